@@ -1,0 +1,21 @@
+//! Times the `grundy` command beside its peers, and checks that they agree. Run `scripts/bench`.
+
+mod harness;
+
+use anyhow::{Result, bail};
+
+/// Each suite takes the words that follow its name.
+type Suite = fn(&[String]) -> Result<()>;
+
+const SUITES: &[(&str, Suite)] = &[];
+
+fn main() -> Result<()> {
+    let args: Vec<String> = std::env::args().skip(1).collect();
+    match SUITES.iter().find(|(name, _)| args.first().is_some_and(|first| first == name)) {
+        Some((_, suite)) => suite(&args[1..]),
+        None => {
+            let names: Vec<&str> = SUITES.iter().map(|(name, _)| *name).collect();
+            bail!("name a suite: {}", names.join(", "))
+        }
+    }
+}

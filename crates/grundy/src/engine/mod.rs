@@ -1,0 +1,5 @@
+//! The algorithms. None of them knows any notation.
+
+pub(crate) mod chomp;
+pub(crate) mod heap;
+pub(crate) mod retrograde;

@@ -1,0 +1,1 @@
+//! Labels for the vertices of a game graph.

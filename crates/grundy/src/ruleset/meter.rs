@@ -1,0 +1,224 @@
+//! Holds engines to a [`Budget`]: they lease memory from the meter and tick it as they work.
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, OnceLock};
+use std::time::Duration;
+
+use super::budget::{Budget, Progress, machine_memory};
+use crate::error::{Error, ErrorKind, Result};
+
+/// Steps between looks at the clock. A step is about one move visited.
+const STEPS_PER_CHECK: u64 = 4096;
+
+/// Any machine has this much, so small requests never ask the system how much there is.
+const SURELY_AVAILABLE: u64 = 16 << 20;
+
+/// The running account of one solver's budget. Worker threads share it by reference.
+pub(crate) struct Meter {
+    budget: Budget,
+    memory: Arc<Account>,
+    threads: OnceLock<usize>,
+    started: Duration,
+    steps: AtomicU64,
+    next_check: AtomicU64,
+    last_step: AtomicU64,
+}
+
+impl Meter {
+    pub(crate) fn new(budget: Budget) -> Meter {
+        let memory = Account { stated: budget.memory, machine: OnceLock::new(), used: 0.into() };
+        Meter {
+            memory: Arc::new(memory),
+            threads: OnceLock::new(),
+            started: (budget.clock)(),
+            steps: 0.into(),
+            next_check: 0.into(),
+            last_step: u64::MAX.into(),
+            budget,
+        }
+    }
+
+    /// Starts the timeout afresh, for a new request.
+    pub(crate) fn restart(&mut self) {
+        self.started = (self.budget.clock)();
+    }
+
+    /// The time since the request began.
+    pub(crate) fn elapsed(&self) -> Duration {
+        (self.budget.clock)().saturating_sub(self.started)
+    }
+
+    /// Fails if the time is up or the caller has cancelled. Any thread may call it.
+    pub(crate) fn check(&self) -> Result<()> {
+        if self.budget.cancel.as_ref().is_some_and(|flag| flag.load(Relaxed)) {
+            return Err(Error::new(ErrorKind::Interrupted, "interrupted"));
+        }
+        match self.budget.timeout {
+            Some(timeout) if self.elapsed() >= timeout => Err(Error::limit(format!(
+                "the time limit of {} s was reached",
+                timeout.as_secs_f64()
+            ))),
+            _ => Ok(()),
+        }
+    }
+
+    /// Counts work, and now and then calls [`check`](Self::check). For the requesting thread alone.
+    #[inline]
+    pub(crate) fn tick(&self, steps: u64) -> Result<()> {
+        // One writer, so a load and a store do instead of a locked add.
+        let steps = self.steps.load(Relaxed).saturating_add(steps);
+        self.steps.store(steps, Relaxed);
+        if steps < self.next_check.load(Relaxed) { Ok(()) } else { self.check_steps(steps) }
+    }
+
+    #[cold]
+    fn check_steps(&self, steps: u64) -> Result<()> {
+        let last = self.last_step.load(Relaxed);
+        if steps > last {
+            return Err(Error::limit("the work is more than is worth spending unasked"));
+        }
+        self.check()?;
+        self.next_check.store(steps.saturating_add(STEPS_PER_CHECK).min(last), Relaxed);
+        Ok(())
+    }
+
+    /// Runs optional work, and gives `None` if it takes more than `steps` steps or too much memory.
+    ///
+    /// Steps rather than seconds, so that the same request gives the same answer on any machine.
+    pub(crate) fn attempt<T>(
+        &self,
+        steps: u64,
+        work: impl FnOnce() -> Result<T>,
+    ) -> Result<Option<T>> {
+        let outer = self.last_step.load(Relaxed);
+        self.last_step.store(self.steps.load(Relaxed).saturating_add(steps).min(outer), Relaxed);
+        self.next_check.store(0, Relaxed);
+        let result = work();
+        self.last_step.store(outer, Relaxed);
+        match result {
+            Err(error) if error.kind() == ErrorKind::Limit => Ok(None),
+            other => other.map(Some),
+        }
+    }
+
+    /// Tells the caller's watcher how far a task has come. Call it a few times a second at most.
+    pub(crate) fn report(&self, task: &str, done: u64, total: Option<u64>, detail: &str) {
+        if let Some(watcher) = &self.budget.watcher {
+            watcher(Progress { task, done, total, detail });
+        }
+    }
+
+    /// How many threads an engine may run, the requesting one included.
+    pub(crate) fn threads(&self) -> usize {
+        if !cfg!(feature = "threads") {
+            return 1;
+        }
+        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
+        *self.threads.get_or_init(|| self.budget.threads.unwrap_or_else(cores))
+    }
+
+    /// Whether kernels may use vector instructions.
+    pub(crate) fn vectors(&self) -> bool {
+        self.budget.vectors
+    }
+
+    /// The bytes that can still be leased.
+    pub(crate) fn memory_left(&self) -> u64 {
+        self.memory.limit().saturating_sub(self.memory.used.load(Relaxed))
+    }
+
+    /// An empty lease, to be resized before each allocation that it stands for.
+    pub(crate) fn lease(&self) -> Lease {
+        Lease { account: Arc::clone(&self.memory), bytes: 0 }
+    }
+}
+
+struct Account {
+    stated: Option<u64>,
+    machine: OnceLock<u64>,
+    used: AtomicU64,
+}
+
+impl Account {
+    fn limit(&self) -> u64 {
+        self.stated.unwrap_or_else(|| *self.machine.get_or_init(machine_memory))
+    }
+
+    fn allows(&self, total: u64) -> bool {
+        (self.stated.is_none() && total <= SURELY_AVAILABLE) || total <= self.limit()
+    }
+}
+
+/// Bytes charged to the budget until the lease is dropped. Keep it beside the table it pays for.
+pub(crate) struct Lease {
+    account: Arc<Account>,
+    bytes: u64,
+}
+
+impl Lease {
+    /// Charges `bytes` in all. On failure the lease keeps its size.
+    pub(crate) fn resize(&mut self, bytes: u64) -> Result<()> {
+        let total = |used: u64| (used - self.bytes).saturating_add(bytes);
+        let allowed = |used| {
+            Some(total(used)).filter(|&total| bytes <= self.bytes || self.account.allows(total))
+        };
+        if let Err(used) = self.account.used.fetch_update(Relaxed, Relaxed, allowed) {
+            return Err(Error::limit(format!(
+                "this needs at least {} of memory, and the memory limit is {}",
+                show_bytes(total(used)),
+                show_bytes(self.account.limit())
+            )));
+        }
+        self.bytes = bytes;
+        Ok(())
+    }
+
+    /// Charges `bytes` more.
+    pub(crate) fn grow(&mut self, bytes: u64) -> Result<()> {
+        self.resize(self.bytes.saturating_add(bytes))
+    }
+
+    /// Makes room for `extra` more items in `items`, charging for the growth first.
+    #[inline]
+    pub(crate) fn reserve<T>(&mut self, items: &mut Vec<T>, extra: usize) -> Result<()> {
+        if items.capacity() - items.len() >= extra { Ok(()) } else { self.enlarge(items, extra) }
+    }
+
+    #[cold]
+    fn enlarge<T>(&mut self, items: &mut Vec<T>, extra: usize) -> Result<()> {
+        let capacity = items.len().saturating_add(extra).max(items.capacity() / 2 * 3).max(16);
+        self.grow(((capacity - items.capacity()) as u64).saturating_mul(size_of::<T>() as u64))?;
+        items.try_reserve_exact(capacity - items.len()).map_err(|_| out_of_memory())
+    }
+
+    /// Appends to `items`, charging for any growth first.
+    #[inline]
+    pub(crate) fn push<T>(&mut self, items: &mut Vec<T>, item: T) -> Result<()> {
+        self.reserve(items, 1)?;
+        items.push(item);
+        Ok(())
+    }
+}
+
+impl Drop for Lease {
+    fn drop(&mut self) {
+        self.account.used.fetch_sub(self.bytes, Relaxed);
+    }
+}
+
+/// The error for an allocation that the budget allowed and the system refused.
+pub(crate) fn out_of_memory() -> Error {
+    Error::limit("the system has no more memory to give")
+}
+
+/// A size as people write it: `1.5 GiB`.
+pub(crate) fn show_bytes(bytes: u64) -> String {
+    const UNITS: [&str; 6] = ["KiB", "MiB", "GiB", "TiB", "PiB", "EiB"];
+    match bytes.checked_ilog(1024).unwrap_or(0) {
+        0 => format!("{bytes} bytes"),
+        power => {
+            let size = bytes as f64 / 1024f64.powi(power as i32);
+            format!("{size:.1} {}", UNITS[power as usize - 1])
+        }
+    }
+}
