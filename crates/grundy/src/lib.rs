@@ -2,6 +2,7 @@
 
 mod engine;
 mod error;
+mod render;
 mod ruleset;
 mod syntax;
 

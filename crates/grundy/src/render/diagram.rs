@@ -1,0 +1,65 @@
+//! A small labelled game graph, as plain data that DOT and SVG are both drawn from.
+
+/// Vertices with their labels, and the arcs between them. Cycles and loops are allowed.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Diagram {
+    /// What the picture shows, for screen readers.
+    pub(crate) title: String,
+    pub(crate) vertices: Vec<Vertex>,
+    pub(crate) arcs: Vec<Arc>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Vertex {
+    pub(crate) label: String,
+    /// A second, smaller line, such as the value; may be empty.
+    pub(crate) sublabel: String,
+    pub(crate) border: Border,
+    /// How many tokens stand here.
+    pub(crate) tokens: usize,
+}
+
+/// What a vertex's border says about it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Border {
+    #[default]
+    Plain,
+    /// A P-position: a double border, shaded.
+    Losing,
+    /// A draw: a dashed border.
+    Drawn,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Arc {
+    /// Indices into the vertices.
+    pub(crate) from: usize,
+    pub(crate) to: usize,
+    /// A winning move is drawn thick.
+    pub(crate) winning: bool,
+}
+
+pub(super) const LOSING_FILL: &str = "#fde9c8";
+pub(super) const WINNING_INK: &str = "#0b62a4";
+pub(super) const PLAIN_INK: &str = "#777777";
+
+impl Vertex {
+    /// A dot for each token, or one dot and their number.
+    pub(super) fn token_marks(&self) -> String {
+        if self.tokens <= 4 { "●".repeat(self.tokens) } else { format!("●×{}", self.tokens) }
+    }
+}
+
+impl Diagram {
+    /// What the markings in use mean, a phrase for each.
+    pub(super) fn legend(&self) -> Vec<&'static str> {
+        let has = |border| self.vertices.iter().any(|vertex| vertex.border == border);
+        let phrases = [
+            (has(Border::Losing), "double border: P, the mover loses"),
+            (has(Border::Drawn), "dashed border: a draw"),
+            (self.arcs.iter().any(|arc| arc.winning), "thick arrow: a winning move"),
+            (self.vertices.iter().any(|vertex| vertex.tokens > 0), "●: a token"),
+        ];
+        phrases.into_iter().filter_map(|(used, phrase)| used.then_some(phrase)).collect()
+    }
+}

@@ -1,0 +1,68 @@
+//! A [`Diagram`] in Graphviz's DOT language.
+
+use std::fmt::{self, Write};
+
+use hashbrown::HashSet;
+
+use super::diagram::{Border, Diagram, LOSING_FILL, PLAIN_INK, WINNING_INK};
+
+/// DOT whose vertices are named by their labels, so that it reads back as the same graph.
+pub(crate) fn dot(diagram: &Diagram) -> String {
+    let mut out = String::new();
+    write_dot(&mut out, diagram).expect("writing to a string cannot fail");
+    out
+}
+
+fn write_dot(out: &mut String, diagram: &Diagram) -> fmt::Result {
+    let mut taken = HashSet::new();
+    let mut names = Vec::new();
+    writeln!(out, "digraph \"{}\" {{", quote(&diagram.title))?;
+    writeln!(
+        out,
+        "  graph [fontname=Helvetica, fontsize=10, label=\"{}\"];",
+        diagram.legend().join("\\n")
+    )?;
+    writeln!(out, "  node [fontname=Helvetica, shape=box, style=rounded];")?;
+    writeln!(out, "  edge [color=\"{PLAIN_INK}\"];")?;
+    for (index, vertex) in diagram.vertices.iter().enumerate() {
+        let mut name = quote(&vertex.label);
+        while !taken.insert(name.clone()) {
+            write!(name, " #{index}")?;
+        }
+        let lines = [&vertex.label, &vertex.sublabel, &vertex.token_marks()];
+        let lines: Vec<_> =
+            lines.iter().filter(|line| !line.is_empty()).map(|l| label(l)).collect();
+        write!(out, "  \"{name}\" [label=\"{}\"", lines.join("\\n"))?;
+        match vertex.border {
+            Border::Plain => {}
+            Border::Losing => {
+                write!(
+                    out,
+                    ", peripheries=2, style=\"rounded,filled\", fillcolor=\"{LOSING_FILL}\""
+                )?;
+            }
+            Border::Drawn => write!(out, ", style=\"rounded,dashed\"")?,
+        }
+        writeln!(out, "];")?;
+        names.push(name);
+    }
+    for arc in &diagram.arcs {
+        write!(out, "  \"{}\" -> \"{}\"", names[arc.from], names[arc.to])?;
+        if arc.winning {
+            write!(out, " [penwidth=2.5, color=\"{WINNING_INK}\"]")?;
+        }
+        writeln!(out, ";")?;
+    }
+    writeln!(out, "}}")
+}
+
+/// The inside of a quoted string. Control characters would pass into what Graphviz writes.
+fn quote(text: &str) -> String {
+    let text = text.replace(|c: char| c.is_control() && c != '\n' && c != '\t', "\u{fffd}");
+    text.replace('\\', "\\\\").replace('"', "\\\"")
+}
+
+/// In a label, Graphviz also expands entities such as `&lt;`.
+fn label(text: &str) -> String {
+    quote(text).replace('&', "&amp;").replace('\n', "\\n")
+}

@@ -1,0 +1,8 @@
+//! Answers as text and pictures.
+
+pub(crate) mod diagram;
+pub(crate) mod dot;
+mod graph_layout;
+pub(crate) mod graph_svg;
+#[cfg(test)]
+mod graph_tests;
