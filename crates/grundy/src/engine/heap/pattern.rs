@@ -58,6 +58,8 @@ pub(super) fn repeat_with_saltus<T: Copy + Into<u64>>(
 const STRIDE: usize = 1 << 14;
 const TERMS_PER_STEP: usize = 8;
 
+const BASE: u64 = 0x9e37_79b9_7f4a_7c15;
+
 /// The least shift that maps the last `matched` of `len` terms onto equal ones, and the first term
 /// from which that shift holds. A rolling hash proposes shifts and the terms confirm them.
 fn least_shift(
@@ -66,8 +68,7 @@ fn least_shift(
     term: impl Fn(usize) -> u64,
     meter: &Meter,
 ) -> Result<Option<(usize, usize)>> {
-    const BASE: u64 = 0x9e37_79b9_7f4a_7c15;
-    if matched >= len {
+    if matched >= len || !may_repeat(len, matched, &term, meter)? {
         return Ok(None);
     }
     let tick = |terms: usize| meter.tick((terms / TERMS_PER_STEP) as u64);
@@ -102,4 +103,39 @@ fn least_shift(
         }
     }
     Ok(None)
+}
+
+/// False only if the last `matched` terms occur nowhere earlier. It reads a fraction of the terms: a
+/// shift would carry one of `spacing` consecutive samples onto a multiple of `spacing`.
+fn may_repeat(
+    len: usize,
+    matched: usize,
+    term: impl Fn(usize) -> u64,
+    meter: &Meter,
+) -> Result<bool> {
+    let spacing = (matched / 32).min(1 << 15);
+    let (size, start) = (spacing / 8, len - matched);
+    if size < 16 {
+        return Ok(true);
+    }
+    let hash_at = |at: usize| {
+        (at..at + size).fold(0u64, |hash, at| hash.wrapping_mul(BASE).wrapping_add(term(at)))
+    };
+    let weight = BASE.wrapping_pow(size as u32);
+    let mut samples = hashbrown::HashMap::with_capacity(spacing);
+    let mut hash = hash_at(start);
+    for at in start..start + spacing {
+        samples.insert(hash, at);
+        hash = hash
+            .wrapping_mul(BASE)
+            .wrapping_add(term(at + size))
+            .wrapping_sub(weight.wrapping_mul(term(at)));
+    }
+    for at in (0..start + spacing).step_by(spacing) {
+        meter.tick((size / TERMS_PER_STEP) as u64)?;
+        if samples.get(&hash_at(at)).is_some_and(|&sample| sample > at) {
+            return Ok(true);
+        }
+    }
+    Ok(false)
 }

@@ -2,6 +2,7 @@
 
 use super::pattern::{Period, repeat};
 use super::rules::HeapRules;
+use super::saltus;
 use super::values::Cell;
 use crate::error::Result;
 use crate::ruleset::meter::Meter;
@@ -26,6 +27,10 @@ pub(crate) enum Theorem {
     GuySmith,
     /// The same argument for moves that leave up to three heaps.
     ThreeHeaps,
+    /// A period with a saltus that is a power of two has held for long enough.
+    Saltus,
+    /// In a windowed run, all the values that the next one depends on have come round again.
+    SparseWindow,
 }
 
 /// The periodicity theorem for one ruleset.
@@ -90,7 +95,13 @@ impl Prover {
         // A period that can be proved before the next look already repeats a shorter stretch.
         let hint = if self.most_heaps == 1 { matched } else { matched / 2 };
         let Some(likely) = repeat(values, hint, meter)? else {
-            return Ok(Verdict::Wait(later));
+            let rising = match self.most_heaps {
+                3 => saltus::prove(values, self.most_taken, meter)?,
+                _ => None,
+            };
+            // Heaps cost so much more than a look here that it pays to look often.
+            let later = if self.most_heaps == 3 { len + len / 8 + 1 } else { later };
+            return Ok(rising.map_or(Verdict::Wait(later), Verdict::Proved));
         };
         let mut proof = self.proof(likely, len);
         if proof.is_none() {

@@ -1,5 +1,6 @@
 //! What a move may do to a heap.
 
+use std::fmt;
 use std::ops::RangeInclusive;
 
 /// The rules of a game played on single heaps.
@@ -15,6 +16,25 @@ pub(crate) enum HeapRules {
     UnequalSplit,
 }
 
+impl fmt::Display for HeapRules {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            HeapRules::Subtraction(set) => {
+                let show = |takes: &RangeInclusive<u64>| match (takes.start(), takes.end()) {
+                    (least, most) if least == most => least.to_string(),
+                    (least, most) => format!("{least}..{most}"),
+                };
+                write!(f, "subtraction[{}]", set.iter().map(show).collect::<Vec<_>>().join(","))
+            }
+            HeapRules::Code(digits) => {
+                let places: String = digits[1..].iter().map(|digit| format!("{digit:x}")).collect();
+                write!(f, "octal[{:x}.{places:0<1}]", digits[0])
+            }
+            HeapRules::UnequalSplit => f.write_str("grundy"),
+        }
+    }
+}
+
 /// The amounts that a move may take, ascending, by what it leaves.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Takes {
@@ -27,19 +47,36 @@ pub(super) struct Takes {
 }
 
 impl Takes {
-    pub(super) fn of_code(digits: &[u8]) -> Takes {
-        let with = |bit: u8| (0..digits.len()).filter(|&take| digits[take] & bit != 0).collect();
-        Takes {
-            leaving_none: with(1),
-            leaving_one: with(2),
-            leaving_two: with(4),
-            leaving_three: with(8),
-            unequal: false,
+    /// `None` for a subtraction set, whose takes may be too many to list.
+    pub(super) fn of(rules: &HeapRules) -> Option<Takes> {
+        match rules {
+            HeapRules::Subtraction(_) => None,
+            HeapRules::Code(digits) => {
+                let with = |bit| (0..digits.len()).filter(|&k| digits[k] & bit != 0).collect();
+                Some(Takes {
+                    leaving_none: with(1),
+                    leaving_one: with(2),
+                    leaving_two: with(4),
+                    leaving_three: with(8),
+                    unequal: false,
+                })
+            }
+            HeapRules::UnequalSplit => {
+                Some(Takes { leaving_two: vec![0], unequal: true, ..Takes::default() })
+            }
         }
     }
 
-    pub(super) fn of_unequal_split() -> Takes {
-        Takes { leaving_two: vec![0], unequal: true, ..Takes::default() }
+    /// The takes of a game that can have a sparse space: it splits heaps in two, and never in three.
+    pub(super) fn of_two_heap_game(rules: &HeapRules) -> Option<Takes> {
+        Takes::of(rules)
+            .filter(|takes| !takes.leaving_two.is_empty() && takes.leaving_three.is_empty())
+    }
+
+    /// The most that a move takes.
+    pub(super) fn most(&self) -> usize {
+        let all = [&self.leaving_none, &self.leaving_one, &self.leaving_two, &self.leaving_three];
+        all.into_iter().filter_map(|takes| takes.last().copied()).max().unwrap_or(0)
     }
 
     /// The options of `heap` that do not split it, as the heaps that they leave. Heap 0 is nothing.

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use super::rules::Takes;
-use super::values::{Cell, Stop};
+use super::values::{Cell, Kernel, Stop};
 use crate::error::Result;
 use crate::ruleset::meter::{Lease, Meter};
 
@@ -13,13 +13,21 @@ pub(super) struct TakeKernel {
     leaving_none: Vec<RangeInclusive<u64>>,
     /// The options of the last heap computed, without the one that leaves nothing.
     options: Multiset,
+    /// The heap after that one.
+    next: usize,
     lease: Lease,
 }
 
 impl TakeKernel {
     pub(super) fn of_set(set: &[RangeInclusive<u64>], meter: &Meter) -> TakeKernel {
         let (leaving_one, leaving_none) = (set.to_vec(), set.to_vec());
-        TakeKernel { leaving_one, leaving_none, options: Multiset::default(), lease: meter.lease() }
+        TakeKernel {
+            leaving_one,
+            leaving_none,
+            options: Multiset::default(),
+            next: 0,
+            lease: meter.lease(),
+        }
     }
 
     pub(super) fn of_takes(takes: &Takes, meter: &Meter) -> TakeKernel {
@@ -31,21 +39,19 @@ impl TakeKernel {
             leaving_one: ranges(&takes.leaving_one),
             leaving_none: ranges(&takes.leaving_none),
             options: Multiset::default(),
+            next: 0,
             lease: meter.lease(),
         }
     }
+}
 
-    /// Extends `values`, which has the room, to `len` values.
-    pub(super) fn extend<C: Cell>(
-        &mut self,
-        values: &mut Vec<C>,
-        len: usize,
-        meter: &Meter,
-    ) -> Result<Stop> {
-        while values.len() < len {
-            let heap = values.len() as u64;
+impl Kernel for TakeKernel {
+    fn extend<C: Cell>(&mut self, values: &mut Vec<C>, len: usize, meter: &Meter) -> Result<Stop> {
+        // Values that came from a checkpoint pass through the windows too.
+        while self.next < len {
+            let heap = self.next as u64;
             // No value is more than one above all before it, so checking the last is enough.
-            let last = values.last().map_or(0, |value| value.index());
+            let last = values[..self.next].last().map_or(0, |value| value.index());
             if last == C::MAX {
                 return Ok(Stop::Overflow);
             }
@@ -57,6 +63,10 @@ impl TakeKernel {
                 if *takes.end() < heap - 1 {
                     self.options.remove(values[(heap - 1 - takes.end()) as usize].index());
                 }
+            }
+            self.next += 1;
+            if self.next <= values.len() {
+                continue;
             }
             let next = self.leaving_none.partition_point(|takes| *takes.end() < heap);
             let empties = self.leaving_none.get(next).is_some_and(|takes| takes.contains(&heap));

@@ -1,10 +1,12 @@
 //! A nim-sequence in the narrowest integers that hold it.
 
 use crate::error::{Error, Result};
-use crate::ruleset::meter::{Lease, Meter};
+use crate::ruleset::meter::{Lease, Meter, out_of_memory};
 
 /// An integer type that values are stored in.
-pub(super) trait Cell: Copy + Default + Ord + Into<u64> + Send + Sync + 'static {
+pub(super) trait Cell:
+    Copy + Default + Ord + std::ops::BitXor<Output = Self> + Into<u64> + Send + Sync + 'static
+{
     const MAX: usize;
 
     /// Keeps the low bits of `value`.
@@ -32,6 +34,7 @@ macro_rules! cell {
 }
 cell!(u8, u16, u32);
 
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Cells {
     Narrow(Vec<u8>),
     Middle(Vec<u16>),
@@ -58,10 +61,17 @@ pub(super) enum Stop {
     Overflow,
 }
 
+/// Something that computes values.
+pub(super) trait Kernel {
+    /// Extends `values`, which has the room, to `len` values. Whatever happens, it leaves only
+    /// values that are certain, and can be called again.
+    fn extend<C: Cell>(&mut self, values: &mut Vec<C>, len: usize, meter: &Meter) -> Result<Stop>;
+}
+
 /// The values of heaps 0, 1, 2 and so on.
 pub(super) struct Values {
     pub(super) cells: Cells,
-    pub(super) lease: Lease,
+    lease: Lease,
 }
 
 impl Values {
@@ -80,8 +90,37 @@ impl Values {
         with_cells!(&self.cells, cells => cells.get(heap).map(|&value| value.into()))
     }
 
+    /// Makes room for `len` values. It grows in small steps, since a long run fills the memory.
+    pub(super) fn reserve(&mut self, len: usize) -> Result<()> {
+        fn grow<C>(cells: &mut Vec<C>, len: usize, lease: &mut Lease) -> Result<()> {
+            if len > cells.capacity() {
+                let capacity = len.max(cells.capacity() / 8 * 9);
+                lease.resize((capacity as u64).saturating_mul(size_of::<C>() as u64))?;
+                cells.try_reserve_exact(capacity - cells.len()).map_err(|_| out_of_memory())?;
+            }
+            Ok(())
+        }
+        with_cells!(&mut self.cells, cells => grow(cells, len, &mut self.lease))
+    }
+
+    /// Has `kernel` extend the values to `len`, in wider cells whenever it asks for them.
+    pub(super) fn extend(
+        &mut self,
+        kernel: &mut impl Kernel,
+        len: usize,
+        meter: &Meter,
+    ) -> Result<()> {
+        loop {
+            self.reserve(len)?;
+            match with_cells!(&mut self.cells, cells => kernel.extend(cells, len, meter)?) {
+                Stop::Reached => return Ok(()),
+                Stop::Overflow => self.widen(meter)?,
+            }
+        }
+    }
+
     /// Moves the values to the next wider cells.
-    pub(super) fn widen(&mut self, meter: &Meter) -> Result<()> {
+    fn widen(&mut self, meter: &Meter) -> Result<()> {
         fn copy<A: Cell, B: Cell>(cells: &[A], lease: &mut Lease) -> Result<Vec<B>> {
             let mut wider = Vec::new();
             lease.reserve(&mut wider, cells.len())?;

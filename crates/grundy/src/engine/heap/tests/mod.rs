@@ -1,6 +1,9 @@
 //! The engine against the definition, and against published tables.
 
+mod checkpoints;
+mod kernels;
 mod periods;
+mod saltus;
 mod values;
 
 use super::{HeapRules, Sequence};

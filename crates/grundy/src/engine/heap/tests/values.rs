@@ -53,3 +53,44 @@ fn a_limit_says_how_far_the_work_got() {
     assert!(sequence.last_heap() > 100);
     assert!(error.message().contains(&format!("up to heap {},", sequence.last_heap())));
 }
+
+#[test]
+fn published_sequences_match() {
+    let meter = meter();
+    let grundy = computed(&HeapRules::UnequalSplit, 100_000, &meter);
+    let heaps = || 0..grundy.len() as u64;
+    let mut top = None;
+    let is_record = |&heap: &u64| {
+        let before = top;
+        top = top.max(Some(grundy[heap as usize]));
+        top != before
+    };
+    let records: Vec<u64> = heaps().filter(is_record).collect();
+    for row in rows(include_str!("../../../../tests/data/heap-sequences.tsv")) {
+        let mut terms: Vec<u64> = row[4].split(',').map(|term| term.parse().unwrap()).collect();
+        let found: Vec<u64> = match row[0] {
+            "A002188" => grundy[..terms.len()].to_vec(),
+            "A036685" => heaps().filter(|&heap| grundy[heap as usize] == 0).collect(),
+            "A180120" => records.clone(),
+            "A180121" => records.iter().map(|&heap| grundy[heap as usize]).collect(),
+            _ => {
+                let offset: usize = row[3].parse().unwrap();
+                let rules = code(row[1].rsplit(' ').next().unwrap());
+                computed(&rules, offset + terms.len(), &meter).split_off(offset)
+            }
+        };
+        if row[0].starts_with("A18012") {
+            terms.truncate(records.len());
+        }
+        assert_eq!(found[..terms.len()], terms, "{}", row[0]);
+    }
+}
+
+#[test]
+fn long_codes_match_the_definition() {
+    let mut rng = fastrand::Rng::with_seed(3);
+    for _ in 0..6 {
+        let rules = random_code(&mut rng, 400, 8);
+        assert_eq!(computed(&rules, 500, &meter()), brute_force(&rules, 500), "{rules:?}");
+    }
+}

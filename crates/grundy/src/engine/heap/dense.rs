@@ -1,0 +1,218 @@
+//! The kernel that looks at every split. It serves any code, and games with no sparse space need it.
+//!
+//! The values of all two-heap splits of a size are found once, as a bit set, for all takes to use.
+//! Most are met among the first splits, and vector code sifts the rest for the few still wanted.
+
+use std::ops::Range;
+
+use super::crew::share_out;
+use super::rules::{Takes, rests};
+use super::simd::{SIFT, Simd};
+use super::triple::find_triple;
+use super::tuning::{CYCLES_PER_STEP, Tuning};
+use super::values::{Cell, Kernel, Stop};
+use crate::error::Result;
+use crate::ruleset::meter::{Lease, Meter};
+
+/// The most heaps whose far splits are shared between threads at a time.
+const BATCH: usize = 256;
+
+pub(super) struct DenseKernel {
+    takes: Takes,
+    tuning: Tuning,
+    /// Bit `v % 64` of `pairs[v / 64][m - first]` says whether two heaps that add up to `m` can be
+    /// worth `v`. There are a power of two planes, which hold the nim-sum of any values so far.
+    pairs: Vec<Vec<u64>>,
+    first: usize,
+    /// No value of a heap before `noted` is above `top`.
+    top: usize,
+    noted: usize,
+    sieve: Sieve,
+    lease: Lease,
+}
+
+impl DenseKernel {
+    /// A kernel for the heaps from `heap` on. Three-heap splits need it to start at 0.
+    pub(super) fn new(takes: Takes, heap: usize, tuning: Tuning, meter: &Meter) -> DenseKernel {
+        let first = heap.saturating_sub(takes.most());
+        let (pairs, sieve, lease) = (vec![Vec::new()], Sieve::default(), meter.lease());
+        DenseKernel { takes, tuning, pairs, first, top: 0, noted: 0, sieve, lease }
+    }
+
+    fn cost(&self, heap: usize) -> usize {
+        DenseKernel::cycles(heap, self.top, self.tuning.simd)
+    }
+
+    /// Roughly what `heap` costs, with values up to `top`.
+    pub(super) fn cycles(heap: usize, top: usize, simd: Simd) -> usize {
+        let sifted = if simd.sifts(top) { heap / 16 + 8 * top } else { heap };
+        sifted.min(heap / 2) + 64
+    }
+
+    /// Makes the planes fit `values` and the splits of the next heap, and drops what no take needs.
+    fn make_room<C: Cell>(&mut self, values: &[C]) -> Result<()> {
+        self.top = values[self.noted..].iter().fold(self.top, |top, value| top.max(value.index()));
+        self.noted = values.len();
+        let spent =
+            values.len().saturating_sub(self.takes.most() + self.first).min(self.pairs[0].len());
+        if self.takes.leaving_three.is_empty() && spent > self.takes.most() + 64 {
+            self.pairs.iter_mut().for_each(|plane| drop(plane.drain(..spent)));
+            self.first += spent;
+        }
+        let recorded = self.pairs[0].len();
+        while 64 * self.pairs.len() <= self.top || !self.pairs.len().is_power_of_two() {
+            let mut plane = Vec::new();
+            self.lease.reserve(&mut plane, recorded)?;
+            plane.resize(recorded, 0);
+            self.pairs.push(plane);
+        }
+        let missing = (values.len() + 1).saturating_sub(self.first + recorded);
+        self.pairs.iter_mut().try_for_each(|plane| self.lease.reserve(plane, missing))
+    }
+
+    /// For each of the next `batch` heaps, the values of the splits into heaps that are known now.
+    fn far_splits<C: Cell>(
+        &self,
+        values: &[C],
+        batch: usize,
+        threads: usize,
+        meter: &Meter,
+    ) -> Result<Vec<Vec<u64>>> {
+        let (takes, words, simd) = (&self.takes, self.pairs.len(), self.tuning.simd);
+        let mut sets = vec![Vec::new(); batch];
+        let mut sieves = vec![Sieve::default(); threads];
+        share_out(&mut sieves, sets.iter_mut().enumerate(), |sieve, (ahead, set)| {
+            let total = values.len() + ahead;
+            set.extend(sieve.sums(values, total, ahead + 1..takes.half(total) + 1, words, simd));
+            meter.check()
+        })?;
+        Ok(sets)
+    }
+
+    /// The value of the heap that follows `values`.
+    fn mex<C: Cell>(&mut self, values: &[C], meter: &Meter) -> Result<usize> {
+        let (heap, takes) = (values.len(), &self.takes);
+        let options = &mut self.sieve.set;
+        options.clear();
+        options.resize(self.pairs.len(), 0);
+        for value in takes.unsplit(heap).map(|rest| values[rest].index()) {
+            options[value / 64] |= 1 << (value % 64);
+        }
+        meter
+            .tick((takes.leaving_one.len() + takes.leaving_two.len() * options.len()) as u64 / 8)?;
+        for (high, plane) in self.pairs.iter().enumerate() {
+            let splits = rests(&takes.leaving_two, heap, 2).map(|rest| plane[rest - self.first]);
+            let mut word = splits.fold(options[high], |word, more| word | more);
+            while word != u64::MAX {
+                let wanted = high * 64 + word.trailing_ones() as usize;
+                match find_triple(values, &self.pairs, &takes.leaving_three, wanted, meter)? {
+                    Some(found) => word |= found,
+                    None => return Ok(wanted),
+                }
+            }
+        }
+        Ok(self.pairs.len() * 64)
+    }
+}
+
+impl Kernel for DenseKernel {
+    fn extend<C: Cell>(&mut self, values: &mut Vec<C>, len: usize, meter: &Meter) -> Result<Stop> {
+        while values.len() < len {
+            self.make_room(values)?;
+            let known = values.len();
+            let cost = self.cost(known);
+            let batch = (len - known).min(BATCH).min((1 << 28) / cost).max(1);
+            let threads = self.tuning.threads_for(batch * cost, meter);
+            let far = if threads > 1 {
+                self.far_splits(values, batch, threads, meter)?
+            } else {
+                Vec::new()
+            };
+            for ahead in 0..batch {
+                self.make_room(values)?;
+                let heap = values.len();
+                for total in self.first + self.pairs[0].len()..=heap {
+                    meter.tick((cost / CYCLES_PER_STEP) as u64)?;
+                    let far = far.get(ahead).filter(|_| total == heap);
+                    let last =
+                        self.takes.half(total).min(if far.is_some() { ahead } else { total });
+                    let set = self.sieve.sums(
+                        values,
+                        total,
+                        1..last + 1,
+                        self.pairs.len(),
+                        self.tuning.simd,
+                    );
+                    for (word, plane) in self.pairs.iter_mut().enumerate() {
+                        plane.push(set[word] | far.and_then(|far| far.get(word)).unwrap_or(&0));
+                    }
+                }
+                let value = self.mex(values, meter)?;
+                if value > C::MAX {
+                    return Ok(Stop::Overflow);
+                }
+                values.push(C::new(value));
+            }
+        }
+        Ok(Stop::Reached)
+    }
+}
+
+/// Room for collecting the values of splits.
+#[derive(Clone, Default)]
+struct Sieve {
+    /// For each value, 255 until it is met.
+    wanted: Vec<u8>,
+    set: Vec<u64>,
+    hits: Vec<u16>,
+}
+
+impl Sieve {
+    /// The set of `values[a] ^ values[total - a]` for `a` among `parts`, in `words` words.
+    fn sums<C: Cell>(
+        &mut self,
+        values: &[C],
+        total: usize,
+        parts: Range<usize>,
+        words: usize,
+        simd: Simd,
+    ) -> &[u64] {
+        self.wanted.clear();
+        self.wanted.resize(64 * words, u8::MAX);
+        self.set.resize(words, 0);
+        if !parts.is_empty() {
+            let small = &values[parts.clone()];
+            let large = &values[total + 1 - parts.end..=total - parts.start];
+            self.meet(small, large, simd);
+        }
+        simd.pack(&self.wanted, &mut self.set);
+        self.set.iter_mut().for_each(|word| *word = !*word);
+        &self.set
+    }
+
+    /// Crosses off the nim-sums of `small` with `large` reversed.
+    fn meet<C: Cell>(&mut self, small: &[C], large: &[C], simd: Simd) {
+        let wanted = &mut self.wanted[..];
+        let last = wanted.len() - 1;
+        let sifts = size_of::<C>() <= 2 && simd.sifts(last);
+        // Sifting pays once most values are met, and takes whole vectors.
+        let opening =
+            if sifts { (wanted.len() / 4).max(SIFT) + small.len() % SIFT } else { usize::MAX };
+        let mut done = opening.min(small.len());
+        for (a, b) in small[..done].iter().zip(large.iter().rev()) {
+            wanted[(a.index() ^ b.index()) & last] = 0;
+        }
+        let mut scarce = false;
+        while done < small.len() {
+            let count = (2 * done).clamp(SIFT, 8192).next_multiple_of(SIFT).min(small.len() - done);
+            self.hits.resize(self.hits.len().max(count), 0);
+            simd.pack(wanted, &mut self.set);
+            let (small, large) =
+                (&small[done..][..count], &large[large.len() - done - count..][..count]);
+            let found = simd.sift(small, large, &self.set, scarce, &mut self.hits);
+            scarce = found < count / 256;
+            self.hits[..found].iter().for_each(|&hit| wanted[usize::from(hit) & last] = 0);
+            done += count;
+        }
+    }
+}

@@ -1,0 +1,128 @@
+//! The kernel for stretches with few rare heaps. It works in rounds: one thread guesses the next
+//! run of values while the others verify the last, and a wrong guess rolls both back.
+
+use super::guess::Guesser;
+use super::verify::{Refutation, Verification};
+use super::witness::Search;
+use super::{Context, Crew};
+use crate::engine::heap::crew::alongside;
+use crate::engine::heap::simd::BLOCK;
+use crate::engine::heap::tuning::CYCLES_PER_STEP;
+use crate::engine::heap::values::{Cell, Stop};
+use crate::error::{Error, Result};
+use crate::ruleset::meter::Meter;
+
+/// The most work in a round, and the most heaps.
+const ROUND_CYCLES: usize = 1 << 24;
+const LONGEST_ROUND: usize = 1 << 18;
+
+/// Extends `values` towards `len` values. It stops early once there are more than `most_rare` rare
+/// heaps. Whatever happens, it leaves only verified values.
+pub(super) fn extend<C: Cell>(
+    values: &mut Vec<C>,
+    len: usize,
+    most_rare: usize,
+    (guesser, crew): (&mut Guesser, &mut Crew),
+    context: &Context,
+    meter: &Meter,
+) -> Result<Stop> {
+    let mut rounds = Rounds { verified: values.len(), values, guesser, crew, context, meter };
+    let stop = rounds.run(len, most_rare);
+    rounds.roll_back(rounds.verified);
+    stop
+}
+
+struct Rounds<'a, C> {
+    /// Verified values, and then guesses.
+    values: &'a mut Vec<C>,
+    verified: usize,
+    guesser: &'a mut Guesser,
+    crew: &'a mut Crew,
+    context: &'a Context,
+    meter: &'a Meter,
+}
+
+impl<C: Cell> Rounds<'_, C> {
+    fn run(&mut self, len: usize, most_rare: usize) -> Result<Stop> {
+        let mut guesses = Vec::new();
+        let mut lease = self.meter.lease();
+        while self.verified < len
+            && self.guesser.rare_count() <= most_rare
+            && self.crew.top <= super::LARGEST_VALUE
+        {
+            let cost = super::sparse_cost(self.guesser.rare_count(), self.crew.top);
+            // Rare heaps come in clusters, and what is guessed beyond one is wasted.
+            let calm = (self.values.len() - self.guesser.last_rare()) / 4;
+            let count = calm.min(ROUND_CYCLES / cost).clamp(BLOCK / 2, LONGEST_ROUND);
+            let count = count.min(len - self.values.len());
+            self.meter.tick((count * cost / CYCLES_PER_STEP) as u64)?;
+            guesses.clear();
+            lease.reserve(&mut guesses, count)?;
+
+            let refutation = self.round(count, cost, &mut guesses)?;
+            if let Some(Refutation { heap, value }) = refutation {
+                self.verified = heap;
+                self.roll_back(heap);
+                self.context.trust_refutation(value)?;
+                self.guesser.add_rare(heap, value)?;
+                self.values.push(C::new(value));
+                self.verified += 1;
+                continue;
+            }
+            self.verified = self.values.len();
+            if guesses.is_empty() && count > 0 {
+                return Ok(Stop::Overflow);
+            }
+            self.crew.note(&guesses);
+            self.values.extend_from_slice(&guesses);
+        }
+        Ok(Stop::Reached)
+    }
+
+    /// Verifies the last guesses, and makes `count` more unless one was wrong.
+    fn round(
+        &mut self,
+        count: usize,
+        cost: usize,
+        guesses: &mut Vec<C>,
+    ) -> Result<Option<Refutation>> {
+        let (values, context) = (&self.values[..], self.context);
+        let pending = values.len() - self.verified;
+        let helpers = context.tuning.threads_for(pending * cost, self.meter) - 1;
+        let search =
+            Search { values, takes: &context.takes, horizon: context.horizon(), meter: self.meter };
+        let settled = Search { values: &values[..self.verified], ..search };
+        let crew = self.crew.muster(helpers + 1, settled, context.tuning.simd)?;
+        let verification = Verification::new(search, self.guesser.space(), self.verified);
+        // The first has worked alone before, and so has learnt the most.
+        let (others, own) = crew.split_at_mut(helpers);
+        if helpers == 0 {
+            let refutation = verification.work(&mut own[0])?;
+            if refutation.is_none() {
+                self.guesser.guess(values, count, guesses)?;
+            }
+            return Ok(refutation);
+        }
+        let own = &mut own[0];
+        let (mine, theirs) = alongside(
+            others,
+            |witnesses| verification.work(witnesses),
+            || {
+                self.guesser.guess(values, count, guesses)?;
+                // Joining in means catching up on the bitmaps, which a last few shares do not repay.
+                if verification.untaken() > pending / 8 { verification.work(own) } else { Ok(None) }
+            },
+        );
+        // This finds nothing left to do, unless no thread could start.
+        let rest = verification.work(own);
+        let refutations =
+            theirs.into_iter().chain([mine, rest]).collect::<Result<Vec<_>, Error>>()?;
+        Ok(refutations.into_iter().flatten().min())
+    }
+
+    fn roll_back(&mut self, heap: usize) {
+        self.values.truncate(heap);
+        self.guesser.roll_back(heap);
+        self.crew.roll_back(heap);
+    }
+}
