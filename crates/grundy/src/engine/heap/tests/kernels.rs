@@ -43,7 +43,9 @@ fn random_codes_match_the_definition_on_every_path() {
 
 #[test]
 fn late_rare_values_roll_back() {
-    for (rules, len) in [X] {
+    for (rules, len) in
+        [(code("0.376"), 24_000), (code("0.014"), 24_000), (HeapRules::UnequalSplit, 24_000)]
+    {
         let best = Simd::best(true);
         let expected =
             tuned(&rules, len, Tuning { guess: Some(false), ..Tuning::new(&meter()) }, 1);

@@ -62,7 +62,7 @@ fn read(ways: &Ways, x: u32, t: i32) -> Ways {
             for bits in (0..1i32 << parts).filter(|bits| bits.count_ones() % 2 == x) {
                 let sum = way / 8 - 3 + bits.count_ones() as i32 - t;
                 if sum % 2 == 0 {
-                    next |= 1 << (8 * (sum / 2 + 3) + (way % 8 & !bits));
+                    next |= 1 << (8 * (sum / 2 + 3) + ((way % 8) & !bits));
                 }
             }
         }
