@@ -111,6 +111,13 @@ impl Error {
         Error::new(ErrorKind::Limit, message)
     }
 
+    /// The refusal of a search that came back to a position, along the given line of play.
+    pub(crate) fn cycle(line: &str) -> Error {
+        Error::unsupported(format!(
+            "this needs a game that always ends, and play can cycle: {line}"
+        ))
+    }
+
     /// Adds advice on what to do instead.
     #[must_use]
     pub fn with_hint(mut self, hint: impl Into<String>) -> Error {
@@ -132,6 +139,11 @@ impl Error {
     pub(crate) fn at(mut self, span: Range<usize>) -> Error {
         self.0.span.get_or_insert(span);
         self
+    }
+
+    /// The bytes at fault, if they were recorded.
+    pub(crate) fn span(&self) -> Option<Range<usize>> {
+        self.0.span.clone()
     }
 
     /// Turns the recorded bytes into a place in the text that they index.

@@ -1,10 +1,41 @@
 //! Solves, explains and plays combinatorial games.
+//!
+//! A [`Solver`] reads a [`Position`] and says who wins it, its value, and every winning move:
+//!
+//! ```
+//! use grundy::{Play, Solver};
+//!
+//! let mut solver = Solver::new();
+//! let position = solver.parse("nim(7,4,5) + kayles(10**18)")?;
+//! let answer = solver.solve(&position, Play::Normal)?;
+//! assert_eq!(answer.nimber, Some(7));
+//! println!("{answer}");
+//! # Ok::<(), grundy::Error>(())
+//! ```
+//!
+//! A game of your own implements [`Ruleset`]. All work stays within a [`Budget`].
 
 mod engine;
 mod error;
+mod games;
+mod position;
+mod query;
 mod render;
+mod rules;
 mod ruleset;
+mod suggest;
 mod syntax;
+mod value;
 
 pub use error::{Error, ErrorKind, Place, Result};
+pub use games::registry::GameInfo;
+pub use position::{Game, Position};
+pub use query::moves::ListedMove;
+pub use query::solve::{Solution, SolveOptions};
+pub use query::solver::Solver;
+pub use query::value::Valuation;
 pub use ruleset::budget::{Budget, Progress};
+pub use ruleset::context::Context;
+pub use ruleset::moves::{Halt, Move, Player, Shortcut, Visit, Visitor};
+pub use ruleset::{Effort, Need, Ruleset, Spelling};
+pub use value::{Method, Outcome, Play, Value};

@@ -1,5 +1,10 @@
 //! The algorithms. None of them knows any notation.
 
+pub(crate) mod arena;
 pub(crate) mod chomp;
 pub(crate) mod heap;
+pub(crate) mod normal;
+pub(crate) mod refusal;
 pub(crate) mod retrograde;
+pub(crate) mod sums;
+pub(crate) mod verdict;

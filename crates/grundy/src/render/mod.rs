@@ -6,3 +6,4 @@ mod graph_layout;
 pub(crate) mod graph_svg;
 #[cfg(test)]
 mod graph_tests;
+pub(crate) mod solution;

@@ -75,7 +75,7 @@ impl Meter {
     fn check_steps(&self, steps: u64) -> Result<()> {
         let last = self.last_step.load(Relaxed);
         if steps > last {
-            return Err(Error::limit("the work is more than is worth spending unasked"));
+            return Err(attempt_over());
         }
         self.check()?;
         self.next_check.store(steps.saturating_add(STEPS_PER_CHECK).min(last), Relaxed);
@@ -101,6 +101,13 @@ impl Meter {
         }
     }
 
+    /// Fails at once if this is an [`attempt`](Self::attempt) with fewer than `steps` steps left.
+    pub(crate) fn afford(&self, steps: f64) -> Result<()> {
+        let last = self.last_step.load(Relaxed);
+        let left = last.saturating_sub(self.steps.load(Relaxed));
+        if last == u64::MAX || steps <= left as f64 { Ok(()) } else { Err(attempt_over()) }
+    }
+
     /// Tells the caller's watcher how far a task has come. Call it a few times a second at most.
     pub(crate) fn report(&self, task: &str, done: u64, total: Option<u64>, detail: &str) {
         if let Some(watcher) = &self.budget.watcher {
@@ -120,6 +127,16 @@ impl Meter {
     /// Whether kernels may use vector instructions.
     pub(crate) fn vectors(&self) -> bool {
         self.budget.vectors
+    }
+
+    /// The whole memory budget.
+    pub(crate) fn memory_limit(&self) -> u64 {
+        self.memory.limit()
+    }
+
+    /// The bytes that are leased now.
+    pub(crate) fn memory_used(&self) -> u64 {
+        self.memory.used.load(Relaxed)
     }
 
     /// The bytes that can still be leased.
@@ -178,6 +195,16 @@ impl Lease {
         self.resize(self.bytes.saturating_add(bytes))
     }
 
+    /// Gives `bytes` back.
+    #[inline]
+    pub(crate) fn shrink(&mut self, bytes: u64) {
+        let bytes = bytes.min(self.bytes);
+        if bytes > 0 {
+            self.account.used.fetch_sub(bytes, Relaxed);
+            self.bytes -= bytes;
+        }
+    }
+
     /// Makes room for `extra` more items in `items`, charging for the growth first.
     #[inline]
     pub(crate) fn reserve<T>(&mut self, items: &mut Vec<T>, extra: usize) -> Result<()> {
@@ -204,6 +231,10 @@ impl Drop for Lease {
     fn drop(&mut self) {
         self.account.used.fetch_sub(self.bytes, Relaxed);
     }
+}
+
+fn attempt_over() -> Error {
+    Error::limit("the work is more than is worth spending unasked")
 }
 
 /// The error for an allocation that the budget allowed and the system refused.

@@ -1,4 +1,182 @@
 //! What a game is, and what an engine may spend on it.
 
 pub(crate) mod budget;
+pub(crate) mod context;
 pub(crate) mod meter;
+pub(crate) mod moves;
+pub(crate) mod table;
+
+use std::fmt;
+use std::hash::Hash;
+
+use crate::error::Result;
+use crate::value::{Outcome, Play};
+use context::Context;
+use moves::{Shortcut, Visit, Visitor};
+
+/// The rules of a game: a type for its positions, and the moves from each.
+///
+/// [`name`](Self::name) and [`moves`](Self::moves) are enough for every query. The other methods
+/// are optional, and each says under which play convention it must hold.
+///
+/// ```
+/// use grundy::{Game, Move, Play, Ruleset, Solver, Visit, Visitor};
+///
+/// /// Take any number of tokens up to half the heap.
+/// struct Halve;
+///
+/// impl Ruleset for Halve {
+///     type Position = u64;
+///
+///     fn name(&self) -> &str {
+///         "halve"
+///     }
+///
+///     fn moves(&self, &heap: &u64, visit: &mut impl Visitor<u64>) -> Visit {
+///         (1..=heap / 2).try_for_each(|take| visit(Move::to(&(heap - take))))
+///     }
+/// }
+///
+/// let answer = Solver::new().solve(&Game::new(Halve).at(10), Play::Normal)?;
+/// assert_eq!(answer.nimber, Some(5));
+/// # Ok::<(), grundy::Error>(())
+/// ```
+#[allow(unused_variables)]
+pub trait Ruleset: Send + Sync + Sized + 'static {
+    /// Everything that decides which moves remain. Equal positions must have the same moves.
+    type Position: Clone + Eq + Hash + fmt::Debug + Send + Sync + 'static;
+
+    /// The name that positions are printed with, parameters included: `subtraction[1,3,4]`.
+    fn name(&self) -> &str;
+
+    /// Visits every move from `position`, and passes on the visitor's request to stop.
+    fn moves(&self, position: &Self::Position, visit: &mut impl Visitor<Self::Position>) -> Visit;
+
+    /// Writes what stands between the brackets when `position` is printed.
+    fn write(&self, position: &Self::Position, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let text = format!("{position:?}");
+        let inside = |open, close| text.strip_prefix(open)?.strip_suffix(close);
+        f.write_str(inside('(', ')').or_else(|| inside('[', ']')).unwrap_or(&text))
+    }
+
+    /// What stands around the text from [`write`](Self::write).
+    fn spelling(&self, position: &Self::Position) -> Spelling<'_> {
+        Spelling::Alone(self.name())
+    }
+
+    /// What one component is called when a move has to say where it is made: `heap 2: take 3`.
+    fn noun(&self, position: &Self::Position) -> &'static str {
+        "part"
+    }
+
+    /// Splitting and symmetry: passes on positions whose sum has the same game tree as `position`.
+    ///
+    /// Used under both conventions, so equal value under normal play is not enough.
+    fn simplify(&self, position: &Self::Position, part: &mut impl FnMut(&Self::Position)) {
+        part(position);
+    }
+
+    /// Roughly how large a full search from `position` is, so that a hopeless one is refused at once.
+    fn effort(&self, position: &Self::Position) -> Option<Effort> {
+        None
+    }
+
+    /// The nimber under normal play, if it can be had without the general search.
+    fn normal_nimber(&self, position: &Self::Position, cx: &mut Context) -> Result<Option<u64>> {
+        Ok(None)
+    }
+
+    /// Visits, once each, the moves to positions whose nimber under normal play is `nimber`.
+    fn normal_moves_to(
+        &self,
+        position: &Self::Position,
+        nimber: u64,
+        cx: &mut Context,
+        visit: &mut impl Visitor<Self::Position>,
+    ) -> Shortcut {
+        Ok(false)
+    }
+
+    /// Who wins `position` under `play` when it is not part of a sum, if that needs no nimber.
+    fn outcome_alone(
+        &self,
+        position: &Self::Position,
+        play: Play,
+        cx: &mut Context,
+    ) -> Result<Option<Outcome>> {
+        Ok(None)
+    }
+
+    /// Visits, once each, the moves that win `position` under `play` when it is not part of a sum.
+    fn winning_moves_alone(
+        &self,
+        position: &Self::Position,
+        play: Play,
+        cx: &mut Context,
+        visit: &mut impl Visitor<Self::Position>,
+    ) -> Shortcut {
+        Ok(false)
+    }
+
+    /// Whether, under misère play, `position` and all that can follow it may each be replaced by
+    /// the Nim heap of its nimber in any sum of such positions.
+    fn misere_like_nim_heap(&self, position: &Self::Position) -> bool {
+        false
+    }
+
+    /// The position that is one heap of `size` in the same game as `like`, if it is a heap game.
+    fn heap(&self, like: &Self::Position, size: u64) -> Option<Self::Position> {
+        None
+    }
+
+    /// The rules in the heap engine's terms, if it can take the game of `like` over.
+    #[doc(hidden)]
+    #[allow(private_interfaces)]
+    fn heap_rules(&self, like: &Self::Position) -> Option<crate::engine::heap::HeapRules> {
+        None
+    }
+
+    /// Announces that each of `positions` is about to be asked for, so that one pass can serve all.
+    fn prepare(&self, positions: &[Self::Position], need: Need, cx: &mut Context) -> Result<()> {
+        Ok(())
+    }
+}
+
+/// What stands around a position's own text when it is printed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Spelling<'a> {
+    /// `name(text)`.
+    Alone(&'a str),
+    /// `name(text)`, and neighbours in a sum may share the brackets: `nim(3,4,5)`.
+    Listed(&'a str),
+    /// Nothing: the text is the whole notation.
+    Bare,
+}
+
+/// The size of a search, to within a small factor.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Effort {
+    /// How many positions can be reached.
+    pub positions: f64,
+    /// How many moves they have in all.
+    pub moves: f64,
+}
+
+impl Effort {
+    /// A search of `positions` positions with `moves_each` moves on average.
+    pub fn new(positions: f64, moves_each: f64) -> Effort {
+        Effort { positions, moves: positions * moves_each }
+    }
+}
+
+/// What is about to be asked of some positions.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Need {
+    /// Their nimbers under normal play.
+    Nimbers,
+    /// Who wins each when it is played alone, and perhaps how.
+    Outcomes(Play),
+}

@@ -1,0 +1,27 @@
+//! A file for each command.
+
+mod games;
+mod solve;
+mod value;
+
+use clap::Subcommand;
+
+use crate::failure::Result;
+use crate::session::Session;
+
+#[derive(Subcommand)]
+pub enum Command {
+    Solve(solve::Solve),
+    Value(value::Value),
+    Games(games::Games),
+}
+
+impl Command {
+    pub fn run(&self, session: &mut Session) -> Result {
+        match self {
+            Command::Solve(command) => command.run(session),
+            Command::Value(command) => command.run(session),
+            Command::Games(command) => command.run(session),
+        }
+    }
+}

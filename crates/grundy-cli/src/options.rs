@@ -1,0 +1,63 @@
+//! The flags that several commands share.
+
+use std::num::NonZeroUsize;
+use std::time::Duration;
+
+use clap::Args;
+use grundy::Play;
+
+/// Flags that every command takes.
+#[derive(Args)]
+#[command(next_help_heading = "Output and limits")]
+pub struct Global {
+    /// Answer in JSON, one object on one line
+    #[arg(long, global = true)]
+    pub json: bool,
+    /// The most threads to use [default: every core]
+    #[arg(long, global = true, value_name = "N")]
+    pub threads: Option<NonZeroUsize>,
+    /// The most memory to use, such as 500M or 2G [default: 3/4 of what is free]
+    #[arg(long, global = true, value_name = "SIZE", value_parser = size)]
+    pub memory: Option<u64>,
+    /// Give up on a question after this long
+    #[arg(long, global = true, value_name = "SECONDS", value_parser = seconds)]
+    pub timeout: Option<Duration>,
+}
+
+#[derive(Args)]
+pub struct Convention {
+    /// Whoever makes the last move loses
+    #[arg(long, alias = "misère")]
+    misere: bool,
+}
+
+impl Convention {
+    pub fn play(&self) -> Play {
+        if self.misere { Play::Misere } else { Play::Normal }
+    }
+}
+
+#[derive(Args)]
+pub struct PositionWords {
+    /// The position, such as "nim(3,4,5) + kayles(20)"; its words are joined by spaces
+    #[arg(required = true, value_name = "POSITION")]
+    words: Vec<String>,
+}
+
+impl PositionWords {
+    pub fn text(&self) -> String {
+        self.words.iter().map(|word| word.trim()).collect::<Vec<_>>().join(" ")
+    }
+}
+
+fn size(text: &str) -> Result<u64, String> {
+    let bytes = parse_size::Config::new().with_binary().parse_size(text.trim());
+    bytes.ok().filter(|&bytes| bytes > 0).ok_or_else(|| "expected a size such as 500M or 2G".into())
+}
+
+fn seconds(text: &str) -> Result<Duration, String> {
+    let seconds = text.trim().trim_end_matches('s').parse().ok();
+    seconds
+        .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok())
+        .ok_or_else(|| "expected a number of seconds, such as 10 or 0.5".into())
+}

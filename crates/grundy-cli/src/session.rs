@@ -1,0 +1,102 @@
+//! One run of the command: its solver, its output and its exit status.
+
+use std::fmt::Display;
+use std::io::{self, BufWriter, IsTerminal, Stdout, Write};
+use std::sync::Arc;
+
+use grundy::{Budget, Error, Solver};
+use serde::Serialize;
+
+use crate::failure::{self, Failure, Result};
+use crate::interrupt::Interrupt;
+use crate::options::Global;
+use crate::progress::Indicator;
+
+pub struct Session {
+    pub solver: Solver,
+    pub json: bool,
+    pub interrupt: Interrupt,
+    indicator: Arc<Indicator>,
+    out: BufWriter<Stdout>,
+    on_terminal: bool,
+    status: u8,
+}
+
+impl Session {
+    pub fn new(global: &Global) -> Session {
+        let (interrupt, indicator) = (Interrupt::install(), Arc::new(Indicator::new()));
+        let watcher = Arc::clone(&indicator);
+        let mut budget = Budget::new()
+            .cancel_flag(interrupt.requested.clone())
+            .progress(move |progress| watcher.update(progress));
+        if let Some(threads) = global.threads {
+            budget = budget.threads(threads.get());
+        }
+        if let Some(bytes) = global.memory {
+            budget = budget.memory(bytes);
+        }
+        if let Some(timeout) = global.timeout {
+            budget = budget.timeout(timeout);
+        }
+        Session {
+            solver: Solver::with_budget(budget),
+            json: global.json,
+            interrupt,
+            indicator,
+            out: BufWriter::with_capacity(1 << 16, io::stdout()),
+            on_terminal: io::stdout().is_terminal(),
+            status: 0,
+        }
+    }
+
+    /// Prints an answer: as JSON if that was asked for, and otherwise as `text`.
+    pub fn answer(&mut self, answer: &impl Serialize, text: impl Display) -> Result {
+        if self.json { self.print_json(answer) } else { self.print(text) }
+    }
+
+    /// Prints `text` and a new line.
+    pub fn print(&mut self, text: impl Display) -> Result {
+        self.write(|out| writeln!(out, "{text}"))
+    }
+
+    fn print_json(&mut self, answer: &impl Serialize) -> Result {
+        self.write(|out| {
+            serde_json::to_writer(&mut *out, answer)?;
+            writeln!(out)
+        })
+    }
+
+    fn write(&mut self, write: impl FnOnce(&mut BufWriter<Stdout>) -> io::Result<()>) -> Result {
+        self.indicator.clear();
+        write(&mut self.out)?;
+        if self.on_terminal { self.flush() } else { Ok(()) }
+    }
+
+    pub fn flush(&mut self) -> Result {
+        Ok(self.out.flush()?)
+    }
+
+    /// Shows a failure and records its exit status. `line` numbers it within a batch.
+    pub fn report(&mut self, failure: Failure, line: Option<usize>) {
+        let error = match failure {
+            Failure::Refused(error) => error,
+            // The reader has what it wanted, as with `| head`.
+            Failure::Output(error) if error.kind() == io::ErrorKind::BrokenPipe => return,
+            Failure::Output(error) => {
+                Error::limit(format!("the answer could not be written: {error}"))
+            }
+        };
+        self.status = self.status.max(failure::exit_status(&error));
+        // A failure to write is met again, and reported, by the next answer or the last flush.
+        if self.json {
+            let _ = self.print_json(&failure::as_json(&error, line));
+        }
+        let _ = self.flush();
+        self.indicator.clear();
+        failure::print_text(&error, line);
+    }
+
+    pub fn status(&self) -> u8 {
+        self.status
+    }
+}

@@ -1,0 +1,54 @@
+//! Refusing searches that cannot finish, and saying where one stopped.
+
+use crate::error::{Error, Result};
+use crate::position::Component;
+use crate::ruleset::meter::Meter;
+
+/// No search keeps a position in fewer bytes.
+const BYTES_PER_POSITION: f64 = 16.0;
+
+/// Below this many items there is no need to ask how much memory there is.
+const SURELY_FITS: f64 = 1e4;
+
+/// Fails at once if a search of `component` has too many positions for the memory budget, or too
+/// many moves for an optional attempt.
+pub(crate) fn unless_searchable(component: &Component, meter: &Meter) -> Result<()> {
+    let Some(effort) = component.effort() else { return Ok(()) };
+    meter.afford(effort.moves)?;
+    unless_fits(component, effort.positions, "positions", BYTES_PER_POSITION, meter)
+}
+
+/// Fails at once if `count` things of `bytes_each` are more than the whole memory budget.
+pub(crate) fn unless_fits(
+    component: &Component,
+    count: f64,
+    things: &str,
+    bytes_each: f64,
+    meter: &Meter,
+) -> Result<()> {
+    if count <= SURELY_FITS || count * bytes_each <= meter.memory_limit() as f64 {
+        return Ok(());
+    }
+    let count = if count < 1e300 { format!("about {count:.1e}") } else { "over 1e300".into() };
+    Err(Error::limit(format!(
+        "{} needs a search of {count} {things}, which does not fit the memory limit of {}",
+        component.brief(),
+        crate::ruleset::meter::show_bytes(meter.memory_limit())
+    )))
+}
+
+/// A line of play as `a -> b -> c`, without its middle if it is long.
+pub(crate) fn chain<T>(
+    line: impl Iterator<Item = T> + Clone,
+    show: impl Fn(T) -> String,
+) -> String {
+    const EACH_END: usize = 4;
+    let length = line.clone().count();
+    let hidden = length.saturating_sub(2 * EACH_END);
+    let mut steps: Vec<String> = line.clone().take(EACH_END).map(&show).collect();
+    if hidden > 0 {
+        steps.push(format!("({hidden} more)"));
+    }
+    steps.extend(line.skip(EACH_END + hidden).map(&show));
+    if steps.is_empty() { "its start".into() } else { steps.join(" -> ") }
+}

@@ -1,0 +1,123 @@
+//! Any game that the heap engine computes: subtraction games, take-and-break codes, Grundy's game.
+
+mod options;
+mod splits;
+
+use crate::engine::heap::{HeapRules, Sequence};
+use crate::error::Result;
+use crate::ruleset::context::Context;
+use crate::ruleset::moves::{Move, Shortcut, Visit, Visitor};
+use crate::ruleset::{Effort, Ruleset, Spelling};
+use crate::value::Method;
+
+pub(crate) struct HeapGame {
+    pub(crate) name: String,
+    pub(crate) rules: HeapRules,
+}
+
+impl HeapGame {
+    /// Lends the nim-sequence, known as far as `heap`.
+    pub(crate) fn sequence<T>(
+        &self,
+        heap: u64,
+        cx: &mut Context,
+        work: impl FnOnce(&Sequence, &mut Context) -> T,
+    ) -> Result<T> {
+        cx.table(
+            |meter| Sequence::new(self.rules.clone(), meter),
+            |sequence, cx| {
+                sequence.reach(heap, cx.meter)?;
+                let periodic = sequence.proof().is_some_and(|proof| heap > proof.checked_to);
+                cx.rely_on(if periodic { Method::Period } else { Method::Search });
+                Ok(work(sequence, cx))
+            },
+        )
+    }
+
+    /// The least and the most that may be taken, if every amount between them may be too.
+    fn single_range(&self) -> Option<(u64, u64)> {
+        match &self.rules {
+            HeapRules::Subtraction(set) if set.len() == 1 => Some((*set[0].start(), *set[0].end())),
+            _ => None,
+        }
+    }
+}
+
+/// Visits the move from `heap` that leaves the heaps in `left`.
+fn leave(heap: u64, left: &[u64], visit: &mut impl Visitor<u64>) -> Visit {
+    let label = || {
+        let taken = heap - left.iter().sum::<u64>();
+        let heaps = match left {
+            [a, b] => format!("{a} and {b}"),
+            [a, b, c] => format!("{a}, {b} and {c}"),
+            _ => return format!("take {taken}"),
+        };
+        if taken == 0 {
+            format!("split into {heaps}")
+        } else {
+            format!("take {taken}, leaving {heaps}")
+        }
+    };
+    visit(Move::to_sum(left).label(&label))
+}
+
+impl Ruleset for HeapGame {
+    type Position = u64;
+
+    fn name(&self) -> &str {
+        &self.name
+    }
+
+    fn moves(&self, &heap: &u64, visit: &mut impl Visitor<u64>) -> Visit {
+        options::all(&self.rules, heap, &mut |left| leave(heap, left, visit))
+    }
+
+    fn spelling(&self, _: &u64) -> Spelling<'_> {
+        Spelling::Listed(&self.name)
+    }
+
+    fn noun(&self, _: &u64) -> &'static str {
+        "heap"
+    }
+
+    fn effort(&self, &heap: &u64) -> Option<Effort> {
+        options::effort(&self.rules, heap)
+    }
+
+    fn normal_nimber(&self, &heap: &u64, cx: &mut Context) -> Result<Option<u64>> {
+        match self.single_range() {
+            Some(range) => Ok(Some(options::range_nimber(range, heap))),
+            None => self.sequence(heap, cx, |sequence, _| sequence.get(heap)),
+        }
+    }
+
+    fn normal_moves_to(
+        &self,
+        &heap: &u64,
+        nimber: u64,
+        cx: &mut Context,
+        visit: &mut impl Visitor<u64>,
+    ) -> Shortcut {
+        let found = &mut |left: &[u64]| leave(heap, left, visit);
+        match self.single_range() {
+            Some(range) => options::in_range_with_nimber(range, heap, nimber, found)?,
+            None => self.sequence(heap, cx, |sequence, cx| {
+                options::with_nimber(&self.rules, sequence, heap, nimber, cx, found)
+            })??,
+        }
+        Ok(true)
+    }
+
+    /// Ferguson: misère play only swaps the values 0 and 1 of a subtraction game, as in a Nim heap.
+    fn misere_like_nim_heap(&self, _: &u64) -> bool {
+        matches!(self.rules, HeapRules::Subtraction(_))
+    }
+
+    fn heap(&self, _: &u64, size: u64) -> Option<u64> {
+        Some(size)
+    }
+
+    fn heap_rules(&self, _: &u64) -> Option<HeapRules> {
+        Some(self.rules.clone())
+    }
+}

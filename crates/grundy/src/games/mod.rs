@@ -1,0 +1,53 @@
+//! The built-in games: a file for each, and a line in [`BUILT_IN`].
+
+pub(crate) mod arguments;
+mod chomp;
+mod fibonacci;
+mod heap_game;
+mod moore;
+mod nim;
+mod octal;
+mod reach;
+pub(crate) mod registry;
+mod rook;
+mod staircase;
+mod subtraction;
+mod wythoff;
+
+use std::fmt;
+
+use fastrand::Rng;
+use registry::Entry;
+pub(crate) use registry::Registry;
+
+const BUILT_IN: &[Entry] = &[
+    nim::NIM,
+    reach::REACH,
+    subtraction::SUBTRACTION,
+    octal::OCTAL,
+    octal::KAYLES,
+    octal::DAWSON,
+    octal::OFFICERS,
+    octal::GRUNDY,
+    rook::ROOK,
+    wythoff::WYTHOFF,
+    fibonacci::FIBONACCI,
+    moore::MOORE,
+    staircase::STAIRCASE,
+    chomp::CHOMP,
+];
+
+/// Items with commas between them, as the notation lists them.
+struct Commas<I>(I);
+
+impl<I: Clone + IntoIterator<Item: fmt::Display>> fmt::Display for Commas<I> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut items = self.0.clone().into_iter().enumerate();
+        items.try_for_each(|(index, item)| write!(f, "{}{item}", if index > 0 { "," } else { "" }))
+    }
+}
+
+/// From one to `count` random numbers, each at most `largest`.
+fn random_numbers(rng: &mut Rng, count: usize, largest: u64) -> Commas<Vec<u64>> {
+    Commas((0..rng.usize(1..=count)).map(|_| rng.u64(0..=largest)).collect())
+}

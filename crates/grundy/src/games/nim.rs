@@ -1,0 +1,97 @@
+//! Nim: take any number of tokens from one heap. A heap's nimber is its size (Bouton).
+
+use std::fmt;
+
+use super::random_numbers;
+use super::registry::Entry;
+use crate::error::Result;
+use crate::ruleset::context::Context;
+use crate::ruleset::moves::{Move, Shortcut, Visit, Visitor};
+use crate::ruleset::{Effort, Ruleset, Spelling};
+use crate::value::Value;
+
+pub(super) const NIM: Entry = Entry {
+    name: "nim",
+    title: "Nim",
+    usage: "nim(HEAP,...)",
+    rules: "Take any number of tokens from one heap. `*5` is a heap of 5 written as a value.",
+    example: "nim(3,4,5)",
+    sample: |rng| format!("nim({})", random_numbers(rng, 4, 7)),
+    build: |call| call.no_parameters().and_then(|()| call.heaps(Nim::Heap)),
+};
+
+/// The same game in two spellings.
+pub(super) enum Nim {
+    /// `nim(5)`.
+    Heap,
+    /// `*5`.
+    Star,
+}
+
+/// Visits the move that takes `heap` down to `left`.
+pub(super) fn take(heap: u64, left: u64, visit: &mut impl Visitor<u64>) -> Visit {
+    visit(Move::to(&left).label(&|| format!("take {}", heap - left)))
+}
+
+impl Ruleset for Nim {
+    type Position = u64;
+
+    fn name(&self) -> &str {
+        match self {
+            Nim::Heap => "nim",
+            Nim::Star => "*",
+        }
+    }
+
+    fn moves(&self, &heap: &u64, visit: &mut impl Visitor<u64>) -> Visit {
+        (0..heap).rev().try_for_each(|left| take(heap, left, visit))
+    }
+
+    fn write(&self, &heap: &u64, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Nim::Heap => write!(f, "{heap}"),
+            Nim::Star if heap == 0 => f.write_str("*0"),
+            Nim::Star => write!(f, "{}", Value::Nimber(heap)),
+        }
+    }
+
+    fn spelling(&self, _: &u64) -> Spelling<'_> {
+        match self {
+            Nim::Heap => Spelling::Listed("nim"),
+            Nim::Star => Spelling::Bare,
+        }
+    }
+
+    fn noun(&self, _: &u64) -> &'static str {
+        "heap"
+    }
+
+    fn effort(&self, &heap: &u64) -> Option<Effort> {
+        Some(Effort::new(heap as f64 + 1.0, heap as f64 / 2.0))
+    }
+
+    fn normal_nimber(&self, &heap: &u64, _: &mut Context) -> Result<Option<u64>> {
+        Ok(Some(heap))
+    }
+
+    fn normal_moves_to(
+        &self,
+        &heap: &u64,
+        nimber: u64,
+        _: &mut Context,
+        visit: &mut impl Visitor<u64>,
+    ) -> Shortcut {
+        if nimber < heap {
+            take(heap, nimber, visit)?;
+        }
+        Ok(true)
+    }
+
+    fn misere_like_nim_heap(&self, _: &u64) -> bool {
+        true
+    }
+
+    fn heap(&self, _: &u64, size: u64) -> Option<u64> {
+        Some(size)
+    }
+}

@@ -1,0 +1,125 @@
+//! Reach the target: add to a counter, never passing the target. It is the subtraction game
+//! `[1..step]` on the distance that remains.
+
+use std::fmt;
+
+use super::registry::{Call, Entry};
+use crate::engine::heap::HeapRules;
+use crate::error::Result;
+use crate::position::Position;
+use crate::ruleset::context::Context;
+use crate::ruleset::moves::{Move, Shortcut, Visit, Visitor};
+use crate::ruleset::{Effort, Ruleset, Spelling};
+
+pub(super) const REACH: Entry = Entry {
+    name: "reach",
+    title: "Reach the target",
+    usage: "reach[TARGET,STEP](COUNTER,...)",
+    rules: "Add from 1 to STEP to the counter, never passing TARGET. With no counter given, it starts at 0.",
+    example: "reach[100,10](23)",
+    sample: |rng| {
+        let target = rng.u64(5..=30);
+        format!("reach[{target},{}]({})", rng.u64(1..=6), rng.u64(0..=target))
+    },
+    build,
+};
+
+fn build(call: &mut Call) -> Result<Position> {
+    let wanted = "a target and a largest step, in square brackets";
+    let [target, step] = call.exactly(&call.parameters, wanted, "a target or step")?;
+    if step == 0 {
+        let error = call.parameters.items[1].refuse("a largest step of 0 allows no move");
+        return Err(error.with_hint("the step must be at least 1"));
+    }
+    let game = call.game(Reach { name: format!("reach[{target},{step}]"), target, step });
+    if !call.arguments.typed {
+        return Ok(game.at(target));
+    }
+    let counters = call.arguments.items.iter().map(|item| {
+        let counter = item.natural("a counter")?;
+        let distance = target.checked_sub(counter).ok_or_else(|| {
+            item.refuse(format!("the counter {counter} is past its target, {target}"))
+                .with_hint(format!("a counter runs from 0 to {target}"))
+        })?;
+        Ok(game.component(distance))
+    });
+    counters.collect::<Result<_>>().map(Position::listing)
+}
+
+/// A position is the distance to the target.
+struct Reach {
+    name: String,
+    target: u64,
+    step: u64,
+}
+
+impl Reach {
+    fn nimber(&self, distance: u64) -> u64 {
+        self.step.checked_add(1).map_or(distance, |period| distance % period)
+    }
+}
+
+fn add(distance: u64, amount: u64, visit: &mut impl Visitor<u64>) -> Visit {
+    visit(Move::to(&(distance - amount)).label(&|| format!("add {amount}")))
+}
+
+impl Ruleset for Reach {
+    type Position = u64;
+
+    fn name(&self) -> &str {
+        &self.name
+    }
+
+    fn moves(&self, &distance: &u64, visit: &mut impl Visitor<u64>) -> Visit {
+        (1..=self.step.min(distance)).try_for_each(|amount| add(distance, amount, visit))
+    }
+
+    fn write(&self, &distance: &u64, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}", i128::from(self.target) - i128::from(distance))
+    }
+
+    fn spelling(&self, _: &u64) -> Spelling<'_> {
+        Spelling::Listed(&self.name)
+    }
+
+    fn noun(&self, _: &u64) -> &'static str {
+        "counter"
+    }
+
+    fn effort(&self, &distance: &u64) -> Option<Effort> {
+        Some(Effort::new(distance as f64 + 1.0, self.step.min(distance / 2) as f64))
+    }
+
+    fn normal_nimber(&self, &distance: &u64, _: &mut Context) -> Result<Option<u64>> {
+        Ok(Some(self.nimber(distance)))
+    }
+
+    fn normal_moves_to(
+        &self,
+        &distance: &u64,
+        nimber: u64,
+        _: &mut Context,
+        visit: &mut impl Visitor<u64>,
+    ) -> Shortcut {
+        let now = self.nimber(distance);
+        if nimber <= self.step && nimber != now {
+            let amount = if nimber < now { now - nimber } else { self.step - (nimber - now) + 1 };
+            if amount <= distance {
+                add(distance, amount, visit)?;
+            }
+        }
+        Ok(true)
+    }
+
+    fn misere_like_nim_heap(&self, _: &u64) -> bool {
+        true
+    }
+
+    fn heap(&self, _: &u64, size: u64) -> Option<u64> {
+        Some(size)
+    }
+
+    fn heap_rules(&self, _: &u64) -> Option<HeapRules> {
+        Some(HeapRules::Subtraction(vec![1..=self.step]))
+    }
+}

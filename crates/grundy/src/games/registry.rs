@@ -1,0 +1,226 @@
+//! Finds games by name, and builds their positions.
+
+use std::any::Any;
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use fastrand::Rng;
+use hashbrown::HashMap;
+use serde::Serialize;
+
+use super::BUILT_IN;
+use super::arguments::{Argument, Arguments, Given};
+use crate::error::{Error, Result};
+use crate::position::{Component, Game, Position};
+use crate::ruleset::Ruleset;
+use crate::ruleset::meter::Meter;
+use crate::suggest::did_you_mean;
+use crate::syntax::tree::Name;
+
+/// A built-in game's line in the registry.
+pub(crate) struct Entry {
+    pub(crate) name: &'static str,
+    pub(crate) title: &'static str,
+    /// The notation, with capitals for what the user fills in.
+    pub(crate) usage: &'static str,
+    pub(crate) rules: &'static str,
+    pub(crate) example: &'static str,
+    /// A random position, small enough to solve by brute force.
+    pub(crate) sample: fn(&mut Rng) -> String,
+    pub(crate) build: fn(&mut Call) -> Result<Position>,
+}
+
+/// A game that the notation knows.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct GameInfo {
+    /// The name that positions start with.
+    pub name: String,
+    /// What the game is called in books.
+    pub title: String,
+    /// The notation, with capitals for what the user fills in.
+    pub usage: String,
+    /// How it is played.
+    pub rules: String,
+    /// A position to try.
+    pub example: String,
+    #[serde(skip)]
+    sample: Option<fn(&mut Rng) -> String>,
+}
+
+impl GameInfo {
+    /// A small position to practise on; the example, for a game that is not built in.
+    pub fn random_position(&self, seed: u64) -> String {
+        self.sample.map_or_else(|| self.example.clone(), |sample| sample(&mut Rng::with_seed(seed)))
+    }
+
+    /// Describes a game that is not built in.
+    pub(crate) fn custom(name: &str, rules: &str, example: String) -> GameInfo {
+        let (name, rules) = (name.to_owned(), rules.to_owned());
+        GameInfo {
+            title: name.clone(),
+            usage: format!("{name}(...)"),
+            name,
+            rules,
+            example,
+            sample: None,
+        }
+    }
+}
+
+pub(crate) type Build = dyn Fn(&mut Call) -> Result<Position> + Send + Sync;
+
+/// The games that one solver can read.
+#[derive(Default)]
+pub(crate) struct Registry {
+    custom: Vec<(GameInfo, Arc<Build>)>,
+    /// Each ruleset once, by its printed name, so that all its positions share their tables.
+    games: HashMap<String, Box<dyn Any + Send + Sync>>,
+}
+
+/// One use of a game's name, for its entry to build.
+pub(crate) struct Call<'a> {
+    pub(crate) parameters: Arguments,
+    pub(crate) arguments: Arguments,
+    pub(crate) meter: &'a Meter,
+    name: &'a str,
+    /// A position of the game, for hints.
+    example: &'a str,
+    registry: &'a mut Registry,
+}
+
+impl Registry {
+    pub(crate) fn list(&self) -> Vec<GameInfo> {
+        let built_in = BUILT_IN.iter().map(|entry| GameInfo {
+            name: entry.name.into(),
+            title: entry.title.into(),
+            usage: entry.usage.into(),
+            rules: entry.rules.into(),
+            example: entry.example.into(),
+            sample: Some(entry.sample),
+        });
+        built_in.chain(self.custom.iter().map(|(info, _)| info.clone())).collect()
+    }
+
+    pub(crate) fn add(&mut self, info: GameInfo, build: Arc<Build>) -> Result<()> {
+        if self.names().any(|name| name.eq_ignore_ascii_case(&info.name)) {
+            let error = Error::input(format!("there is already a game called `{}`", info.name));
+            return Err(error.with_hint("choose another name"));
+        }
+        self.custom.push((info, build));
+        Ok(())
+    }
+
+    fn names(&self) -> impl Iterator<Item = &str> {
+        let custom = self.custom.iter().map(|(info, _)| info.name.as_str());
+        BUILT_IN.iter().map(|entry| entry.name).chain(custom)
+    }
+
+    /// The index of a game among the built-in ones and then the custom ones.
+    pub(crate) fn require(&self, name: &Name) -> Result<usize> {
+        self.names().position(|known| known.eq_ignore_ascii_case(&name.text)).ok_or_else(|| {
+            let hint = did_you_mean(&name.text, self.names());
+            Error::input(format!("unknown game `{}`", crate::error::shorten(&name.text, 60)))
+                .at(name.span.clone())
+                .with_hint(hint.unwrap_or_else(|| "`grundy games` lists the games".into()))
+        })
+    }
+
+    pub(crate) fn build(
+        &mut self,
+        name: &Name,
+        parameters: Arguments,
+        arguments: Arguments,
+        meter: &Meter,
+    ) -> Result<Position> {
+        let index = self.require(name)?;
+        let custom;
+        let (build, example): (&Build, Cow<str>) = match BUILT_IN.get(index) {
+            Some(entry) => (&entry.build, entry.example.into()),
+            None => {
+                let (info, build) = &self.custom[index - BUILT_IN.len()];
+                custom = Arc::clone(build);
+                (&*custom, info.example.clone().into())
+            }
+        };
+        let (name, example) = (&name.text, &example);
+        build(&mut Call { parameters, arguments, meter, name, example, registry: self })
+    }
+
+    /// The heap of size 0 in the named game, or `None` if the game is not played on one heap.
+    pub(crate) fn empty_heap(
+        &mut self,
+        name: &Name,
+        parameters: Arguments,
+        meter: &Meter,
+    ) -> Result<Option<Component>> {
+        // No text stands behind this argument, which tells its errors from the parameters'.
+        const NOWHERE: std::ops::Range<usize> = usize::MAX..usize::MAX;
+        let zero = Argument { given: Given::Number(0), span: NOWHERE };
+        let arguments = Arguments { items: vec![zero], span: NOWHERE, typed: true };
+        match self.build(name, parameters, arguments, meter) {
+            Ok(position) => Ok(position.components().first().and_then(|first| first.heap(0))),
+            Err(error) if error.span() == Some(NOWHERE) => Ok(None),
+            Err(error) => Err(error),
+        }
+    }
+
+    /// `*size`.
+    pub(crate) fn star(&mut self, size: &Argument) -> Result<Position> {
+        Ok(self.game(super::nim::Nim::Star).at(size.natural("a nimber")?))
+    }
+
+    fn game<R: Ruleset>(&mut self, ruleset: R) -> Game<R> {
+        if let Some(game) = self.games.get(ruleset.name()).and_then(|game| game.downcast_ref()) {
+            return Game::clone(game);
+        }
+        let game = Game::new(ruleset);
+        self.games.insert(game.ruleset().name().to_owned(), Box::new(game.clone()));
+        game
+    }
+}
+
+impl Call<'_> {
+    /// The solver's one copy of `ruleset`. Its name must spell out every parameter.
+    pub(crate) fn game<R: Ruleset>(&mut self, ruleset: R) -> Game<R> {
+        self.registry.game(ruleset)
+    }
+
+    /// The error for a list of the wrong shape: "`rook` takes {wanted}".
+    pub(crate) fn misuse(&self, list: &Arguments, wanted: &str) -> Error {
+        Error::input(format!("`{}` takes {wanted}", self.name))
+            .at(list.span.clone())
+            .with_hint(format!("for example, `{}`", self.example))
+    }
+
+    pub(crate) fn no_parameters(&self) -> Result<()> {
+        match self.parameters.typed {
+            true => Err(self.misuse(&self.parameters, "round brackets only")),
+            false => Ok(()),
+        }
+    }
+
+    /// Exactly `N` numbers from `list`; `wanted` describes them all and `what` each.
+    pub(crate) fn exactly<const N: usize>(
+        &self,
+        list: &Arguments,
+        wanted: &str,
+        what: &str,
+    ) -> Result<[u64; N]> {
+        list.naturals(what)?.try_into().map_err(|_| self.misuse(list, wanted))
+    }
+
+    /// The arguments as any number of numbers, which have to be there even if there are none.
+    pub(crate) fn numbers(&self, what: &str) -> Result<Vec<u64>> {
+        if !self.arguments.typed {
+            return Err(self.misuse(&self.arguments, "a position in round brackets"));
+        }
+        self.arguments.naturals(what)
+    }
+
+    /// The sum of one heap of `ruleset` for each argument.
+    pub(crate) fn heaps<R: Ruleset<Position = u64>>(&mut self, ruleset: R) -> Result<Position> {
+        let (sizes, game) = (self.numbers("a heap")?, self.game(ruleset));
+        Ok(Position::listing(sizes.into_iter().map(|size| game.component(size)).collect()))
+    }
+}

@@ -1,0 +1,106 @@
+//! One position of one game, with the game's type erased.
+
+use std::any::Any;
+use std::fmt;
+use std::hash::{Hash, Hasher};
+use std::ops::Deref;
+use std::sync::Arc;
+
+use super::{Position, abridged};
+use crate::engine::arena::{Arena, NodeId};
+use crate::engine::heap::HeapRules;
+use crate::engine::normal::Task;
+use crate::error::Result;
+use crate::ruleset::context::Context;
+use crate::ruleset::meter::Meter;
+use crate::ruleset::moves::{Halt, Player, Shortcut, Visit, finished};
+use crate::ruleset::{Effort, Need, Spelling};
+use crate::value::{Outcome, Play};
+
+/// A ruleset with one of its positions. Cloning it is cheap.
+#[derive(Clone)]
+pub(crate) struct Component(pub(super) Arc<dyn AnyComponent>);
+
+/// A move whose parts and label are built only on request.
+pub(crate) trait ErasedMove {
+    fn player(&self) -> Option<Player>;
+    fn parts(&self) -> Vec<Component>;
+    /// The ruleset's own text for the move, or else where it leads.
+    fn label(&self) -> String;
+}
+
+pub(crate) type MoveSink<'a> = dyn FnMut(&dyn ErasedMove) -> Visit + 'a;
+
+/// [`Ruleset`](crate::Ruleset)'s methods with the position filled in, and the way into each
+/// generic engine, which then runs without dynamic dispatch.
+pub(crate) trait AnyComponent: Any + Send + Sync {
+    fn name(&self) -> &str;
+    fn moves(&self, visit: &mut MoveSink) -> Visit;
+    fn write(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result;
+    fn spelling(&self) -> Spelling<'_>;
+    fn noun(&self) -> &'static str;
+    fn effort(&self) -> Option<Effort>;
+    fn normal_nimber(&self, cx: &mut Context) -> Result<Option<u64>>;
+    fn normal_moves_to(&self, nimber: u64, cx: &mut Context, visit: &mut MoveSink) -> Shortcut;
+    fn outcome_alone(&self, play: Play, cx: &mut Context) -> Result<Option<Outcome>>;
+    fn winning_moves_alone(&self, play: Play, cx: &mut Context, visit: &mut MoveSink) -> Shortcut;
+    fn misere_like_nim_heap(&self) -> bool;
+    fn heap(&self, size: u64) -> Option<Component>;
+    fn heap_rules(&self) -> Option<HeapRules>;
+    /// Announces those of `components` that belong to this one's ruleset.
+    fn prepare(&self, components: &[Component], need: Need, cx: &mut Context) -> Result<()>;
+
+    /// The general search for this component's nimber.
+    fn nimber_search(&self, meter: &Meter) -> Box<dyn Task>;
+    /// Appends the nodes of the simplified parts.
+    fn intern(&self, arena: &mut Arena, meter: &Meter, nodes: &mut Vec<NodeId>) -> Result<()>;
+    /// Records this component's moves in the arena.
+    fn expand(&self, arena: &mut Arena, meter: &Meter) -> Result<()>;
+
+    fn equals(&self, other: &dyn AnyComponent) -> bool;
+    fn hash_into(&self, state: &mut dyn Hasher);
+}
+
+impl Component {
+    pub(crate) fn has_moves(&self) -> Result<bool> {
+        Ok(!finished(self.moves(&mut |_| Err(Halt::ENOUGH)))?)
+    }
+
+    /// The text between the brackets.
+    pub(crate) fn arguments(&self) -> impl fmt::Display {
+        struct Arguments<'a>(&'a Component);
+        impl fmt::Display for Arguments<'_> {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                self.0.write(f)
+            }
+        }
+        Arguments(self)
+    }
+
+    /// The notation, cut short enough for a message.
+    pub(crate) fn brief(&self) -> String {
+        abridged(&Position::from(self.clone()), 60)
+    }
+}
+
+impl Deref for Component {
+    type Target = dyn AnyComponent;
+
+    fn deref(&self) -> &Self::Target {
+        &*self.0
+    }
+}
+
+impl PartialEq for Component {
+    fn eq(&self, other: &Component) -> bool {
+        self.equals(&*other.0)
+    }
+}
+
+impl Eq for Component {}
+
+impl Hash for Component {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.hash_into(state);
+    }
+}

@@ -1,0 +1,186 @@
+//! The bridge from a typed ruleset to components, which any engine can take.
+
+use std::any::Any;
+use std::fmt;
+use std::hash::{Hash, Hasher};
+use std::sync::Arc;
+
+use super::component::{AnyComponent, Component, ErasedMove, MoveSink};
+use super::{Position, abridged};
+use crate::engine::arena::{Arena, NodeId};
+use crate::engine::heap::HeapRules;
+use crate::engine::normal::{Search, Task};
+use crate::error::Result;
+use crate::ruleset::context::Context;
+use crate::ruleset::meter::Meter;
+use crate::ruleset::moves::{Move, Player, Shortcut, Visit, Visitor};
+use crate::ruleset::{Effort, Need, Ruleset, Spelling};
+use crate::value::{Outcome, Play};
+
+/// A ruleset, ready to make positions.
+///
+/// A solver keeps one set of tables for a `Game` and its clones, so make it once.
+pub struct Game<R>(Arc<R>);
+
+impl<R: Ruleset> Game<R> {
+    /// Wraps a ruleset.
+    pub fn new(ruleset: R) -> Game<R> {
+        Game(Arc::new(ruleset))
+    }
+
+    /// One position of the game.
+    pub fn at(&self, position: R::Position) -> Position {
+        self.component(position).into()
+    }
+
+    /// The rules.
+    pub fn ruleset(&self) -> &R {
+        &self.0
+    }
+
+    pub(crate) fn component(&self, position: R::Position) -> Component {
+        Component(Arc::new(Typed { game: self.clone(), position }))
+    }
+
+    /// Tells this game from every other that exists.
+    pub(crate) fn id(&self) -> usize {
+        Arc::as_ptr(&self.0).addr()
+    }
+
+    /// Runs `work` with this game's tables in reach.
+    pub(crate) fn enter<T>(&self, cx: &mut Context, work: impl FnOnce(&R, &mut Context) -> T) -> T {
+        cx.for_owner(self.0.clone(), |cx| work(&self.0, cx))
+    }
+
+    /// A typed visitor that passes each move on to `sink`.
+    fn erasing(&self, sink: &mut MoveSink) -> impl Visitor<R::Position> {
+        move |option: Move<'_, R::Position>| sink(&TypedMove { game: self, option })
+    }
+}
+
+impl<R> Clone for Game<R> {
+    fn clone(&self) -> Self {
+        Game(Arc::clone(&self.0))
+    }
+}
+
+struct TypedMove<'a, R: Ruleset> {
+    game: &'a Game<R>,
+    option: Move<'a, R::Position>,
+}
+
+impl<R: Ruleset> ErasedMove for TypedMove<'_, R> {
+    fn player(&self) -> Option<Player> {
+        self.option.player
+    }
+
+    fn parts(&self) -> Vec<Component> {
+        let own = self.option.parts.iter().map(|part| self.game.component(part.clone()));
+        own.chain(self.option.others.into_iter().flat_map(Position::components).cloned()).collect()
+    }
+
+    fn label(&self) -> String {
+        match self.option.label {
+            Some(label) => label(),
+            None => format!("to {}", abridged(&Position::listing(self.parts()), 10_000)),
+        }
+    }
+}
+
+struct Typed<R: Ruleset> {
+    game: Game<R>,
+    position: R::Position,
+}
+
+impl<R: Ruleset> Typed<R> {
+    /// The position of `other`, if it belongs to this very game.
+    fn sibling<'a>(&self, other: &'a dyn AnyComponent) -> Option<&'a R::Position> {
+        let other = (other as &dyn Any).downcast_ref::<Self>()?;
+        (other.game.id() == self.game.id()).then_some(&other.position)
+    }
+}
+
+impl<R: Ruleset> AnyComponent for Typed<R> {
+    fn name(&self) -> &str {
+        match self.spelling() {
+            Spelling::Alone(name) | Spelling::Listed(name) => name,
+            Spelling::Bare => self.game.0.name(),
+        }
+    }
+
+    fn moves(&self, visit: &mut MoveSink) -> Visit {
+        self.game.0.moves(&self.position, &mut self.game.erasing(visit))
+    }
+
+    fn write(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.game.0.write(&self.position, f)
+    }
+
+    fn spelling(&self) -> Spelling<'_> {
+        self.game.0.spelling(&self.position)
+    }
+
+    fn noun(&self) -> &'static str {
+        self.game.0.noun(&self.position)
+    }
+
+    fn effort(&self) -> Option<Effort> {
+        self.game.0.effort(&self.position)
+    }
+
+    fn normal_nimber(&self, cx: &mut Context) -> Result<Option<u64>> {
+        self.game.enter(cx, |rules, cx| rules.normal_nimber(&self.position, cx))
+    }
+
+    fn normal_moves_to(&self, nimber: u64, cx: &mut Context, visit: &mut MoveSink) -> Shortcut {
+        let visit = &mut self.game.erasing(visit);
+        self.game.enter(cx, |rules, cx| rules.normal_moves_to(&self.position, nimber, cx, visit))
+    }
+
+    fn outcome_alone(&self, play: Play, cx: &mut Context) -> Result<Option<Outcome>> {
+        self.game.enter(cx, |rules, cx| rules.outcome_alone(&self.position, play, cx))
+    }
+
+    fn winning_moves_alone(&self, play: Play, cx: &mut Context, visit: &mut MoveSink) -> Shortcut {
+        let visit = &mut self.game.erasing(visit);
+        self.game.enter(cx, |rules, cx| rules.winning_moves_alone(&self.position, play, cx, visit))
+    }
+
+    fn misere_like_nim_heap(&self) -> bool {
+        self.game.0.misere_like_nim_heap(&self.position)
+    }
+
+    fn heap(&self, size: u64) -> Option<Component> {
+        self.game.0.heap(&self.position, size).map(|heap| self.game.component(heap))
+    }
+
+    fn heap_rules(&self) -> Option<HeapRules> {
+        self.game.0.heap_rules(&self.position)
+    }
+
+    fn prepare(&self, components: &[Component], need: Need, cx: &mut Context) -> Result<()> {
+        let own = components.iter().filter_map(|component| self.sibling(&**component));
+        let positions: Vec<R::Position> = own.cloned().collect();
+        self.game.enter(cx, |rules, cx| rules.prepare(&positions, need, cx))
+    }
+
+    fn nimber_search(&self, meter: &Meter) -> Box<dyn Task> {
+        Box::new(Search::new(self.game.clone(), &self.position, meter))
+    }
+
+    fn intern(&self, arena: &mut Arena, meter: &Meter, nodes: &mut Vec<NodeId>) -> Result<()> {
+        arena.intern(&self.game, &self.position, meter, nodes)
+    }
+
+    fn expand(&self, arena: &mut Arena, meter: &Meter) -> Result<()> {
+        arena.record_moves(&self.game, &self.position, meter)
+    }
+
+    fn equals(&self, other: &dyn AnyComponent) -> bool {
+        self.sibling(other) == Some(&self.position)
+    }
+
+    fn hash_into(&self, mut state: &mut dyn Hasher) {
+        (self.game.id(), &self.position).hash(&mut state);
+    }
+}

@@ -1,0 +1,153 @@
+//! Who wins, the value, and every winning move.
+
+use serde::Serialize;
+
+use super::moves::{ListedMove, MoveNamer};
+use super::solver::Solver;
+use crate::engine::verdict::{Verdict, judge, winning_moves};
+use crate::engine::{normal, sums};
+use crate::error::{Error, Result};
+use crate::position::{Position, abridged};
+use crate::ruleset::context::Context;
+use crate::ruleset::moves::Halt;
+use crate::value::{Method, Outcome, Play, Value};
+
+/// The work that is spent on a value that the outcome did not need: a few milliseconds.
+const STEPS_FOR_VALUE: u64 = 500_000;
+
+/// What to ask of a position. A bare [`Play`] converts into this.
+#[derive(Clone, Debug)]
+pub struct SolveOptions {
+    play: Play,
+    max_moves: usize,
+    remoteness: bool,
+}
+
+impl SolveOptions {
+    /// The outcome and up to 1000 winning moves.
+    pub fn new(play: Play) -> SolveOptions {
+        SolveOptions { play, max_moves: 1000, remoteness: false }
+    }
+
+    /// The most winning moves to list.
+    #[must_use]
+    pub fn max_moves(self, max_moves: usize) -> SolveOptions {
+        SolveOptions { max_moves, ..self }
+    }
+
+    /// Whether to compute the remoteness even if that takes a search of the whole sum.
+    #[must_use]
+    pub fn remoteness(self, remoteness: bool) -> SolveOptions {
+        SolveOptions { remoteness, ..self }
+    }
+}
+
+impl From<Play> for SolveOptions {
+    fn from(play: Play) -> SolveOptions {
+        SolveOptions::new(play)
+    }
+}
+
+/// The answer to [`Solver::solve`]. It prints as a few sentences, and serialises as the JSON of
+/// `grundy solve`.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Solution {
+    /// The position, in notation that reads back.
+    pub position: String,
+    /// The convention that the answer holds for.
+    pub play: Play,
+    /// Who wins.
+    pub outcome: Outcome,
+    /// The value, under normal play and where it costs little.
+    pub value: Option<Value>,
+    /// The value as a number, if it is a nimber.
+    pub nimber: Option<u64>,
+    /// The length of the game when the winner hurries and the loser delays, if it was computed.
+    pub remoteness: Option<u64>,
+    /// How the outcome and the moves are known.
+    pub method: Method,
+    /// Moves that win, component by component.
+    pub winning_moves: Vec<ListedMove>,
+    /// False if there may be winning moves that are not listed.
+    pub winning_moves_complete: bool,
+}
+
+impl Solver {
+    /// Says who wins `position`, and with which moves.
+    pub fn solve(
+        &mut self,
+        position: &Position,
+        options: impl Into<SolveOptions>,
+    ) -> Result<Solution> {
+        let options = options.into();
+        self.request(|cx| solve(position, &options, cx))
+    }
+}
+
+fn solve(position: &Position, options: &SolveOptions, cx: &mut Context) -> Result<Solution> {
+    let play = options.play;
+    let verdict = judge(position, play, cx)?;
+    let (winning_moves, winning_moves_complete) =
+        list_winning_moves(position, &verdict, options.max_moves, cx).map_err(|error| {
+            error.after("the player to move wins, but the winning moves were not all found")
+        })?;
+    let method = cx.method;
+    let nimber = cheap_nimber(position, &verdict, cx)?;
+    let remoteness = options.remoteness.then(|| sums::remoteness(position.components(), play, cx));
+    Ok(Solution {
+        position: full_text(position)?,
+        play,
+        outcome: verdict.outcome,
+        value: nimber.map(Value::Nimber),
+        nimber,
+        remoteness: remoteness.transpose()?,
+        method,
+        winning_moves,
+        winning_moves_complete,
+    })
+}
+
+/// The notation of a position, which one bite can make endless for a huge bar.
+pub(super) fn full_text(position: &Position) -> Result<String> {
+    const LONGEST: usize = 1 << 28;
+    let text = abridged(position, LONGEST);
+    match text.len() <= LONGEST {
+        true => Ok(text),
+        false => Err(Error::limit("the position takes more than 256 MiB to write down")),
+    }
+}
+
+/// Up to `most` winning moves, and whether they are all.
+pub(super) fn list_winning_moves(
+    position: &Position,
+    verdict: &Verdict,
+    most: usize,
+    cx: &mut Context,
+) -> Result<(Vec<ListedMove>, bool)> {
+    let (namer, meter) = (MoveNamer::new(position), cx.meter);
+    let (mut moves, mut lease) = (Vec::new(), meter.lease());
+    let complete = winning_moves(position, verdict, cx, &mut |index, option| {
+        if moves.len() == most {
+            return Err(Halt::ENOUGH);
+        }
+        let listed = namer.name(index, option);
+        let bytes = (listed.label.len() + listed.to.as_ref().map_or(0, String::len)) as u64;
+        meter.tick(64 + bytes)?;
+        lease.grow(bytes)?;
+        Ok(lease.push(&mut moves, listed)?)
+    })?;
+    Ok((moves, complete))
+}
+
+/// The nimber under normal play, if the verdict has it or a short search finds it.
+pub(super) fn cheap_nimber(
+    position: &Position,
+    verdict: &Verdict,
+    cx: &mut Context,
+) -> Result<Option<u64>> {
+    if verdict.play == Play::Misere || verdict.nimber().is_some() {
+        return Ok(verdict.nimber());
+    }
+    cx.meter.attempt(STEPS_FOR_VALUE, || normal::nimber_of_sum(position.components(), cx))
+}

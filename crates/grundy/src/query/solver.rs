@@ -1,0 +1,122 @@
+//! The owner of all state.
+
+use std::sync::Arc;
+
+use crate::error::{Error, ErrorKind, Result};
+use crate::games::Registry;
+use crate::games::registry::{Call, GameInfo};
+use crate::position::{Component, Game, Position};
+use crate::rules::{build_position, build_ruleset};
+use crate::ruleset::Ruleset;
+use crate::ruleset::budget::Budget;
+use crate::ruleset::context::{Context, Store};
+use crate::ruleset::meter::Meter;
+use crate::syntax::parse_position;
+
+/// Reads positions and answers questions about them.
+///
+/// It keeps what it has computed, so later questions about the same games cost less. Those tables
+/// are charged to its [`Budget`], and are dropped when a new question needs the room.
+///
+/// ```
+/// use grundy::{Outcome, Play, Solver};
+///
+/// let mut solver = Solver::new();
+/// let position = solver.parse("nim(4,10,12)")?;
+/// let answer = solver.solve(&position, Play::Normal)?;
+/// assert_eq!(answer.outcome, Outcome::N);
+/// assert_eq!(answer.winning_moves[0].to.as_deref(), Some("nim(4,8,12)"));
+/// # Ok::<(), grundy::Error>(())
+/// ```
+pub struct Solver {
+    pub(super) registry: Registry,
+    pub(super) meter: Meter,
+    pub(super) store: Store,
+}
+
+impl Solver {
+    /// A solver with the default budget.
+    pub fn new() -> Solver {
+        Solver::with_budget(Budget::new())
+    }
+
+    /// A solver whose every request stays within `budget`.
+    pub fn with_budget(budget: Budget) -> Solver {
+        Solver { registry: Registry::default(), meter: Meter::new(budget), store: Store::default() }
+    }
+
+    /// Reads a position, such as `nim(3,4,5) + kayles(20)`.
+    pub fn parse(&mut self, text: &str) -> Result<Position> {
+        self.with_room(|solver| {
+            let form = parse_position(text)?;
+            build_position(&form, &mut solver.registry, &solver.meter)
+        })
+        .map_err(|error| error.within(text))
+    }
+
+    /// Reads the name of a game on one heap, such as `kayles` or `0.354`, as its heap of size 0.
+    pub(super) fn ruleset(&mut self, text: &str) -> Result<Component> {
+        self.meter.restart();
+        parse_position(text)
+            .and_then(|form| build_ruleset(&form, &mut self.registry, &self.meter))
+            .map_err(|error| error.within(text))
+    }
+
+    /// Every game that [`parse`](Self::parse) knows.
+    pub fn games(&self) -> Vec<GameInfo> {
+        self.registry.list()
+    }
+
+    /// Teaches [`parse`](Self::parse) a game of your own, under its ruleset's name.
+    ///
+    /// `read` makes a position from the numbers between the brackets, or gives `None` if they
+    /// describe none. `example` is the text of one position, for hints.
+    pub fn register<R: Ruleset>(
+        &mut self,
+        game: &Game<R>,
+        example: &str,
+        read: impl Fn(&[u64]) -> Option<R::Position> + Send + Sync + 'static,
+    ) -> Result<()> {
+        let info =
+            GameInfo::custom(game.ruleset().name(), "A game written in Rust.", example.into());
+        let game = game.clone();
+        let build = move |call: &mut Call| {
+            call.no_parameters()?;
+            let position = read(&call.numbers("an argument")?);
+            Ok(game.at(position.ok_or_else(|| call.misuse(&call.arguments, "other arguments"))?))
+        };
+        self.registry.add(info, Arc::new(build))
+    }
+
+    /// Runs one request, with the timeout started afresh. `work` may be run twice.
+    pub(super) fn request<T>(
+        &mut self,
+        mut work: impl FnMut(&mut Context) -> Result<T>,
+    ) -> Result<T> {
+        self.with_room(|solver| work(&mut Context::new(&solver.meter, &mut solver.store)))
+    }
+
+    /// Tries again with no tables if those of earlier requests may have been in the way.
+    fn with_room<T>(&mut self, mut work: impl FnMut(&mut Solver) -> Result<T>) -> Result<T> {
+        self.meter.restart();
+        let inherited = self.meter.memory_used();
+        let crowded = |error: &Error, meter: &Meter| {
+            error.kind() == ErrorKind::Limit
+                && meter.check().is_ok()
+                && inherited > meter.memory_limit() / 8
+        };
+        match work(self) {
+            Err(error) if crowded(&error, &self.meter) => {
+                self.store = Store::default();
+                work(self)
+            }
+            result => result,
+        }
+    }
+}
+
+impl Default for Solver {
+    fn default() -> Solver {
+        Solver::new()
+    }
+}

@@ -1,0 +1,75 @@
+//! The value alone.
+
+use serde::Serialize;
+
+use super::solve::full_text;
+use super::solver::Solver;
+use crate::engine::verdict::{as_nim_heaps, judge, misere_nim_value};
+use crate::engine::{normal, sums};
+use crate::error::Result;
+use crate::position::Position;
+use crate::ruleset::context::Context;
+use crate::value::{Play, Value};
+
+/// The answer to [`Solver::value`]. It prints as the value, and serialises as the JSON of
+/// `grundy value`.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Valuation {
+    /// The position, in notation that reads back.
+    pub position: String,
+    /// The convention that the answer holds for.
+    pub play: Play,
+    /// The value, under normal play.
+    pub value: Option<Value>,
+    /// The value as a number, if it is a nimber.
+    pub nimber: Option<u64>,
+    /// How much a move is worth, under normal play. An integer has temperature -1.
+    pub temperature: Option<String>,
+    /// The worth of one copy among many, under normal play.
+    pub mean: Option<String>,
+    /// Conway's genus, under misère play, if it was computed.
+    pub genus: Option<String>,
+    /// Under misère play, the mex value when a position with no move counts 1.
+    pub misere_nimber: Option<u64>,
+}
+
+impl Solver {
+    /// Computes the value of `position`, however much that costs within the budget.
+    pub fn value(&mut self, position: &Position, play: Play) -> Result<Valuation> {
+        let (nimber, misere_nimber) = match play {
+            Play::Normal => (Some(self.request(|cx| nimber(position, cx))?), None),
+            Play::Misere => (None, Some(self.request(|cx| misere_nimber(position, cx))?)),
+        };
+        Ok(Valuation {
+            position: full_text(position)?,
+            play,
+            value: nimber.map(Value::Nimber),
+            nimber,
+            temperature: nimber.map(|nimber| if nimber == 0 { "-1" } else { "0" }.to_owned()),
+            mean: nimber.map(|_| "0".to_owned()),
+            genus: None,
+            misere_nimber,
+        })
+    }
+}
+
+/// The nimber under normal play.
+pub(super) fn nimber(position: &Position, cx: &mut Context) -> Result<u64> {
+    /// Enough for a theorem, and too little for a search.
+    const STEPS_FOR_THEOREM: u64 = 1000;
+    position.components().iter().try_fold(0, |sum, component| {
+        let alone = Position::from(component.clone());
+        // A P-position has nimber 0, however large it is.
+        let verdict = cx.meter.attempt(STEPS_FOR_THEOREM, || judge(&alone, Play::Normal, cx))?;
+        let known = verdict.and_then(|verdict| verdict.nimber());
+        Ok(sum ^ known.map_or_else(|| normal::nimber(component, cx), Ok)?)
+    })
+}
+
+pub(super) fn misere_nimber(position: &Position, cx: &mut Context) -> Result<u64> {
+    match as_nim_heaps(position.components(), cx)? {
+        Some(heaps) => Ok(misere_nim_value(&heaps)),
+        None => sums::misere_nimber(position.components(), cx),
+    }
+}

@@ -1,0 +1,105 @@
+//! Solutions and values as text.
+
+use std::fmt;
+
+use crate::error::shorten;
+use crate::query::solve::Solution;
+use crate::query::value::Valuation;
+use crate::value::{Method, Outcome, Play};
+
+/// Where a position is cut when it is only being echoed.
+const LONGEST_ECHO: usize = 200;
+
+/// The convention, in words that need no glossary.
+pub(crate) fn convention(play: Play) -> &'static str {
+    match play {
+        Play::Normal => "normal play: whoever moves last wins",
+        Play::Misere => "misère play: whoever moves last loses",
+    }
+}
+
+/// Who wins, as a sentence without its full stop.
+pub(crate) fn winner(outcome: Outcome) -> &'static str {
+    match outcome {
+        Outcome::N => "The player to move wins",
+        Outcome::P => "The player to move loses",
+        Outcome::L => "Left wins, whoever starts",
+        Outcome::R => "Right wins, whoever starts",
+        Outcome::D => "The game is a draw",
+    }
+}
+
+/// `{}` gives a few lines, and `{:#}` one.
+impl fmt::Display for Solution {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if f.alternate() { self.write_line(f) } else { self.write_report(f) }
+    }
+}
+
+impl Solution {
+    fn write_report(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "{} ({}).\n", winner(self.outcome), convention(self.play))?;
+        writeln!(f, "Position:   {}", shorten(&self.position, LONGEST_ECHO))?;
+        writeln!(f, "Outcome:    {}", self.outcome)?;
+        match (&self.value, self.nimber) {
+            (Some(value), Some(nimber)) => writeln!(f, "Value:      {value} (nimber {nimber})")?,
+            (Some(value), None) => writeln!(f, "Value:      {value}")?,
+            (None, _) => {}
+        }
+        if let Some(remoteness) = self.remoteness {
+            writeln!(f, "Remoteness: {remoteness}")?;
+        }
+        let method = match self.method {
+            Method::Theorem => "a theorem",
+            Method::Period => "a proved period",
+            Method::Search => "exhaustive search",
+        };
+        write!(f, "Known by:   {method}\n\n{}", self.moves_heading())?;
+        let width = self.winning_moves.iter().map(|listed| listed.label.chars().count()).max();
+        let width = width.unwrap_or(0).min(LONGEST_ECHO);
+        self.winning_moves.iter().try_for_each(|listed| match &listed.to {
+            Some(to) => write!(f, "\n  {:width$}  ->  {to}", listed.label),
+            None => write!(f, "\n  {}", listed.label),
+        })
+    }
+
+    fn moves_heading(&self) -> String {
+        match (self.winning_moves.len(), self.winning_moves_complete) {
+            (0, true) if self.outcome == Outcome::N => {
+                "There is no move to make: the game is won already.".into()
+            }
+            (0, true) => "There is no winning move.".into(),
+            (0, false) => "No winning move is listed.".into(),
+            (1, true) => "The only winning move:".into(),
+            (count, true) => format!("All {count} winning moves:"),
+            (1, false) => "One winning move (the list is not complete):".into(),
+            (count, false) => format!("{count} winning moves (the list is not complete):"),
+        }
+    }
+
+    fn write_line(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let play = if self.play == Play::Normal { "normal" } else { "misère" };
+        write!(f, "{} ({}, {play} play): ", winner(self.outcome), self.outcome)?;
+        f.write_str(&shorten(&self.position, LONGEST_ECHO))?;
+        if let Some(value) = &self.value {
+            write!(f, " = {value}")?;
+        }
+        if let Some(remoteness) = self.remoteness {
+            write!(f, "; remoteness {remoteness}")?;
+        }
+        for (index, listed) in self.winning_moves.iter().enumerate() {
+            write!(f, "; {}{}", if index == 0 { "winning moves: " } else { "" }, listed.label)?;
+        }
+        if self.winning_moves_complete { Ok(()) } else { f.write_str("; ...") }
+    }
+}
+
+impl fmt::Display for Valuation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (&self.value, self.misere_nimber) {
+            (Some(value), _) => write!(f, "{value}"),
+            (None, Some(nimber)) => write!(f, "misère nimber {nimber}"),
+            (None, None) => Ok(()),
+        }
+    }
+}

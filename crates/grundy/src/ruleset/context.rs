@@ -1,0 +1,95 @@
+//! What an engine has at hand during one request: the meter, and the solver's tables.
+
+use std::any::{Any, TypeId};
+use std::sync::Arc;
+
+use hashbrown::HashMap;
+
+use super::meter::Meter;
+use crate::error::Result;
+use crate::value::Method;
+
+/// A ruleset behind a pointer, whose address tells it from every other.
+pub(crate) type Owner = Arc<dyn Any + Send + Sync>;
+
+/// Every table that a solver keeps between requests, by owner and type.
+#[derive(Default)]
+pub(crate) struct Store {
+    slots: HashMap<(usize, TypeId), Slot>,
+}
+
+struct Slot {
+    table: Option<Box<dyn Any + Send + Sync>>,
+    /// Held so that no other ruleset can take the address while the table exists.
+    _owner: Option<Owner>,
+}
+
+/// The request that a ruleset's optional methods work for.
+pub struct Context<'a> {
+    pub(crate) meter: &'a Meter,
+    store: &'a mut Store,
+    owner: Option<Owner>,
+    /// How everything found so far is known.
+    pub(crate) method: Method,
+    /// Set by a shortcut that stopped looking for moves before it had found them all.
+    pub(crate) moves_missed: bool,
+}
+
+impl<'a> Context<'a> {
+    pub(crate) fn new(meter: &'a Meter, store: &'a mut Store) -> Context<'a> {
+        Context { meter, store, owner: None, method: Method::Theorem, moves_missed: false }
+    }
+
+    /// Counts `steps` of work, and fails if the request is out of time or cancelled.
+    pub fn tick(&self, steps: u64) -> Result<()> {
+        self.meter.tick(steps)
+    }
+
+    /// Records that the answer rests on more than a theorem.
+    pub fn rely_on(&mut self, method: Method) {
+        self.method = self.method.max(method);
+    }
+
+    /// Runs `work` with `owner` as the ruleset whose tables [`table`](Self::table) finds.
+    pub(crate) fn for_owner<T>(&mut self, owner: Owner, work: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = self.owner.replace(owner);
+        let result = work(self);
+        self.owner = outer;
+        result
+    }
+
+    /// Lends the current ruleset's table of type `T` to `work`, making it on first use.
+    pub(crate) fn table<T: Any + Send + Sync, U>(
+        &mut self,
+        make: impl FnOnce(&Meter) -> T,
+        work: impl FnOnce(&mut T, &mut Self) -> U,
+    ) -> U {
+        self.lend(self.owner.clone(), make, work)
+    }
+
+    /// Like [`table`](Self::table), for a table that all rulesets share.
+    pub(crate) fn shared_table<T: Any + Send + Sync, U>(
+        &mut self,
+        make: impl FnOnce(&Meter) -> T,
+        work: impl FnOnce(&mut T, &mut Self) -> U,
+    ) -> U {
+        self.lend(None, make, work)
+    }
+
+    /// The table leaves the store while it is lent, so a nested call for it gets an empty one.
+    fn lend<T: Any + Send + Sync, U>(
+        &mut self,
+        owner: Option<Owner>,
+        make: impl FnOnce(&Meter) -> T,
+        work: impl FnOnce(&mut T, &mut Self) -> U,
+    ) -> U {
+        let address = owner.as_ref().map_or(0, |owner| Arc::as_ptr(owner).addr());
+        let key = (address, TypeId::of::<T>());
+        let kept = self.store.slots.get_mut(&key).and_then(|slot| slot.table.take());
+        let kept = kept.and_then(|table| table.downcast::<T>().ok());
+        let mut table = kept.unwrap_or_else(|| Box::new(make(self.meter)));
+        let result = work(&mut table, self);
+        self.store.slots.insert(key, Slot { table: Some(table), _owner: owner });
+        result
+    }
+}

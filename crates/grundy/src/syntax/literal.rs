@@ -1,0 +1,85 @@
+//! Numerals, take-and-break codes and quoted text.
+
+use super::cursor::Cursor;
+use super::tree::{Expr, ExprKind};
+use crate::error::{Error, Result};
+
+impl Cursor<'_> {
+    /// A decimal or `0b` numeral, with optional underscores. There is no `0x`: that means "0 by".
+    pub(super) fn numeral(&mut self) -> Result<Expr> {
+        let (start, rest) = (self.position(), self.rest());
+        let binary = matches!(rest.as_bytes(), [b'0', b'b' | b'B', b'0'..=b'9' | b'_', ..]);
+        let (prefix, radix) = if binary { (2, 2) } else { (0, 10) };
+        let count = rest[prefix..].bytes().take_while(|&b| b.is_ascii_digit() || b == b'_').count();
+        let (digits, after) = rest[prefix..].split_at(count);
+        let refuse = |message: &str, more: usize| {
+            Error::input(message).at(start..start + prefix + count + more)
+        };
+        if digits.is_empty() {
+            return Err(self.expected("a number"));
+        }
+        if digits.ends_with('_') || digits.contains("__") {
+            return Err(refuse("an underscore must stand between two digits", 0));
+        }
+        if !binary && digits.len() > 1 && digits.starts_with('0') {
+            let hint = "write a thousand as 1000 or 1_000, and binary as 0b1011";
+            return Err(refuse("a number cannot start with 0", 0).with_hint(hint));
+        }
+        if let [mark @ (b'.' | b'e' | b'E'), b'0'..=b'9', ..] = after.as_bytes() {
+            let more = 1 + after[1..].bytes().take_while(u8::is_ascii_digit).count();
+            let error = refuse("only whole numbers, written out, can stand here", more);
+            return Err(match mark {
+                b'.' => error,
+                _ => error.with_hint("write a power of ten as 10**6"),
+            });
+        }
+        let mut value: i128 = 0;
+        for digit in digits.chars().filter(|&digit| digit != '_') {
+            let digit = digit.to_digit(radix);
+            let digit =
+                digit.ok_or_else(|| refuse("a binary number has only the digits 0 and 1", 0))?;
+            value = value
+                .checked_mul(radix.into())
+                .and_then(|value| value.checked_add(digit.into()))
+                .ok_or_else(|| refuse("overflow: this number does not fit in 128 bits", 0))?;
+        }
+        self.advance(prefix + count);
+        Ok(Expr { kind: ExprKind::Number(value), span: self.since(start) })
+    }
+
+    /// A code such as `0.77` or `.137`, if one comes next. Its game checks the digits.
+    pub(super) fn code(&mut self) -> Option<Expr> {
+        let (start, rest) = (self.position(), self.rest());
+        let run = |text: &str| text.bytes().take_while(u8::is_ascii_alphanumeric).count();
+        let fraction =
+            rest[run(rest)..].strip_prefix('.').filter(|after| !after.starts_with('.'))?;
+        let code = &rest[..run(rest) + 1 + run(fraction)];
+        self.advance(code.len());
+        Some(Expr { kind: ExprKind::Code(code.to_owned()), span: self.since(start) })
+    }
+
+    /// Text in quotes, if it comes next. A backslash escapes only a quote or another backslash,
+    /// so that Windows paths can be typed as they are.
+    pub(super) fn quoted(&mut self) -> Result<Option<Expr>> {
+        let start = self.position();
+        let mut characters = self.rest().char_indices().peekable();
+        let closing = match characters.next() {
+            Some((_, quote @ ('"' | '\''))) => quote,
+            Some((_, '“')) => '”',
+            Some((_, '‘')) => '’',
+            _ => return Ok(None),
+        };
+        let mut text = String::new();
+        while let Some((offset, character)) = characters.next() {
+            if character == closing {
+                self.advance(offset + character.len_utf8());
+                return Ok(Some(Expr { kind: ExprKind::Text(text), span: self.since(start) }));
+            }
+            let escapes =
+                |&(_, next): &(usize, char)| character == '\\' && [closing, '\\'].contains(&next);
+            text.push(characters.next_if(escapes).map_or(character, |(_, escaped)| escaped));
+        }
+        let error = Error::input("this quote is never closed").at(self.next_span());
+        Err(error.with_hint(format!("add {closing}")))
+    }
+}

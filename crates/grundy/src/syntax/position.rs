@@ -1,0 +1,239 @@
+//! The notation for positions.
+//!
+//! ```text
+//! whole      = heaps | form
+//! heaps      = "[" items "]" | "(" items ")" | plain plain {plain}     informal Nim
+//! form       = term {("+" | "-") term}
+//! term       = "-" term | "(" form ")" | "sum" "(" form clauses ")" | "*" [plain | "(" expression ")"]
+//!            | code [arguments] | name [parameters] [arguments] | plain
+//! parameters = "[" (code | items) "]" | "{" items "}"
+//! arguments  = "(" items ")" | plain {[","] plain} | text
+//! plain      = numeral ["**" plain] ["x" plain]
+//! ```
+
+use super::cursor::Cursor;
+use super::tree::{Expr, ExprKind, Form, FormKind, List, Name};
+use crate::error::{Error, Result};
+
+/// Parses the whole of `text` as a position.
+pub(crate) fn parse_position(text: &str) -> Result<Form> {
+    let mut cursor = Cursor::new(text)?;
+    let form = cursor.whole_position()?;
+    cursor.end_of_position()?;
+    Ok(form)
+}
+
+/// The game that a shorthand stands for, named at the place of the shorthand.
+fn implied(name: &str, shorthand: &List) -> Name {
+    Name { text: name.to_owned(), span: shorthand.span.clone() }
+}
+
+impl Cursor<'_> {
+    /// A position that stands alone, where a bare list of heaps means Nim.
+    pub(crate) fn whole_position(&mut self) -> Result<Form> {
+        let mut ahead = self.clone();
+        let Some(heaps) = ahead.informal_heaps()? else { return self.form() };
+        *self = ahead;
+        if self.sees("+") || self.sees("-") {
+            let error = Error::input("a bare list of heaps cannot be part of a sum").at(heaps.span);
+            return Err(error.with_hint("name the game, as in `nim(3,4) + kayles(5)`"));
+        }
+        let (name, span) = (implied("nim", &heaps), heaps.span.clone());
+        Ok(Form { kind: FormKind::Call { name, parameters: None, arguments: Some(heaps) }, span })
+    }
+
+    pub(crate) fn end_of_position(&self) -> Result<()> {
+        if self.at_end() {
+            return Ok(());
+        }
+        let error = self.expected("`+` or the end of the position");
+        Err(if self.sees("for") {
+            error.with_hint("a family of positions goes to `table` or `check`")
+        } else if self.sees("*") {
+            error.with_hint("games cannot be multiplied; write `sum(nim(3) for i in 1..2)`")
+        } else {
+            error
+        })
+    }
+
+    fn informal_heaps(&mut self) -> Result<Option<List>> {
+        let start = self.position();
+        if self.eat("[") {
+            return self.bracketed("]", start).map(Some);
+        }
+        if self.eat("(") {
+            // One item in round brackets is a value, and so is anything with a game in it.
+            let numeric = self.sees_digit() || self.sees_negative_numeral();
+            let list = numeric.then(|| self.bracketed(")", start));
+            return Ok(list.and_then(Result::ok).filter(|list| list.items.len() > 1));
+        }
+        if self.clone().code().is_some() {
+            return Ok(None);
+        }
+        let items = self.plain_list()?;
+        // `3 -4` is a difference.
+        let listed = items.iter().skip(1).any(|item| !matches!(item.kind, ExprKind::Negative(_)));
+        Ok(listed.then(|| List { items, span: self.since(start) }))
+    }
+
+    pub(crate) fn form(&mut self) -> Result<Form> {
+        self.nested(|cursor| {
+            let start = cursor.position();
+            let mut terms = vec![cursor.term()?];
+            loop {
+                cursor.refuse_plus_minus()?;
+                if !(cursor.eat("+") || cursor.sees("-") && !cursor.sees("->")) {
+                    break;
+                }
+                terms.push(cursor.term()?);
+            }
+            Ok(match terms.len() {
+                1 => terms.swap_remove(0),
+                _ => Form { kind: FormKind::Sum(terms), span: cursor.since(start) },
+            })
+        })
+    }
+
+    fn refuse_plus_minus(&self) -> Result<()> {
+        if !self.sees("+-") {
+            return Ok(());
+        }
+        let error = Error::input("`+-` without a space is a switch, which cannot stand here");
+        let start = self.position();
+        Err(error.at(start..start + 2).with_hint("to subtract, write `G - H`"))
+    }
+
+    fn term(&mut self) -> Result<Form> {
+        let start = self.position();
+        self.refuse_plus_minus()?;
+        let kind = if self.eat("-") {
+            FormKind::Negated(Box::new(self.nested(Self::term)?))
+        } else if self.eat("(") {
+            let inner = self.form()?;
+            self.close(")", start).map_err(|error| match inner.kind {
+                FormKind::Number(_) => self.as_heaps(start).err().unwrap_or(error),
+                _ => error,
+            })?;
+            inner.kind
+        } else if self.eat("*") {
+            FormKind::Star(self.star_size(start)?)
+        } else if let Some(code) = self.code() {
+            let code = List { span: code.span.clone(), items: vec![code] };
+            let name = implied("octal", &code);
+            FormKind::Call { name, parameters: Some(code), arguments: self.arguments()? }
+        } else if self.sees_digit() {
+            FormKind::Number(self.power()?)
+        } else {
+            self.call()?
+        };
+        Ok(Form { kind, span: self.since(start) })
+    }
+
+    /// Rereads the brackets at `open` as a list, for the sake of the better error that this gives.
+    fn as_heaps(&self, open: usize) -> Result<()> {
+        let mut list = self.rewound(open);
+        list.advance(1);
+        list.bracketed(")", open).map(drop)
+    }
+
+    fn star_size(&mut self, star: usize) -> Result<Expr> {
+        if self.touching() && self.sees("(") {
+            return self.atom();
+        }
+        if self.touching() && self.sees_digit() {
+            return self.power();
+        }
+        if self.touching() && self.clone().name().is_some() {
+            let hint = "a computed nimber is written `*(n)`, and games cannot be multiplied";
+            return Err(self.expected("a number after `*`").with_hint(hint));
+        }
+        Ok(self.node(star, ExprKind::Number(1)))
+    }
+
+    fn call(&mut self) -> Result<FormKind> {
+        let hint = "a position looks like `nim(3,4,5)`; `grundy games` lists the games";
+        let mut name = self.name().ok_or_else(|| self.expected("a position").with_hint(hint))?;
+        let open = self.position();
+        if name.text == "sum" && self.eat("(") {
+            let (item, clauses) = (self.form()?, self.clauses()?);
+            self.close(")", open)?;
+            return Ok(FormKind::SumFor(Box::new(item), clauses));
+        }
+        let parameters = if self.eat("[") {
+            Some(self.parameters(open)?)
+        } else if self.eat("{") {
+            if name.text.eq_ignore_ascii_case("s") {
+                name.text = "subtraction".to_owned();
+            }
+            Some(self.bracketed("}", open)?)
+        } else {
+            None
+        };
+        Ok(FormKind::Call { name, parameters, arguments: self.arguments()? })
+    }
+
+    fn parameters(&mut self, open: usize) -> Result<List> {
+        let Some(code) = self.code() else { return self.bracketed("]", open) };
+        self.close("]", open)?;
+        Ok(List { items: vec![code], span: self.since(open) })
+    }
+
+    fn arguments(&mut self) -> Result<Option<List>> {
+        let start = self.position();
+        if self.eat("(") {
+            return self.bracketed(")", start).map(Some);
+        }
+        let items = self.quoted()?.map_or_else(|| self.plain_list(), |text| Ok(vec![text]))?;
+        Ok((!items.is_empty()).then(|| List { items, span: self.since(start) }))
+    }
+
+    /// A list whose opening bracket was at `open`. Numerals alone need no commas.
+    fn bracketed(&mut self, bracket: &str, open: usize) -> Result<List> {
+        let mut ahead = self.clone();
+        let mut items = Vec::new();
+        while ahead.sees_digit() {
+            items.push(ahead.numeral()?);
+        }
+        if ahead.eat(bracket) {
+            *self = ahead;
+        } else {
+            items = self.items(bracket, open)?;
+        }
+        Ok(List { items, span: self.since(open) })
+    }
+
+    /// Numbers without brackets. A minus sign that touches its number belongs to it, so that
+    /// `nim 5 -4` is refused instead of being read as a difference.
+    fn plain_list(&mut self) -> Result<Vec<Expr>> {
+        let mut items = Vec::new();
+        loop {
+            let start = self.position();
+            if self.sees_negative_numeral() {
+                self.eat("-");
+                let size = Box::new(self.power()?);
+                items.push(self.node(start, ExprKind::Negative(size)));
+            } else if self.sees_digit() {
+                let first = self.power()?;
+                items.push(self.perhaps_by(first, Self::atom_power)?);
+            } else {
+                return Ok(items);
+            }
+            self.eat(",");
+        }
+    }
+
+    fn sees_negative_numeral(&self) -> bool {
+        let mut ahead = self.clone();
+        ahead.eat("-") && ahead.touching() && ahead.sees_digit()
+    }
+
+    fn power(&mut self) -> Result<Expr> {
+        let base = self.numeral()?;
+        self.perhaps_power(base, Self::atom_power)
+    }
+
+    fn atom_power(&mut self) -> Result<Expr> {
+        let base = self.atom()?;
+        self.perhaps_power(base, Self::atom_power)
+    }
+}

@@ -1,0 +1,22 @@
+//! Tests through the library's public API.
+
+mod conformance;
+mod reference;
+
+use grundy::{Play, Solution, Solver};
+
+const BOTH_PLAYS: [Play; 2] = [Play::Normal, Play::Misere];
+
+/// Solves `text` with a fresh solver.
+fn solve(text: &str, play: Play) -> Solution {
+    let mut solver = Solver::new();
+    let position = solver.parse(text).unwrap_or_else(|error| panic!("{text}: {error}"));
+    solver.solve(&position, play).unwrap_or_else(|error| panic!("{text}: {error}"))
+}
+
+/// Where the winning moves lead, sorted.
+fn destinations(solution: &Solution) -> Vec<String> {
+    let mut all: Vec<_> = solution.winning_moves.iter().map(|m| m.to.clone().unwrap()).collect();
+    all.sort();
+    all
+}
