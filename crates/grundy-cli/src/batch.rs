@@ -16,9 +16,8 @@ pub fn each_line(
     session: &mut Session,
     mut answer: impl FnMut(&mut Session, &str) -> Result,
 ) -> Result {
-    let decoded =
-        encoding_rs_io::DecodeReaderBytesBuilder::new().strip_bom(true).build(io::stdin());
-    let mut input = BufReader::with_capacity(1 << 16, decoded);
+    let input = session.interrupt.waiting(decoded_stdin).map_err(unreadable)?;
+    let mut input = BufReader::with_capacity(1 << 16, input);
     let mut bytes = Vec::new();
     for number in 1.. {
         // A program that waits for each answer before it asks again must get that answer.
@@ -27,10 +26,7 @@ pub fn each_line(
         }
         bytes.clear();
         let read = session.interrupt.waiting(|| read_line(&mut input, &mut bytes));
-        if read
-            .map_err(|error| Error::input(format!("standard input could not be read: {error}")))?
-            == 0
-        {
+        if read.map_err(unreadable)? == 0 {
             break;
         }
         let line = String::from_utf8_lossy(&bytes);
@@ -54,4 +50,23 @@ fn read_line(input: &mut impl BufRead, bytes: &mut Vec<u8>) -> io::Result<usize>
         input.skip_until(b'\n')?;
     }
     Ok(count)
+}
+
+/// Standard input as UTF-8. The decoder waits for three bytes before it gives any, which would
+/// stall a short first line, so it is used only when a byte-order mark may be starting.
+fn decoded_stdin() -> io::Result<Box<dyn Read>> {
+    let mut stdin = io::stdin().lock();
+    Ok(match stdin.fill_buf()?.first() {
+        Some(0xef | 0xfe | 0xff) => Box::new(
+            encoding_rs_io::DecodeReaderBytesBuilder::new()
+                .utf8_passthru(true)
+                .strip_bom(true)
+                .build(stdin),
+        ),
+        _ => Box::new(stdin),
+    })
+}
+
+fn unreadable(error: io::Error) -> Error {
+    Error::input(format!("standard input could not be read: {error}"))
 }
