@@ -15,7 +15,7 @@ pub(super) fn lower(k: u64) -> u128 {
 
 /// The other coordinate of the one P-position that has `n` as a coordinate.
 pub(super) fn partner(n: u64) -> u128 {
-    // If n is ⌊kφ⌋ then k is just above n/φ. Otherwise n is ⌊kφ⌋ + k, and ⌊kφ⌋ is just above n/φ.
+    // If n is ⌊kφ⌋ then k is just above n/φ. Otherwise n is ⌊kφ⌋ + k, and ⌊kφ⌋ is just below n/φ.
     let above = over_phi(n) + u128::from(n > 0);
-    if lower(above as u64) == n.into() { u128::from(n) + above } else { above }
+    if lower(above as u64) == n.into() { u128::from(n) + above } else { above - 1 }
 }

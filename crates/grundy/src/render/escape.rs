@@ -1,0 +1,62 @@
+//! Keeps users' text as text in each markup language.
+
+/// For the content or a quoted attribute of an XML element.
+pub(crate) fn xml(text: &str) -> String {
+    escape(text, |character| match character {
+        '&' => Some("&amp;"),
+        '<' => Some("&lt;"),
+        '>' => Some("&gt;"),
+        '"' => Some("&quot;"),
+        '\'' => Some("&apos;"),
+        '\u{fffe}' | '\u{ffff}' => Some("\u{fffd}"),
+        _ => None,
+    })
+}
+
+/// For LaTeX's text mode, with no package loaded.
+pub(crate) fn latex(text: &str) -> String {
+    escape(text, |character| match character {
+        '\\' => Some(r"\textbackslash{}"),
+        '{' => Some(r"\{"),
+        '}' => Some(r"\}"),
+        '$' => Some(r"\$"),
+        '&' => Some(r"\&"),
+        '#' => Some(r"\#"),
+        '%' => Some(r"\%"),
+        '_' => Some(r"\_"),
+        '^' => Some(r"\textasciicircum{}"),
+        '~' => Some(r"\textasciitilde{}"),
+        '<' => Some(r"\textless{}"),
+        '>' => Some(r"\textgreater{}"),
+        '|' => Some(r"\textbar{}"),
+        '"' => Some(r"\texttt{\char34}"),
+        // After `\\` or `\item`, these two would be read as options.
+        '[' => Some("{[}"),
+        '*' => Some("{*}"),
+        _ => None,
+    })
+}
+
+/// For running text or a table cell in GitHub's Markdown.
+pub(crate) fn markdown(text: &str) -> String {
+    let mut escaped = String::with_capacity(text.len());
+    for character in escape(text, |_| None).chars() {
+        if r"\`*_[]<>|#&~$".contains(character) {
+            escaped.push('\\');
+        }
+        escaped.push(character);
+    }
+    escaped
+}
+
+/// Control characters become spaces, since no format shows them and some forbid them.
+fn escape(text: &str, replacement: impl Fn(char) -> Option<&'static str>) -> String {
+    let mut escaped = String::with_capacity(text.len());
+    for character in text.chars() {
+        match replacement(character) {
+            Some(replacement) => escaped.push_str(replacement),
+            None => escaped.push(if character.is_control() { ' ' } else { character }),
+        }
+    }
+    escaped
+}
