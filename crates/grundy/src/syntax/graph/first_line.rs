@@ -244,7 +244,7 @@ fn read_counted<'a>(source: Source<'a>, counts: &Line) -> Result<Builder<'a>> {
             format!("{n} vertices cannot include both 0 and {n}")
         } else if let Some(m) = m.filter(|&m| list.builder.edges.len() as u64 > m) {
             format!("the counts promise {m} arcs, and this is one more")
-        } else if list.lone > 0 && matches!(Style::of(line), None) {
+        } else if list.lone > 0 && Style::of(line).is_none() {
             "expected the two ends of an arc".to_owned()
         } else {
             continue;
