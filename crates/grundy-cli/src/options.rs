@@ -4,7 +4,7 @@ use std::num::NonZeroUsize;
 use std::time::Duration;
 
 use clap::Args;
-use grundy::Play;
+use grundy::{FirstLine, GraphFormat, GraphOptions, Play};
 
 /// Flags that every command takes.
 #[derive(Args)]
@@ -22,6 +22,28 @@ pub struct Global {
     /// Give up on a question after this long
     #[arg(long, global = true, value_name = "SECONDS", value_parser = seconds)]
     pub timeout: Option<Duration>,
+    #[command(flatten)]
+    pub graphs: GraphFlags,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Graph files that could be read two ways")]
+pub struct GraphFlags {
+    /// What the first line is: counts, header or arc
+    #[arg(long, global = true, value_name = "WHAT")]
+    first_line: Option<FirstLine>,
+    /// The format: edges, arrows, adjacency, dot, json or graph6
+    #[arg(long, global = true, value_name = "FORMAT")]
+    graph_format: Option<GraphFormat>,
+}
+
+impl GraphFlags {
+    pub fn options(&self) -> GraphOptions {
+        let mut options = GraphOptions::default();
+        options.first_line = self.first_line;
+        options.format = self.graph_format;
+        options
+    }
 }
 
 #[derive(Args)]

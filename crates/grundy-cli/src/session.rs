@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::io::{self, BufWriter, IsTerminal, Stdout, Write};
 use std::sync::Arc;
 
-use grundy::{Budget, Error, Solver};
+use grundy::{Budget, Disk, Error, Solver};
 use serde::Serialize;
 
 use crate::failure::{self, Failure, Result};
@@ -38,8 +38,11 @@ impl Session {
         if let Some(timeout) = global.timeout {
             budget = budget.timeout(timeout);
         }
+        let mut solver = Solver::with_budget(budget);
+        solver.set_files(Disk);
+        solver.set_graph_options(global.graphs.options());
         Session {
-            solver: Solver::with_budget(budget),
+            solver,
             json: global.json,
             interrupt,
             indicator,

@@ -87,13 +87,22 @@ struct Details {
     hint: Option<String>,
     span: Option<Range<usize>>,
     place: Option<Place>,
+    /// Whether the cause is a cycle, which another engine may be able to solve.
+    cycle: bool,
 }
 
 impl Error {
     /// An error of the given kind. Messages start in lower case and have no full stop.
     pub fn new(kind: ErrorKind, message: impl Into<String>) -> Error {
         let message = message.into();
-        Error(Box::new(Details { kind, message, hint: None, span: None, place: None }))
+        Error(Box::new(Details {
+            kind,
+            message,
+            hint: None,
+            span: None,
+            place: None,
+            cycle: false,
+        }))
     }
 
     /// An [`ErrorKind::Input`] error.
@@ -113,9 +122,14 @@ impl Error {
 
     /// The refusal of a search that came back to a position, along the given line of play.
     pub(crate) fn cycle(line: &str) -> Error {
-        Error::unsupported(format!(
-            "this needs a game that always ends, and play can cycle: {line}"
-        ))
+        let message = format!("this needs a game that always ends, and play can cycle: {line}");
+        let mut error = Error::unsupported(message);
+        error.0.cycle = true;
+        error
+    }
+
+    pub(crate) fn is_cycle(&self) -> bool {
+        self.0.cycle
     }
 
     /// Adds advice on what to do instead.

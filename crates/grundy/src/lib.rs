@@ -28,8 +28,10 @@ mod syntax;
 mod value;
 
 pub use error::{Error, ErrorKind, Place, Result};
+pub use games::files::{Disk, Files};
 pub use games::registry::GameInfo;
 pub use position::{Game, Position};
+pub use query::graph::{LabelledGraph, LabelledVertex};
 pub use query::moves::ListedMove;
 pub use query::solve::{Solution, SolveOptions};
 pub use query::solver::Solver;
@@ -38,4 +40,5 @@ pub use ruleset::budget::{Budget, Progress};
 pub use ruleset::context::Context;
 pub use ruleset::moves::{Halt, Move, Player, Shortcut, Visit, Visitor};
 pub use ruleset::{Effort, Need, Ruleset, Spelling};
+pub use syntax::graph::{FirstLine, GraphFormat, GraphOptions};
 pub use value::{Method, Outcome, Play, Value};

@@ -1,6 +1,7 @@
 //! A file for each command.
 
 mod games;
+mod graph;
 mod solve;
 mod value;
 
@@ -13,6 +14,7 @@ use crate::session::Session;
 pub enum Command {
     Solve(solve::Solve),
     Value(value::Value),
+    Graph(graph::Graph),
     Games(games::Games),
 }
 
@@ -21,6 +23,7 @@ impl Command {
         match self {
             Command::Solve(command) => command.run(session),
             Command::Value(command) => command.run(session),
+            Command::Graph(command) => command.run(session),
             Command::Games(command) => command.run(session),
         }
     }

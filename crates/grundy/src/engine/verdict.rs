@@ -4,7 +4,7 @@ use std::hash::BuildHasher;
 
 use hashbrown::DefaultHashBuilder;
 
-use super::{normal, refusal, sums};
+use super::{loopy, normal, refusal, sums};
 use crate::error::Result;
 use crate::position::{Component, ErasedMove, MoveSink, Position};
 use crate::ruleset::context::Context;
@@ -31,6 +31,8 @@ pub(crate) enum Route {
     MisereNim(Vec<u64>),
     /// Misère play, by search of the whole sum.
     MisereSearch,
+    /// Play can cycle, or the position is one token on a graph.
+    Loopy(loopy::Analysis),
 }
 
 impl Verdict {
@@ -38,6 +40,7 @@ impl Verdict {
     pub(crate) fn nimber(&self) -> Option<u64> {
         match &self.route {
             Route::Nimbers(nimbers) => Some(nim_sum(nimbers)),
+            Route::Loopy(analysis) => analysis.value.as_ref()?.nimber(),
             _ => (self.play == Play::Normal && self.outcome == Outcome::P).then_some(0),
         }
     }
@@ -55,6 +58,17 @@ pub(crate) fn misere_nim_value(heaps: &[u64]) -> u64 {
 /// Decides who wins.
 pub(crate) fn judge(position: &Position, play: Play, cx: &mut Context) -> Result<Verdict> {
     let components = position.components();
+    if !loopy::is_one_token(components)? {
+        match judge_ending(components, play, cx) {
+            Err(error) if error.is_cycle() => {}
+            result => return result,
+        }
+    }
+    loopy::judge(components, play, cx)
+}
+
+/// Decides who wins a game that always ends, and fails if play can cycle.
+fn judge_ending(components: &[Component], play: Play, cx: &mut Context) -> Result<Verdict> {
     let verdict = |wins, route| Verdict { play, outcome: Outcome::from_mover_wins(wins), route };
     if let Some(index) = only_one_with_moves(components)?
         && let Some(outcome) = components[index].outcome_alone(play, cx)?
@@ -66,13 +80,14 @@ pub(crate) fn judge(position: &Position, play: Play, cx: &mut Context) -> Result
         Play::Misere => Ok(match as_nim_heaps(components, cx)? {
             Some(heaps) => verdict(misere_nim_value(&heaps) != 0, Route::MisereNim(heaps)),
             None => {
+                loopy::require_no_cycle(components, cx)?;
                 verdict(sums::misere_outcome(components, cx)? == Outcome::N, Route::MisereSearch)
             }
         }),
     }
 }
 
-fn only_one_with_moves(components: &[Component]) -> Result<Option<usize>> {
+pub(super) fn only_one_with_moves(components: &[Component]) -> Result<Option<usize>> {
     let mut found = None;
     for (index, component) in components.iter().enumerate() {
         if component.has_moves()? && found.replace(index).is_some() {
@@ -134,7 +149,7 @@ pub(crate) fn winning_moves(
     cx: &mut Context,
     sink: &mut WinningSink,
 ) -> Result<bool> {
-    if verdict.outcome == Outcome::P {
+    if matches!(verdict.outcome, Outcome::P | Outcome::D) {
         return Ok(true);
     }
     cx.moves_missed = false;
@@ -177,6 +192,9 @@ fn visit_winning_moves(
                 moves_to(index, heap ^ sum ^ u64::from(last_large), cx)
             })
         }
+        Route::Loopy(analysis) => {
+            loopy::winning_moves(components, verdict.play, analysis, cx, sink)
+        }
         Route::MisereSearch => (0..components.len()).try_for_each(|index| {
             let rest = components[..index].iter().chain(&components[index + 1..]);
             let wins = |parts: &[Component], cx: &mut Context| {
@@ -203,7 +221,7 @@ fn winning_alone(
 }
 
 /// Visits the moves of `component` that leave `nimber` under normal play.
-fn moves_to_nimber(
+pub(super) fn moves_to_nimber(
     component: &Component,
     nimber: u64,
     cx: &mut Context,

@@ -3,6 +3,7 @@
 pub(crate) mod arguments;
 mod chomp;
 mod fibonacci;
+pub(crate) mod files;
 mod heap_game;
 mod moore;
 mod nim;
@@ -12,6 +13,7 @@ pub(crate) mod registry;
 mod rook;
 mod staircase;
 mod subtraction;
+mod token;
 mod wythoff;
 
 use std::fmt;
@@ -35,6 +37,7 @@ const BUILT_IN: &[Entry] = &[
     moore::MOORE,
     staircase::STAIRCASE,
     chomp::CHOMP,
+    token::TOKEN,
 ];
 
 /// Items with commas between them, as the notation lists them.

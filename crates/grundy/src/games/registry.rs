@@ -10,11 +10,13 @@ use serde::Serialize;
 
 use super::BUILT_IN;
 use super::arguments::{Argument, Arguments, Given};
+use super::files::{Edition, GraphSources};
 use crate::error::{Error, Result};
 use crate::position::{Component, Game, Position};
 use crate::ruleset::Ruleset;
 use crate::ruleset::meter::Meter;
 use crate::suggest::did_you_mean;
+use crate::syntax::graph::{Graph, Kind};
 use crate::syntax::tree::Name;
 
 /// A built-in game's line in the registry.
@@ -70,12 +72,18 @@ impl GameInfo {
 
 pub(crate) type Build = dyn Fn(&mut Call) -> Result<Position> + Send + Sync;
 
+/// How many games on graphs a solver remembers.
+const GRAPHS_KEPT: usize = 256;
+
 /// The games that one solver can read.
 #[derive(Default)]
 pub(crate) struct Registry {
     custom: Vec<(GameInfo, Arc<Build>)>,
     /// Each ruleset once, by its printed name, so that all its positions share their tables.
     games: HashMap<String, Box<dyn Any + Send + Sync>>,
+    pub(crate) graphs: GraphSources,
+    /// For each game that was built from a graph, what was read.
+    editions: HashMap<String, Edition>,
 }
 
 /// One use of a game's name, for its entry to build.
@@ -184,6 +192,38 @@ impl Call<'_> {
     /// The solver's one copy of `ruleset`. Its name must spell out every parameter.
     pub(crate) fn game<R: Ruleset>(&mut self, ruleset: R) -> Game<R> {
         self.registry.game(ruleset)
+    }
+
+    /// The graph that is typed between quotes, or is in the file named there.
+    pub(crate) fn graph(&self, quoted: &str, kind: Kind) -> Result<Graph> {
+        self.registry.graphs.read(quoted, kind, self.meter)
+    }
+
+    /// The solver's one copy of the game called `name`, which `make` builds from a quoted graph.
+    /// The graph is read again only if its file has changed.
+    pub(crate) fn graph_game<R: Ruleset>(
+        &mut self,
+        name: &str,
+        quoted: &str,
+        kind: Kind,
+        make: impl FnOnce(Graph) -> Result<R>,
+    ) -> Result<Game<R>> {
+        let edition = self.registry.graphs.edition(quoted);
+        let known = self.registry.games.get(name).and_then(|game| game.downcast_ref());
+        if let Some(game) = known.filter(|_| self.registry.editions.get(name) == Some(&edition)) {
+            return Ok(Game::clone(game));
+        }
+        let game = Game::new(make(self.graph(quoted, kind)?)?);
+        // Positions keep their own games alive, so this only frees graphs that a batch has left behind.
+        if self.registry.editions.len() >= GRAPHS_KEPT {
+            self.registry
+                .editions
+                .drain()
+                .for_each(|(name, _)| drop(self.registry.games.remove(&name)));
+        }
+        self.registry.games.insert(name.to_owned(), Box::new(game.clone()));
+        self.registry.editions.insert(name.to_owned(), edition);
+        Ok(game)
     }
 
     /// The error for a list of the wrong shape: "`rook` takes {wanted}".

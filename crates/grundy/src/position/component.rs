@@ -9,6 +9,7 @@ use std::sync::Arc;
 use super::{Position, abridged};
 use crate::engine::arena::{Arena, NodeId};
 use crate::engine::heap::HeapRules;
+use crate::engine::loopy::Spot;
 use crate::engine::normal::Task;
 use crate::error::Result;
 use crate::ruleset::context::Context;
@@ -47,6 +48,7 @@ pub(crate) trait AnyComponent: Any + Send + Sync {
     fn misere_like_nim_heap(&self) -> bool;
     fn heap(&self, size: u64) -> Option<Component>;
     fn heap_rules(&self) -> Option<HeapRules>;
+    fn spot(&self) -> Option<Spot>;
     /// Announces those of `components` that belong to this one's ruleset.
     fn prepare(&self, components: &[Component], need: Need, cx: &mut Context) -> Result<()>;
 

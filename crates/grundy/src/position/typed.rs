@@ -9,6 +9,7 @@ use super::component::{AnyComponent, Component, ErasedMove, MoveSink};
 use super::{Position, abridged};
 use crate::engine::arena::{Arena, NodeId};
 use crate::engine::heap::HeapRules;
+use crate::engine::loopy::Spot;
 use crate::engine::normal::{Search, Task};
 use crate::error::Result;
 use crate::ruleset::context::Context;
@@ -156,6 +157,10 @@ impl<R: Ruleset> AnyComponent for Typed<R> {
 
     fn heap_rules(&self) -> Option<HeapRules> {
         self.game.0.heap_rules(&self.position)
+    }
+
+    fn spot(&self) -> Option<Spot> {
+        self.game.0.spot(&self.position)
     }
 
     fn prepare(&self, components: &[Component], need: Need, cx: &mut Context) -> Result<()> {

@@ -4,8 +4,8 @@ use serde::Serialize;
 
 use super::moves::{ListedMove, MoveNamer};
 use super::solver::Solver;
-use crate::engine::verdict::{Verdict, judge, winning_moves};
-use crate::engine::{normal, sums};
+use crate::engine::verdict::{Route, Verdict, judge, winning_moves};
+use crate::engine::{loopy, normal, sums};
 use crate::error::{Error, Result};
 use crate::position::{Position, abridged};
 use crate::ruleset::context::Context;
@@ -93,15 +93,20 @@ fn solve(position: &Position, options: &SolveOptions, cx: &mut Context) -> Resul
             error.after("the player to move wins, but the winning moves were not all found")
         })?;
     let method = cx.method;
-    let nimber = cheap_nimber(position, &verdict, cx)?;
-    let remoteness = options.remoteness.then(|| sums::remoteness(position.components(), play, cx));
+    let value = cheap_value(position, &verdict, cx)?;
+    let remoteness = match &verdict.route {
+        Route::Loopy(analysis) if analysis.terms.is_empty() => analysis.remoteness,
+        _ if !options.remoteness || verdict.outcome == Outcome::D => None,
+        Route::Loopy(_) => loopy::remoteness(position.components(), play, cx)?,
+        _ => Some(sums::remoteness(position.components(), play, cx)?),
+    };
     Ok(Solution {
         position: full_text(position)?,
         play,
         outcome: verdict.outcome,
-        value: nimber.map(Value::Nimber),
-        nimber,
-        remoteness: remoteness.transpose()?,
+        nimber: value.as_ref().and_then(Value::nimber),
+        value,
+        remoteness,
         method,
         winning_moves,
         winning_moves_complete,
@@ -140,14 +145,17 @@ pub(super) fn list_winning_moves(
     Ok((moves, complete))
 }
 
-/// The nimber under normal play, if the verdict has it or a short search finds it.
-pub(super) fn cheap_nimber(
+/// The value under normal play, if the verdict has it or a short search finds it.
+pub(super) fn cheap_value(
     position: &Position,
     verdict: &Verdict,
     cx: &mut Context,
-) -> Result<Option<u64>> {
-    if verdict.play == Play::Misere || verdict.nimber().is_some() {
-        return Ok(verdict.nimber());
+) -> Result<Option<Value>> {
+    if let Route::Loopy(analysis) = &verdict.route {
+        return Ok(analysis.value.clone());
     }
-    cx.meter.attempt(STEPS_FOR_VALUE, || normal::nimber_of_sum(position.components(), cx))
+    if verdict.play == Play::Misere || verdict.nimber().is_some() {
+        return Ok(verdict.nimber().map(Value::Nimber));
+    }
+    cx.meter.attempt(STEPS_FOR_VALUE, || loopy::value(position.components(), cx))
 }

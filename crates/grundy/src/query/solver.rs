@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use crate::error::{Error, ErrorKind, Result};
 use crate::games::Registry;
+use crate::games::files::Files;
 use crate::games::registry::{Call, GameInfo};
 use crate::position::{Component, Game, Position};
 use crate::rules::{build_position, build_ruleset};
@@ -11,6 +12,7 @@ use crate::ruleset::Ruleset;
 use crate::ruleset::budget::Budget;
 use crate::ruleset::context::{Context, Store};
 use crate::ruleset::meter::Meter;
+use crate::syntax::graph::GraphOptions;
 use crate::syntax::parse_position;
 
 /// Reads positions and answers questions about them.
@@ -43,6 +45,17 @@ impl Solver {
     /// A solver whose every request stays within `budget`.
     pub fn with_budget(budget: Budget) -> Solver {
         Solver { registry: Registry::default(), meter: Meter::new(budget), store: Store::default() }
+    }
+
+    /// Lets positions name files, as in `token["game.dot"]("a")`. Pass [`Disk`](crate::Disk) for
+    /// the machine's own.
+    pub fn set_files(&mut self, files: impl Files) {
+        self.registry.graphs.files = Some(Arc::new(files));
+    }
+
+    /// Settles how graph files are read, where they could be read in more than one way.
+    pub fn set_graph_options(&mut self, options: GraphOptions) {
+        self.registry.graphs.options = options;
     }
 
     /// Reads a position, such as `nim(3,4,5) + kayles(20)`.

@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::solve::full_text;
 use super::solver::Solver;
 use crate::engine::verdict::{as_nim_heaps, judge, misere_nim_value};
-use crate::engine::{normal, sums};
+use crate::engine::{loopy, normal, sums};
 use crate::error::Result;
 use crate::position::Position;
 use crate::ruleset::context::Context;
@@ -37,20 +37,29 @@ pub struct Valuation {
 impl Solver {
     /// Computes the value of `position`, however much that costs within the budget.
     pub fn value(&mut self, position: &Position, play: Play) -> Result<Valuation> {
-        let (nimber, misere_nimber) = match play {
-            Play::Normal => (Some(self.request(|cx| nimber(position, cx))?), None),
+        let (value, misere_nimber) = match play {
+            Play::Normal => (Some(self.request(|cx| value(position, cx))?), None),
             Play::Misere => (None, Some(self.request(|cx| misere_nimber(position, cx))?)),
         };
+        let nimber = value.as_ref().and_then(Value::nimber);
         Ok(Valuation {
             position: full_text(position)?,
             play,
-            value: nimber.map(Value::Nimber),
+            value,
             nimber,
             temperature: nimber.map(|nimber| if nimber == 0 { "-1" } else { "0" }.to_owned()),
             mean: nimber.map(|_| "0".to_owned()),
             genus: None,
             misere_nimber,
         })
+    }
+}
+
+/// The value under normal play, which may be infinite if play can cycle.
+pub(super) fn value(position: &Position, cx: &mut Context) -> Result<Value> {
+    match nimber(position, cx) {
+        Err(error) if error.is_cycle() => loopy::value(position.components(), cx),
+        result => result.map(Value::Nimber),
     }
 }
 

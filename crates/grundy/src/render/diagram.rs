@@ -1,5 +1,7 @@
 //! A small labelled game graph, as plain data that DOT and SVG are both drawn from.
 
+use crate::value::Outcome;
+
 /// Vertices with their labels, and the arcs between them. Cycles and loops are allowed.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Diagram {
@@ -42,6 +44,16 @@ pub(crate) struct Arc {
 pub(super) const LOSING_FILL: &str = "#fde9c8";
 pub(super) const WINNING_INK: &str = "#0b62a4";
 pub(super) const PLAIN_INK: &str = "#777777";
+
+impl Border {
+    pub(crate) fn of(outcome: Outcome) -> Border {
+        match outcome {
+            Outcome::P => Border::Losing,
+            Outcome::D => Border::Drawn,
+            _ => Border::Plain,
+        }
+    }
+}
 
 impl Vertex {
     /// A dot for each token, or one dot and their number.

@@ -3,7 +3,7 @@ use super::graph_layout::Layout;
 use super::{dot::dot, graph_svg::svg};
 use crate::Budget;
 use crate::ruleset::meter::Meter;
-use crate::syntax::graph::{Graph, GraphOptions, Kind};
+use crate::syntax::graph::{Graph, Kind};
 
 fn diagram(labels: &[&str], arcs: &[(usize, usize)]) -> Diagram {
     let vertex = |label: &&str| Vertex { label: (*label).to_owned(), ..Vertex::default() };
@@ -22,7 +22,7 @@ fn names_stay_text() {
     diagram.arcs[0].winning = true;
 
     let meter = Meter::new(Budget::new());
-    let read = Graph::inline(&dot(&diagram), Kind::Directed, &GraphOptions::default(), &meter);
+    let read = Graph::inline(&dot(&diagram), Kind::Directed, &meter);
     let read = read.unwrap();
     assert_eq!(read.names.iter().collect::<Vec<_>>(), labels);
     assert_eq!(read.edges, [[0, 1], [1, 2], [2, 0], [3, 3], [4, 5], [5, 6]]);

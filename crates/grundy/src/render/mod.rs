@@ -3,6 +3,7 @@
 pub(crate) mod diagram;
 pub(crate) mod dot;
 pub(crate) mod escape;
+mod graph;
 mod graph_layout;
 pub(crate) mod graph_svg;
 #[cfg(test)]

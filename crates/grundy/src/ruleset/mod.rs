@@ -136,6 +136,13 @@ pub trait Ruleset: Send + Sync + Sized + 'static {
         None
     }
 
+    /// The vertex that `position` is, if the game is played on a graph that is already in memory.
+    #[doc(hidden)]
+    #[allow(private_interfaces)]
+    fn spot(&self, position: &Self::Position) -> Option<crate::engine::loopy::Spot> {
+        None
+    }
+
     /// Announces that each of `positions` is about to be asked for, so that one pass can serve all.
     fn prepare(&self, positions: &[Self::Position], need: Need, cx: &mut Context) -> Result<()> {
         Ok(())

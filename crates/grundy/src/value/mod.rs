@@ -53,6 +53,19 @@ impl fmt::Display for Outcome {
 pub enum Value {
     /// The value of a Nim heap of this size.
     Nimber(u64),
+    /// An infinite generalised nimber, `inf{0,2}`: play can cycle, and the position equals no Nim
+    /// heap. It holds, in order, the nimbers that one move can reach.
+    Infinite(Vec<u64>),
+}
+
+impl Value {
+    /// The size of the Nim heap that has this value, if one does.
+    pub fn nimber(&self) -> Option<u64> {
+        match self {
+            Value::Nimber(nimber) => Some(*nimber),
+            _ => None,
+        }
+    }
 }
 
 impl fmt::Display for Value {
@@ -61,6 +74,10 @@ impl fmt::Display for Value {
             Value::Nimber(0) => f.write_str("0"),
             Value::Nimber(1) => f.write_str("*"),
             Value::Nimber(n) => write!(f, "*{n}"),
+            Value::Infinite(exits) => {
+                let exits: Vec<String> = exits.iter().map(u64::to_string).collect();
+                write!(f, "inf{{{}}}", exits.join(","))
+            }
         }
     }
 }

@@ -1,6 +1,7 @@
 //! Tests through the library's public API.
 
 mod conformance;
+mod graphs;
 mod reference;
 
 use grundy::{Play, Solution, Solver};

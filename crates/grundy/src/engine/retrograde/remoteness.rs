@@ -3,6 +3,7 @@
 use super::{Digraph, NONE, filled, finite};
 use crate::error::Result;
 use crate::ruleset::meter::{Lease, Meter};
+use crate::value::Outcome;
 
 /// The length of the game from each vertex when the winner hurries and the loser delays.
 pub(crate) struct Remoteness {
@@ -54,9 +55,9 @@ impl Remoteness {
         finite(self.moves[vertex as usize])
     }
 
-    /// Whether the player to move wins; `None` in a draw.
-    pub(crate) fn mover_wins(&self, vertex: u32) -> Option<bool> {
-        self.of(vertex).map(|length| mover_wins(length, self.misere))
+    pub(crate) fn outcome(&self, vertex: u32) -> Outcome {
+        let wins = self.of(vertex).map(|length| mover_wins(length, self.misere));
+        wins.map_or(Outcome::D, Outcome::from_mover_wins)
     }
 }
 

@@ -1,6 +1,6 @@
 use super::*;
-use crate::Budget;
 use crate::ruleset::meter::Meter;
+use crate::{Budget, Outcome, Value};
 
 fn meter() -> Meter {
     Meter::new(Budget::new())
@@ -63,8 +63,10 @@ fn remoteness_and_depth_follow_their_definitions() {
         let graph = random_graph(&mut rng, 14);
         for misere in [false, true] {
             let found = Remoteness::new(&graph, misere, &meter()).unwrap();
-            let found: Vec<_> =
-                graph.vertices().map(|v| found.mover_wins(v).zip(found.of(v))).collect();
+            let found: Vec<_> = graph
+                .vertices()
+                .map(|v| found.of(v).map(|length| (found.outcome(v) == Outcome::N, length)))
+                .collect();
             assert_eq!(found, by_definition(&graph, misere));
         }
         let depths = Depths::new(&graph, &meter()).unwrap();
@@ -94,11 +96,11 @@ fn values_predict_every_sum_with_a_nim_heap() {
         let sum = Remoteness::new(&product(&graph, &heap), false, &meter()).unwrap();
         for vertex in graph.vertices() {
             for size in heap.vertices() {
-                let predicted = match values.nimber(vertex) {
-                    Some(nimber) => Some(nimber != size),
-                    None => values.exits(&graph, vertex).contains(&size).then_some(true),
+                let predicted = match values.value(&graph, vertex) {
+                    Value::Infinite(exits) if !exits.contains(&size.into()) => Outcome::D,
+                    value => Outcome::from_mover_wins(value != Value::Nimber(size.into())),
                 };
-                assert_eq!(predicted, sum.mover_wins(vertex * 10 + size));
+                assert_eq!(predicted, sum.outcome(vertex * 10 + size));
             }
             infinite += usize::from(values.nimber(vertex).is_none());
             finite_on_cycles +=

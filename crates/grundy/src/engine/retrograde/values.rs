@@ -13,6 +13,7 @@
 use super::{Digraph, NONE, filled, finite};
 use crate::error::Result;
 use crate::ruleset::meter::{Lease, Meter};
+use crate::value::Value;
 
 /// The generalised nimber of each vertex.
 pub(crate) struct Values {
@@ -51,13 +52,15 @@ impl Values {
         finite(self.nimbers[vertex as usize])
     }
 
-    /// The finite values among a vertex's followers, in order: the K of an infinite value `inf{K}`.
-    pub(crate) fn exits(&self, graph: &Digraph, vertex: u32) -> Vec<u32> {
-        let followers = graph.followers(vertex).iter();
-        let mut exits: Vec<u32> = followers.filter_map(|&next| self.nimber(next)).collect();
-        exits.sort_unstable();
-        exits.dedup();
-        exits
+    /// The nimber, or else `inf{K}` with K the finite values among the vertex's followers.
+    pub(crate) fn value(&self, graph: &Digraph, vertex: u32) -> Value {
+        let nimber = |&vertex: &u32| self.nimber(vertex).map(u64::from);
+        nimber(&vertex).map(Value::Nimber).unwrap_or_else(|| {
+            let mut exits: Vec<u64> = graph.followers(vertex).iter().filter_map(nimber).collect();
+            exits.sort_unstable();
+            exits.dedup();
+            Value::Infinite(exits)
+        })
     }
 }
 

@@ -73,13 +73,8 @@ pub(crate) struct Graph {
 
 impl Graph {
     /// Reads a graph typed in a position, such as `a>b,b>c` or `0-1,1-2 blue`.
-    pub(crate) fn inline(
-        text: &str,
-        kind: Kind,
-        options: &GraphOptions,
-        meter: &Meter,
-    ) -> Result<Graph> {
-        read(text.into(), None, kind, options, meter)
+    pub(crate) fn inline(text: &str, kind: Kind, meter: &Meter) -> Result<Graph> {
+        read(text.into(), None, kind, &GraphOptions::default(), meter)
     }
 
     /// Reads the contents of a file, which errors call `file`.
@@ -159,9 +154,6 @@ fn read(
 }
 
 fn parse(source: Source<'_>, file: Option<&str>) -> Result<Graph> {
-    // A flag meant for a file says nothing about a graph typed beside it.
-    let unset = GraphOptions::default();
-    let source = if source.inline { Source { options: &unset, ..source } } else { source };
     let extension = file.and_then(|file| file.rsplit_once('.')).map(|(_, end)| end.to_lowercase());
     let format = match (source.options.format, extension.as_deref()) {
         (Some(format), _) => Some(format),

@@ -25,7 +25,7 @@ fn file(text: &str) -> Result<String> {
 }
 
 fn inline(text: &str, kind: Kind) -> Result<Graph> {
-    Graph::inline(text, kind, &GraphOptions::default(), &Meter::new(Budget::new()))
+    Graph::inline(text, kind, &Meter::new(Budget::new()))
 }
 
 #[test]

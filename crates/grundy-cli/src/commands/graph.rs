@@ -1,0 +1,63 @@
+use std::fs::File;
+use std::io::{self, Read, Write};
+use std::path::PathBuf;
+
+use clap::{Args, ValueEnum};
+use grundy::Error;
+
+use crate::failure::Result;
+use crate::options::Convention;
+use crate::session::Session;
+
+/// Label every vertex of a directed graph: outcome, nimber, remoteness and depth
+///
+/// Reads edge lists, adjacency lists, CSV, Graphviz DOT, JSON, and the contest form that starts
+/// with the counts `n m`. A cycle may make a vertex a draw.
+#[derive(Args)]
+pub struct Graph {
+    /// The file, `-` for standard input, or the arcs themselves, such as "a>b,b>c"
+    file: PathBuf,
+    #[command(flatten)]
+    convention: Convention,
+    /// How to write the labels
+    #[arg(long, value_enum, default_value_t = Format::Text, conflicts_with = "json")]
+    format: Format,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Format {
+    Text,
+    Csv,
+    Json,
+    Dot,
+    Svg,
+}
+
+impl Graph {
+    pub fn run(&self, session: &mut Session) -> Result {
+        session.json |= matches!(self.format, Format::Json);
+        let path = self.file.to_string_lossy();
+        // No file has `>` in its name on Windows, and hardly any does elsewhere.
+        let (input, name): (Box<dyn Read>, &str) = match &*path {
+            "-" => (Box::new(io::stdin()), "standard input"),
+            arcs if arcs.contains('>') => (Box::new(arcs.as_bytes()), "the graph"),
+            _ => {
+                let unreadable =
+                    |error| Error::input(format!("`{path}` could not be read: {error}"));
+                (Box::new(File::open(&self.file).map_err(unreadable)?), &path)
+            }
+        };
+        let label = || session.solver.label_graph(input, name, self.convention.play());
+        let graph = if path == "-" { session.interrupt.waiting(label) } else { label() }?;
+        if let Some(warning) = graph.warning() {
+            // If standard error is closed, the answer still stands.
+            let _ = writeln!(io::stderr(), "warning: {warning}");
+        }
+        match self.format {
+            Format::Text | Format::Json => session.answer(&graph, &graph),
+            Format::Csv => session.print(graph.csv()),
+            Format::Dot => session.print(graph.dot()?.trim_end()),
+            Format::Svg => session.print(graph.svg()?.trim_end()),
+        }
+    }
+}

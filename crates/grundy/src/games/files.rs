@@ -1,0 +1,97 @@
+//! The way from a quoted graph in a position to the graph, whether it is typed there or in a file.
+
+use std::io::{self, Read};
+use std::sync::Arc;
+use std::time::SystemTime;
+
+use crate::error::{Error, Result, shorten};
+use crate::ruleset::meter::Meter;
+use crate::syntax::graph::{Graph, GraphOptions, Kind, is_file};
+
+/// Where the files that positions name come from. A solver reads none until it is given this.
+pub trait Files: Send + Sync + 'static {
+    /// Opens the file that a position calls `path`.
+    fn open(&self, path: &str) -> io::Result<Box<dyn Read + '_>>;
+
+    /// When the file last changed. A solver reads a file again only if this is different.
+    fn modified(&self, path: &str) -> Option<SystemTime>;
+}
+
+/// The machine's files, with paths relative to the working directory.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Disk;
+
+impl Files for Disk {
+    fn open(&self, path: &str) -> io::Result<Box<dyn Read + '_>> {
+        Ok(Box::new(std::fs::File::open(path)?))
+    }
+
+    fn modified(&self, path: &str) -> Option<SystemTime> {
+        std::fs::metadata(path).and_then(|metadata| metadata.modified()).ok()
+    }
+}
+
+/// What a solver knows about reading graphs.
+#[derive(Default)]
+pub(crate) struct GraphSources {
+    pub(crate) files: Option<Arc<dyn Files>>,
+    pub(crate) options: GraphOptions,
+}
+
+/// All that decides, beside its quoted text, what a graph is.
+#[derive(PartialEq, Eq)]
+pub(crate) struct Edition(Option<SystemTime>, GraphOptions);
+
+impl GraphSources {
+    pub(crate) fn edition(&self, quoted: &str) -> Edition {
+        let files = self.files.as_ref().filter(|_| is_file(quoted));
+        Edition(files.and_then(|files| files.modified(quoted)), self.options.clone())
+    }
+
+    /// The graph that stands between the quotes, or in the file named there.
+    pub(crate) fn read(&self, quoted: &str, kind: Kind, meter: &Meter) -> Result<Graph> {
+        if !is_file(quoted) {
+            return Graph::inline(quoted, kind, meter);
+        }
+        let Some(files) = &self.files else {
+            let message =
+                format!("`{}` names a file, and none can be read here", shorten(quoted, 60));
+            return Err(Error::unsupported(message).with_hint("type the graph between the quotes"));
+        };
+        let file = files.open(quoted).map_err(|error| unreadable(quoted, &error))?;
+        self.read_from(file, quoted, kind, meter)
+    }
+
+    /// The graph in a stream, which errors call `name`.
+    pub(crate) fn read_from(
+        &self,
+        mut input: impl Read,
+        name: &str,
+        kind: Kind,
+        meter: &Meter,
+    ) -> Result<Graph> {
+        const CHUNK: usize = 1 << 16;
+        let (mut bytes, mut lease) = (Vec::new(), meter.lease());
+        // The reader refuses more than 4 GiB, so there is no need to see the rest.
+        while u32::try_from(bytes.len()).is_ok() {
+            let room = meter.check().and_then(|()| lease.reserve(&mut bytes, CHUNK));
+            room.map_err(|error| error.after(format_args!("{name} was still being read")))?;
+            let read = input.by_ref().take(CHUNK as u64).read_to_end(&mut bytes);
+            if read.map_err(|error| unreadable(name, &error))? < CHUNK {
+                break;
+            }
+        }
+        bytes.shrink_to_fit();
+        drop(lease);
+        Graph::from_file(bytes, name, kind, &self.options, meter)
+    }
+}
+
+fn unreadable(path: &str, error: &io::Error) -> Error {
+    Error::input(format!("`{}` could not be read: {error}", shorten(path, 200)))
+}
+
+/// Text in quotes, as the notation reads it back.
+pub(crate) fn quote(text: &str) -> String {
+    format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\""))
+}

@@ -1,0 +1,119 @@
+//! Tokens on a directed graph. A move slides one token along an arc, and a player who cannot is stuck.
+//!
+//! Tokens do not block each other, so each is a component of its own.
+
+use std::fmt;
+use std::sync::Arc;
+
+use fastrand::Rng;
+
+use super::Commas;
+use super::arguments::{Argument, Given};
+use super::files::quote;
+use super::registry::{Call, Entry};
+use crate::engine::loopy::{Board, Spot};
+use crate::engine::retrograde::Digraph;
+use crate::error::{Error, Result, shorten};
+use crate::position::Position;
+use crate::ruleset::context::Context;
+use crate::ruleset::moves::{Move, Visit, Visitor};
+use crate::ruleset::{Ruleset, Spelling};
+use crate::syntax::graph::{Kind, Names};
+use crate::value::Method;
+
+pub(super) const TOKEN: Entry = Entry {
+    name: "token",
+    title: "Tokens on a directed graph",
+    usage: r#"token["GRAPH"]("VERTEX",...)"#,
+    rules: "Slide one token along an arc. The graph is a file, or arcs such as `a>b,b>c`. With a cycle, the game may be a draw.",
+    example: r#"token["a>b,a>c,b>c,c>d"]("a","b")"#,
+    sample,
+    build,
+};
+
+struct Token {
+    name: String,
+    names: Names,
+    board: Arc<Board>,
+}
+
+impl Ruleset for Token {
+    type Position = u32;
+
+    fn name(&self) -> &str {
+        &self.name
+    }
+
+    fn moves(&self, &vertex: &u32, visit: &mut impl Visitor<u32>) -> Visit {
+        self.board.graph.followers(vertex).iter().try_for_each(|next| {
+            visit(Move::to(next).label(&|| format!("to {}", self.names.name(*next))))
+        })
+    }
+
+    fn write(&self, &vertex: &u32, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&quote(self.names.name(vertex)))
+    }
+
+    fn spelling(&self, _: &u32) -> Spelling<'_> {
+        Spelling::Listed(&self.name)
+    }
+
+    fn noun(&self, _: &u32) -> &'static str {
+        "token"
+    }
+
+    /// A finite value on a cycle is not given out here: the callers assume that play ends.
+    fn normal_nimber(&self, &vertex: &u32, cx: &mut Context) -> Result<Option<u64>> {
+        cx.rely_on(Method::Search);
+        if self.board.depths(cx.meter)?.of(vertex).is_none() {
+            let name = shorten(self.names.name(vertex), 60);
+            return Err(Error::cycle(&format!("the token on `{name}` can reach a cycle")));
+        }
+        Ok(self.board.values(cx.meter)?.nimber(vertex).map(u64::from))
+    }
+
+    fn spot(&self, &vertex: &u32) -> Option<Spot> {
+        Some(Spot { board: Arc::clone(&self.board), vertex })
+    }
+}
+
+fn build(call: &mut Call) -> Result<Position> {
+    let [Argument { given: Given::Text(quoted), span }] = &call.parameters.items[..] else {
+        return Err(call.misuse(&call.parameters, "one graph in quotes, in square brackets"));
+    };
+    if !call.arguments.typed {
+        return Err(call.misuse(&call.arguments, "the vertex of each token, in round brackets"));
+    }
+    let (name, quoted, span) = (format!("token[{}]", quote(quoted)), quoted.clone(), span.clone());
+    let meter = call.meter;
+    let game = call.graph_game(&name, &quoted, Kind::Directed, |mut graph| {
+        let arcs = std::mem::take(&mut graph.edges);
+        let board = Arc::new(Board::new(Digraph::new(graph.names.len(), arcs, meter)?));
+        Ok(Token { name: name.clone(), names: graph.names, board })
+    });
+    let game = game.map_err(|error| error.at(span))?;
+    let token = |item: &Argument| {
+        let names = &game.ruleset().names;
+        let vertex = match &item.given {
+            Given::Text(name) | Given::Code(name) => names.vertex(name),
+            Given::Number(number) => names.vertex(&number.to_string()),
+            _ => Err(Error::input("expected a vertex: its name in quotes, or its number")),
+        };
+        Ok(game.component(vertex.map_err(|error| error.at(item.span.clone()))?))
+    };
+    Ok(Position::listing(call.arguments.items.iter().map(token).collect::<Result<_>>()?))
+}
+
+/// One or two tokens on a graph with no cycle.
+fn sample(rng: &mut Rng) -> String {
+    let last = char::from(b'a' + rng.u8(3..8));
+    let mut arcs = Vec::new();
+    for (from, next) in ('a'..last).zip('b'..) {
+        let sure = rng.char(next..=last);
+        let targets = (next..=last).filter(|&to| to == sure || rng.u8(..3) == 0);
+        arcs.extend(targets.map(|to| format!("{from}>{to}")));
+    }
+    let tokens: Vec<_> =
+        (0..rng.usize(1..=2)).map(|_| format!("\"{}\"", rng.char('a'..='c'))).collect();
+    format!("token[\"{}\"]({})", Commas(arcs), Commas(tokens))
+}

@@ -1,0 +1,136 @@
+//! Every vertex of a directed graph, labelled.
+
+use std::io::Read;
+
+use serde::ser::SerializeStruct;
+use serde::{Serialize, Serializer};
+
+use super::solver::Solver;
+use crate::engine::retrograde::{Depths, Digraph, Remoteness, Values};
+use crate::error::{Result, shorten};
+use crate::ruleset::meter::Meter;
+use crate::syntax::graph::{Graph, Kind, Names};
+use crate::value::{Outcome, Play, Value};
+
+/// The answer to [`Solver::label_graph`]. It prints as a table, and serialises as the JSON of
+/// `grundy graph`.
+pub struct LabelledGraph {
+    play: Play,
+    names: Names,
+    graph: Digraph,
+    remoteness: Remoteness,
+    depths: Depths,
+    /// Under normal play.
+    values: Option<Values>,
+}
+
+/// What is known of one vertex, as the start of a game with one token.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct LabelledVertex<'a> {
+    /// The name that the graph gave it.
+    pub name: &'a str,
+    /// Who wins: `N`, `P`, or `D` for a draw.
+    pub outcome: Outcome,
+    /// The value under normal play, which is infinite for some vertices that reach a cycle.
+    pub value: Option<Value>,
+    /// The value as a number, if it is finite.
+    pub nimber: Option<u64>,
+    /// The length of the game when the winner hurries and the loser delays; `None` in a draw.
+    pub remoteness: Option<u64>,
+    /// The length of the longest game; `None` if play can reach a cycle.
+    pub depth: Option<u64>,
+}
+
+impl Solver {
+    /// Reads a directed graph in any of its formats from `input`, which errors call `name`, and
+    /// labels every vertex.
+    ///
+    /// ```
+    /// use grundy::{Outcome, Play, Solver};
+    ///
+    /// let arcs = "a -> b\nb -> a\nb -> end\n";
+    /// let graph = Solver::new().label_graph(arcs.as_bytes(), "example", Play::Normal)?;
+    /// let outcomes: Vec<_> = graph.vertices().map(|vertex| vertex.outcome).collect();
+    /// assert_eq!(outcomes, [Outcome::P, Outcome::N, Outcome::P]);
+    /// # Ok::<(), grundy::Error>(())
+    /// ```
+    pub fn label_graph(
+        &mut self,
+        input: impl Read,
+        name: &str,
+        play: Play,
+    ) -> Result<LabelledGraph> {
+        self.meter.restart();
+        let graph = self.registry.graphs.read_from(input, name, Kind::Directed, &self.meter)?;
+        let size = format!("{} vertices and {} arcs", graph.names.len(), graph.edges.len());
+        label(graph, play, &self.meter)
+            .map_err(|error| error.after(format_args!("{size} were read, but not labelled")))
+    }
+}
+
+fn label(graph: Graph, play: Play, meter: &Meter) -> Result<LabelledGraph> {
+    let (names, graph) = (graph.names, graph.edges);
+    let graph = Digraph::new(names.len(), graph, meter)?;
+    Ok(LabelledGraph {
+        play,
+        remoteness: Remoteness::new(&graph, play == Play::Misere, meter)?,
+        depths: Depths::new(&graph, meter)?,
+        values: (play == Play::Normal).then(|| Values::new(&graph, meter)).transpose()?,
+        names,
+        graph,
+    })
+}
+
+impl LabelledGraph {
+    /// The convention that the labels hold for.
+    pub fn play(&self) -> Play {
+        self.play
+    }
+
+    /// The vertices, in the order of their first mention.
+    pub fn vertices(&self) -> impl ExactSizeIterator<Item = LabelledVertex<'_>> {
+        self.graph.vertices().map(|vertex| {
+            let value = self.values.as_ref().map(|values| values.value(&self.graph, vertex));
+            LabelledVertex {
+                name: self.names.name(vertex),
+                outcome: self.remoteness.outcome(vertex),
+                nimber: value.as_ref().and_then(Value::nimber),
+                value,
+                remoteness: self.remoteness.of(vertex).map(u64::from),
+                depth: self.depths.of(vertex).map(u64::from),
+            }
+        })
+    }
+
+    /// Each arc once, as the places of its source and target among the [`vertices`](Self::vertices).
+    pub fn arcs(&self) -> impl Iterator<Item = (usize, usize)> {
+        self.graph.vertices().flat_map(|source| {
+            self.graph
+                .followers(source)
+                .iter()
+                .map(move |&target| (source as usize, target as usize))
+        })
+    }
+
+    /// Something in the input that was read as written, but may be a slip.
+    pub fn warning(&self) -> Option<String> {
+        let [one, other] = self.names.lookalikes()?.map(|name| shorten(name, 40));
+        Some(format!("{one:?} and {other:?} are spelt differently, so they are two vertices"))
+    }
+}
+
+impl Serialize for LabelledGraph {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        struct Vertices<'a>(&'a LabelledGraph);
+        impl Serialize for Vertices<'_> {
+            fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                serializer.collect_seq(self.0.vertices())
+            }
+        }
+        let mut fields = serializer.serialize_struct("LabelledGraph", 2)?;
+        fields.serialize_field("play", &self.play)?;
+        fields.serialize_field("vertices", &Vertices(self))?;
+        fields.end()
+    }
+}

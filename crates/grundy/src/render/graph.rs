@@ -1,0 +1,145 @@
+//! A labelled graph as a text table, CSV, DOT or SVG.
+
+use std::borrow::Cow;
+use std::fmt;
+
+use super::diagram::{Arc, Border, Diagram, Vertex};
+use super::solution::convention;
+use super::{dot, graph_svg};
+use crate::error::{Error, Result};
+use crate::query::graph::{LabelledGraph, LabelledVertex};
+use crate::value::{Outcome, Play};
+
+/// The most vertices and arcs that are written as DOT, far more than Graphviz can lay out.
+const MOST_DRAWN: usize = 2_000_000;
+
+/// A column is not widened beyond this for the sake of a few long cells.
+const WIDEST_COLUMN: usize = 40;
+
+/// A cell that is `absent` where there is no value.
+struct Cell<T>(Option<T>, &'static str);
+
+impl<T: fmt::Display> fmt::Display for Cell<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.0 {
+            Some(value) => value.fmt(f),
+            None => f.pad(self.1),
+        }
+    }
+}
+
+impl fmt::Display for LabelledGraph {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let value = |vertex: &LabelledVertex| match (vertex.nimber, &vertex.value) {
+            (Some(nimber), _) => nimber.to_string(),
+            (None, value) => Cell(value.as_ref(), "").to_string(),
+        };
+        let (mut name_width, mut value_width) = ("vertex".len(), "nimber".len());
+        let (mut draws, mut infinite) = (false, false);
+        for vertex in self.vertices() {
+            name_width = name_width.max(vertex.name.chars().count().min(WIDEST_COLUMN));
+            value_width = value_width.max(value(&vertex).len().min(WIDEST_COLUMN));
+            draws |= vertex.outcome == Outcome::D;
+            infinite |= vertex.value.is_some() && vertex.nimber.is_none();
+        }
+        let (heading, value_width) =
+            if self.play() == Play::Normal { ("nimber", value_width + 2) } else { ("", 0) };
+        writeln!(f, "{:name_width$}  outcome{heading:>value_width$}  remoteness  depth", "vertex")?;
+        for vertex in self.vertices() {
+            writeln!(
+                f,
+                "{:name_width$}  {:7}{:>value_width$}  {:>10}  {:>5}",
+                on_one_line(vertex.name),
+                vertex.outcome.to_string(),
+                value(&vertex),
+                Cell(vertex.remoteness, "-"),
+                Cell(vertex.depth, "inf")
+            )?;
+        }
+        let draw = if draws { "; D: a draw" } else { "" };
+        write!(f, "\nN: the player to move wins; P: loses{draw} ({}).", convention(self.play()))?;
+        if infinite {
+            write!(
+                f,
+                "\ninf{{K}}: no finite nimber; K holds the nimbers that one move can reach."
+            )?;
+        }
+        Ok(())
+    }
+}
+
+/// A name with its line breaks and terminal codes spelt out.
+fn on_one_line(name: &str) -> Cow<'_, str> {
+    if name.contains(char::is_control) { format!("{name:?}").into() } else { name.into() }
+}
+
+struct Csv<'a>(&'a LabelledGraph);
+
+impl fmt::Display for Csv<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("name,outcome,value,nimber,remoteness,depth")?;
+        self.0.vertices().try_for_each(|vertex| {
+            let value = Cell(vertex.value, "").to_string();
+            let [nimber, remoteness, depth] =
+                [vertex.nimber, vertex.remoteness, vertex.depth].map(|number| Cell(number, ""));
+            let (name, value) = (csv_text(vertex.name), csv_text(&value));
+            write!(f, "\n{name},{},{value},{nimber},{remoteness},{depth}", vertex.outcome)
+        })
+    }
+}
+
+/// A CSV field that a spreadsheet shows as text: an apostrophe goes before what it would run.
+fn csv_text(text: &str) -> Cow<'_, str> {
+    let is_number = || text.strip_prefix('-').is_some_and(|rest| rest.parse::<u64>().is_ok());
+    let runs = text.trim_start().starts_with(['=', '+', '-', '@']) && !is_number();
+    let text: Cow<str> = if runs { format!("'{text}").into() } else { text.into() };
+    if text.contains([',', ';', '"', '\n', '\r', '\t']) {
+        format!("\"{}\"", text.replace('"', "\"\"")).into()
+    } else {
+        text
+    }
+}
+
+impl LabelledGraph {
+    /// The table as CSV, with a header and no final line break.
+    ///
+    /// A name that a spreadsheet would run as a formula gets an apostrophe in front.
+    pub fn csv(&self) -> impl fmt::Display {
+        Csv(self)
+    }
+
+    /// The graph in Graphviz's DOT language, with the labels drawn on.
+    pub fn dot(&self) -> Result<String> {
+        Ok(dot::dot(&self.diagram()?))
+    }
+
+    /// A picture of the graph with the labels drawn on, unless it is too big to be legible.
+    pub fn svg(&self) -> Result<String> {
+        graph_svg::svg(&self.diagram()?)
+    }
+
+    fn diagram(&self) -> Result<Diagram> {
+        if self.vertices().len() + self.arcs().take(MOST_DRAWN).count() > MOST_DRAWN {
+            let message = format!("a drawing holds at most {MOST_DRAWN} vertices and arcs");
+            return Err(Error::limit(message).with_hint("`--format csv` has no such limit"));
+        }
+        let vertex = |vertex: LabelledVertex| {
+            let value = vertex.value.map(|value| format!(", {value}"));
+            let remoteness = vertex.remoteness.map(|length| format!(", in {length}"));
+            Vertex {
+                label: vertex.name.to_owned(),
+                sublabel: format!("{}{}{}", vertex.outcome, Cell(value, ""), Cell(remoteness, "")),
+                border: Border::of(vertex.outcome),
+                tokens: 0,
+            }
+        };
+        let vertices: Vec<Vertex> = self.vertices().map(vertex).collect();
+        let arc = |(from, to): (usize, usize)| Arc {
+            from,
+            to,
+            winning: vertices[to].border == Border::Losing,
+        };
+        let arcs = self.arcs().map(arc).collect();
+        Ok(Diagram { title: format!("A game graph ({})", convention(self.play())), vertices, arcs })
+    }
+}
