@@ -1,5 +1,6 @@
 //! Times the `grundy` command beside its peers, and checks that they agree. Run `scripts/bench`.
 
+mod graphs;
 mod harness;
 
 use anyhow::{Result, bail};
@@ -7,7 +8,7 @@ use anyhow::{Result, bail};
 /// Each suite takes the words that follow its name.
 type Suite = fn(&[String]) -> Result<()>;
 
-const SUITES: &[(&str, Suite)] = &[];
+const SUITES: &[(&str, Suite)] = &[("graphs", graphs::suite)];
 
 fn main() -> Result<()> {
     let args: Vec<String> = std::env::args().skip(1).collect();
