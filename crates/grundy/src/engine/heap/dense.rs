@@ -8,7 +8,7 @@ use std::ops::Range;
 use super::crew::share_out;
 use super::rules::{Takes, rests};
 use super::simd::{SIFT, Simd};
-use super::triple::find_triple;
+use super::triple::Triples;
 use super::tuning::{CYCLES_PER_STEP, Tuning};
 use super::values::{Cell, Kernel, Stop};
 use crate::error::Result;
@@ -28,6 +28,7 @@ pub(super) struct DenseKernel {
     top: usize,
     noted: usize,
     sieve: Sieve,
+    triples: Triples,
     lease: Lease,
 }
 
@@ -36,7 +37,17 @@ impl DenseKernel {
     pub(super) fn new(takes: Takes, heap: usize, tuning: Tuning, meter: &Meter) -> DenseKernel {
         let first = heap.saturating_sub(takes.most());
         let (pairs, sieve, lease) = (vec![Vec::new()], Sieve::default(), meter.lease());
-        DenseKernel { takes, tuning, pairs, first, top: 0, noted: 0, sieve, lease }
+        DenseKernel {
+            takes,
+            tuning,
+            pairs,
+            first,
+            top: 0,
+            noted: 0,
+            sieve,
+            triples: Triples::new(meter),
+            lease,
+        }
     }
 
     fn cost(&self, heap: usize) -> usize {
@@ -53,6 +64,9 @@ impl DenseKernel {
     fn make_room<C: Cell>(&mut self, values: &[C]) -> Result<()> {
         self.top = values[self.noted..].iter().fold(self.top, |top, value| top.max(value.index()));
         self.noted = values.len();
+        if !self.takes.leaving_three.is_empty() {
+            self.triples.note(values)?;
+        }
         let spent =
             values.len().saturating_sub(self.takes.most() + self.first).min(self.pairs[0].len());
         if self.takes.leaving_three.is_empty() && spent > self.takes.most() + 64 {
@@ -103,12 +117,17 @@ impl DenseKernel {
         for (high, plane) in self.pairs.iter().enumerate() {
             let splits = rests(&takes.leaving_two, heap, 2).map(|rest| plane[rest - self.first]);
             let mut word = splits.fold(options[high], |word, more| word | more);
-            while word != u64::MAX {
-                let wanted = high * 64 + word.trailing_ones() as usize;
-                match find_triple(values, &self.pairs, &takes.leaving_three, wanted, meter)? {
-                    Some(found) => word |= found,
-                    None => return Ok(wanted),
-                }
+            if word != u64::MAX && !takes.leaving_three.is_empty() {
+                word = self.triples.fill(
+                    values,
+                    &self.pairs,
+                    &takes.leaving_three,
+                    (high, word),
+                    meter,
+                )?;
+            }
+            if word != u64::MAX {
+                return Ok(64 * high + word.trailing_ones() as usize);
             }
         }
         Ok(self.pairs.len() * 64)
