@@ -2,13 +2,14 @@
 
 mod graphs;
 mod harness;
+mod heaps;
 
 use anyhow::{Result, bail};
 
 /// Each suite takes the words that follow its name.
 type Suite = fn(&[String]) -> Result<()>;
 
-const SUITES: &[(&str, Suite)] = &[("graphs", graphs::suite)];
+const SUITES: &[(&str, Suite)] = &[("heaps", heaps::suite), ("graphs", graphs::suite)];
 
 fn main() -> Result<()> {
     let args: Vec<String> = std::env::args().skip(1).collect();

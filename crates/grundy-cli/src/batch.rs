@@ -16,6 +16,14 @@ pub fn each_line(
     session: &mut Session,
     mut answer: impl FnMut(&mut Session, &str) -> Result,
 ) -> Result {
+    each_numbered_line(session, |session, _, line| answer(session, line))
+}
+
+/// Like [`each_line`], and gives `answer` the line's number too.
+pub fn each_numbered_line(
+    session: &mut Session,
+    mut answer: impl FnMut(&mut Session, usize, &str) -> Result,
+) -> Result {
     let input = session.interrupt.waiting(decoded_stdin).map_err(unreadable)?;
     let mut input = BufReader::with_capacity(1 << 16, input);
     let mut bytes = Vec::new();
@@ -33,7 +41,7 @@ pub fn each_line(
         if line.trim_start().is_empty() || line.trim_start().starts_with('#') {
             continue;
         }
-        match answer(session, line.trim_end_matches(['\r', '\n'])) {
+        match answer(session, number, line.trim_end_matches(['\r', '\n'])) {
             Err(Failure::Refused(error)) if error.kind() != ErrorKind::Interrupted => {
                 session.report(error.on_line(number).into(), Some(number));
             }

@@ -30,6 +30,7 @@ const EXAMPLES: &str = "\
 Examples:
   grundy solve nim 3 4 5
   grundy solve \"nim(7,4,5) + kayles(1000000) + chomp(3x4)\"
+  grundy period 0.354
   grundy games
 
 Exit status: 0 answered, 1 claim refuted, 2 bad input, 3 a limit was reached, 130 interrupted.";
@@ -43,7 +44,8 @@ fn main() {
         error.exit()
     });
     let mut session = Session::new(&cli.global);
-    let result = cli.command.run(&mut session).and_then(|()| session.flush());
+    let loaded = cli.global.load.iter().try_for_each(|file| Ok(session.solver.load(file)?));
+    let result = loaded.and_then(|()| cli.command.run(&mut session)).and_then(|()| session.flush());
     if let Err(failure) = result {
         session.report(failure, None);
     }

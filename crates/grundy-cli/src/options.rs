@@ -1,6 +1,7 @@
 //! The flags that several commands share.
 
 use std::num::NonZeroUsize;
+use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::Args;
@@ -22,6 +23,9 @@ pub struct Global {
     /// Give up on a question after this long
     #[arg(long, global = true, value_name = "SECONDS", value_parser = seconds)]
     pub timeout: Option<Duration>,
+    /// Take heap values from a file that `period --save` wrote
+    #[arg(long, global = true, value_name = "FILE")]
+    pub load: Vec<PathBuf>,
     #[command(flatten)]
     pub graphs: GraphFlags,
 }

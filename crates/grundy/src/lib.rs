@@ -33,6 +33,7 @@ pub use games::registry::GameInfo;
 pub use position::{Game, Position};
 pub use query::graph::{LabelledGraph, LabelledVertex};
 pub use query::moves::ListedMove;
+pub use query::period::{PeriodOptions, PeriodStatus, Periodicity, SparseSpace};
 pub use query::solve::{Solution, SolveOptions};
 pub use query::solver::Solver;
 pub use query::value::Valuation;

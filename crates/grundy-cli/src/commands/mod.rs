@@ -2,6 +2,7 @@
 
 mod games;
 mod graph;
+mod period;
 mod solve;
 mod value;
 
@@ -15,6 +16,7 @@ pub enum Command {
     Solve(solve::Solve),
     Value(value::Value),
     Graph(graph::Graph),
+    Period(period::Period),
     Games(games::Games),
 }
 
@@ -24,6 +26,7 @@ impl Command {
             Command::Solve(command) => command.run(session),
             Command::Value(command) => command.run(session),
             Command::Graph(command) => command.run(session),
+            Command::Period(command) => command.run(session),
             Command::Games(command) => command.run(session),
         }
     }

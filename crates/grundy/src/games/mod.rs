@@ -4,7 +4,7 @@ pub(crate) mod arguments;
 mod chomp;
 mod fibonacci;
 pub(crate) mod files;
-mod heap_game;
+pub(crate) mod heap_game;
 mod moore;
 mod nim;
 mod octal;

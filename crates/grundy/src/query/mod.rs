@@ -2,6 +2,7 @@
 
 pub(crate) mod graph;
 pub(crate) mod moves;
+pub(crate) mod period;
 pub(crate) mod solve;
 pub(crate) mod solver;
 pub(crate) mod value;

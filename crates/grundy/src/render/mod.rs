@@ -8,4 +8,5 @@ mod graph_layout;
 pub(crate) mod graph_svg;
 #[cfg(test)]
 mod graph_tests;
+mod period;
 pub(crate) mod solution;

@@ -3,5 +3,7 @@
 mod arithmetic;
 mod build;
 mod evaluate;
+mod number;
 
 pub(crate) use build::{build_position, build_ruleset};
+pub(crate) use number::heap_size;

@@ -1,6 +1,6 @@
 //! Holds engines to a [`Budget`]: they lease memory from the meter and tick it as they work.
 
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
@@ -36,6 +36,14 @@ impl Meter {
             last_step: u64::MAX.into(),
             budget,
         }
+    }
+
+    /// A meter for a request of its own that runs beside this one. The two share their memory. It may
+    /// use `threads` threads, and obeys `cancel`, if given, instead of the caller's flag.
+    pub(crate) fn fork(&self, threads: usize, cancel: Option<Arc<AtomicBool>>) -> Meter {
+        let mut budget = self.budget.clone().threads(threads);
+        budget.cancel = cancel.or(budget.cancel);
+        Meter { memory: Arc::clone(&self.memory), ..Meter::new(budget) }
     }
 
     /// Starts the timeout afresh, for a new request.

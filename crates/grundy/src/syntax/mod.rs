@@ -7,4 +7,5 @@ mod literal;
 mod position;
 pub(crate) mod tree;
 
+pub(crate) use cursor::Cursor;
 pub(crate) use position::parse_position;

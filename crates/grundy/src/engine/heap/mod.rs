@@ -13,6 +13,7 @@ mod sequence;
 mod simd;
 mod split;
 mod survey;
+mod surveys;
 mod take;
 mod tally;
 #[cfg(test)]
@@ -23,8 +24,9 @@ mod values;
 mod window;
 
 pub(crate) use pattern::{Period, observe};
-pub(crate) use proof::{Proof, Theorem};
+pub(crate) use proof::Theorem;
 pub(crate) use rules::HeapRules;
 pub(crate) use sequence::Sequence;
 pub(crate) use survey::{Findings, Plan, survey};
+pub(crate) use surveys::Surveys;
 pub(crate) use tally::Summary;

@@ -15,7 +15,25 @@ pub(crate) struct HeapGame {
     pub(crate) rules: HeapRules,
 }
 
+/// Sequences from checkpoints, until a game with their rules asks for one.
+#[derive(Default)]
+pub(crate) struct Loaded(pub(crate) Vec<Sequence>);
+
 impl HeapGame {
+    /// The loaded sequence of this game, or else a new one.
+    fn start(&self, cx: &mut Context) -> Sequence {
+        cx.shared_table(
+            |_| Loaded::default(),
+            |Loaded(loaded), cx| match loaded
+                .iter()
+                .position(|sequence| *sequence.rules() == self.rules)
+            {
+                Some(found) => loaded.swap_remove(found),
+                None => Sequence::new(self.rules.clone(), cx.meter),
+            },
+        )
+    }
+
     /// Lends the nim-sequence, known as far as `heap`.
     pub(crate) fn sequence<T>(
         &self,
@@ -24,8 +42,9 @@ impl HeapGame {
         work: impl FnOnce(&Sequence, &mut Context) -> T,
     ) -> Result<T> {
         cx.table(
-            |meter| Sequence::new(self.rules.clone(), meter),
-            |sequence, cx| {
+            |_| None,
+            |sequence: &mut Option<Sequence>, cx| {
+                let sequence = sequence.get_or_insert_with(|| self.start(cx));
                 sequence.reach(heap, cx.meter)?;
                 let periodic = sequence.proof().is_some_and(|proof| heap > proof.checked_to);
                 cx.rely_on(if periodic { Method::Period } else { Method::Search });

@@ -1,0 +1,101 @@
+use std::ops::ControlFlow;
+use std::path::PathBuf;
+
+use clap::Args;
+use grundy::{Error, ErrorKind, PeriodOptions};
+
+use crate::batch;
+use crate::failure::Result;
+use crate::session::Session;
+
+/// Find and prove the period of a game on one heap
+///
+/// It stops once a period is proved, or at the heap given by --to. Several rulesets are spread over
+/// the cores and answered in order, one line each. With `-`, they are read from standard input.
+#[derive(Args)]
+pub struct Period {
+    /// A ruleset, such as kayles, 0.354 or "subtraction[2,5,7]"
+    #[arg(required = true, value_name = "RULESET", conflicts_with = "load")]
+    words: Vec<String>,
+    /// The last heap to compute, such as 1000000 or 2**30
+    #[arg(long, value_name = "N")]
+    to: Option<String>,
+    /// Save the run to this file as it goes, and resume from it
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
+    /// Keep memory flat, holding only the first N values and the latest; 2**22 suits most games
+    #[arg(long, value_name = "N")]
+    window: Option<String>,
+    /// Also count how many heaps have each value
+    #[arg(long)]
+    frequencies: bool,
+}
+
+impl Period {
+    pub fn run(&self, session: &mut Session) -> Result {
+        let options = self.options(session)?;
+        let (mut rulesets, mut lines) = (self.rulesets(), Vec::new());
+        if rulesets == ["-"] {
+            rulesets.clear();
+            batch::each_numbered_line(session, |_, number, line| {
+                rulesets.push(line.to_owned());
+                lines.push(number);
+                Ok(())
+            })?;
+        } else if let [ruleset] = &rulesets[..] {
+            let answer = session.solver.period(ruleset, &options)?;
+            return session.answer(&answer, &answer);
+        }
+        let mut solver = std::mem::take(&mut session.solver);
+        let flow = solver.periods(&rulesets, &options, |index, answer| {
+            let shown = match answer {
+                Ok(answer) => session.answer(&answer, format_args!("{answer:#}")),
+                Err(error) if error.kind() == ErrorKind::Interrupted => Err(error.into()),
+                Err(error) => {
+                    let line = lines.get(index).copied();
+                    session.report(locate(error, &rulesets[index], line).into(), line);
+                    Ok(())
+                }
+            };
+            // The next answer may be hours away.
+            shown
+                .and_then(|()| session.flush())
+                .map_or_else(ControlFlow::Break, ControlFlow::Continue)
+        });
+        flow?.break_value().map_or(Ok(()), Err)
+    }
+
+    fn options(&self, session: &mut Session) -> Result<PeriodOptions> {
+        let mut options = PeriodOptions::new().frequencies(self.frequencies);
+        if let Some(to) = &self.to {
+            options = options.to(session.solver.heap_size(to.trim())?);
+        }
+        if let Some(window) = &self.window {
+            options = options.window(session.solver.heap_size(window.trim())?);
+        }
+        Ok(self.save.iter().fold(options, PeriodOptions::save))
+    }
+
+    /// The words, with those that the shell split inside brackets joined again.
+    fn rulesets(&self) -> Vec<String> {
+        let open = |text: &str| text.matches(['[', '{']).count() > text.matches([']', '}']).count();
+        let mut rulesets: Vec<String> = Vec::new();
+        for word in self.words.iter().map(|word| word.trim()) {
+            match rulesets.last_mut().filter(|last| open(last)) {
+                Some(last) => last.extend([" ", word]),
+                None => rulesets.push(word.to_owned()),
+            }
+        }
+        rulesets
+    }
+}
+
+/// Makes an error say which of several rulesets it is about.
+fn locate(error: Error, ruleset: &str, line: Option<usize>) -> Error {
+    if error.place().is_some() {
+        return error.on_line(line.unwrap_or(1));
+    }
+    let name: String = ruleset.chars().take(60).collect();
+    let named = Error::new(error.kind(), format!("{name}: {}", error.message()));
+    error.hint().into_iter().fold(named, Error::with_hint)
+}
