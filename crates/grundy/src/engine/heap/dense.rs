@@ -1,13 +1,11 @@
 //! The kernel that looks at every split. It serves any code, and games with no sparse space need it.
 //!
 //! The values of all two-heap splits of a size are found once, as a bit set, for all takes to use.
-//! Most are met among the first splits, and vector code sifts the rest for the few still wanted.
-
-use std::ops::Range;
 
 use super::crew::share_out;
 use super::rules::{Takes, rests};
-use super::simd::{SIFT, Simd};
+use super::sieve::Sieve;
+use super::simd::Simd;
 use super::triple::Triples;
 use super::tuning::{CYCLES_PER_STEP, Tuning};
 use super::values::{Cell, Kernel, Stop};
@@ -28,6 +26,8 @@ pub(super) struct DenseKernel {
     top: usize,
     noted: usize,
     sieve: Sieve,
+    /// Room for the options that do not split.
+    options: Vec<u64>,
     triples: Triples,
     lease: Lease,
 }
@@ -36,7 +36,7 @@ impl DenseKernel {
     /// A kernel for the heaps from `heap` on. Three-heap splits need it to start at 0.
     pub(super) fn new(takes: Takes, heap: usize, tuning: Tuning, meter: &Meter) -> DenseKernel {
         let first = heap.saturating_sub(takes.most());
-        let (pairs, sieve, lease) = (vec![Vec::new()], Sieve::default(), meter.lease());
+        let (pairs, sieve, lease) = (vec![Vec::new()], Sieve::new(tuning.simd), meter.lease());
         DenseKernel {
             takes,
             tuning,
@@ -45,6 +45,7 @@ impl DenseKernel {
             top: 0,
             noted: 0,
             sieve,
+            options: Vec::new(),
             triples: Triples::new(meter),
             lease,
         }
@@ -94,10 +95,11 @@ impl DenseKernel {
     ) -> Result<Vec<Vec<u64>>> {
         let (takes, words, simd) = (&self.takes, self.pairs.len(), self.tuning.simd);
         let mut sets = vec![Vec::new(); batch];
-        let mut sieves = vec![Sieve::default(); threads];
+        let mut sieves = vec![Sieve::new(simd); threads];
         share_out(&mut sieves, sets.iter_mut().enumerate(), |sieve, (ahead, set)| {
             let total = values.len() + ahead;
-            set.extend(sieve.sums(values, total, ahead + 1..takes.half(total) + 1, words, simd));
+            let missing = sieve.missing(values, total, ahead + 1..takes.half(total) + 1, words);
+            set.extend(missing.iter().map(|word| !word));
             meter.check()
         })?;
         Ok(sets)
@@ -106,7 +108,7 @@ impl DenseKernel {
     /// The value of the heap that follows `values`.
     fn mex<C: Cell>(&mut self, values: &[C], meter: &Meter) -> Result<usize> {
         let (heap, takes) = (values.len(), &self.takes);
-        let options = &mut self.sieve.set;
+        let options = &mut self.options;
         options.clear();
         options.resize(self.pairs.len(), 0);
         for value in takes.unsplit(heap).map(|rest| values[rest].index()) {
@@ -155,15 +157,10 @@ impl Kernel for DenseKernel {
                     let far = far.get(ahead).filter(|_| total == heap);
                     let last =
                         self.takes.half(total).min(if far.is_some() { ahead } else { total });
-                    let set = self.sieve.sums(
-                        values,
-                        total,
-                        1..last + 1,
-                        self.pairs.len(),
-                        self.tuning.simd,
-                    );
+                    let missing = self.sieve.missing(values, total, 1..last + 1, self.pairs.len());
                     for (word, plane) in self.pairs.iter_mut().enumerate() {
-                        plane.push(set[word] | far.and_then(|far| far.get(word)).unwrap_or(&0));
+                        plane
+                            .push(!missing[word] | far.and_then(|far| far.get(word)).unwrap_or(&0));
                     }
                 }
                 let value = self.mex(values, meter)?;
@@ -174,64 +171,5 @@ impl Kernel for DenseKernel {
             }
         }
         Ok(Stop::Reached)
-    }
-}
-
-/// Room for collecting the values of splits.
-#[derive(Clone, Default)]
-struct Sieve {
-    /// For each value, 255 until it is met.
-    wanted: Vec<u8>,
-    set: Vec<u64>,
-    hits: Vec<u16>,
-}
-
-impl Sieve {
-    /// The set of `values[a] ^ values[total - a]` for `a` among `parts`, in `words` words.
-    fn sums<C: Cell>(
-        &mut self,
-        values: &[C],
-        total: usize,
-        parts: Range<usize>,
-        words: usize,
-        simd: Simd,
-    ) -> &[u64] {
-        self.wanted.clear();
-        self.wanted.resize(64 * words, u8::MAX);
-        self.set.resize(words, 0);
-        if !parts.is_empty() {
-            let small = &values[parts.clone()];
-            let large = &values[total + 1 - parts.end..=total - parts.start];
-            self.meet(small, large, simd);
-        }
-        simd.pack(&self.wanted, &mut self.set);
-        self.set.iter_mut().for_each(|word| *word = !*word);
-        &self.set
-    }
-
-    /// Crosses off the nim-sums of `small` with `large` reversed.
-    fn meet<C: Cell>(&mut self, small: &[C], large: &[C], simd: Simd) {
-        let wanted = &mut self.wanted[..];
-        let last = wanted.len() - 1;
-        let sifts = size_of::<C>() <= 2 && simd.sifts(last);
-        // Sifting pays once most values are met, and takes whole vectors.
-        let opening =
-            if sifts { (wanted.len() / 4).max(SIFT) + small.len() % SIFT } else { usize::MAX };
-        let mut done = opening.min(small.len());
-        for (a, b) in small[..done].iter().zip(large.iter().rev()) {
-            wanted[(a.index() ^ b.index()) & last] = 0;
-        }
-        let mut scarce = false;
-        while done < small.len() {
-            let count = (2 * done).clamp(SIFT, 8192).next_multiple_of(SIFT).min(small.len() - done);
-            self.hits.resize(self.hits.len().max(count), 0);
-            simd.pack(wanted, &mut self.set);
-            let (small, large) =
-                (&small[done..][..count], &large[large.len() - done - count..][..count]);
-            let found = simd.sift(small, large, &self.set, scarce, &mut self.hits);
-            scarce = found < count / 256;
-            self.hits[..found].iter().for_each(|&hit| wanted[usize::from(hit) & last] = 0);
-            done += count;
-        }
     }
 }

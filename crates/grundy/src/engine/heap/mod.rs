@@ -1,4 +1,8 @@
 //! Nim-sequences of heap games, and proofs that they repeat.
+//!
+//! A [`Sequence`] grows with one of three kernels: `take` if no move splits a heap, `split` if moves
+//! leave up to two, and `dense` otherwise or while `split` finds no sparse space. A [`survey()`] drives
+//! one to a proof, with checkpoints and, for the longest runs, a `window`.
 
 mod checkpoint;
 mod crew;
@@ -10,6 +14,7 @@ mod replay;
 mod rules;
 mod saltus;
 mod sequence;
+mod sieve;
 mod simd;
 mod split;
 mod survey;

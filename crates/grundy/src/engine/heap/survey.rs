@@ -7,13 +7,13 @@ use super::pace::Pace;
 use super::pattern::{Period, observe};
 use super::proof::{Proof, Theorem};
 use super::replay::find_preperiod;
-use super::rules::HeapRules;
+use super::rules::{HeapRules, Takes};
 use super::sequence::Sequence;
 use super::tally::{Rarity, Summary, Tally};
 use super::tuning::Tuning;
 use super::values::{Values, with_cells};
 use super::window::{Trail, Window, windowed_takes};
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::ruleset::meter::Meter;
 
 /// What to do.
@@ -148,7 +148,19 @@ impl Run {
             None => usize::MAX,
         };
         let Some(horizon) = horizon.filter(|_| sequence.values().len() >= opening) else {
-            return sequence.advance(len.min(opening as u64) as usize, pace, meter);
+            let len = len.min(opening as u64) as usize;
+            return sequence.advance(len, pace, meter).map_err(|error| {
+                let out_of_room = error.kind() == ErrorKind::Limit && meter.check().is_ok();
+                let could_window =
+                    horizon.is_none() && Takes::of_two_heap_game(sequence.rules()).is_some();
+                if could_window && out_of_room {
+                    error.with_hint(
+                        "`--window 2**22` keeps memory flat, if the game has few rare values",
+                    )
+                } else {
+                    error
+                }
+            });
         };
         sequence.look_for_proof(meter)?;
         if sequence.proof().is_none() {

@@ -12,13 +12,20 @@ pub(super) struct Tuning {
     pub(super) simd: Simd,
     /// Whether to guess in a sparse space, if not by what it would cost.
     pub(super) guess: Option<bool>,
+    /// Whether to verify guesses with witnesses or by sifting, if not by what it costs.
+    pub(super) witnesses: Option<bool>,
     /// The least work that is worth starting a thread for.
     pub(super) cycles_per_thread: usize,
 }
 
 impl Tuning {
     pub(super) fn new(meter: &Meter) -> Tuning {
-        Tuning { simd: Simd::best(meter.vectors()), guess: None, cycles_per_thread: 1 << 18 }
+        Tuning {
+            simd: Simd::best(meter.vectors()),
+            guess: None,
+            witnesses: None,
+            cycles_per_thread: 1 << 18,
+        }
     }
 
     /// How many threads, the calling one included, should share that much work.

@@ -1,18 +1,20 @@
 //! Games in which a move leaves at most two heaps. This file chooses the kernel for each stretch.
 
 mod bitmaps;
+mod checker;
 mod guess;
 mod space;
 mod sparse;
 mod verify;
 mod witness;
 
+use self::checker::Checker;
 use self::guess::Guesser;
 pub(crate) use self::space::Space;
-use self::witness::{Search, Witnesses};
+use self::witness::Search;
 use super::dense::DenseKernel;
 use super::rules::Takes;
-use super::simd::{BLOCK, Simd};
+use super::simd::BLOCK;
 use super::tally::Tally;
 use super::tuning::Tuning;
 use super::values::{Cell, Kernel, Stop};
@@ -49,10 +51,10 @@ impl Context {
     }
 }
 
-/// The witnesses of each thread.
+/// The checker of each thread.
 #[derive(Default)]
 struct Crew {
-    members: Vec<Witnesses>,
+    members: Vec<Checker>,
     /// No value so far, right or wrong, is larger.
     top: usize,
 }
@@ -67,17 +69,18 @@ impl Crew {
         &mut self,
         size: usize,
         search: Search<'_, C>,
-        simd: Simd,
-    ) -> Result<&mut [Witnesses]> {
+        space: Space,
+        tuning: Tuning,
+    ) -> Result<&mut [Checker]> {
         self.members.retain(|member| member.serves(self.top));
         while self.members.len() < size {
-            self.members.push(Witnesses::new(search, self.top, simd)?);
+            self.members.push(Checker::new(search, space, self.top, tuning)?);
         }
         Ok(&mut self.members[..size])
     }
 
     fn roll_back(&mut self, heap: usize) {
-        self.members.iter_mut().for_each(|member| member.bitmaps.roll_back(heap));
+        self.members.iter_mut().for_each(|member| member.roll_back(heap));
     }
 }
 
@@ -218,5 +221,5 @@ impl Kernel for SplitKernel {
 
 /// What guessing and verifying one heap costs, with `rare` rare heaps and values up to `top`.
 fn sparse_cost(rare: usize, top: usize) -> usize {
-    rare * (top / 64 + 1) / 20 + top / 2 + 16
+    rare * (top / 64 + 1) / 20 + (top * top / 128).min(4 * top) + 32
 }

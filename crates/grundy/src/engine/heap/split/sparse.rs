@@ -1,8 +1,9 @@
 //! The kernel for stretches with few rare heaps. It works in rounds: one thread guesses the next
 //! run of values while the others verify the last, and a wrong guess rolls both back.
 
+use super::checker::Refutation;
 use super::guess::Guesser;
-use super::verify::{Refutation, Verification};
+use super::verify::Verification;
 use super::witness::Search;
 use super::{Context, Crew};
 use crate::engine::heap::crew::alongside;
@@ -12,8 +13,11 @@ use crate::engine::heap::values::{Cell, Stop};
 use crate::error::{Error, Result};
 use crate::ruleset::meter::Meter;
 
-/// The most work in a round, and the most heaps.
+/// The usual work in a round, and the most, since a guess cannot be interrupted.
 const ROUND_CYCLES: usize = 1 << 24;
+const LONGEST_ROUND_CYCLES: usize = 1 << 29;
+
+/// The most heaps in a round.
 const LONGEST_ROUND: usize = 1 << 18;
 
 /// Extends `values` towards `len` values. It stops early once there are more than `most_rare` rare
@@ -53,8 +57,9 @@ impl<C: Cell> Rounds<'_, C> {
             let cost = super::sparse_cost(self.guesser.rare_count(), self.crew.top);
             // Rare heaps come in clusters, and what is guessed beyond one is wasted.
             let calm = (self.values.len() - self.guesser.last_rare()) / 4;
-            let count = calm.min(ROUND_CYCLES / cost).clamp(BLOCK / 2, LONGEST_ROUND);
-            let count = count.min(len - self.values.len());
+            let count =
+                calm.min((ROUND_CYCLES / cost).max(8 * BLOCK)).clamp(BLOCK / 2, LONGEST_ROUND);
+            let count = count.min(LONGEST_ROUND_CYCLES / cost + 1).min(len - self.values.len());
             self.meter.tick((count * cost / CYCLES_PER_STEP) as u64)?;
             guesses.clear();
             lease.reserve(&mut guesses, count)?;
@@ -92,8 +97,8 @@ impl<C: Cell> Rounds<'_, C> {
         let search =
             Search { values, takes: &context.takes, horizon: context.horizon(), meter: self.meter };
         let settled = Search { values: &values[..self.verified], ..search };
-        let crew = self.crew.muster(helpers + 1, settled, context.tuning.simd)?;
-        let verification = Verification::new(search, self.guesser.space(), self.verified);
+        let crew = self.crew.muster(helpers + 1, settled, self.guesser.space(), context.tuning)?;
+        let verification = Verification::new(search, self.verified);
         // The first has worked alone before, and so has learnt the most.
         let (others, own) = crew.split_at_mut(helpers);
         if helpers == 0 {
@@ -106,7 +111,7 @@ impl<C: Cell> Rounds<'_, C> {
         let own = &mut own[0];
         let (mine, theirs) = alongside(
             others,
-            |witnesses| verification.work(witnesses),
+            |checker| verification.work(checker),
             || {
                 self.guesser.guess(values, count, guesses)?;
                 // Joining in means catching up on the bitmaps, which a last few shares do not repay.

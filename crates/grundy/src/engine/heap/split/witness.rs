@@ -19,7 +19,7 @@ use crate::ruleset::meter::{Lease, Meter};
 const MOST_BITS: usize = 1 << 27;
 
 /// A value learns witnesses while its searches cost more than this many cycles a block or so.
-const PATIENCE: usize = 1000;
+const PATIENCE: usize = 1500;
 const MOST_LEARNT: usize = 256;
 
 /// The splits of one heap that are searched between looks at the clock.
@@ -51,18 +51,21 @@ pub(super) struct Witnesses {
     lists: Vec<List>,
     /// How often each value has occurred of late.
     frequency: Vec<u32>,
-    /// How many more heaps are served before the sequence may have changed its habits.
-    life: usize,
+    /// Roughly what all strikes and searches have cost.
+    pub(super) cycles: usize,
     /// No heap before this one is served.
     born: usize,
     lease: Lease,
 }
 
 impl Witnesses {
-    /// Starts afresh, for heaps after `search.values` with values up to `top`.
-    pub(super) fn new<C: Cell>(search: Search<'_, C>, top: usize, simd: Simd) -> Result<Witnesses> {
+    /// Starts afresh, for heaps after `search.values` with values below `rows`.
+    pub(super) fn new<C: Cell>(
+        search: Search<'_, C>,
+        rows: usize,
+        simd: Simd,
+    ) -> Result<Witnesses> {
         let Search { values, horizon, meter, .. } = search;
-        let rows = top + top / 8 + 8;
         let depth = values.len().min(horizon).min(MOST_BITS / rows).min(128 * rows);
         let mut lease = meter.lease();
         let bitmaps = Bitmaps::new(rows, (depth / BLOCK).max(1) * BLOCK, &mut lease)?;
@@ -71,10 +74,8 @@ impl Witnesses {
             frequency[value.index()] += 1;
         }
         let born = values.len();
-        // In a windowed run the values kept are far fewer than the heaps behind them.
-        let life = if horizon < born { born.max(1 << 24) } else { born };
         let lists = vec![List::default(); rows];
-        let mut witnesses = Witnesses { simd, bitmaps, lists, frequency, life, born, lease };
+        let mut witnesses = Witnesses { simd, bitmaps, lists, frequency, cycles: 0, born, lease };
         witnesses.nominate(search)?;
         Ok(witnesses)
     }
@@ -82,7 +83,7 @@ impl Witnesses {
     /// Lists the witnesses whose other parts have the most frequent values.
     fn nominate<C: Cell>(&mut self, search: Search<'_, C>) -> Result<()> {
         let Search { values, takes, meter, .. } = search;
-        let rows = self.rows();
+        let rows = self.lists.len();
         let end = (self.bitmaps.depth() + 1).saturating_sub(takes.most()).min(values.len());
         let mut lease = meter.lease();
         let mut parts = vec![Vec::new(); rows];
@@ -126,26 +127,12 @@ impl Witnesses {
         Ok(())
     }
 
-    /// How many values have a bitmap.
-    pub(super) fn rows(&self) -> usize {
-        self.lists.len()
-    }
-
-    /// Whether these are still fit for values up to `top`.
-    pub(super) fn serves(&self, top: usize) -> bool {
-        self.life > 0 && top < self.rows()
-    }
-
-    /// Gets ready for the block that starts at `block`.
-    pub(super) fn advance<C: Cell>(&mut self, values: &[C], block: usize) {
-        self.life = self.life.saturating_sub(BLOCK);
-        self.bitmaps.advance(values, block);
-    }
-
     /// Clears the lanes of the heaps that the witnesses show to have an option worth `value`.
     pub(super) fn strike(&mut self, value: usize, lanes: &mut Lanes) {
         let list = &mut self.lists[value];
         list.effort /= 2;
+        // The bitmaps of many values do not fit the caches.
+        self.cycles += list.offsets.len() * (6 + self.frequency.len() / 128);
         self.simd.strike(self.bitmaps.view(), &list.offsets, lanes);
     }
 
@@ -193,10 +180,10 @@ impl Witnesses {
 
     /// Counts a search that ended at `part`, and says whether such searches are costing too much.
     fn should_learn(&mut self, value: usize, part: usize) -> bool {
-        self.lists.get_mut(value).is_some_and(|list| {
-            list.effort += 64 + part / 16;
-            list.effort > PATIENCE && list.learnt < MOST_LEARNT
-        })
+        let (list, cycles) = (&mut self.lists[value], 100 + part / 12);
+        self.cycles += cycles;
+        list.effort += cycles;
+        list.effort > PATIENCE && list.learnt < MOST_LEARNT
     }
 
     /// The other part of the split that should serve the most heaps, among the first few in `parts`.

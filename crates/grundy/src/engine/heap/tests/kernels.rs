@@ -18,10 +18,6 @@ fn tuned(rules: &HeapRules, len: usize, tuning: Tuning, threads: usize) -> Vec<u
     (0..len as u64).map(|heap| values.get(heap).unwrap()).collect()
 }
 
-fn forced(simd: Simd, guess: bool) -> Tuning {
-    Tuning { simd, guess: Some(guess), cycles_per_thread: 1 << 12 }
-}
-
 #[test]
 fn random_codes_match_the_definition_on_every_path() {
     let mut rng = fastrand::Rng::with_seed(5);
@@ -33,8 +29,13 @@ fn random_codes_match_the_definition_on_every_path() {
     codes.retain(|rules| Takes::of_two_heap_game(rules).is_some());
     for (round, rules) in codes.iter().enumerate() {
         let expected = brute_force(rules, 1400);
-        for guess in [false, true] {
-            let tuning = forced(sets[round % sets.len()], guess);
+        for (guess, witnesses) in [(false, false), (true, false), (true, true)] {
+            let tuning = Tuning {
+                simd: sets[round % sets.len()],
+                guess: Some(guess),
+                witnesses: Some(witnesses),
+                cycles_per_thread: 1 << 14,
+            };
             let found = tuned(rules, expected.len(), tuning, 1 + round % 2 * 2);
             assert_eq!(found, expected, "{rules:?}, {tuning:?}");
         }
@@ -53,7 +54,7 @@ fn late_rare_values_roll_back() {
         for (simd, threads) in
             [(best, 1), (best, 3)].into_iter().chain(Simd::available().nth(1).map(|simd| (simd, 2)))
         {
-            let tuning = Tuning { simd, guess: None, cycles_per_thread: 1 << 16 };
+            let tuning = Tuning { simd, guess: None, witnesses: None, cycles_per_thread: 1 << 16 };
             assert!(tuned(&rules, len, tuning, threads) == expected, "{rules:?}, {simd:?}");
         }
     }
