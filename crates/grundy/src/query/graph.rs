@@ -115,6 +115,14 @@ impl LabelledGraph {
 
     /// Something in the input that was read as written, but may be a slip.
     pub fn warning(&self) -> Option<String> {
+        if let Some(name) = ["NA", "NaN", "N/A", "n/a", "#N/A", "NULL", "null", "None", "none"]
+            .into_iter()
+            .find(|name| self.names.find(name).is_some())
+        {
+            return Some(format!(
+                "{name:?} was read as the name of a vertex, not as an empty cell"
+            ));
+        }
         let [one, other] = self.names.lookalikes()?.map(|name| shorten(name, 40));
         Some(format!("{one:?} and {other:?} are spelt differently, so they are two vertices"))
     }

@@ -63,12 +63,46 @@ impl Rows {
         self.items.truncate(kept);
         Ok(())
     }
+
+    fn postorder(&self, lease: &mut Lease, meter: &Meter) -> Result<Vec<u32>> {
+        let rows = self.starts.len() - 1;
+        let mut order = Vec::new();
+        lease.reserve(&mut order, rows)?;
+        let mut scratch = meter.lease();
+        scratch.grow(rows as u64)?;
+        let mut seen = vec![false; rows];
+        // Each vertex on the path, with how many of its followers have been tried.
+        let mut path: Vec<(u32, u32)> = Vec::new();
+        for root in 0..rows as u32 {
+            if !std::mem::replace(&mut seen[root as usize], true) {
+                scratch.push(&mut path, (root, 0))?;
+            }
+            while let Some((vertex, tried)) = path.last_mut() {
+                let rest = &self.row(*vertex)[*tried as usize..];
+                let skipped = rest.iter().take_while(|&&next| seen[next as usize]).count();
+                meter.tick(skipped as u64 + 1)?;
+                if let Some(&next) = rest.get(skipped) {
+                    *tried += skipped as u32 + 1;
+                    seen[next as usize] = true;
+                    scratch.push(&mut path, (next, 0))?;
+                } else {
+                    order.push(*vertex);
+                    path.pop();
+                }
+            }
+        }
+        Ok(order)
+    }
 }
 
 /// A game graph on the vertices 0, 1, ..., with no arc repeated.
 pub(crate) struct Digraph {
     forward: Rows,
     backward: Rows,
+    /// The vertices as a depth-first search leaves them. A vertex comes after all that it
+    /// reaches, except those of its own strongly connected component.
+    pub(super) postorder: Vec<u32>,
+    _lease: Lease,
 }
 
 impl Digraph {
@@ -83,7 +117,9 @@ impl Digraph {
         let reversed = (0..vertices as u32)
             .flat_map(|source| forward.row(source).iter().map(move |&target| [target, source]));
         let backward = Rows::group(vertices, reversed, meter)?;
-        Ok(Digraph { forward, backward })
+        let mut lease = meter.lease();
+        let postorder = forward.postorder(&mut lease, meter)?;
+        Ok(Digraph { forward, backward, postorder, _lease: lease })
     }
 
     pub(crate) fn vertex_count(&self) -> usize {
@@ -107,37 +143,5 @@ impl Digraph {
     #[inline]
     pub(super) fn leaders(&self, vertex: u32) -> &[u32] {
         self.backward.row(vertex)
-    }
-
-    /// The vertices as a depth-first search leaves them, charged to `lease`.
-    ///
-    /// A vertex comes after all that it reaches, except those of its strongly connected component.
-    pub(super) fn postorder(&self, lease: &mut Lease, meter: &Meter) -> Result<Vec<u32>> {
-        let mut order = Vec::new();
-        lease.reserve(&mut order, self.vertex_count())?;
-        let mut scratch = meter.lease();
-        scratch.grow(self.vertex_count() as u64)?;
-        let mut seen = vec![false; self.vertex_count()];
-        // Each vertex on the path, with how many of its followers have been tried.
-        let mut path: Vec<(u32, u32)> = Vec::new();
-        for root in self.vertices() {
-            if !std::mem::replace(&mut seen[root as usize], true) {
-                scratch.push(&mut path, (root, 0))?;
-            }
-            while let Some((vertex, tried)) = path.last_mut() {
-                let rest = &self.followers(*vertex)[*tried as usize..];
-                let skipped = rest.iter().take_while(|&&next| seen[next as usize]).count();
-                meter.tick(skipped as u64 + 1)?;
-                if let Some(&next) = rest.get(skipped) {
-                    *tried += skipped as u32 + 1;
-                    seen[next as usize] = true;
-                    scratch.push(&mut path, (next, 0))?;
-                } else {
-                    order.push(*vertex);
-                    path.pop();
-                }
-            }
-        }
-        Ok(order)
     }
 }

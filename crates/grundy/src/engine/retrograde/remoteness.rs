@@ -73,10 +73,10 @@ pub(crate) struct Depths {
 
 impl Depths {
     pub(crate) fn new(graph: &Digraph, meter: &Meter) -> Result<Depths> {
-        let (mut lease, mut scratch) = (meter.lease(), meter.lease());
+        let mut lease = meter.lease();
         let mut moves = filled(NONE, graph.vertex_count(), &mut lease)?;
         // A follower that is not yet measured lies on a cycle, so `NONE` is its true depth.
-        for vertex in graph.postorder(&mut scratch, meter)? {
+        for &vertex in &graph.postorder {
             let followers = graph.followers(vertex);
             meter.tick(followers.len() as u64 + 1)?;
             let through = followers.iter().map(|&next| moves[next as usize].saturating_add(1));

@@ -6,11 +6,31 @@ use super::{Colour, Graph, Kind, Names, Source};
 use crate::error::{Error, Result, shorten};
 use crate::ruleset::meter::{Lease, Meter};
 
+/// With no more vertices than this, looking up a name is quick anyway.
+const FITS_THE_CACHE: usize = 30_000;
+
+/// How many bytes of text have their names looked up together.
+const LOOKAHEAD: usize = 4096;
+
+/// The bytes that most names are made of.
+const IN_NAMES: [bool; 256] = {
+    let mut table = [true; 256];
+    let mut byte = 0u8;
+    while byte.is_ascii() {
+        table[byte as usize] = byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'.';
+        byte += 1;
+    }
+    table
+};
+
 pub(super) struct Builder<'a> {
     pub(super) names: Names,
     pub(super) edges: Vec<[u32; 2]>,
     colours: Vec<Colour>,
     spans: Vec<Range<u32>>,
+    text: &'a str,
+    /// The names in the text up to here have been brought into the cache.
+    warmed_until: usize,
     kind: Kind,
     meter: &'a Meter,
     lease: Lease,
@@ -24,6 +44,8 @@ impl<'a> Builder<'a> {
             edges: Vec::new(),
             colours: Vec::new(),
             spans: Vec::new(),
+            text: source.text,
+            warmed_until: 0,
             kind: source.kind,
             meter: source.meter,
             lease: source.meter.lease(),
@@ -41,6 +63,25 @@ impl<'a> Builder<'a> {
             builder.names.intern(&number.to_string())?;
         }
         Ok(builder)
+    }
+
+    /// The vertex called `name`, which was written at byte `at`.
+    #[inline]
+    pub(super) fn vertex(&mut self, name: &str, at: usize) -> Result<u32> {
+        self.look_ahead(at);
+        self.names.intern(name)
+    }
+
+    /// Guesses at the names that come next. A wrong guess costs only time.
+    #[inline]
+    pub(super) fn look_ahead(&mut self, at: usize) {
+        if at < self.warmed_until || self.names.len() <= FITS_THE_CACHE {
+            return;
+        }
+        self.warmed_until = self.text.len().min(at + LOOKAHEAD);
+        let ahead =
+            self.text.as_bytes()[at..self.warmed_until].split(|&byte| !IN_NAMES[usize::from(byte)]);
+        self.names.warm(ahead.filter(|word| !word.is_empty()));
     }
 
     #[inline]

@@ -293,8 +293,8 @@ impl<'a> Reader<'a> {
         let mut ends = Ends::new();
         loop {
             self.source.meter.tick(1)?;
-            let name = self.id()?;
-            ends.push(self.builder.names.intern(&name)?);
+            let (at, name) = (self.here(), self.id()?);
+            ends.push(self.builder.vertex(&name, at)?);
             while self.take(":") {
                 self.id()?;
             }

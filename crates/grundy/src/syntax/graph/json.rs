@@ -10,7 +10,7 @@ use serde::Deserializer as _;
 use serde::de::{self, MapAccess, SeqAccess, Visitor};
 use serde_json::value::RawValue;
 
-use super::names::numeral;
+use super::names::{numeral, whole_number};
 use super::tokens::{Lines, Mark};
 use super::{Builder, Colour, GraphFormat, Kind, Source, not_directed};
 use crate::error::{Error, Result};
@@ -82,7 +82,7 @@ impl<'a> Reader<'a> {
             [b'"', ..] => serde_json::from_str::<String>(value)
                 .map(Cow::Owned)
                 .map_err(|error| self.malformed(value, &error)),
-            [b'-' | b'0'..=b'9', ..] => Ok(value.into()),
+            [b'-' | b'0'..=b'9', ..] => Ok(whole_number(value).map_or(value.into(), Cow::Owned)),
             // NetworkX writes a vertex that is a tuple as a list.
             [b'[', ..] if !value[1..].contains(['"', '[', '{']) => {
                 Ok(value.split_whitespace().collect::<String>().into())
@@ -94,7 +94,7 @@ impl<'a> Reader<'a> {
     fn vertex(&mut self, value: &'a str) -> Result<u32> {
         self.source.meter.tick(1)?;
         let name = self.name(value)?;
-        self.builder.names.intern(&name)
+        self.builder.vertex(&name, self.span(value).start)
     }
 
     fn object(&mut self, root: &'a str) -> Result<()> {
@@ -182,8 +182,9 @@ impl<'a> Reader<'a> {
         let mut end = |value: &'a str| match numeral(value) {
             Some(index) if by_index && (index as usize) < self.builder.names.len() => Ok(index),
             _ if declared => {
-                let vertex = self.builder.names.vertex(&self.name(value)?);
-                vertex.map_err(|error| error.at(self.span(value)))
+                let (name, span) = (self.name(value)?, self.span(value));
+                self.builder.look_ahead(span.start);
+                self.builder.names.vertex(&name).map_err(|error| error.at(span))
             }
             _ => self.vertex(value),
         };

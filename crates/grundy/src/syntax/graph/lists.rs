@@ -5,6 +5,7 @@ use std::ops::Range;
 use smallvec::SmallVec;
 
 use super::layout::{Layout, Style};
+use super::names::whole_number;
 use super::tokens::{Lines, Mark, Token, span, split, text_of, trim, words};
 use super::{Builder, Colour, GraphFormat, Kind, Source};
 use crate::error::{Error, Result, shorten};
@@ -113,7 +114,12 @@ impl<'a> List<'a> {
 
     #[inline]
     fn vertex(&mut self, run: Run<'_>) -> Result<u32> {
-        let name = text_of(self.source.text, run);
+        let mut name = text_of(self.source.text, run);
+        if matches!(self.layout.style, Style::Delimited(_))
+            && let Some(number) = whole_number(&name)
+        {
+            name = number.into();
+        }
         if let Some(most) = self.most {
             return name.parse().ok().filter(|&number| number <= most).ok_or_else(|| {
                 let name = shorten(&name, 40);
@@ -126,7 +132,7 @@ impl<'a> List<'a> {
                 .with_hint("put the name in quotes")
                 .at(span(run)));
         }
-        self.builder.names.intern(&name)
+        self.builder.vertex(&name, span(run).start)
     }
 
     /// A vertex beside an arrow, whose name may have spaces.
@@ -147,10 +153,13 @@ impl<'a> List<'a> {
         run.len() == 1 && matches!(text, [b'[', .., b']'] | [b'{', .., b'}'])
     }
 
+    /// Whether a run is empty, or is a dash that stands for nothing.
     fn is_blank(&self, run: Run<'_>) -> bool {
-        run.first().is_none_or(|first| {
-            first.mark == Mark::Quoted && text_of(self.source.text, run).is_empty()
-        })
+        match run {
+            [] | [Token { mark: Mark::Dash, .. }] => true,
+            [Token { mark: Mark::Quoted, .. }] => text_of(self.source.text, run).is_empty(),
+            _ => false,
+        }
     }
 
     fn note_lone(&mut self, vertex: u32) {
@@ -275,7 +284,7 @@ impl<'a> List<'a> {
             let mut inside = Lines::new(self.source, stretch.start + 1..stretch.end - 1);
             return self.fan_list(source, inside.next()?.unwrap_or_default(), group);
         }
-        let nothing = ["-", "–", "—", "∅", "(none)"].contains(&&self.source.text[stretch]);
+        let nothing = ["∅", "(none)"].contains(&&self.source.text[stretch]);
         self.fan_list(source, if nothing { &[] } else { list }, group)
     }
 

@@ -103,6 +103,7 @@ fn names_keep_their_text() {
         (r#"{"nodes": ["edges"], "edges": ["nodes"]}"#, "nodes>edges|edges>nodes"),
         ("[[1, 2], [2], []]", "0>1|0>2|1>2"),
         (r#"[["a", "b"], ["b", "\u00e9"]]"#, "a>b|b>é"),
+        ("from,to\n1,2.0\n2,1.0E+01\n10,1.5\n3,-\n", "1>2|2>10|10>1.5|3"),
         ("u,v\n1,2\n", "1>2"),
         ("3 5\n1 2\n2 3\n1 3\n3 1\n2 1\n", "1>2|2>3|1>3|3>1|2>1"),
         ("3 5\n0 1\n0 1\n1 0\n0 0\n1 1\n", "0>1|0>1|1>0|0>0|1>1|2"),
@@ -235,10 +236,19 @@ fn what_is_a_file_depends_on_its_name_alone() {
 
 #[test]
 fn near_names_are_pointed_out() {
-    let names = inline("start>middle,middle>2,2.0>end", Kind::Directed).unwrap().names;
+    let names = inline("start>middle,middle>end,End.>end", Kind::Directed).unwrap().names;
     assert_eq!(names.vertex("Strat").unwrap_err().hint(), Some("did you mean `start`?"));
-    assert_eq!(names.lookalikes(), Some(["2.0", "2"]));
+    assert_eq!(names.lookalikes(), Some(["End.", "end"]));
     assert_eq!(inline("a>A,A>Bob", Kind::Directed).unwrap().names.lookalikes(), None);
+}
+
+#[test]
+fn many_names_of_every_length_stay_apart() {
+    let name = |number: u32| format!("{}{number}", ["", "v", "state_", "é"][number as usize % 4]);
+    let text: String = (0..50_000).map(|n| format!("{} {}\n", name(n / 2), name(n + 1))).collect();
+    let graph = inline(&text, Kind::Directed).unwrap();
+    assert!(graph.names.iter().eq((0..=50_000).map(name)));
+    assert!(graph.edges.into_iter().eq((0..50_000).map(|n| [n / 2, n + 1])));
 }
 
 #[test]
