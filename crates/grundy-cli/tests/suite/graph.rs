@@ -1,0 +1,72 @@
+use std::path::Path;
+
+use serde_json::json;
+
+use crate::{grundy, grundy_with_input};
+
+const CYCLIC: &str = "source,target\na,b\nb,a\nb,end\nx,x\nx,end\ny,y\n";
+
+#[test]
+fn every_vertex_is_labelled_under_both_conventions() {
+    let vertex = |name, outcome, value: &str, remoteness: Option<u8>, depth: Option<u8>| {
+        let nimber = ["0", "*"].iter().position(|&nimber| nimber == value);
+        json!({"name": name, "outcome": outcome, "value": value, "nimber": nimber,
+               "remoteness": remoteness, "depth": depth})
+    };
+    let expected = json!([
+        vertex("a", "P", "0", Some(2), None),
+        vertex("b", "N", "*", Some(1), None),
+        vertex("end", "P", "0", Some(0), Some(0)),
+        vertex("x", "N", "inf{0}", Some(1), None),
+        vertex("y", "D", "inf{}", None, None),
+    ]);
+    assert_eq!(grundy_with_input(&["graph", "-", "--json"], CYCLIC).json()["vertices"], expected);
+
+    let misere = grundy(&["graph", "a>b,b>c,a>c,d>d,d>c", "--misere", "--format", "csv"]).stdout;
+    let rows = "a,N,,,2,2\nb,P,,,1,1\nc,N,,,0,0\nd,D,,,,\n";
+    assert_eq!(misere, format!("name,outcome,value,nimber,remoteness,depth\n{rows}"));
+
+    let text = grundy_with_input(&["graph", "-"], CYCLIC).stdout;
+    let row = text.lines().find(|line| line.starts_with('x')).unwrap();
+    assert_eq!(row.split_whitespace().collect::<Vec<_>>(), ["x", "N", "inf{0}", "1", "inf"]);
+}
+
+#[test]
+fn names_stay_text_in_every_format() {
+    let input = r#"{"=1+1": ["@sum"], "@sum": ["<b>&", "-2"], "<b>&": ["a,\"b\""]}"#;
+    let output = |format| grundy_with_input(&["graph", "-", "--format", format], input).stdout;
+    let csv = output("csv");
+    let names: Vec<_> = csv.lines().skip(1).filter_map(|row| row.rsplitn(6, ',').last()).collect();
+    assert_eq!(names, ["'=1+1", "'@sum", "<b>&", "-2", r#""a,""b""""#]);
+    assert!(output("svg").contains("&lt;b&gt;&amp;") && !output("svg").contains("<b>"));
+    assert_eq!(grundy_with_input(&["graph", "-", "--format", "csv"], output("dot")).stdout, csv);
+}
+
+#[test]
+fn the_flag_that_settles_a_file_works_in_every_command() {
+    let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join("contest.txt");
+    std::fs::write(&path, "3 2\n1 2\n2 3\n").unwrap();
+    let path = path.to_str().unwrap();
+    let position = format!("token[{path:?}](1)");
+    for args in [["graph", path], ["solve", &position], ["value", &position]] {
+        let run = grundy(&args);
+        assert_eq!(run.status, 2);
+        assert!(run.stderr.contains("contest.txt:1") && run.stderr.contains("--first-line counts"));
+    }
+    assert_eq!(grundy(&["value", &position, "--first-line", "counts"]).stdout, "0\n");
+    assert_eq!(grundy(&["value", &position, "--first-line", "arc"]).stdout, "inf{}\n");
+}
+
+#[test]
+fn faults_are_named_and_slips_are_pointed_out() {
+    let error = grundy_with_input(&["graph", "-", "--json"], "a -> b\n\nb ->\n").json();
+    assert_eq!((&error["error"]["kind"], &error["error"]["line"]), (&json!("input"), &json!(3)));
+    assert!(grundy(&["graph", "no-such-file.txt"]).stderr.contains("could not be read"));
+
+    let path: String = (0..100_000).map(|from| format!("{from} {}\n", from + 1)).collect();
+    assert_eq!(grundy_with_input(&["graph", "-", "--memory", "1M"], &path).status, 3);
+    assert_eq!(grundy_with_input(&["graph", "-", "--format", "svg"], &path).status, 3);
+
+    let slip = grundy(&["graph", "start>end,end>Start"]);
+    assert!(slip.status == 0 && slip.stderr.contains("two vertices"));
+}
