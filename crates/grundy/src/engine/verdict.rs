@@ -5,7 +5,7 @@ use std::hash::BuildHasher;
 use hashbrown::DefaultHashBuilder;
 
 use super::{loopy, normal, refusal, sums};
-use crate::error::Result;
+use crate::error::{ErrorKind, Result};
 use crate::position::{Component, ErasedMove, MoveSink, Position};
 use crate::ruleset::context::Context;
 use crate::ruleset::moves::{Halt, Visit, finished, require_impartial};
@@ -113,17 +113,20 @@ fn judge_normal_sum(components: &[Component], cx: &mut Context) -> Result<Verdic
     let mut refused = None;
     for (index, component) in components.iter().enumerate() {
         cx.tick(1)?;
-        let nimber = match component.normal_nimber(cx)? {
-            Some(nimber) => nimber,
-            None => match refusal::unless_searchable(component, cx.meter) {
-                Ok(()) => normal::nimber(component, cx)?,
-                Err(error) => {
-                    let outcome = component.outcome_alone(Play::Normal, cx)?;
-                    outsized.push((index, outcome.ok_or_else(|| error.clone())?));
-                    refused = Some(error);
-                    0
-                }
-            },
+        let known = component.normal_nimber(cx).and_then(|known| match known {
+            None => refusal::unless_searchable(component, cx.meter).map(|()| None),
+            known => Ok(known),
+        });
+        let nimber = match known {
+            Ok(Some(nimber)) => nimber,
+            Ok(None) => normal::nimber(component, cx)?,
+            Err(error) if error.kind() == ErrorKind::Limit && cx.meter.check().is_ok() => {
+                let outcome = component.outcome_alone(Play::Normal, cx)?;
+                outsized.push((index, outcome.ok_or_else(|| error.clone())?));
+                refused = Some(error);
+                0
+            }
+            Err(error) => return Err(error),
         };
         nimbers.push(nimber);
     }

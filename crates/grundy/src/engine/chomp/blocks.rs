@@ -222,6 +222,12 @@ impl<'a, T> Job<'a, T> {
     }
 }
 
+/// Counts a table's work in advance, so that an attempt that cannot afford it loses nothing.
+pub(super) fn charge(meter: &Meter, steps: u64) -> Result<()> {
+    meter.afford(steps as f64)?;
+    meter.tick(steps)
+}
+
 /// So many zeros, or an error if the system has no room. Pages are not touched until used.
 pub(super) fn zeros<T: Clone + Default>(count: u64) -> Result<Vec<T>> {
     let count = usize::try_from(count).map_err(|_| out_of_memory())?;

@@ -6,7 +6,7 @@
 //!
 //! The walk is that of [`sieve`](super::sieve), with a set of numbers in place of each bit.
 
-use super::blocks::{Blocks, Job, MOST_LEVELS, zeros};
+use super::blocks::{Blocks, Job, MOST_LEVELS, charge, zeros};
 use super::ranks::Ranks;
 use crate::error::Result;
 use crate::ruleset::meter::{Lease, Meter};
@@ -58,8 +58,8 @@ impl Table {
         lease: &mut Lease,
     ) -> Result<Table> {
         Ok(match request.most {
-            ..=0xff => Table::Bytes(solve(rows, ranks, request, meter, lease)?),
-            ..=0xffff => Table::Pairs(solve(rows, ranks, request, meter, lease)?),
+            0..0x100 => Table::Bytes(solve(rows, ranks, request, meter, lease)?),
+            0x100..0x1_0000 => Table::Pairs(solve(rows, ranks, request, meter, lease)?),
             _ => Table::Quads(solve(rows, ranks, request, meter, lease)?),
         })
     }
@@ -114,7 +114,7 @@ fn solve<N: Number>(
     passing.resize(kept.saturating_add(working))?;
     passing.resize(working)?;
     lease.grow(kept)?;
-    meter.tick(count.saturating_mul(1 + rows.len() as u64 / 8 + planes / 16))?;
+    charge(meter, count.saturating_mul(1 + rows.len() as u64 / 8 + planes / 16))?;
 
     let start = |ranks: &Ranks| Walk::new(ranks, request, top);
     blocks.solve(meter, start, |walk, job| walk.solve(job))?;

@@ -7,7 +7,7 @@ mod blocks;
 mod crown;
 mod mex;
 mod ranks;
-pub(crate) mod shape;
+mod shape;
 mod sieve;
 mod table;
 #[cfg(test)]
@@ -47,8 +47,8 @@ pub(crate) struct Tables {
 
 impl Tables {
     /// Announces positions that will be asked about, so that one table can serve many of them.
-    pub(crate) fn expect<'a>(&mut self, positions: impl IntoIterator<Item = &'a [u64]>) {
-        let mut positions: Vec<&[u64]> = positions.into_iter().collect();
+    pub(crate) fn expect(&mut self, positions: &[Vec<u64>], meter: &Meter) -> Result<()> {
+        let mut positions: Vec<&[u64]> = positions.iter().map(Vec::as_slice).collect();
         positions.sort_by_cached_key(|rows| std::cmp::Reverse(shape::cells(rows)));
         let size = |rows: &[u64]| Ranks::new(rows).count();
         self.expected.clear();
@@ -56,6 +56,7 @@ impl Tables {
             if self.expected.iter().any(|shape| shape::contains(shape, &rows)) {
                 continue;
             }
+            meter.tick(shape::cells(&rows))?;
             // Two shapes share a table if that is no larger than the two that it replaces.
             let shared = self.expected.iter_mut().find_map(|shape| {
                 let union = shape::union(shape, &rows);
@@ -69,6 +70,7 @@ impl Tables {
                 break;
             }
         }
+        Ok(())
     }
 
     /// The answer to the question for one position.
@@ -141,8 +143,8 @@ impl Tables {
         }
         match Table::solve(&rows, question, meter) {
             Err(error) if error.kind() == ErrorKind::Limit && !self.tables.is_empty() => {
-                meter.tick(0).and(meter.check()).map_err(|_| error)?;
-                // The older tables may be all that is in the way.
+                // The older tables may be all that is in the way. Optional work leaves them be.
+                meter.afford(f64::INFINITY).and(meter.check()).map_err(|_| error)?;
                 self.tables.clear();
                 Table::solve(&rows, question, meter)
             }

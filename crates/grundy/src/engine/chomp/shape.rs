@@ -1,12 +1,12 @@
 //! Staircases: row lengths, longest first, with the poison counted and no empty rows.
 
 /// The number of cells.
-pub(crate) fn cells(rows: &[u64]) -> u64 {
+pub(super) fn cells(rows: &[u64]) -> u64 {
     rows.iter().fold(0, |sum, &length| sum.saturating_add(length))
 }
 
 /// The staircase reflected in its diagonal. It has as many rows as the first row is long.
-pub(crate) fn transposed(rows: &[u64]) -> Vec<u64> {
+pub(super) fn transposed(rows: &[u64]) -> Vec<u64> {
     let height = |column| rows.partition_point(|&length| length > column) as u64;
     (0..rows[0]).map(height).collect()
 }

@@ -11,7 +11,7 @@
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use super::blocks::{Blocks, Job, MOST_LEVELS, zeros};
+use super::blocks::{Blocks, Job, MOST_LEVELS, charge, zeros};
 use super::crown::{Crown, Patch};
 use super::ranks::Ranks;
 use super::shape;
@@ -61,7 +61,7 @@ pub(super) fn solve(
     lease.grow(lists.saturating_add(blocks.overhead()))?;
     let mut working = meter.lease();
     working.resize(passing)?;
-    meter.tick(ranks.count() / 16)?;
+    charge(meter, ranks.count() / 16)?;
 
     let crown = Crown::new(ranks, levels.crown);
     let (kept, lease) = (AtomicU64::new(0), Mutex::new(lease));

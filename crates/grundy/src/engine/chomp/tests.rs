@@ -181,7 +181,7 @@ fn expected_positions_share_tables() {
     let squarish = (2..=9).flat_map(|m| (m..=9).map(move |n| vec![n as u64; m]));
     let bars: Vec<Vec<u64>> = squarish.chain((1..200).map(|m| vec![3; m])).collect();
     let (mut tables, meter) = (Tables::default(), meter(1));
-    tables.expect(bars.iter().map(Vec::as_slice));
+    tables.expect(&bars, &meter).unwrap();
     for bar in &bars {
         assert_eq!(tables.value(bar, Question::Outcome, &meter), Ok(1));
     }

@@ -39,6 +39,29 @@ impl Bar {
         self.0.iter().flat_map(|block| (0..block.rows).map(|_| block.length))
     }
 
+    pub(super) fn height(&self) -> u64 {
+        self.0.iter().map(|block| block.rows).sum()
+    }
+
+    pub(super) fn width(&self) -> u64 {
+        self.0.first().map_or(0, |block| block.length)
+    }
+
+    /// The bar with rows and columns exchanged.
+    pub(super) fn transposed(&self) -> Bar {
+        let (mut height, mut columns) = (self.height(), 0);
+        Bar::new(self.0.iter().rev().map(|block| {
+            let turned = Block { rows: block.length - columns, length: height };
+            (height, columns) = (height - block.rows, block.length);
+            turned
+        }))
+    }
+
+    /// The bar or its transpose, whichever is no taller than it is wide.
+    pub(super) fn lying(&self) -> Bar {
+        if self.height() > self.width() { self.transposed() } else { self.clone() }
+    }
+
     /// What is left after eating the square at `row` and `column`, counted from 1, with everything
     /// below it and to its right.
     pub(super) fn bitten(&self, row: u64, column: u64) -> Bar {

@@ -2,16 +2,21 @@
 //! is never eaten, so the player who is left with it has no move.
 
 mod bar;
+mod theorems;
 
 use std::fmt;
 
 use super::Commas;
 use super::arguments::{Argument, Given};
 use super::registry::{Call, Entry};
-use crate::error::Result;
+use crate::engine::chomp::{Question, Tables};
+use crate::error::{Error, Result};
 use crate::position::Position;
-use crate::ruleset::moves::{Move, Visit, Visitor};
-use crate::ruleset::{Effort, Ruleset};
+use crate::ruleset::context::Context;
+use crate::ruleset::meter::Meter;
+use crate::ruleset::moves::{Move, Shortcut, Visit, Visitor};
+use crate::ruleset::{Effort, Need, Ruleset};
+use crate::value::{Method, Outcome, Play};
 use bar::{Bar, Block};
 
 pub(super) const CHOMP: Entry = Entry {
@@ -54,10 +59,63 @@ fn build(call: &mut Call) -> Result<Position> {
     Ok(call.game(Chomp).at(bar))
 }
 
+/// Tables list a bar's rows one by one.
+const MOST_ROWS: u64 = 1 << 20;
+
 struct Chomp;
 
 fn bite(bar: &Bar, row: u64, column: u64, visit: &mut impl Visitor<Bar>) -> Visit {
     visit(Move::to(&bar.bitten(row, column)).label(&|| format!("row {row}, column {column}")))
+}
+
+fn outcome_question(play: Play) -> Question {
+    if play == Play::Normal { Question::Outcome } else { Question::MisereOutcome }
+}
+
+/// Puts a question about a lying bar to the solver's tables.
+fn ask<T>(
+    bar: &Bar,
+    cx: &mut Context,
+    ask: impl FnOnce(&mut Tables, &[u64], &Meter) -> Result<T>,
+) -> Result<T> {
+    if bar.height() > MOST_ROWS {
+        cx.meter.lease().resize(Chomp.effort(bar).map_or(0, |effort| effort.positions as u64))?;
+        let message = format!("a Chomp table has at most {MOST_ROWS} rows or that many columns");
+        return Err(Error::limit(message));
+    }
+    cx.rely_on(Method::Search);
+    let rows: Vec<u64> = bar.rows().collect();
+    cx.table(|_| Tables::default(), |tables, cx| ask(tables, &rows, cx.meter))
+}
+
+/// Visits, in reading order, the bites that leave `target` as the answer to a question.
+fn bites_to(
+    bar: &Bar,
+    (question, target): (Question, u64),
+    cx: &mut Context,
+    visit: &mut impl Visitor<Bar>,
+) -> Shortcut {
+    let lying = bar.lying();
+    let known = match question {
+        Question::MisereOutcome => theorems::misere_winning_bites(&lying),
+        Question::Outcome | Question::Nimber => theorems::bites_to(&lying, target),
+    };
+    let mut bites = match known {
+        Some(bites) => bites,
+        None => {
+            let found = ask(&lying, cx, |tables, rows, meter| {
+                tables.bites_to(rows, question, target, meter)
+            })?;
+            found.into_iter().map(|bite| (bite.row + 1, bite.column + 1)).collect()
+        }
+    };
+    if lying != *bar {
+        bites.iter_mut().for_each(|bite| *bite = (bite.1, bite.0));
+    }
+    bites.sort_unstable();
+    bites.dedup();
+    bites.into_iter().try_for_each(|(row, column)| bite(bar, row, column, visit))?;
+    Ok(true)
 }
 
 impl Ruleset for Chomp {
@@ -78,6 +136,10 @@ impl Ruleset for Chomp {
         write!(f, "{bar}")
     }
 
+    fn simplify(&self, bar: &Bar, part: &mut impl FnMut(&Bar)) {
+        part(&bar.lying());
+    }
+
     fn effort(&self, bar: &Bar) -> Option<Effort> {
         // The staircases inside the largest rectangle that the bar holds.
         let (mut rows, mut squares, mut positions) = (0.0, 0.0, 1.0f64);
@@ -89,5 +151,60 @@ impl Ruleset for Chomp {
             positions = positions.max(factors.map(|i| (length.max(rows) + i) / i).product());
         }
         Some(Effort::new(positions, squares / 2.0))
+    }
+
+    fn normal_nimber(&self, bar: &Bar, cx: &mut Context) -> Result<Option<u64>> {
+        let bar = bar.lying();
+        if let Some(nimber) = theorems::nimber(&bar) {
+            return Ok(Some(nimber));
+        }
+        ask(&bar, cx, |tables, rows, meter| tables.value(rows, Question::Nimber, meter)).map(Some)
+    }
+
+    fn normal_moves_to(
+        &self,
+        bar: &Bar,
+        nimber: u64,
+        cx: &mut Context,
+        visit: &mut impl Visitor<Bar>,
+    ) -> Shortcut {
+        let question = if nimber == 0 { Question::Outcome } else { Question::Nimber };
+        bites_to(bar, (question, nimber), cx, visit)
+    }
+
+    fn outcome_alone(&self, bar: &Bar, play: Play, cx: &mut Context) -> Result<Option<Outcome>> {
+        let (bar, question) = (bar.lying(), outcome_question(play));
+        let wins = match theorems::mover_wins(&bar, play) {
+            Some(wins) => wins,
+            None => ask(&bar, cx, |tables, rows, meter| tables.value(rows, question, meter))? != 0,
+        };
+        Ok(Some(Outcome::from_mover_wins(wins)))
+    }
+
+    fn winning_moves_alone(
+        &self,
+        bar: &Bar,
+        play: Play,
+        cx: &mut Context,
+        visit: &mut impl Visitor<Bar>,
+    ) -> Shortcut {
+        bites_to(bar, (outcome_question(play), 0), cx, visit)
+    }
+
+    fn misere_like_nim_heap(&self, bar: &Bar) -> bool {
+        bar.height() == 1 || bar.width() == 1
+    }
+
+    fn prepare(&self, bars: &[Bar], need: Need, cx: &mut Context) -> Result<()> {
+        let needs_table = |bar: &Bar| match need {
+            Need::Nimbers => theorems::nimber(bar).is_none(),
+            Need::Outcomes(Play::Normal) => theorems::bites_to(bar, 0).is_none(),
+            Need::Outcomes(Play::Misere) => theorems::misere_winning_bites(bar).is_none(),
+        };
+        // Taller shapes are too rare in a family to be worth listing twice.
+        let listed =
+            bars.iter().map(Bar::lying).filter(|bar| bar.height() <= 64 && needs_table(bar));
+        let shapes: Vec<Vec<u64>> = listed.map(|bar| bar.rows().collect()).collect();
+        cx.table(|_| Tables::default(), |tables, cx| tables.expect(&shapes, cx.meter))
     }
 }
