@@ -27,6 +27,7 @@ mod suggest;
 mod syntax;
 mod value;
 
+pub use engine::search::packed::Packed;
 pub use error::{Error, ErrorKind, Place, Result};
 pub use games::files::{Disk, Files};
 pub use games::registry::GameInfo;

@@ -7,5 +7,6 @@ pub(crate) mod loopy;
 pub(crate) mod normal;
 pub(crate) mod refusal;
 pub(crate) mod retrograde;
+pub(crate) mod search;
 pub(crate) mod sums;
 pub(crate) mod verdict;

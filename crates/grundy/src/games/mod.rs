@@ -2,11 +2,13 @@
 
 pub(crate) mod arguments;
 mod chomp;
+mod cram;
 mod fibonacci;
 pub(crate) mod files;
 pub(crate) mod heap_game;
 mod moore;
 mod nim;
+mod node_kayles;
 mod octal;
 mod reach;
 pub(crate) mod registry;
@@ -37,6 +39,8 @@ const BUILT_IN: &[Entry] = &[
     moore::MOORE,
     staircase::STAIRCASE,
     chomp::CHOMP,
+    cram::CRAM,
+    node_kayles::NODE_KAYLES,
     token::TOKEN,
 ];
 

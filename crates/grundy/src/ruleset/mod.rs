@@ -9,6 +9,7 @@ pub(crate) mod table;
 use std::fmt;
 use std::hash::Hash;
 
+use crate::engine::search::packed::{self, Packed};
 use crate::error::Result;
 use crate::value::{Outcome, Play};
 use context::Context;
@@ -81,9 +82,56 @@ pub trait Ruleset: Send + Sync + Sized + 'static {
         None
     }
 
+    /// A key for `position`, which selects the pruning search for normal play.
+    ///
+    /// That search asks only what it must of each option, shares its table among threads, and
+    /// replaces entries rather than pass the memory limit. It pays when [`simplify`](Self::simplify)
+    /// often splits positions. Give [`unpack`](Self::unpack) too. The defaults of the four methods
+    /// that follow it use the search, and leave the game to the general one if it meets a position
+    /// with no key, a move of one player or into another game, or play longer than 256 moves.
+    ///
+    /// ```
+    /// use grundy::{Game, Move, Packed, Play, Ruleset, Solver, Visit, Visitor};
+    ///
+    /// /// Knock down two neighbouring pins of a row.
+    /// struct Pairs;
+    ///
+    /// impl Ruleset for Pairs {
+    ///     type Position = u32;
+    ///
+    ///     fn name(&self) -> &str {
+    ///         "pairs"
+    ///     }
+    ///
+    ///     fn moves(&self, &pins: &u32, visit: &mut impl Visitor<u32>) -> Visit {
+    ///         (2..=pins).try_for_each(|end| visit(Move::to_sum(&[end - 2, pins - end])))
+    ///     }
+    ///
+    ///     fn pack(&self, &pins: &u32) -> Option<Packed> {
+    ///         Some(Packed::new(pins.into(), pins))
+    ///     }
+    ///
+    ///     fn unpack(&self, key: u128) -> Option<u32> {
+    ///         key.try_into().ok()
+    ///     }
+    /// }
+    ///
+    /// let value = Solver::new().value(&Game::new(Pairs).at(14), Play::Normal)?;
+    /// assert_eq!(value.nimber, Some(4));
+    /// # Ok::<(), grundy::Error>(())
+    /// ```
+    fn pack(&self, position: &Self::Position) -> Option<Packed> {
+        None
+    }
+
+    /// The position that [`pack`](Self::pack) gave this key to.
+    fn unpack(&self, key: u128) -> Option<Self::Position> {
+        None
+    }
+
     /// The nimber under normal play, if it can be had without the general search.
     fn normal_nimber(&self, position: &Self::Position, cx: &mut Context) -> Result<Option<u64>> {
-        Ok(None)
+        packed::nimber(self, position, cx)
     }
 
     /// Visits, once each, the moves to positions whose nimber under normal play is `nimber`.
@@ -94,7 +142,7 @@ pub trait Ruleset: Send + Sync + Sized + 'static {
         cx: &mut Context,
         visit: &mut impl Visitor<Self::Position>,
     ) -> Shortcut {
-        Ok(false)
+        packed::moves_to(self, position, nimber, cx, visit)
     }
 
     /// Who wins `position` under `play` when it is not part of a sum, if that needs no nimber.
@@ -104,7 +152,9 @@ pub trait Ruleset: Send + Sync + Sized + 'static {
         play: Play,
         cx: &mut Context,
     ) -> Result<Option<Outcome>> {
-        Ok(None)
+        let wins =
+            if play == Play::Normal { packed::mover_wins(self, position, cx)? } else { None };
+        Ok(wins.map(Outcome::from_mover_wins))
     }
 
     /// Visits, once each, the moves that win `position` under `play` when it is not part of a sum.
@@ -115,7 +165,11 @@ pub trait Ruleset: Send + Sync + Sized + 'static {
         cx: &mut Context,
         visit: &mut impl Visitor<Self::Position>,
     ) -> Shortcut {
-        Ok(false)
+        if play == Play::Normal {
+            packed::moves_to(self, position, 0, cx, visit)
+        } else {
+            Ok(false)
+        }
     }
 
     /// Whether, under misère play, `position` and all that can follow it may each be replaced by

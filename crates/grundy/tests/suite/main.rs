@@ -1,7 +1,9 @@
 //! Tests through the library's public API.
 
+mod chomp;
 mod conformance;
 mod graphs;
+mod pruning;
 mod reference;
 
 use grundy::{Play, Solution, Solver};

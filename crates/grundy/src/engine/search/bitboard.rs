@@ -1,0 +1,110 @@
+//! The hooks of a built-in game whose own bitboards feed the pruning search.
+
+use super::bits::Bits;
+use super::{Part, Rules, Search};
+use crate::error::{Error, Result};
+use crate::ruleset::Ruleset;
+use crate::ruleset::context::Context;
+use crate::ruleset::meter::Meter;
+use crate::ruleset::moves::{Move, Shortcut, Visitor};
+use crate::value::{Method, Outcome};
+
+/// What is asked about a position. Answers to the last two are 0 for no and 1 for yes.
+#[derive(Clone, Copy)]
+pub(crate) enum Question {
+    Nimber,
+    Is(u64),
+    /// Whether it has this nimber by symmetry alone, with no search.
+    PlainlyIs(u64),
+}
+
+/// A ruleset that can put a question about any of its positions to a search.
+pub(crate) trait Searched: Ruleset {
+    fn ask(&self, position: &Self::Position, question: Question, cx: &mut Context) -> Result<u64>;
+
+    /// Whether a search of each option of the position could take hours.
+    fn is_vast(&self, position: &Self::Position) -> bool;
+}
+
+/// Rules on bitboards, with all that has been found about them.
+pub(crate) struct Solved<R: Rules> {
+    pub(crate) rules: R,
+    pub(crate) search: Search<R::Key>,
+}
+
+impl<K: Bits, R: Rules<Key = K>> Solved<R> {
+    pub(crate) fn new(rules: R) -> Self {
+        Solved { rules, search: Search::default() }
+    }
+
+    /// Answers for the sum of some parts and a Nim heap.
+    pub(crate) fn answer(
+        &mut self,
+        parts: &[Part<K>],
+        heap: u32,
+        question: Question,
+        meter: &Meter,
+    ) -> Result<u64> {
+        let (Solved { rules, search }, heap) = (self, u64::from(heap));
+        let answer = match question {
+            Question::Nimber => search.nimber(rules, parts, meter)?.map(|nimber| nimber ^ heap),
+            Question::Is(n) => search.has_nimber(rules, parts, n ^ heap, meter)?.map(u64::from),
+            Question::PlainlyIs(n) => Some((super::unpaired(parts).is_empty() && n == heap).into()),
+        };
+        // Games of 128 cells or vertices are too short for the search to give up on.
+        answer.ok_or_else(|| Error::limit("the game is too long for the pruning search"))
+    }
+}
+
+pub(crate) fn nimber<G: Searched>(
+    game: &G,
+    position: &G::Position,
+    cx: &mut Context,
+) -> Result<u64> {
+    cx.rely_on(Method::Search);
+    game.ask(position, Question::Nimber, cx)
+}
+
+/// Who wins under normal play.
+pub(crate) fn outcome<G: Searched>(
+    game: &G,
+    position: &G::Position,
+    cx: &mut Context,
+) -> Result<Outcome> {
+    if game.ask(position, Question::PlainlyIs(0), cx)? == 1 {
+        return Ok(Outcome::P);
+    }
+    cx.rely_on(Method::Search);
+    Ok(Outcome::from_mover_wins(game.ask(position, Question::Is(0), cx)? == 0))
+}
+
+/// Visits the moves that leave `nimber`, for a game in which each move leaves one position.
+///
+/// If symmetry gives such moves in a vast position, the others are not looked for.
+pub(crate) fn moves_to<G: Searched>(
+    game: &G,
+    position: &G::Position,
+    nimber: u64,
+    cx: &mut Context,
+    visit: &mut impl Visitor<G::Position>,
+) -> Shortcut {
+    let mut visit_where = |question, cx: &mut Context| {
+        let mut found: Vec<G::Position> = Vec::new();
+        let visited = game.moves(position, &mut |option: Move<'_, G::Position>| {
+            let left = &option.parts[0];
+            if found.contains(left) || game.ask(left, question, cx)? == 0 {
+                return Ok(());
+            }
+            found.push(left.clone());
+            visit(option)
+        });
+        visited.map(|()| !found.is_empty())
+    };
+    if game.is_vast(position) && visit_where(Question::PlainlyIs(nimber), cx)? {
+        cx.moves_missed = true;
+    } else {
+        cx.rely_on(Method::Search);
+        visit_where(Question::Is(nimber), cx)?;
+    }
+    Ok(true)
+}

@@ -1,0 +1,41 @@
+//! The two things that the search wants from the processor and safe Rust does not offer.
+
+#![allow(unsafe_code)]
+
+/// Runs `work`, compiled for the bit and vector instructions of recent x86 processors if `allowed`
+/// and this is one. Only what is inlined into `work` gains.
+#[inline(always)]
+pub(super) fn tuned<T>(allowed: bool, work: impl FnOnce() -> T) -> T {
+    #[cfg(target_arch = "x86_64")]
+    {
+        #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
+        fn recent<T>(work: impl FnOnce() -> T) -> T {
+            work()
+        }
+        use std::is_x86_feature_detected as has;
+        if allowed
+            && has!("avx2")
+            && has!("bmi1")
+            && has!("bmi2")
+            && has!("lzcnt")
+            && has!("popcnt")
+        {
+            // SAFETY: each feature that `recent` enables has just been detected.
+            return unsafe { recent(work) };
+        }
+    }
+    let _ = allowed;
+    work()
+}
+
+/// Starts to bring `item` into the cache.
+#[inline(always)]
+pub(super) fn prefetch<T>(item: &T) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 processor has SSE, and a prefetch has no effect that a program can see.
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(item).cast());
+    }
+    let _ = item;
+}

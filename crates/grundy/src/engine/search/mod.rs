@@ -1,0 +1,201 @@
+//! Nimber search with pruning, for games whose positions fall apart into sums.
+//!
+//! It asks "is the nimber of this part n?", which one option can refute, where the plain search
+//! finds the nimber of every option. See Lemoine and Viennot, *Nimbers are inevitable* (2012), and
+//! Beling and Rogalski, *On pruning search trees of impartial games* (2020).
+
+pub(crate) mod bitboard;
+pub(crate) mod bits;
+mod cpu;
+mod facts;
+mod options;
+pub(crate) mod packed;
+mod table;
+#[cfg(test)]
+mod tests;
+mod worker;
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::time::Duration;
+
+use self::bits::Bits;
+use self::facts::Facts;
+pub(crate) use self::options::Options;
+use self::table::Table;
+use self::worker::{ANY, Round, Stop, Worker};
+use crate::error::Result;
+use crate::ruleset::meter::Meter;
+
+/// A question is given this many nodes before more threads join in.
+const NODES_ALONE: u64 = 2048;
+
+const TIME_BETWEEN_REPORTS: Duration = Duration::from_millis(200);
+
+/// A game under normal play, in the search's terms.
+pub(crate) trait Rules: Sync {
+    type Key: Bits;
+
+    /// The name in reports of progress.
+    fn name(&self) -> &str;
+
+    /// Adds each move from a part to `options`, or stops once they [suffice](Options::suffice).
+    /// Returns false if one cannot be expressed.
+    fn options(&self, part: Self::Key, options: &mut Options<'_, Self::Key>) -> Result<bool>;
+}
+
+/// A position that does not split.
+#[derive(Clone, Copy)]
+pub(crate) struct Part<K> {
+    /// Parts with equal keys have equal nimbers.
+    pub(crate) key: K,
+    /// Smaller parts are searched first. A cell or vertex should count about 16.
+    pub(crate) size: u32,
+    /// A bound on the nimber.
+    pub(crate) most: u32,
+}
+
+impl<K: Bits> Part<K> {
+    const EMPTY: Part<K> = Part { key: K::NONE, size: 0, most: 0 };
+}
+
+/// The parts that are left when equal ones cancel in pairs, the smallest first.
+fn unpaired<K: Bits>(parts: &[Part<K>]) -> Vec<Part<K>> {
+    let mut parts = parts.to_vec();
+    parts.sort_unstable_by_key(|part| (part.size, part.key));
+    let odd = parts.chunk_by(|a, b| a.key == b.key).filter(|equal| equal.len() % 2 == 1);
+    odd.map(|equal| equal[0]).collect()
+}
+
+/// All that has been found about one game.
+pub(crate) struct Search<K> {
+    table: Option<Table<K>>,
+    entries: u64,
+    /// How many positions have had their moves listed.
+    pub(crate) nodes: u64,
+    reported: Duration,
+    unsuited: bool,
+}
+
+impl<K> Default for Search<K> {
+    fn default() -> Self {
+        Search { table: None, entries: 0, nodes: 0, reported: Duration::ZERO, unsuited: false }
+    }
+}
+
+impl<K: Bits> Search<K> {
+    /// The nimber of a sum of parts, or `None` if the game does not suit this engine.
+    pub(crate) fn nimber(
+        &mut self,
+        rules: &impl Rules<Key = K>,
+        parts: &[Part<K>],
+        meter: &Meter,
+    ) -> Result<Option<u64>> {
+        let mut sum = 0;
+        for part in unpaired(parts) {
+            let Some(facts) = self.settle(rules, part, ANY, meter)? else { return Ok(None) };
+            sum ^= u64::from(facts.least());
+        }
+        Ok(Some(sum))
+    }
+
+    /// Whether a sum of parts has this nimber, found without that of its hardest part.
+    pub(crate) fn has_nimber(
+        &mut self,
+        rules: &impl Rules<Key = K>,
+        parts: &[Part<K>],
+        nimber: u64,
+        meter: &Meter,
+    ) -> Result<Option<bool>> {
+        let mut parts = unpaired(parts);
+        let Some(hardest) = parts.pop() else { return Ok(Some(nimber == 0)) };
+        let Some(rest) = self.nimber(rules, &parts, meter)? else { return Ok(None) };
+        let value = (nimber ^ rest).min((ANY - 1).into()) as u32;
+        Ok(self.settle(rules, hardest, value, meter)?.map(|facts| facts.nimber() == Some(value)))
+    }
+
+    /// Searches in rounds. Between them the table grows, and it keeps what each round found.
+    fn settle(
+        &mut self,
+        rules: &impl Rules<Key = K>,
+        part: Part<K>,
+        value: u32,
+        meter: &Meter,
+    ) -> Result<Option<Facts>> {
+        let first_node = self.nodes;
+        while !self.unsuited {
+            let alone = self.nodes < first_node + NODES_ALONE;
+            let threads = if alone { 1 } else { meter.threads().min(256) };
+            let last_node = if alone { first_node + NODES_ALONE } else { u64::MAX };
+            match self.round(rules, part, value, (threads, last_node), meter) {
+                Ok(facts) => return Ok(Some(facts)),
+                Err(Stop::Failed(error)) => {
+                    let nodes = self.nodes;
+                    return Err(error.after(format_args!("{nodes} positions had been searched")));
+                }
+                Err(Stop::Unsuited) => *self = Search { unsuited: true, ..Search::default() },
+                Err(Stop::Pause | Stop::Answered(..)) => {}
+            }
+        }
+        Ok(None)
+    }
+
+    fn round(
+        &mut self,
+        rules: &impl Rules<Key = K>,
+        part: Part<K>,
+        value: u32,
+        (threads, last_node): (usize, u64),
+        meter: &Meter,
+    ) -> Result<Facts, Stop> {
+        let table = match &mut self.table {
+            Some(table) => table,
+            empty => empty.insert(Table::new(meter).map_err(Stop::Failed)?),
+        };
+        while !table.at_limit && self.entries >= table.comfortable() {
+            table.grow(meter).map_err(Stop::Failed)?;
+        }
+        let busy = if threads > 1 { 512 * threads + 1 } else { 0 };
+        let round = Round {
+            rules,
+            table,
+            meter,
+            busy: (0..busy).map(|_| AtomicU64::new(0)).collect(),
+            over: false.into(),
+            nodes: self.nodes.into(),
+            last_node,
+            entries: self.entries.into(),
+            last_entry: if table.at_limit { u64::MAX } else { table.comfortable() },
+        };
+        let mut on_check = |moves: u64| {
+            meter.tick(moves)?;
+            let now = meter.elapsed();
+            if now.abs_diff(self.reported) >= TIME_BETWEEN_REPORTS {
+                self.reported = now;
+                let least = round.table.get(part.key).least();
+                let known = format!("the nimber is at least {least}");
+                let detail = if least > 0 && value == ANY { &known } else { "" };
+                let task = format!("positions of {}", rules.name());
+                meter.report(&task, round.nodes.load(Relaxed), None, detail);
+            }
+            Ok(())
+        };
+        let mut lead = || Worker::new(&round, Some(&mut on_check)).run(part, value);
+        let result = if threads == 1 {
+            lead()
+        } else {
+            std::thread::scope(|scope| {
+                let help = || Worker::new(&round, None).run(part, value);
+                // A thread that the system refuses leaves its share to the others.
+                let spawn = |_| std::thread::Builder::new().spawn_scoped(scope, help).ok();
+                let helpers: Vec<_> = (1..threads).filter_map(spawn).collect();
+                helpers.into_iter().fold(lead(), |result, helper| {
+                    let other =
+                        helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+                    if matches!(result, Err(Stop::Pause)) { other } else { result }
+                })
+            })
+        };
+        (self.nodes, self.entries) = (round.nodes.into_inner(), round.entries.into_inner());
+        result
+    }
+}

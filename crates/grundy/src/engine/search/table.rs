@@ -1,0 +1,179 @@
+//! The transposition table that threads share: whole keys, in buckets of one cache line.
+//!
+//! Each bucket has a version that is odd while it is written. A reader that sees it change finds
+//! nothing, so no key is ever paired with another's facts.
+
+use std::marker::PhantomData;
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use std::sync::atomic::{AtomicU32, AtomicU64, fence};
+
+use super::bits::Bits;
+use super::facts::Facts;
+use crate::error::Result;
+use crate::ruleset::meter::{Lease, Meter, out_of_memory};
+
+const FEWEST_BUCKETS: u64 = 16;
+const BUCKET_BYTES: u64 = 64;
+
+/// Five keys of one word or three of two. The spare entry of wide keys holds their sixth word.
+#[derive(Default)]
+#[repr(C, align(64))]
+struct Bucket {
+    words: [AtomicU64; 5],
+    /// Facts, and above them the logarithm of what they cost to find. An empty entry is 0.
+    entries: [AtomicU32; 5],
+    version: AtomicU32,
+}
+
+pub(super) struct Table<K> {
+    buckets: Vec<Bucket>,
+    /// Set once the budget leaves no room to grow. New entries then replace the cheapest.
+    pub(super) at_limit: bool,
+    _lease: Lease,
+    _keys: PhantomData<K>,
+}
+
+#[inline]
+pub(super) fn hash<K: Bits>(key: K) -> u64 {
+    let (low, high) = (key.wide() as u64, (key.wide() >> 64) as u64);
+    let mixed =
+        (low ^ high.wrapping_mul(0xc2b2_ae3d_27d4_eb4f)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    (mixed ^ mixed >> 32).wrapping_mul(0xd6e8_feb8_6659_fd93)
+}
+
+impl Bucket {
+    #[inline]
+    fn key<K: Bits>(&self, slot: usize) -> K {
+        let low = u128::from(self.words[slot].load(Relaxed));
+        let half = |entry: usize| u64::from(self.entries[entry].load(Relaxed));
+        let high = match slot {
+            _ if K::BITS == 64 => 0,
+            0 | 1 => self.words[3 + slot].load(Relaxed),
+            _ => half(3) | half(4) << 32,
+        };
+        K::narrow(low | u128::from(high) << 64)
+    }
+
+    fn set_key<K: Bits>(&self, slot: usize, key: K) {
+        self.words[slot].store(key.wide() as u64, Relaxed);
+        let high = (key.wide() >> 64) as u64;
+        match slot {
+            _ if K::BITS == 64 => {}
+            0 | 1 => self.words[3 + slot].store(high, Relaxed),
+            _ => {
+                self.entries[3].store(high as u32, Relaxed);
+                self.entries[4].store((high >> 32) as u32, Relaxed);
+            }
+        }
+    }
+}
+
+impl<K: Bits> Table<K> {
+    const SLOTS: usize = if K::BITS == 64 { 5 } else { 3 };
+
+    pub(super) fn new(meter: &Meter) -> Result<Table<K>> {
+        Table::with_buckets(FEWEST_BUCKETS, meter)
+    }
+
+    fn with_buckets(count: u64, meter: &Meter) -> Result<Table<K>> {
+        let mut lease = meter.lease();
+        lease.resize(count * BUCKET_BYTES)?;
+        let (mut buckets, count) = (Vec::new(), usize::try_from(count).unwrap_or(usize::MAX));
+        buckets.try_reserve_exact(count).map_err(|_| out_of_memory())?;
+        while buckets.len() < count {
+            meter.check()?;
+            buckets.resize_with(count.min(buckets.len() + (1 << 16)), Bucket::default);
+        }
+        Ok(Table { buckets, at_limit: false, _lease: lease, _keys: PhantomData })
+    }
+
+    /// How many entries it takes before full buckets become common.
+    pub(super) fn comfortable(&self) -> u64 {
+        (self.buckets.len() * (Self::SLOTS - 1) / 2) as u64
+    }
+
+    /// Moves to a larger table, or notes that the budget has no room for one.
+    pub(super) fn grow(&mut self, meter: &Meter) -> Result<()> {
+        let old = self.buckets.len() as u64;
+        // Leave a share for the other games of a sum. Small tables need not ask what there is.
+        let room = if 4 * old <= 1 << 14 && meter.lease().resize(16 * old * BUCKET_BYTES).is_ok() {
+            u64::MAX
+        } else {
+            meter.memory_left() / 8 * 7 / BUCKET_BYTES
+        };
+        // Both tables exist for a while, so a step that would block the next one takes everything.
+        let count = if room / 10 >= old { 4 * old } else { room };
+        let larger = match Table::with_buckets(count.max(old), meter) {
+            Ok(larger) if count >= old + old / 2 => larger,
+            _ => {
+                meter.check()?;
+                self.at_limit = true;
+                return Ok(());
+            }
+        };
+        for buckets in self.buckets.chunks(1 << 14) {
+            meter.check()?;
+            for (bucket, slot) in buckets.iter().flat_map(|b| (0..Self::SLOTS).map(move |s| (b, s)))
+            {
+                match bucket.entries[slot].load(Relaxed) {
+                    0 => {}
+                    entry => _ = larger.write(bucket.key(slot), entry),
+                }
+            }
+        }
+        *self = larger;
+        Ok(())
+    }
+
+    #[inline]
+    fn bucket(&self, key: K) -> &Bucket {
+        &self.buckets[((u128::from(hash(key)) * self.buckets.len() as u128) >> 64) as usize]
+    }
+
+    #[inline(always)]
+    pub(super) fn prefetch(&self, key: K) {
+        super::cpu::prefetch(self.bucket(key));
+    }
+
+    #[inline(always)]
+    pub(super) fn get(&self, key: K) -> Facts {
+        let bucket = self.bucket(key);
+        let version = bucket.version.load(Acquire);
+        let mut entry = 0;
+        for slot in 0..Self::SLOTS {
+            let found = u32::from(bucket.key::<K>(slot) == key).wrapping_neg();
+            entry |= bucket.entries[slot].load(Relaxed) & found;
+        }
+        fence(Acquire);
+        let steady = bucket.version.load(Relaxed) == version & !1;
+        Facts::from_bits(entry & u32::from(steady).wrapping_neg())
+    }
+
+    /// Records facts that took `nodes` nodes to find, and says whether the key is new.
+    pub(super) fn put(&self, key: K, facts: Facts, nodes: u64) -> bool {
+        self.write(key, facts.bits() | (1 + nodes.max(1).ilog2().min(62)) << Facts::BITS)
+    }
+
+    fn write(&self, key: K, mut entry: u32) -> bool {
+        let bucket = self.bucket(key);
+        let version = loop {
+            let version = bucket.version.load(Relaxed) & !1;
+            match bucket.version.compare_exchange(version, version + 1, Acquire, Relaxed) {
+                Ok(_) => break version,
+                Err(_) => std::hint::spin_loop(),
+            }
+        };
+        fence(Release);
+        let old = |slot: usize| bucket.entries[slot].load(Relaxed);
+        let same = (0..Self::SLOTS).find(|&slot| old(slot) != 0 && bucket.key::<K>(slot) == key);
+        let slot = same.or((0..Self::SLOTS).min_by_key(|&slot| old(slot))).unwrap_or(0);
+        if same.is_some() {
+            let facts = Facts::from_bits(entry).merged(Facts::from_bits(old(slot)));
+            entry = facts.bits() | entry.max(old(slot)) >> Facts::BITS << Facts::BITS;
+        }
+        bucket.set_key(slot, key);
+        bucket.entries[slot].store(entry, Relaxed);
+        bucket.version.store(version.wrapping_add(2), Release);
+        same.is_none()
+    }
+}

@@ -1,0 +1,280 @@
+//! One thread's search.
+
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+
+use super::facts::Facts;
+use super::options::Choice;
+use super::table::{Table, hash};
+use super::{Options, Part, Rules, cpu};
+use crate::error::Error;
+use crate::ruleset::meter::Meter;
+
+/// A value that no nimber has, so that only the nimber itself settles whether it is that.
+pub(super) const ANY: u32 = u32::MAX;
+
+/// The longest line of play that is followed. The search recurses once for each move.
+const DEEPEST: usize = 256;
+
+/// Nodes between looks at the meter and at the other threads.
+const NODES_PER_CHECK: u64 = 128;
+
+/// Deeper nodes are too quickly solved to be worth keeping threads apart.
+const DEEPEST_SHARED: usize = 7;
+
+/// Greater nimbers are rare in small parts.
+const LAST_COMMON_NIMBER: u32 = 3;
+
+/// What an option's place in the order pays, in the units of [`Part::size`], for a part that is new
+/// to the search, and for one that has lower values to rule out. Keeping to parts already met makes
+/// transpositions common, which halves the search of Cram.
+const NEW_PART_DELAY: u32 = 48;
+const FAR_VALUE_DELAY: u32 = 8;
+
+/// Why a search unwinds.
+pub(super) enum Stop {
+    Failed(Error),
+    /// The game is too long or its nimbers too large for this engine.
+    Unsuited,
+    /// The table is to grow, or more threads are to start, or another thread has stopped.
+    Pause,
+    /// Another thread has answered the question at this depth.
+    Answered(usize, Facts),
+}
+
+/// What the threads of one round share.
+pub(super) struct Round<'a, R: Rules> {
+    pub(super) rules: &'a R,
+    pub(super) table: &'a Table<R::Key>,
+    pub(super) meter: &'a Meter,
+    /// Hashes of the questions that threads are working on; empty when there is only one thread.
+    /// They only steer the order of moves.
+    pub(super) busy: Vec<AtomicU64>,
+    pub(super) over: AtomicBool,
+    pub(super) nodes: AtomicU64,
+    pub(super) last_node: u64,
+    pub(super) entries: AtomicU64,
+    pub(super) last_entry: u64,
+}
+
+pub(super) struct Worker<'a, R: Rules> {
+    round: &'a Round<'a, R>,
+    /// Called now and then by the requesting thread alone, with the moves visited since last time.
+    on_check: Option<&'a mut dyn FnMut(u64) -> Result<(), Error>>,
+    /// The options of every node on the line, and their order of search, as stacks.
+    options: Options<'a, R::Key>,
+    order: Vec<u64>,
+    line: Vec<(R::Key, u32)>,
+    nodes: u64,
+    unshared: Counts,
+}
+
+#[derive(Default)]
+struct Counts {
+    nodes: u64,
+    entries: u64,
+    moves: u64,
+}
+
+impl<'a, R: Rules> Worker<'a, R> {
+    pub(super) fn new(
+        round: &'a Round<'a, R>,
+        on_check: Option<&'a mut dyn FnMut(u64) -> Result<(), Error>>,
+    ) -> Self {
+        Worker {
+            round,
+            on_check,
+            options: Options::new(round.table),
+            order: Vec::new(),
+            line: Vec::new(),
+            nodes: 0,
+            unshared: Counts::default(),
+        }
+    }
+
+    /// Searches until it is known whether the nimber of `part` is `value`, and ends the round.
+    pub(super) fn run(mut self, part: Part<R::Key>, value: u32) -> Result<Facts, Stop> {
+        let result = self.settle(part, value);
+        self.round.over.store(true, Relaxed);
+        self.share_counts().and(result)
+    }
+
+    fn settle(&mut self, part: Part<R::Key>, value: u32) -> Result<Facts, Stop> {
+        let mut facts = self.round.table.get(part.key);
+        if facts.settle(value) || (value != ANY && value > part.most) {
+            return Ok(facts);
+        }
+        let depth = self.line.len();
+        if depth == DEEPEST {
+            return Err(Stop::Unsuited);
+        }
+        self.line.push((part.key, value));
+        let (parts, choices, order) =
+            (self.options.parts.len(), self.options.choices.len(), self.order.len());
+        let nodes = self.nodes;
+        let result = self.search(part.key, value, &mut facts);
+        self.line.pop();
+        self.options.parts.truncate(parts);
+        self.options.choices.truncate(choices);
+        self.order.truncate(order);
+        if facts != Facts::default() {
+            let new = self.round.table.put(part.key, facts, self.nodes - nodes);
+            self.unshared.entries += u64::from(new);
+        }
+        match result {
+            Err(Stop::Answered(at, answer)) if at == depth => Ok(answer),
+            other => other.map(|()| facts),
+        }
+    }
+
+    /// Adds to `facts` until they settle `value`.
+    fn search(&mut self, key: R::Key, value: u32, facts: &mut Facts) -> Result<(), Stop> {
+        self.nodes += 1;
+        self.unshared.nodes += 1;
+        if self.unshared.nodes >= NODES_PER_CHECK || self.unshared.moves >= 1 << 16 {
+            self.check()?;
+        }
+
+        // 1. List the options. Each whose nimber is in the table rules that value out for free.
+        let first = self.options.choices.len();
+        let (rules, options) = (self.round.rules, &mut self.options);
+        options.begin(*facts, value);
+        let listed = cpu::tuned(
+            self.round.meter.vectors(),
+            #[inline(always)]
+            || rules.options(key, options).inspect(|_| _ = options.suffice()),
+        );
+        if !listed.map_err(Stop::Failed)? {
+            return Err(Stop::Unsuited);
+        }
+        *facts = self.options.facts;
+        self.unshared.moves += (self.options.choices.len() - first) as u64;
+
+        // 2. One option with the value refutes it, which is the quickest end. Not for a rare
+        // value, though: looking for one of those would search everything.
+        if !facts.settle(value) && value <= LAST_COMMON_NIMBER {
+            let settled = self.find_option(first, value, value, facts)?;
+            if !settled && value == facts.least() {
+                *facts = Facts::exactly(value);
+            }
+        }
+
+        // 3. The nimber is the least value that no option has, so try values from the least up.
+        while !facts.settle(value) {
+            if facts.near_limit() {
+                return Err(Stop::Unsuited);
+            }
+            let least = facts.least();
+            if !self.find_option(first, least, value, facts)? {
+                *facts = Facts::exactly(least);
+            } else if self.line.len() == 1 {
+                // Reports of progress read the root's facts from the table.
+                self.unshared.entries += u64::from(self.round.table.put(key, *facts, self.nodes));
+            }
+        }
+        Ok(())
+    }
+
+    /// Looks for an option with nimber `wanted`. Says if one was found, or `value` was settled.
+    fn find_option(
+        &mut self,
+        first: usize,
+        wanted: u32,
+        value: u32,
+        facts: &mut Facts,
+    ) -> Result<bool, Stop> {
+        // 4. Order the options that may have it, the cheapest to decide first.
+        let start = self.order.len();
+        for (index, choice) in self.options.choices.iter().enumerate().skip(first) {
+            let (solved, needed) = (choice.only_main_unsolved(), wanted ^ choice.rest);
+            if choice.nimber() == Some(wanted) {
+                self.order.truncate(start);
+                facts.rule_out(wanted);
+                return Ok(true);
+            }
+            if !solved || !(choice.facts.settle(needed) || needed > choice.main.most) {
+                let new = solved && choice.facts == Facts::default();
+                let far = solved && needed > choice.facts.least();
+                let delay = NEW_PART_DELAY * u32::from(new) + FAR_VALUE_DELAY * u32::from(far);
+                let cost = choice.main.size.saturating_add(choice.delay + delay);
+                self.order.push(u64::from(cost) << 32 | index as u64);
+            }
+        }
+        self.order[start..].sort_unstable();
+
+        let (fresh, mut next) = (self.order.len(), start);
+        let shared = !self.round.busy.is_empty() && self.line.len() <= DEEPEST_SHARED;
+        let mut found = false;
+        while !found && next < self.order.len() {
+            let index = self.order[next] as u32 as usize;
+            next += 1;
+
+            // 5. A sum has the wanted nimber if its hardest part has what the others leave over,
+            // so only those others need their nimbers (Lemoine and Viennot).
+            while let (at, end) = self.options.choices[index].unsolved
+                && at < end
+            {
+                let nimber = self.settle(self.options.parts[at as usize], ANY)?.least();
+                let choice = &mut self.options.choices[index];
+                (choice.rest, choice.unsolved.0) = (choice.rest ^ nimber, at + 1);
+            }
+            let Choice { main, rest, facts: known, .. } = self.options.choices[index];
+
+            // 6. Put off an option that another thread is on. Not the first: it often decides.
+            if known.nimber().is_none() {
+                let question = hash(main.key).wrapping_add((wanted ^ rest).into());
+                let busy =
+                    shared.then(|| &self.round.busy[question as usize % self.round.busy.len()]);
+                if let Some(busy) = busy {
+                    if next > start + 1 && next <= fresh && busy.load(Relaxed) == question {
+                        self.order.push(index as u64);
+                        continue;
+                    }
+                    busy.store(question, Relaxed);
+                }
+                let settled = self.settle(main, wanted ^ rest);
+                busy.inspect(|busy| busy.store(0, Relaxed));
+                self.options.choices[index].facts = settled?;
+            }
+
+            // 7. Whatever nimber the option turned out to have is ruled out (Beling and Rogalski).
+            if let Some(nimber) = self.options.choices[index].nimber() {
+                facts.rule_out(nimber);
+                found = nimber == wanted || facts.settle(value);
+            }
+        }
+        self.order.truncate(start);
+        Ok(found)
+    }
+
+    #[cold]
+    fn check(&mut self) -> Result<(), Stop> {
+        self.share_counts()?;
+        let round = self.round;
+        if round.over.load(Relaxed)
+            || round.nodes.load(Relaxed) >= round.last_node
+            || round.entries.load(Relaxed) >= round.last_entry
+        {
+            return Err(Stop::Pause);
+        }
+        if !round.busy.is_empty() {
+            for (depth, &(key, value)) in self.line.iter().enumerate() {
+                let facts = round.table.get(key);
+                if facts.settle(value) {
+                    return Err(Stop::Answered(depth, facts));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn share_counts(&mut self) -> Result<(), Stop> {
+        let Counts { nodes, entries, moves } = std::mem::take(&mut self.unshared);
+        self.round.nodes.fetch_add(nodes, Relaxed);
+        self.round.entries.fetch_add(entries, Relaxed);
+        match &mut self.on_check {
+            Some(on_check) => on_check(moves),
+            None => self.round.meter.check(),
+        }
+        .map_err(Stop::Failed)
+    }
+}

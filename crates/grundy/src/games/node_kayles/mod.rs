@@ -1,0 +1,203 @@
+//! Node Kayles: take a vertex of a graph, together with its neighbours.
+
+mod network;
+mod subgraphs;
+mod symmetry;
+
+use std::fmt;
+use std::sync::Arc;
+
+use fastrand::Rng;
+
+use super::arguments::{Argument, Given};
+use super::registry::{Call, Entry};
+use crate::engine::search::bitboard::{self, Question, Searched, Solved};
+use crate::engine::search::bits::Bits;
+use crate::error::Result;
+use crate::position::Position;
+use crate::ruleset::Ruleset;
+use crate::ruleset::context::Context;
+use crate::ruleset::meter::Meter;
+use crate::ruleset::moves::{Move, Shortcut, Visit, Visitor};
+use crate::syntax::graph::Kind;
+use crate::value::{Outcome, Play};
+use network::{Family, Network};
+use subgraphs::{Subgraphs, first_part};
+
+pub(super) const NODE_KAYLES: Entry = Entry {
+    name: "nodekayles",
+    title: "Node Kayles",
+    usage: r#"nodekayles("GRAPH") or nodekayles(FAMILY)"#,
+    rules: "Take a vertex together with its neighbours. The graph has at most 128 vertices. It is a \
+            file, edges such as `0-1,1-2`, or one of path(n), cycle(n), grid(m,n), complete(n) and \
+            petersen(n,k).",
+    example: "nodekayles(petersen(7,2))",
+    sample,
+    build,
+};
+
+/// How many graphs keep their tables.
+const GRAPHS_KEPT: usize = 4;
+
+/// With more vertices than this in a part of a grid, a search of every move takes hours.
+const MOST_VERTICES_TO_LIST: u32 = 64;
+
+fn sample(rng: &mut Rng) -> String {
+    let order = rng.usize(4..=8);
+    let edge = |high| format!("{}-{high}", rng.usize(..high));
+    let edges: Vec<String> = (1..order).chain(order - 2..order).map(edge).collect();
+    format!("nodekayles(\"{}\")", edges.join(","))
+}
+
+fn build(call: &mut Call) -> Result<Position> {
+    call.no_parameters()?;
+    let (network, span) = match &call.arguments.items[..] {
+        [Argument { given: Given::Text(quoted), span }] => {
+            (call.graph(quoted, Kind::Undirected).and_then(|graph| Network::of_graph(&graph)), span)
+        }
+        [Argument { given: Given::Named(name, arguments), span }] => {
+            (Family::named(name, arguments).map(Network::of_family), span)
+        }
+        _ => return Err(call.misuse(&call.arguments, "one graph: in quotes, or of a named family")),
+    };
+    let network = Arc::new(network.map_err(|error| error.at(span.clone()))?);
+    Ok(call.game(NodeKayles).at(Remains { left: network.vertices(), network }))
+}
+
+struct NodeKayles;
+
+/// The vertices of a graph that have not been taken.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+struct Remains {
+    left: u128,
+    network: Arc<Network>,
+}
+
+impl Remains {
+    fn with(&self, left: u128) -> Remains {
+        Remains { left, network: Arc::clone(&self.network) }
+    }
+
+    /// The vertices of each connected part.
+    fn parts(&self) -> impl Iterator<Item = u128> {
+        let mut rest = self.left;
+        std::iter::from_fn(move || {
+            let part = first_part(&self.network.neighbours, rest);
+            rest ^= part;
+            (part != 0).then_some(part)
+        })
+    }
+}
+
+enum Engine {
+    Narrow(Solved<Subgraphs<u64>>),
+    Wide(Solved<Subgraphs<u128>>),
+}
+
+/// The searches of the latest graphs, the last used first.
+#[derive(Default)]
+struct Engines(Vec<(Arc<Network>, Engine)>);
+
+impl Engines {
+    fn answer(&mut self, remains: &Remains, question: Question, meter: &Meter) -> Result<u64> {
+        let Remains { network, left } = remains;
+        if let Some(index) = self.0.iter().position(|(known, _)| known == network) {
+            self.0[..=index].rotate_right(1);
+        } else {
+            self.0.truncate(GRAPHS_KEPT - 1);
+            let engine = match &network.neighbours {
+                few if few.len() <= 64 => Engine::Narrow(Solved::new(Subgraphs::new(few, meter))),
+                many => Engine::Wide(Solved::new(Subgraphs::new(many, meter))),
+            };
+            self.0.insert(0, (Arc::clone(network), engine));
+        }
+        match &mut self.0[0].1 {
+            Engine::Narrow(solved) => answer_in(solved, *left, question, meter),
+            Engine::Wide(solved) => answer_in(solved, *left, question, meter),
+        }
+    }
+}
+
+fn answer_in<B: Bits>(
+    solved: &mut Solved<Subgraphs<B>>,
+    left: u128,
+    question: Question,
+    meter: &Meter,
+) -> Result<u64> {
+    let mut parts = Vec::new();
+    let heap = solved.rules.split(B::narrow(left), |part| parts.push(part));
+    solved.answer(&parts, heap, question, meter)
+}
+
+impl Searched for NodeKayles {
+    fn ask(&self, remains: &Remains, question: Question, cx: &mut Context) -> Result<u64> {
+        cx.tick(16)?;
+        cx.table(|_| Engines::default(), |engines, cx| engines.answer(remains, question, cx.meter))
+    }
+
+    fn is_vast(&self, remains: &Remains) -> bool {
+        matches!(remains.network.family, Some(Family::Grid(4.., 4..)))
+            && remains.parts().any(|part| part.count() > MOST_VERTICES_TO_LIST)
+    }
+}
+
+impl Ruleset for NodeKayles {
+    type Position = Remains;
+
+    fn name(&self) -> &str {
+        "nodekayles"
+    }
+
+    fn moves(&self, remains: &Remains, visit: &mut impl Visitor<Remains>) -> Visit {
+        let Network { names, neighbours, .. } = &*remains.network;
+        remains.left.members().map(|vertex| vertex as usize).try_for_each(|vertex| {
+            let after = remains.with(remains.left & !neighbours[vertex] & !(1 << vertex));
+            visit(Move::to(&after).label(&|| format!("take {}", names[vertex])))
+        })
+    }
+
+    fn write(&self, remains: &Remains, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        remains.network.write(remains.left, f)
+    }
+
+    fn noun(&self, _: &Remains) -> &'static str {
+        "graph"
+    }
+
+    fn simplify(&self, remains: &Remains, part: &mut impl FnMut(&Remains)) {
+        remains.parts().for_each(|vertices| part(&remains.with(vertices)));
+    }
+
+    fn normal_nimber(&self, remains: &Remains, cx: &mut Context) -> Result<Option<u64>> {
+        bitboard::nimber(self, remains, cx).map(Some)
+    }
+
+    fn normal_moves_to(
+        &self,
+        remains: &Remains,
+        nimber: u64,
+        cx: &mut Context,
+        visit: &mut impl Visitor<Remains>,
+    ) -> Shortcut {
+        bitboard::moves_to(self, remains, nimber, cx, visit)
+    }
+
+    fn outcome_alone(
+        &self,
+        remains: &Remains,
+        play: Play,
+        cx: &mut Context,
+    ) -> Result<Option<Outcome>> {
+        (play == Play::Normal).then(|| bitboard::outcome(self, remains, cx)).transpose()
+    }
+
+    fn winning_moves_alone(
+        &self,
+        remains: &Remains,
+        play: Play,
+        cx: &mut Context,
+        visit: &mut impl Visitor<Remains>,
+    ) -> Shortcut {
+        if play == Play::Normal { self.normal_moves_to(remains, 0, cx, visit) } else { Ok(false) }
+    }
+}
