@@ -1,15 +1,24 @@
 //! Times the `grundy` command beside its peers, and checks that they agree. Run `scripts/bench`.
 
+mod chomp;
+mod chomp_baseline;
+mod cram;
 mod graphs;
 mod harness;
 mod heaps;
+mod published;
 
 use anyhow::{Result, bail};
 
 /// Each suite takes the words that follow its name.
 type Suite = fn(&[String]) -> Result<()>;
 
-const SUITES: &[(&str, Suite)] = &[("heaps", heaps::suite), ("graphs", graphs::suite)];
+const SUITES: &[(&str, Suite)] = &[
+    ("heaps", heaps::suite),
+    ("graphs", graphs::suite),
+    ("chomp", chomp::suite),
+    ("cram", cram::suite),
+];
 
 fn main() -> Result<()> {
     let args: Vec<String> = std::env::args().skip(1).collect();
