@@ -3,6 +3,7 @@
 use std::fmt::{self, Write};
 
 use super::diagram::{Border, Diagram, LOSING_FILL, PLAIN_INK, Vertex, WINNING_INK};
+use super::escape::xml;
 use super::graph_layout::Layout;
 use crate::error::{Error, Result, shorten};
 
@@ -73,7 +74,7 @@ impl<'a> Picture<'a> {
             out,
             r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" role="img" font-family="Helvetica, Arial, sans-serif" text-anchor="middle">"#
         )?;
-        writeln!(out, "<title>{}</title>", escape(&self.diagram.title))?;
+        writeln!(out, "<title>{}</title>", xml(&self.diagram.title))?;
         writeln!(out, r#"<rect width="100%" height="100%" fill="white"/>"#)?;
         let left = (width - self.layout.width()) / 2.0;
         writeln!(out, r#"<g transform="translate({left:.1} {MARGIN})">"#)?;
@@ -182,17 +183,17 @@ impl<'a> Picture<'a> {
                 r##"<rect x="{left:.1}" y="{top:.1}" width="{width:.1}" height="{height}" rx="{radius}" stroke="#222" {style}/>"##
             )
         };
-        write!(out, "<g><title>{}</title>", escape(&vertex.label))?;
+        write!(out, "<g><title>{}</title>", xml(&vertex.label))?;
         let dashes = if vertex.border == Border::Drawn { r#" stroke-dasharray="4 3""# } else { "" };
         frame(out, 0.0, &format!(r#"fill="white"{dashes}"#))?;
         if vertex.border == Border::Losing {
             frame(out, 3.0, &format!(r#"fill="{LOSING_FILL}""#))?;
         }
-        let label = escape(&(shorten(&vertex.label, LONGEST_LABEL) + &marks(vertex)));
+        let label = xml(&(shorten(&vertex.label, LONGEST_LABEL) + &marks(vertex)));
         let baseline = if vertex.sublabel.is_empty() { y + 5.0 } else { y - 2.0 };
         write!(out, r#"<text x="{x:.1}" y="{baseline:.1}" font-size="14">{label}</text>"#)?;
         if !vertex.sublabel.is_empty() {
-            let (text, y) = (escape(&shorten(&vertex.sublabel, LONGEST_LABEL)), y + 13.0);
+            let (text, y) = (xml(&shorten(&vertex.sublabel, LONGEST_LABEL)), y + 13.0);
             write!(
                 out,
                 r##"<text x="{x:.1}" y="{y:.1}" font-size="11" fill="#444">{text}</text>"##
@@ -215,13 +216,4 @@ fn text_width(text: &str, size: f64) -> f64 {
         _ => 0.62,
     };
     shorten(text, LONGEST_LABEL).chars().map(ems).sum::<f64>() * size
-}
-
-/// Text as XML, which has no way to write most control characters.
-fn escape(text: &str) -> String {
-    let forbidden = |c: char| {
-        (c.is_control() && !c.is_whitespace()) || "\u{b}\u{c}\u{fffe}\u{ffff}".contains(c)
-    };
-    let text = text.replace(forbidden, "\u{fffd}");
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
 }

@@ -175,7 +175,10 @@ fn read_unannounced<'a>(source: Source<'a>, top: &[Line]) -> Result<Builder<'a>>
     let wordy = |name: &str| name.chars().nth(1).is_some() && !name.contains(char::is_numeric);
     let set_apart = source.text[first.next..].lines().next().is_some_and(|l| l.trim().is_empty());
     let like_words = names.iter().take(own_vertices as usize).all(wordy);
-    if rest_numbered || columns.is_some() || (like_words && (own_edges > 0 || set_apart)) {
+    // `v1,v2` is no header above `v3,v4`, and nobody writes a header of their own with an arrow.
+    let like_the_rest = names.iter().all(|name| name.contains(char::is_numeric));
+    let like_header = (columns.is_some() && !like_the_rest) || (like_words && (own_edges > 0 || set_apart));
+    if rest_numbered || (like_header && Style::of(&first.tokens) != Some(Style::Arrows)) {
         let counts_next = top.get(1).and_then(counts_in).is_some();
         let third = if counts_next { ", or `--first-line counts` if counts follow it" } else { "" };
         return Err(Error::input("the first line could be a header, or part of the graph")

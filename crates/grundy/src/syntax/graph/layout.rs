@@ -103,7 +103,7 @@ pub(super) struct Layout {
     pub(super) style: Style,
     pub(super) columns: Option<Columns>,
     pub(super) one_line: bool,
-    /// Whether a name in a list of colons has a space in it, so that spaces do not separate names.
+    /// Whether some name has a space in it, so that spaces do not separate those of a list.
     pub(super) spaced_names: bool,
     /// Whether a line starts with a bracket, so that `[1, 2]` is a name and not a list.
     pub(super) bracketed_names: bool,
@@ -140,6 +140,8 @@ struct Votes {
     styles: Vec<(Style, usize)>,
     /// A line such as `a-1,b-1`, which is two edges or one, with the style that would make it one.
     doubtful: Option<(Style, std::ops::Range<usize>)>,
+    /// A line such as `a;b,c`, which either mark could split in two.
+    two_delimiters: Option<std::ops::Range<usize>>,
     fits_header: bool,
     spaced_names: bool,
     bracketed_names: bool,
@@ -150,7 +152,9 @@ impl Votes {
         self.lines += 1;
         self.bracketed_names |= source.text[span(line)].starts_with(['[', '{']);
         let mut style = Style::of(line);
-        if let Some(Columns { style: Style::Delimited(delimiter), .. }) = header {
+        if let Some(columns @ Columns { style: Style::Delimited(delimiter), .. }) = header {
+            let first = columns.style.fields(line).get(columns.ends[0]).copied().unwrap_or_default();
+            self.spaced_names |= text_of(source.text, first).contains(' ');
             self.fits_header |= line.iter().any(|token| token.mark == delimiter);
         }
         let is_spaced = |name: &[Token]| words(name).nth(1).is_some();
@@ -189,7 +193,10 @@ impl Votes {
                 _ => style = Some(Style::Dashes),
             }
         }
-        if let Some(style) = style {
+        let once = |mark| line.iter().filter(|token| token.mark == mark).count() == 1;
+        if style == Some(Style::Delimited(Mark::Semicolon)) && once(Mark::Semicolon) && once(Mark::Comma) {
+            self.two_delimiters.get_or_insert(span(line));
+        } else if let Some(style) = style {
             match self.styles.iter_mut().find(|(other, _)| *other == style) {
                 Some((_, count)) => *count += 1,
                 None => self.styles.push((style, 1)),
@@ -221,7 +228,14 @@ impl Votes {
                 .with_hint("pass `--graph-format arrows` for two, `--graph-format edges` for one")
                 .at(line.clone()));
             }
-            (_, _, None, None) => Style::Spaces,
+            (_, _, None, None) => match &self.two_delimiters {
+                None => Style::Spaces,
+                Some(line) => {
+                    return Err(Error::input("either the comma or the semicolon could separate these names")
+                        .with_hint("put the names in quotes, or add a header such as `source,target`")
+                        .at(line.clone()));
+                }
+            },
         })
     }
 }
@@ -234,6 +248,8 @@ pub(super) struct Columns {
     pub(super) ends: [usize; 2],
     pub(super) colour: Option<usize>,
     pub(super) count: usize,
+    /// Whether the target column has a plural name such as `moves`, so that its cells are lists.
+    pub(super) lists: bool,
     /// Whether the names are hardly ever those of vertices: `source,target`, but not `start,end`.
     pub(super) certain: bool,
 }
@@ -269,7 +285,9 @@ impl Columns {
             Some(ends) => (ends, true),
             None => (ends(&POSSIBLE)?, false),
         };
+        let target = text_of(text, fields[ends[1]]).to_lowercase();
         Some(Columns {
+ lists: target.ends_with('s') || target == "children",
             style,
             ends,
             colour: find(&["colour", "color"]),

@@ -50,6 +50,8 @@ fn every_format_gives_the_same_graph() {
         "sep=;\nweight;Target ;Source\n1;b;a\n2;c;a\n3;c;b\n;;d\n",
         "FromNodeId\tToNodeId\na b\na c\nb c\nd\n",
         "source,target\na -> b\na -> c\nb -> c\nd\n",
+        "node,neighbors\na,\"b, c\"\nb,c\nd,\n",
+        "source;targets\na;b c\nb;\"['c']\"\nd;[]\n",
         "a b {}\na c {'weight': 3}\nb c {}\nd\n",
         "```text\na b\na c\nb c\nd\n```\n",
         "digraph { a -> {b c}; b -> c; d }",
@@ -104,6 +106,7 @@ fn names_keep_their_text() {
         ("[[1, 2], [2], []]", "0>1|0>2|1>2"),
         (r#"[["a", "b"], ["b", "\u00e9"]]"#, "a>b|b>é"),
         ("from,to\n1,2.0\n2,1.0E+01\n10,1.5\n3,-\n", "1>2|2>10|10>1.5|3"),
+        ("v1 v2\nv3 v4\n", "v1>v2|v3>v4"),
         ("u,v\n1,2\n", "1>2"),
         ("3 5\n1 2\n2 3\n1 3\n3 1\n2 1\n", "1>2|2>3|1>3|3>1|2>1"),
         ("3 5\n0 1\n0 1\n1 0\n0 0\n1 1\n", "0>1|0>1|1>0|0>0|1>1|2"),
@@ -154,6 +157,7 @@ fn a_malformed_line_is_reported_with_its_number() {
         ("a>b b>c", "", 1, "one name"),
         ("a,b\n,c\n", "", 2, "missing"),
         ("a,b\nb,\"c\nc,d\n", "", 2, "quote"),
+        ("a;b,c\n", "", 1, "either the comma"),
         ("a,#2\n#2,a\n", "", 1, "comment"),
         ("source,target\na,b,c\n", "", 2, "only 2 columns"),
         ("a -- b\n", "", 1, "undirected"),
@@ -271,7 +275,7 @@ fn no_text_causes_a_panic() {
     let mut accepted = 0;
     for _ in 0..30_000 {
         let mut text =
-            ["", "", "", "digraph{", "graph{", "source,target\n"][rng.usize(..6)].to_owned();
+            ["", "", "node,moves\n", "digraph{", "graph{", "source,target\n"][rng.usize(..6)].to_owned();
         text.extend((0..rng.usize(..12)).map(|_| pieces[rng.usize(..pieces.len())]));
         let kind = [Kind::Directed, Kind::Undirected, Kind::Coloured][rng.usize(..3)];
         let flags =

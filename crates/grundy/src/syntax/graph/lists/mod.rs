@@ -1,5 +1,7 @@
 //! Reads the lines of an edge list or an adjacency list, once its layout is known.
 
+mod arrows;
+
 use std::ops::Range;
 
 use smallvec::SmallVec;
@@ -63,30 +65,6 @@ impl<'a> List<'a> {
         }
     }
 
-    /// Fails on a name such as `b c` in `a -> b c`, if `b` has turned out to be a vertex.
-    pub(super) fn check_suspects(&self) -> Result<()> {
-        let names = &self.builder.names;
-        let mut moves = vec![false; if self.suspects.is_empty() { 0 } else { names.len() }];
-        if !self.suspects.is_empty() {
-            self.builder.edges.iter().for_each(|&[source, _]| moves[source as usize] = true);
-        }
-        for suspect in &self.suspects {
-            let name = &self.source.text[suspect.clone()];
-            let mut parts = name.split(['[', '{', '}', ']', ' ', '\t', ',', '-']);
-            if names.find(name).is_some_and(|vertex| !moves[vertex as usize])
-                && parts.any(|part| names.find(part).is_some())
-            {
-                let message = format!("`{}` could be one name or several", shorten(name, 40));
-                return Err(Error::input(message)
-                    .with_hint(
-                        "put one name in quotes, or write each arc in full: `a -> b, a -> c`",
-                    )
-                    .at(suspect.clone()));
-            }
-        }
-        Ok(())
-    }
-
     /// The style of a line that lacks the separator of the others.
     fn odd_style(&self, line: Run<'_>) -> Result<Style> {
         let usual = self.layout.style;
@@ -133,19 +111,6 @@ impl<'a> List<'a> {
                 .at(span(run)));
         }
         self.builder.vertex(&name, span(run).start)
-    }
-
-    /// A vertex beside an arrow, whose name may have spaces.
-    fn linked_vertex(&mut self, run: Run<'_>, alone: bool) -> Result<u32> {
-        let known = self.builder.names.len();
-        let vertex = self.vertex(run)?;
-        if self.builder.names.len() > known && self.suspects.len() < 1000 {
-            let odd = (alone && run.len() > 1)
-                || words(run).nth(1).is_some()
-                || (!self.layout.bracketed_names && self.is_bracketed(run));
-            self.suspects.extend(odd.then(|| span(run)));
-        }
-        Ok(vertex)
     }
 
     fn is_bracketed(&self, run: Run<'_>) -> bool {
@@ -222,6 +187,9 @@ impl<'a> List<'a> {
             None => Colour::Green,
         };
         match ends.map(field) {
+            [Some(source), Some(cell)] if self.layout.columns.is_some_and(|columns| columns.lists) => {
+                self.fan_wrapped(source, cell, matches!(cell, [Token { mark: Mark::Quoted, .. }]), line)
+            }
             [Some(source), Some(target)] => {
                 let ends = [self.vertex(source)?, self.vertex(target)?];
                 self.builder.edge(ends, colour, span(line))
@@ -278,14 +246,25 @@ impl<'a> List<'a> {
             .with_hint("put quotes around a name that holds a colon or a comma")
             .at(span(group)));
         }
-        let list = trim(list, Mark::is_comma);
+        self.fan_wrapped(source, trim(list, Mark::is_comma), false, group)
+    }
+
+    /// Arcs to a list that may stand in brackets, and, if it is a `quoted` cell, in quotes.
+    fn fan_wrapped(&mut self, source: Run<'_>, list: Run<'_>, quoted: bool, line: Run<'_>) -> Result<()> {
         let stretch = span(list);
-        if self.is_bracketed(list) && !self.layout.bracketed_names {
+        if quoted || (self.is_bracketed(list) && !self.layout.bracketed_names) {
+            if self.source.text[stretch.clone()].contains('\n') {
+                return Err(Error::input("a list of moves has to stay on one line").at(stretch));
+            }
             let mut inside = Lines::new(self.source, stretch.start + 1..stretch.end - 1);
-            return self.fan_list(source, inside.next()?.unwrap_or_default(), group);
+            let list = inside.next()?.unwrap_or_default();
+            return match quoted {
+                true => self.fan_wrapped(source, list, false, line),
+                false => self.fan_list(source, list, line),
+            };
         }
         let nothing = ["∅", "(none)"].contains(&&self.source.text[stretch]);
-        self.fan_list(source, if nothing { &[] } else { list }, group)
+        self.fan_list(source, if nothing { &[] } else { list }, line)
     }
 
     fn fan_list(&mut self, source: Run<'_>, list: Run<'_>, line: Run<'_>) -> Result<()> {
@@ -295,100 +274,6 @@ impl<'a> List<'a> {
         } else {
             self.fan(source, words(list), line)
         }
-    }
-
-    /// `a -> b -> c, c -> a`, `0-1 blue, 2`, or `a -> b, c` for two arcs from `a`.
-    fn items(&mut self, line: Run<'_>) -> Result<()> {
-        let grouped = line.iter().any(|token| token.mark == Mark::Semicolon);
-        for group in split(line, |mark| mark == Mark::Semicolon) {
-            let items = split(group, |mark| mark == Mark::Comma).filter(|item| !item.is_empty());
-            let links = |item: Run<'_>| item.iter().filter(|token| self.links(token.mark)).count();
-            let fans = !self.source.inline
-                && !self.format_is(GraphFormat::Arrows)
-                && (self.layout.style == Style::Arrows || !self.layout.one_line)
-                && links(group) == 1
-                && items.clone().nth(1).is_some();
-            let sure = grouped || !self.layout.one_line || self.format_is(GraphFormat::Adjacency);
-            let forward = |token: &Token| matches!(token.mark, Mark::Arrow | Mark::Dash);
-            if fans && !(sure && items.clone().next().is_some_and(|item| item.iter().any(forward)))
-            {
-                return Err(Error::input("is a name here that has no arrow a vertex on its own?")
-                    .with_hint(
-                        "pass `--graph-format arrows` if so, or `--graph-format adjacency` if \
-                         `a -> b, c` is two arcs",
-                    )
-                    .at(span(group)));
-            }
-            let mut source = None;
-            for item in items {
-                if item.iter().any(|token| self.links(token.mark)) {
-                    source = Some(self.chain(item)?).filter(|_| fans);
-                } else if let Some(source) = source {
-                    let ends = [source, self.linked_vertex(item, false)?];
-                    self.builder.edge(ends, Colour::Green, span(item))?;
-                } else if words(item).nth(1).is_some() {
-                    return Err(self.no_link(item));
-                } else {
-                    let vertex = self.linked_vertex(item, true)?;
-                    self.note_lone(vertex);
-                }
-            }
-        }
-        Ok(())
-    }
-
-    /// Reads `a -> b -> c`, with any colour after it, and gives its first vertex.
-    fn chain(&mut self, item: Run<'_>) -> Result<u32> {
-        let (mut rest, mut colour) = (item, Colour::Green);
-        if let [.., before, last] = item
-            && self.source.kind == Kind::Coloured
-            && last.mark.is_text()
-            && (before.mark.is_text() || matches!(before.mark, Mark::Tab | Mark::Colon))
-        {
-            colour = self.colour(&[*last])?;
-            rest = trim(&item[..item.len() - 1], |mark| matches!(mark, Mark::Tab | Mark::Colon));
-        }
-        let (mut first, mut previous) = (None, None::<(u32, Token)>);
-        loop {
-            let at = rest.iter().position(|token| self.links(token.mark));
-            let name = trim(&rest[..at.unwrap_or(rest.len())], |mark| mark == Mark::Tab);
-            if let (true, Some(first), None) = (name.is_empty(), first, at)
-                && self.format_is(GraphFormat::Adjacency)
-            {
-                return Ok(first);
-            } else if self.is_blank(name) {
-                return Err(Error::input("a name is missing at one end of this arc")
-                    .with_hint("a vertex with no move is written alone")
-                    .at(span(item)));
-            }
-            let inner = previous.is_some() && at.is_some();
-            if (inner || self.layout.style == Style::Dashes) && words(name).nth(1).is_some() {
-                return Err(Error::input("expected one name here")
-                    .with_hint("put commas between arcs, and quotes around a name with spaces")
-                    .at(span(name)));
-            }
-            let vertex = self.linked_vertex(name, false)?;
-            if let Some((before, link)) = previous {
-                if link.mark != Mark::BackArrow {
-                    self.builder.edge([before, vertex], colour, span(item))?;
-                }
-                let two_way = link.mark == Mark::TwoWayArrow && self.source.kind == Kind::Directed;
-                if two_way || link.mark == Mark::BackArrow {
-                    self.builder.edge([vertex, before], colour, span(item))?;
-                }
-            }
-            let first = *first.get_or_insert(vertex);
-            let Some(at) = at else { return Ok(first) };
-            (previous, rest) = (Some((vertex, rest[at])), &rest[at + 1..]);
-        }
-    }
-
-    pub(super) fn no_link(&self, item: Run<'_>) -> Error {
-        let example = match self.source.kind {
-            Kind::Directed => "an arc, such as `a>b`",
-            _ => "an edge, such as `0-1`",
-        };
-        Error::input(format!("expected {example}")).at(span(item))
     }
 }
 
