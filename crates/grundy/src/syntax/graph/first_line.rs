@@ -177,7 +177,8 @@ fn read_unannounced<'a>(source: Source<'a>, top: &[Line]) -> Result<Builder<'a>>
     let like_words = names.iter().take(own_vertices as usize).all(wordy);
     // `v1,v2` is no header above `v3,v4`, and nobody writes a header of their own with an arrow.
     let like_the_rest = names.iter().all(|name| name.contains(char::is_numeric));
-    let like_header = (columns.is_some() && !like_the_rest) || (like_words && (own_edges > 0 || set_apart));
+    let like_header =
+        (columns.is_some() && !like_the_rest) || (like_words && (own_edges > 0 || set_apart));
     if rest_numbered || (like_header && Style::of(&first.tokens) != Some(Style::Arrows)) {
         let counts_next = top.get(1).and_then(counts_in).is_some();
         let third = if counts_next { ", or `--first-line counts` if counts follow it" } else { "" };

@@ -153,7 +153,8 @@ impl Votes {
         self.bracketed_names |= source.text[span(line)].starts_with(['[', '{']);
         let mut style = Style::of(line);
         if let Some(columns @ Columns { style: Style::Delimited(delimiter), .. }) = header {
-            let first = columns.style.fields(line).get(columns.ends[0]).copied().unwrap_or_default();
+            let first =
+                columns.style.fields(line).get(columns.ends[0]).copied().unwrap_or_default();
             self.spaced_names |= text_of(source.text, first).contains(' ');
             self.fits_header |= line.iter().any(|token| token.mark == delimiter);
         }
@@ -194,7 +195,10 @@ impl Votes {
             }
         }
         let once = |mark| line.iter().filter(|token| token.mark == mark).count() == 1;
-        if style == Some(Style::Delimited(Mark::Semicolon)) && once(Mark::Semicolon) && once(Mark::Comma) {
+        if style == Some(Style::Delimited(Mark::Semicolon))
+            && once(Mark::Semicolon)
+            && once(Mark::Comma)
+        {
             self.two_delimiters.get_or_insert(span(line));
         } else if let Some(style) = style {
             match self.styles.iter_mut().find(|(other, _)| *other == style) {
@@ -231,9 +235,11 @@ impl Votes {
             (_, _, None, None) => match &self.two_delimiters {
                 None => Style::Spaces,
                 Some(line) => {
-                    return Err(Error::input("either the comma or the semicolon could separate these names")
-                        .with_hint("put the names in quotes, or add a header such as `source,target`")
-                        .at(line.clone()));
+                    return Err(Error::input(
+                        "either the comma or the semicolon could separate these names",
+                    )
+                    .with_hint("put the names in quotes, or add a header such as `source,target`")
+                    .at(line.clone()));
                 }
             },
         })
@@ -287,7 +293,7 @@ impl Columns {
         };
         let target = text_of(text, fields[ends[1]]).to_lowercase();
         Some(Columns {
- lists: target.ends_with('s') || target == "children",
+            lists: target.ends_with('s') || target == "children",
             style,
             ends,
             colour: find(&["colour", "color"]),

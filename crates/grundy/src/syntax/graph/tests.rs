@@ -274,8 +274,9 @@ fn no_text_causes_a_panic() {
     let mut rng = fastrand::Rng::with_seed(5);
     let mut accepted = 0;
     for _ in 0..30_000 {
-        let mut text =
-            ["", "", "node,moves\n", "digraph{", "graph{", "source,target\n"][rng.usize(..6)].to_owned();
+        let mut text = ["", "", "node,moves\n", "digraph{", "graph{", "source,target\n"]
+            [rng.usize(..6)]
+        .to_owned();
         text.extend((0..rng.usize(..12)).map(|_| pieces[rng.usize(..pieces.len())]));
         let kind = [Kind::Directed, Kind::Undirected, Kind::Coloured][rng.usize(..3)];
         let flags =

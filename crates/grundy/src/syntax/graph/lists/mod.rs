@@ -187,8 +187,15 @@ impl<'a> List<'a> {
             None => Colour::Green,
         };
         match ends.map(field) {
-            [Some(source), Some(cell)] if self.layout.columns.is_some_and(|columns| columns.lists) => {
-                self.fan_wrapped(source, cell, matches!(cell, [Token { mark: Mark::Quoted, .. }]), line)
+            [Some(source), Some(cell)]
+                if self.layout.columns.is_some_and(|columns| columns.lists) =>
+            {
+                self.fan_wrapped(
+                    source,
+                    cell,
+                    matches!(cell, [Token { mark: Mark::Quoted, .. }]),
+                    line,
+                )
             }
             [Some(source), Some(target)] => {
                 let ends = [self.vertex(source)?, self.vertex(target)?];
@@ -250,7 +257,13 @@ impl<'a> List<'a> {
     }
 
     /// Arcs to a list that may stand in brackets, and, if it is a `quoted` cell, in quotes.
-    fn fan_wrapped(&mut self, source: Run<'_>, list: Run<'_>, quoted: bool, line: Run<'_>) -> Result<()> {
+    fn fan_wrapped(
+        &mut self,
+        source: Run<'_>,
+        list: Run<'_>,
+        quoted: bool,
+        line: Run<'_>,
+    ) -> Result<()> {
         let stretch = span(list);
         if quoted || (self.is_bracketed(list) && !self.layout.bracketed_names) {
             if self.source.text[stretch.clone()].contains('\n') {
