@@ -6,6 +6,7 @@ mod failure;
 mod interrupt;
 mod options;
 mod progress;
+mod rules;
 mod session;
 
 use std::ffi::OsString;
@@ -45,6 +46,7 @@ fn main() {
     });
     let mut session = Session::new(&cli.global);
     let loaded = cli.global.load.iter().try_for_each(|file| Ok(session.solver.load(file)?));
+    let loaded = loaded.and_then(|()| cli.global.rules.load(&mut session));
     let result = loaded.and_then(|()| cli.command.run(&mut session)).and_then(|()| session.flush());
     if let Err(failure) = result {
         session.report(failure, None);

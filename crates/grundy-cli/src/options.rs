@@ -4,6 +4,7 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use crate::rules::RuleFlags;
 use clap::Args;
 use grundy::{FirstLine, GraphFormat, GraphOptions, Play};
 
@@ -26,6 +27,8 @@ pub struct Global {
     /// Take heap values from a file that `period --save` wrote
     #[arg(long, global = true, value_name = "FILE")]
     pub load: Vec<PathBuf>,
+    #[command(flatten)]
+    pub rules: RuleFlags,
     #[command(flatten)]
     pub graphs: GraphFlags,
 }

@@ -139,6 +139,23 @@ impl Error {
         self
     }
 
+    /// Adds advice, unless a narrower cause already has.
+    #[must_use]
+    pub(crate) fn or_hint(mut self, hint: &str) -> Error {
+        self.0.hint.get_or_insert_with(|| hint.to_owned());
+        self
+    }
+
+    /// Says in which case an expression failed, if one did and has not been placed in its text yet.
+    #[must_use]
+    pub(crate) fn arising(mut self, case: impl fmt::Display) -> Error {
+        if self.kind() != ErrorKind::Input || self.0.span.is_none() || self.0.place.is_some() {
+            return self;
+        }
+        self.0.message = format!("{}, {case}", self.0.message);
+        self.or_hint("an `if` can rule this case out")
+    }
+
     /// Says how far the work got, if a limit or an interruption stopped it.
     #[must_use]
     pub(crate) fn after(mut self, progress: impl fmt::Display) -> Error {

@@ -38,6 +38,7 @@ pub use query::period::{PeriodOptions, PeriodStatus, Periodicity, SparseSpace};
 pub use query::solve::{Solution, SolveOptions};
 pub use query::solver::Solver;
 pub use query::value::Valuation;
+pub use rules::RuleText;
 pub use ruleset::budget::{Budget, Progress};
 pub use ruleset::context::Context;
 pub use ruleset::moves::{Halt, Move, Player, Shortcut, Visit, Visitor};

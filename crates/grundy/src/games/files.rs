@@ -32,7 +32,7 @@ impl Files for Disk {
 }
 
 /// What a solver knows about reading graphs.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct GraphSources {
     pub(crate) files: Option<Arc<dyn Files>>,
     pub(crate) options: GraphOptions,

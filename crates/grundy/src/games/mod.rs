@@ -45,7 +45,7 @@ const BUILT_IN: &[Entry] = &[
 ];
 
 /// Items with commas between them, as the notation lists them.
-struct Commas<I>(I);
+pub(crate) struct Commas<I>(pub(crate) I);
 
 impl<I: Clone + IntoIterator<Item: fmt::Display>> fmt::Display for Commas<I> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -1,8 +1,7 @@
 //! Finds games by name, and builds their positions.
 
 use std::any::Any;
-use std::borrow::Cow;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use fastrand::Rng;
 use hashbrown::HashMap;
@@ -75,13 +74,21 @@ pub(crate) type Build = dyn Fn(&mut Call) -> Result<Position> + Send + Sync;
 /// How many games on graphs a solver remembers.
 const GRAPHS_KEPT: usize = 256;
 
-/// The games that one solver can read.
-#[derive(Default)]
+/// The games that one solver can read. A clone builds the very same games, with the same tables.
+#[derive(Clone, Default)]
 pub(crate) struct Registry {
+    /// Games written in Rust.
     custom: Vec<(GameInfo, Arc<Build>)>,
+    /// Games written as rules.
+    rules: Vec<(GameInfo, Arc<Build>)>,
+    pub(crate) graphs: GraphSources,
+    made: Arc<Mutex<Made>>,
+}
+
+#[derive(Default)]
+struct Made {
     /// Each ruleset once, by its printed name, so that all its positions share their tables.
     games: HashMap<String, Box<dyn Any + Send + Sync>>,
-    pub(crate) graphs: GraphSources,
     /// For each game that was built from a graph, what was read.
     editions: HashMap<String, Edition>,
 }
@@ -94,7 +101,7 @@ pub(crate) struct Call<'a> {
     name: &'a str,
     /// A position of the game, for hints.
     example: &'a str,
-    registry: &'a mut Registry,
+    registry: &'a Registry,
 }
 
 impl Registry {
@@ -107,7 +114,7 @@ impl Registry {
             example: entry.example.into(),
             sample: Some(entry.sample),
         });
-        built_in.chain(self.custom.iter().map(|(info, _)| info.clone())).collect()
+        built_in.chain(self.added().map(|(info, _)| info.clone())).collect()
     }
 
     pub(crate) fn add(&mut self, info: GameInfo, build: Arc<Build>) -> Result<()> {
@@ -119,8 +126,26 @@ impl Registry {
         Ok(())
     }
 
+    /// Replaces the games that are written as rules.
+    pub(crate) fn set_rules(&mut self, games: Vec<(GameInfo, Arc<Build>)>) {
+        self.rules = games;
+    }
+
+    /// A clone for rules to keep, which must not keep them alive in turn.
+    pub(crate) fn without_rules(&self) -> Registry {
+        Registry { rules: Vec::new(), ..self.clone() }
+    }
+
+    fn added(&self) -> impl Iterator<Item = &(GameInfo, Arc<Build>)> {
+        self.custom.iter().chain(&self.rules)
+    }
+
+    fn made(&self) -> MutexGuard<'_, Made> {
+        self.made.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
     fn names(&self) -> impl Iterator<Item = &str> {
-        let custom = self.custom.iter().map(|(info, _)| info.name.as_str());
+        let custom = self.added().map(|(info, _)| info.name.as_str());
         BUILT_IN.iter().map(|entry| entry.name).chain(custom)
     }
 
@@ -135,29 +160,25 @@ impl Registry {
     }
 
     pub(crate) fn build(
-        &mut self,
+        &self,
         name: &Name,
         parameters: Arguments,
         arguments: Arguments,
         meter: &Meter,
     ) -> Result<Position> {
         let index = self.require(name)?;
-        let custom;
-        let (build, example): (&Build, Cow<str>) = match BUILT_IN.get(index) {
-            Some(entry) => (&entry.build, entry.example.into()),
-            None => {
-                let (info, build) = &self.custom[index - BUILT_IN.len()];
-                custom = Arc::clone(build);
-                (&*custom, info.example.clone().into())
-            }
+        let added = index.checked_sub(BUILT_IN.len()).and_then(|index| self.added().nth(index));
+        let (build, example): (&Build, &str) = match added {
+            Some((info, build)) => (&**build, &info.example),
+            None => (&BUILT_IN[index].build, BUILT_IN[index].example),
         };
-        let (name, example) = (&name.text, &example);
+        let name = &name.text;
         build(&mut Call { parameters, arguments, meter, name, example, registry: self })
     }
 
     /// The heap of size 0 in the named game, or `None` if the game is not played on one heap.
     pub(crate) fn empty_heap(
-        &mut self,
+        &self,
         name: &Name,
         parameters: Arguments,
         meter: &Meter,
@@ -174,16 +195,17 @@ impl Registry {
     }
 
     /// `*size`.
-    pub(crate) fn star(&mut self, size: &Argument) -> Result<Position> {
+    pub(crate) fn star(&self, size: &Argument) -> Result<Position> {
         Ok(self.game(super::nim::Nim::Star).at(size.natural("a nimber")?))
     }
 
-    fn game<R: Ruleset>(&mut self, ruleset: R) -> Game<R> {
-        if let Some(game) = self.games.get(ruleset.name()).and_then(|game| game.downcast_ref()) {
+    fn game<R: Ruleset>(&self, ruleset: R) -> Game<R> {
+        let games = &mut self.made().games;
+        if let Some(game) = games.get(ruleset.name()).and_then(|game| game.downcast_ref()) {
             return Game::clone(game);
         }
         let game = Game::new(ruleset);
-        self.games.insert(game.ruleset().name().to_owned(), Box::new(game.clone()));
+        games.insert(game.ruleset().name().to_owned(), Box::new(game.clone()));
         game
     }
 }
@@ -209,20 +231,18 @@ impl Call<'_> {
         make: impl FnOnce(Graph) -> Result<R>,
     ) -> Result<Game<R>> {
         let edition = self.registry.graphs.edition(quoted);
-        let known = self.registry.games.get(name).and_then(|game| game.downcast_ref());
-        if let Some(game) = known.filter(|_| self.registry.editions.get(name) == Some(&edition)) {
+        let Made { games, editions } = &mut *self.registry.made();
+        let known = games.get(name).and_then(|game| game.downcast_ref());
+        if let Some(game) = known.filter(|_| editions.get(name) == Some(&edition)) {
             return Ok(Game::clone(game));
         }
         let game = Game::new(make(self.graph(quoted, kind)?)?);
         // Positions keep their own games alive, so this only frees graphs that a batch has left behind.
-        if self.registry.editions.len() >= GRAPHS_KEPT {
-            self.registry
-                .editions
-                .drain()
-                .for_each(|(name, _)| drop(self.registry.games.remove(&name)));
+        if editions.len() >= GRAPHS_KEPT {
+            editions.drain().for_each(|(name, _)| drop(games.remove(&name)));
         }
-        self.registry.games.insert(name.to_owned(), Box::new(game.clone()));
-        self.registry.editions.insert(name.to_owned(), edition);
+        games.insert(name.to_owned(), Box::new(game.clone()));
+        editions.insert(name.to_owned(), edition);
         Ok(game)
     }
 

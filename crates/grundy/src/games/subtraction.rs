@@ -29,14 +29,7 @@ fn build(call: &mut Call) -> Result<Position> {
     if ranges.is_empty() {
         return Err(call.misuse(&call.parameters, "at least one amount, in square brackets"));
     }
-    ranges.sort_unstable_by_key(|range| *range.start());
-    ranges.dedup_by(|next, kept| {
-        let touches = *next.start() - 1 <= *kept.end();
-        if touches {
-            *kept = *kept.start()..=*kept.end().max(next.end());
-        }
-        touches
-    });
+    let ranges = HeapRules::merged(ranges);
     let spelt = ranges.iter().map(|range| match range.end() - range.start() {
         0..=2 => Commas(range.clone()).to_string(),
         _ => format!("{}..{}", range.start(), range.end()),

@@ -179,7 +179,8 @@ impl Solver {
 
     /// Reads the size of a heap, which may be an expression such as `2**30`.
     pub fn heap_size(&mut self, text: &str) -> Result<u64> {
-        self.request(|cx| crate::rules::heap_size(text, cx.meter))
+        self.meter.restart();
+        crate::rules::heap_size(text, &self.registry, &self.meter)
             .map_err(|error| error.within(text))
     }
 

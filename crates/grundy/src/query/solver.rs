@@ -7,7 +7,7 @@ use crate::games::Registry;
 use crate::games::files::Files;
 use crate::games::registry::{Call, GameInfo};
 use crate::position::{Component, Game, Position};
-use crate::rules::{build_position, build_ruleset};
+use crate::rules::{RuleText, build_position, build_ruleset, define};
 use crate::ruleset::Ruleset;
 use crate::ruleset::budget::Budget;
 use crate::ruleset::context::{Context, Store};
@@ -34,6 +34,7 @@ pub struct Solver {
     pub(super) registry: Registry,
     pub(super) meter: Meter,
     pub(super) store: Store,
+    rules: Vec<RuleText>,
 }
 
 impl Solver {
@@ -44,7 +45,8 @@ impl Solver {
 
     /// A solver whose every request stays within `budget`.
     pub fn with_budget(budget: Budget) -> Solver {
-        Solver { registry: Registry::default(), meter: Meter::new(budget), store: Store::default() }
+        let (registry, store) = (Registry::default(), Store::default());
+        Solver { registry, meter: Meter::new(budget), store, rules: Vec::new() }
     }
 
     /// Lets positions name files, as in `token["game.dot"]("a")`. Pass [`Disk`](crate::Disk) for
@@ -62,7 +64,7 @@ impl Solver {
     pub fn parse(&mut self, text: &str) -> Result<Position> {
         self.with_room(|solver| {
             let form = parse_position(text)?;
-            build_position(&form, &mut solver.registry, &solver.meter)
+            build_position(&form, &solver.registry, &solver.meter)
         })
         .map_err(|error| error.within(text))
     }
@@ -71,13 +73,37 @@ impl Solver {
     pub(super) fn ruleset(&mut self, text: &str) -> Result<Component> {
         self.meter.restart();
         parse_position(text)
-            .and_then(|form| build_ruleset(&form, &mut self.registry, &self.meter))
+            .and_then(|form| build_ruleset(&form, &self.registry, &self.meter))
             .map_err(|error| error.within(text))
     }
 
     /// Every game that [`parse`](Self::parse) knows.
     pub fn games(&self) -> Vec<GameInfo> {
         self.registry.list()
+    }
+
+    /// Teaches [`parse`](Self::parse) games written as rules.
+    ///
+    /// The texts and those of earlier calls form one set of rules, in any order. After an error
+    /// none of the new ones is kept. Positions read earlier keep the rules that they were read
+    /// under, and running rules is always charged to this solver's budget.
+    ///
+    /// ```
+    /// let mut solver = grundy::Solver::new();
+    /// solver.add_rules(["square(n) -> square(n - k*k) for k in 1..isqrt(n)"])?;
+    /// let position = solver.parse("square(29)")?;
+    /// assert_eq!(solver.solve(&position, grundy::Play::Normal)?.nimber, Some(5));
+    /// # Ok::<(), grundy::Error>(())
+    /// ```
+    pub fn add_rules(&mut self, texts: impl IntoIterator<Item: Into<RuleText>>) -> Result<()> {
+        let all: Vec<RuleText> =
+            self.rules.iter().cloned().chain(texts.into_iter().map(Into::into)).collect();
+        if all.len() > self.rules.len() {
+            self.meter.restart();
+            define(&all, &mut self.registry, &self.meter)?;
+            self.rules = all;
+        }
+        Ok(())
     }
 
     /// Teaches [`parse`](Self::parse) a game of your own, under its ruleset's name.

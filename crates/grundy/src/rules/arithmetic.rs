@@ -1,13 +1,116 @@
 //! Signed 128-bit arithmetic with Python's rounding, in which overflow is an error.
 
 use crate::error::{Error, Result};
-use crate::syntax::tree::Operator;
+use crate::syntax::tree::{Operator, Relation};
 
-pub(super) fn overflow() -> Error {
+pub(super) const FUNCTIONS: [&str; 11] =
+    ["min", "max", "abs", "gcd", "isqrt", "isprime", "popcount", "len", "sum", "any", "all"];
+
+/// A function of one number.
+#[derive(Clone, Copy)]
+pub(super) enum Function {
+    Abs,
+    Isqrt,
+    IsPrime,
+    Popcount,
+}
+
+impl Function {
+    pub(super) fn named(name: &str) -> Option<Function> {
+        use Function::*;
+        let all = [("abs", Abs), ("isqrt", Isqrt), ("isprime", IsPrime), ("popcount", Popcount)];
+        all.into_iter().find(|(known, _)| *known == name).map(|(_, function)| function)
+    }
+
+    #[inline]
+    pub(super) fn of(self, n: i128) -> Result<i128> {
+        match self {
+            Function::Abs => n.checked_abs().ok_or_else(overflow),
+            Function::Isqrt => {
+                n.checked_isqrt().ok_or_else(|| Error::input("`isqrt` of a negative number"))
+            }
+            Function::IsPrime => is_prime(n).map(i128::from),
+            Function::Popcount => Ok(n.unsigned_abs().count_ones().into()),
+        }
+    }
+}
+
+/// A function of several numbers, or of one list.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Fold {
+    Min,
+    Max,
+    Gcd,
+    Sum,
+    Any,
+    All,
+}
+
+impl Fold {
+    pub(super) fn named(name: &str) -> Option<Fold> {
+        use Fold::*;
+        let all =
+            [("min", Min), ("max", Max), ("gcd", Gcd), ("sum", Sum), ("any", Any), ("all", All)];
+        all.into_iter().find(|(known, _)| *known == name).map(|(_, fold)| fold)
+    }
+
+    pub(super) fn of_nothing(self) -> Option<i128> {
+        match self {
+            Fold::Min | Fold::Max => None,
+            _ => Some((self == Fold::All).into()),
+        }
+    }
+
+    #[inline]
+    pub(super) fn step(self, so_far: i128, item: i128) -> Result<i128> {
+        Ok(match self {
+            Fold::Min => so_far.min(item),
+            Fold::Max => so_far.max(item),
+            Fold::Gcd => gcd(so_far, item)?,
+            Fold::Sum => apply(Operator::Add, so_far, item)?,
+            Fold::Any => (so_far != 0 || item != 0).into(),
+            Fold::All => (so_far != 0 && item != 0).into(),
+        })
+    }
+
+    /// Whether later items are not even looked at.
+    pub(super) fn is_decided(self, so_far: i128) -> bool {
+        matches!((self, so_far), (Fold::Any, 1) | (Fold::All, 0))
+    }
+}
+
+/// Whether two numbers are in a relation. Membership is the caller's business.
+#[inline(always)]
+pub(super) fn holds<T: Ord>(relation: Relation, a: T, b: T) -> bool {
+    match relation {
+        Relation::Equal | Relation::In => a == b,
+        Relation::Unequal | Relation::NotIn => a != b,
+        Relation::Less => a < b,
+        Relation::AtMost => a <= b,
+        Relation::Greater => a > b,
+        Relation::AtLeast => a >= b,
+    }
+}
+
+fn overflow() -> Error {
     Error::input("overflow: the result does not fit in 128 bits")
 }
 
+/// Operands that fit in 64 bits, as nearly all do, need no check and no wide division.
+#[inline(always)]
 pub(super) fn apply(operator: Operator, a: i128, b: i128) -> Result<i128> {
+    let (Ok(x), Ok(y)) = (i64::try_from(a), i64::try_from(b)) else { return wide(operator, a, b) };
+    Ok(match operator {
+        Operator::Add => a + b,
+        Operator::Subtract => a - b,
+        Operator::Multiply => i128::from(x) * i128::from(y),
+        Operator::Divide if y > 0 => x.div_euclid(y).into(),
+        Operator::Remainder if y > 0 => x.rem_euclid(y).into(),
+        _ => return wide(operator, a, b),
+    })
+}
+
+fn wide(operator: Operator, a: i128, b: i128) -> Result<i128> {
     use Operator::*;
     let small = u32::try_from(b).unwrap_or(u32::MAX);
     let result = match operator {
@@ -38,16 +141,29 @@ pub(super) fn apply(operator: Operator, a: i128, b: i128) -> Result<i128> {
     result.ok_or_else(overflow)
 }
 
-pub(super) fn gcd(a: i128, b: i128) -> Result<i128> {
+fn gcd(a: i128, b: i128) -> Result<i128> {
     let (mut a, mut b) = (a.unsigned_abs(), b.unsigned_abs());
     while b != 0 {
+        if let (Ok(a @ 1..), Ok(b)) = (u64::try_from(a), u64::try_from(b)) {
+            return Ok(binary_gcd(a, b).into());
+        }
         (a, b) = (b, a % b);
     }
     i128::try_from(a).map_err(|_| overflow())
 }
 
+/// Stein's method, for numbers that are not 0.
+fn binary_gcd(a: u64, b: u64) -> u64 {
+    let twos = (a | b).trailing_zeros();
+    let (mut a, mut b) = (a >> a.trailing_zeros(), b >> b.trailing_zeros());
+    while a != b {
+        (a, b) = (a.min(b), a.abs_diff(b) >> a.wrapping_sub(b).trailing_zeros());
+    }
+    a << twos
+}
+
 /// Miller and Rabin's test with the first twelve primes, which is exact for every 64-bit number.
-pub(super) fn is_prime(n: i128) -> Result<bool> {
+fn is_prime(n: i128) -> Result<bool> {
     const BASES: [u128; 12] = [2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37];
     let Ok(n @ 2..) = u128::try_from(n) else { return Ok(false) };
     if let Some(&divisor) = BASES.iter().find(|&&prime| n % prime == 0) {

@@ -1,14 +1,15 @@
-//! Turns the notation for a position into the position.
+//! Builds the position that compiled notation stands for.
 
-use std::ops::ControlFlow::Continue;
-
-use super::evaluate::{Datum, FUNCTIONS, Scope};
+use super::code::{Brackets, Input, InputKind, Term, TermKind};
+use super::compile::Compiler;
+use super::machine::Machine;
 use crate::error::{Error, Result};
 use crate::games::Registry;
 use crate::games::arguments::{Argument, Arguments, Given};
 use crate::position::{Component, Position};
 use crate::ruleset::meter::{Lease, Meter};
-use crate::syntax::tree::{Expr, ExprKind, Form, FormKind, List};
+use crate::ruleset::moves::{Halt, Visit, finished};
+use crate::syntax::tree::{Form, FormKind, Span};
 
 /// The most components that a position may have, and the most arguments of one game.
 const MAX_COMPONENTS: usize = 10_000_000;
@@ -16,21 +17,17 @@ const MAX_COMPONENTS: usize = 10_000_000;
 /// What one argument costs, with the component that it usually becomes.
 const BYTES_PER_COMPONENT: u64 = 128;
 
-pub(crate) fn build_position(
-    form: &Form,
-    registry: &mut Registry,
-    meter: &Meter,
-) -> Result<Position> {
-    let mut builder = Builder { registry, items: 0, lease: meter.lease() };
-    builder.position(form, &mut Scope::new(meter))
+/// Memory is leased for this many arguments at a time, so a small position leases none.
+const ITEMS_PER_LEASE: usize = 64;
+
+pub(crate) fn build_position(form: &Form, registry: &Registry, meter: &Meter) -> Result<Position> {
+    let mut compiler = Compiler::new(registry, meter);
+    let terms = compiler.terms(form)?;
+    Machine::new(registry, meter, compiler.slots).position(&terms)
 }
 
 /// The empty heap of the heap game that `form` names, such as `kayles` or `subtraction[1,3]`.
-pub(crate) fn build_ruleset(
-    form: &Form,
-    registry: &mut Registry,
-    meter: &Meter,
-) -> Result<Component> {
+pub(crate) fn build_ruleset(form: &Form, registry: &Registry, meter: &Meter) -> Result<Component> {
     let hint = "name a game on one heap, such as `kayles`, `0.354` or `subtraction[2,5,7]`";
     let refuse = |message: &str, span| Error::input(message).at(span).with_hint(hint);
     let FormKind::Call { name, parameters, arguments } = &form.kind else {
@@ -39,116 +36,209 @@ pub(crate) fn build_ruleset(
     if let Some(arguments) = arguments {
         return Err(refuse("a ruleset is named without a position", arguments.span.clone()));
     }
-    let mut builder = Builder { registry, items: 0, lease: meter.lease() };
-    let parameters = builder.arguments(parameters, form, &mut Scope::new(meter))?;
+    let mut compiler = Compiler::new(registry, meter);
+    let parameters = compiler.brackets(parameters, &form.span)?;
+    let parameters = Machine::new(registry, meter, compiler.slots).brackets(&parameters)?;
     let heap = registry.empty_heap(name, parameters, meter)?;
     let message = || format!("`{}` is not played on one heap", name.text);
     heap.ok_or_else(|| Error::unsupported(message()).at(name.span.clone()).with_hint(hint))
 }
 
-struct Builder<'a> {
-    registry: &'a mut Registry,
+/// A sum being built. A search fills the same one for every move, so moves allocate nothing.
+#[derive(Default)]
+pub(super) struct Parts {
+    /// The arguments of the rules' own games, end to end.
+    arguments: Vec<u64>,
+    /// For each position of such a game, the game and where its arguments end.
+    ends: Vec<(usize, usize)>,
+    /// Positions of the games in the registry.
+    pub(super) others: Position,
+    /// Whether a negative argument means that there is no such move, and is no error.
+    is_move: bool,
+    /// The first argument that was too large, which matters only if none is negative.
+    too_large: Option<Error>,
     items: usize,
-    lease: Lease,
+    lease: Option<Lease>,
 }
 
-impl Builder<'_> {
-    fn position<'t>(&mut self, form: &'t Form, scope: &mut Scope<'t>) -> Result<Position> {
-        let position = match &form.kind {
-            FormKind::Call { name, parameters, arguments } => {
-                self.registry.require(name)?;
-                let parameters = self.arguments(parameters, form, scope)?;
-                let arguments = self.arguments(arguments, form, scope)?;
-                self.count_item()?;
-                self.registry.build(name, parameters, arguments, scope.meter)
-            }
-            FormKind::Star(size) => {
-                let size = self.argument(size, scope)?;
-                self.registry.star(&size)
-            }
-            FormKind::Number(number) => match scope.number(number)? {
-                0 => Ok(Position::default()),
-                number => {
-                    Err(Error::input(format!("the number {number} is not an impartial game"))
-                        .with_hint(format!("for a Nim heap, write `nim({number})`")))
-                }
-            },
-            // An impartial game is its own negative.
-            FormKind::Negated(inner) => self.position(inner, scope),
-            FormKind::Sum(terms) => terms.iter().map(|term| self.position(term, scope)).sum(),
-            FormKind::SumFor(item, clauses) => {
-                let mut sum = Position::default();
-                let add = &mut |scope: &mut Scope<'t>| {
-                    sum += self.position(item, scope)?;
-                    Ok(Continue(()))
-                };
-                scope.loops(clauses, add).map(|_| sum)
-            }
-        };
-        position.map_err(|error| error.at(form.span.clone()))
+impl Parts {
+    /// Each position of the rules' own games, as its game and arguments.
+    pub(super) fn own(&mut self) -> impl Iterator<Item = (usize, &mut [u64])> {
+        let (mut rest, mut start) = (&mut self.arguments[..], 0);
+        self.ends.iter().map(move |&(game, end)| {
+            let length = end - std::mem::replace(&mut start, end);
+            (game, rest.split_off_mut(..length).unwrap_or_default())
+        })
     }
 
-    fn count_item(&mut self) -> Result<()> {
+    #[inline]
+    fn count_item(&mut self, meter: &Meter) -> Result<()> {
         self.items += 1;
+        if self.items.is_multiple_of(ITEMS_PER_LEASE) { self.lease_items(meter) } else { Ok(()) }
+    }
+
+    #[cold]
+    fn lease_items(&mut self, meter: &Meter) -> Result<()> {
         if self.items > 2 * MAX_COMPONENTS {
             return Err(Error::limit(format!(
                 "a position can have at most {MAX_COMPONENTS} heaps or parts"
             )));
         }
-        self.lease.grow(BYTES_PER_COMPONENT)
+        meter.tick(ITEMS_PER_LEASE as u64)?;
+        self.lease
+            .get_or_insert_with(|| meter.lease())
+            .resize(self.items as u64 * BYTES_PER_COMPONENT)
     }
 
-    fn arguments<'t>(
-        &mut self,
-        list: &'t Option<List>,
-        call: &Form,
-        scope: &mut Scope<'t>,
-    ) -> Result<Arguments> {
-        let Some(list) = list else {
-            return Ok(Arguments { items: Vec::new(), span: call.span.clone(), typed: false });
+    #[inline]
+    fn push(&mut self, number: i128, span: &Span, meter: &Meter) -> Visit {
+        if number < 0 {
+            return Err(Halt::ENOUGH);
+        }
+        if number > u64::MAX.into() {
+            self.too_large.get_or_insert_with(|| too_large(number, span));
+        }
+        self.count_item(meter)?;
+        self.arguments.push(number as u64);
+        Ok(())
+    }
+}
+
+#[cold]
+fn too_large(number: i128, span: &Span) -> Error {
+    Error::input(format!("overflow: {number} is too large for an argument"))
+        .at(span.clone())
+        .with_hint("the most is 2**64 - 1; if the numbers only grow, end the game with an `if`")
+}
+
+fn is_negative(argument: &Argument) -> bool {
+    match &argument.given {
+        Given::Number(number) => *number < 0,
+        Given::Size(rows, columns) => *rows < 0 || *columns < 0,
+        Given::Named(_, inner) => inner.iter().any(is_negative),
+        Given::Range(..) | Given::Text(_) | Given::Code(_) => false,
+    }
+}
+
+impl Machine<'_> {
+    /// A position outside any rule.
+    pub(super) fn position(&mut self, terms: &[Term]) -> Result<Position> {
+        let mut parts = Parts::default();
+        finished(self.add(terms, &mut parts))?;
+        Ok(parts.others)
+    }
+
+    /// Fills `parts` with what a move leaves. False if it would leave a negative number.
+    #[inline]
+    pub(super) fn leave(&mut self, terms: &[Term], parts: &mut Parts) -> Result<bool> {
+        parts.arguments.clear();
+        parts.ends.clear();
+        if !parts.others.components().is_empty() {
+            parts.others = Position::default();
+        }
+        (parts.is_move, parts.items, parts.too_large) = (true, 0, None);
+        let legal = finished(self.add(terms, parts))?;
+        parts.too_large.take_if(|_| legal).map_or(Ok(legal), Err)
+    }
+
+    #[inline]
+    fn add(&mut self, terms: &[Term], parts: &mut Parts) -> Visit {
+        for Term { kind, span } in terms {
+            if let TermKind::Own(game, items) = kind {
+                self.each_of(items, &mut |m: &mut Self, item| parts.push(item, span, m.meter))?;
+                parts.ends.push((*game, parts.arguments.len()));
+            } else if !finished(self.add_other(kind, span, parts))
+                .map_err(|e| e.at(span.clone()))?
+            {
+                return Err(Halt::ENOUGH);
+            }
+        }
+        Ok(())
+    }
+
+    fn add_other(&mut self, kind: &TermKind, span: &Span, parts: &mut Parts) -> Visit {
+        parts.count_item(self.meter)?;
+        let position = match kind {
+            TermKind::Own(..) => return Ok(()),
+            TermKind::OwnHeaps(game, list) => {
+                return self.each(list, &mut |machine: &mut Self, heap| {
+                    parts.push(heap, span, machine.meter)?;
+                    parts.ends.push((*game, parts.arguments.len()));
+                    Ok(())
+                });
+            }
+            TermKind::SumFor(terms, loops) => {
+                return self.loops(loops, &mut |machine: &mut Self| {
+                    parts.count_item(machine.meter)?;
+                    machine.add(terms, parts)
+                });
+            }
+            TermKind::Call(name, lists) => {
+                let parameters = self.counted_brackets(&lists[0], parts)?;
+                let arguments = self.counted_brackets(&lists[1], parts)?;
+                if parts.is_move && arguments.items.iter().any(is_negative) {
+                    return Err(Halt::ENOUGH);
+                }
+                self.registry.build(name, parameters, arguments, self.meter)?
+            }
+            TermKind::Star(size) => match self.inputs(std::slice::from_ref(size), parts)?.pop() {
+                Some(size) if parts.is_move && is_negative(&size) => return Err(Halt::ENOUGH),
+                Some(size) => self.registry.star(&size)?,
+                None => Position::default(),
+            },
+            TermKind::Number(number) => match self.number(number)? {
+                0 => Position::default(),
+                number => {
+                    let message = format!("the number {number} is not an impartial game");
+                    let hint = format!("for a Nim heap, write `nim({number})`");
+                    return Err(Error::input(message).with_hint(hint).into());
+                }
+            },
         };
-        Ok(Arguments {
-            items: self.items(&list.items, scope)?,
-            span: list.span.clone(),
-            typed: true,
-        })
+        match parts.others.components() {
+            [] => parts.others = position,
+            _ => parts.others += position,
+        }
+        Ok(())
     }
 
-    fn items<'t>(&mut self, exprs: &'t [Expr], scope: &mut Scope<'t>) -> Result<Vec<Argument>> {
-        let mut items = Vec::with_capacity(exprs.len());
-        for expr in exprs {
-            let list = match &expr.kind {
-                ExprKind::Spread(list) => list,
-                ExprKind::List(_) => expr,
-                _ => {
-                    items.push(self.argument(expr, scope)?);
+    pub(super) fn brackets(&mut self, list: &Brackets) -> Result<Arguments> {
+        self.counted_brackets(list, &mut Parts::default())
+    }
+
+    fn counted_brackets(&mut self, list: &Brackets, parts: &mut Parts) -> Result<Arguments> {
+        let items = self.inputs(&list.inputs, parts)?;
+        Ok(Arguments { items, span: list.span.clone(), typed: list.typed })
+    }
+
+    fn inputs(&mut self, inputs: &[Input], parts: &mut Parts) -> Result<Vec<Argument>> {
+        let mut items = Vec::with_capacity(inputs.len());
+        for Input { kind, span } in inputs {
+            let given = match kind {
+                InputKind::Number(number) => Given::Number(self.number(number)?),
+                InputKind::Range(ends) => {
+                    Given::Range(self.number(&ends[0])?, self.number(&ends[1])?)
+                }
+                InputKind::Size(sides) => {
+                    Given::Size(self.number(&sides[0])?, self.number(&sides[1])?)
+                }
+                InputKind::Text(text) => Given::Text(text.clone()),
+                InputKind::Code(code) => Given::Code(code.clone()),
+                InputKind::Named(name, inner) => {
+                    Given::Named(name.clone(), self.inputs(inner, parts)?)
+                }
+                InputKind::Spread(list) => {
+                    finished(self.each(list, &mut |machine: &mut Self, number| {
+                        parts.count_item(machine.meter).map_err(|error| error.at(span.clone()))?;
+                        items.push(Argument { given: Given::Number(number), span: span.clone() });
+                        Ok(())
+                    }))?;
                     continue;
                 }
             };
-            let _ = scope.each(list, &mut |_, number| {
-                self.count_item().map_err(|error| error.at(expr.span.clone()))?;
-                items.push(Argument { given: Given::Number(number), span: expr.span.clone() });
-                Ok(Continue(()))
-            })?;
+            parts.count_item(self.meter)?;
+            items.push(Argument { given, span: span.clone() });
         }
         Ok(items)
-    }
-
-    fn argument<'t>(&mut self, expr: &'t Expr, scope: &mut Scope<'t>) -> Result<Argument> {
-        self.count_item()?;
-        let given = match &expr.kind {
-            ExprKind::Text(text) => Given::Text(text.clone()),
-            ExprKind::Code(code) => Given::Code(code.clone()),
-            ExprKind::By(sides) => Given::Size(scope.number(&sides[0])?, scope.number(&sides[1])?),
-            ExprKind::Call(name, inner) if !FUNCTIONS.contains(&name.text.as_str()) => {
-                Given::Named(name.text.clone(), self.items(inner, scope)?)
-            }
-            _ => match scope.datum(expr)? {
-                Datum::Range(low, high) => Given::Range(low, high),
-                Datum::Number(number) => Given::Number(number),
-                Datum::List(_) => Given::Number(scope.number(expr)?),
-            },
-        };
-        Ok(Argument { given, span: expr.span.clone() })
     }
 }

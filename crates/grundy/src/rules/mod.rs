@@ -1,9 +1,16 @@
-//! Gives syntax trees their meaning: expressions become numbers, and notation becomes positions.
+//! Gives syntax trees their meaning: expressions become numbers, notation becomes positions, and
+//! rules become games. All are compiled once (`code`), and run by one evaluator (`machine`).
 
 mod arithmetic;
 mod build;
-mod evaluate;
+mod code;
+mod compile;
+mod machine;
+mod notation;
 mod number;
+mod user;
 
 pub(crate) use build::{build_position, build_ruleset};
 pub(crate) use number::heap_size;
+pub use user::RuleText;
+pub(crate) use user::define;

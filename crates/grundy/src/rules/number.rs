@@ -1,20 +1,18 @@
 //! A number typed on its own, such as the value of a flag.
 
-use super::evaluate::Scope;
+use super::compile::Compiler;
+use super::machine::Machine;
 use crate::error::{Error, Result};
+use crate::games::Registry;
 use crate::ruleset::meter::Meter;
-use crate::syntax::Cursor;
+use crate::syntax::parse_expression;
 
 /// The value of a whole-number expression, which must be the size of some heap.
-pub(crate) fn heap_size(text: &str, meter: &Meter) -> Result<u64> {
-    let mut cursor = Cursor::new(text)?;
-    let expr = cursor.expression()?;
-    if !cursor.at_end() {
-        return Err(cursor
-            .expected("the end of the number")
-            .with_hint("write it as 1000000 or 10**6"));
-    }
-    let number = Scope::new(meter).number(&expr)?;
+pub(crate) fn heap_size(text: &str, registry: &Registry, meter: &Meter) -> Result<u64> {
+    let expr = parse_expression(text).map_err(|e| e.or_hint("write it as 1000000 or 10**6"))?;
+    let mut compiler = Compiler::new(registry, meter);
+    let code = compiler.number(&expr)?;
+    let number = Machine::new(registry, meter, compiler.slots).number(&code)?;
     u64::try_from(number).map_err(|_| {
         Error::input(format!("{number} is not the size of a heap"))
             .at(0..text.len())

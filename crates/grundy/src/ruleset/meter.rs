@@ -18,7 +18,8 @@ pub(crate) struct Meter {
     budget: Budget,
     memory: Arc<Account>,
     threads: OnceLock<usize>,
-    started: Duration,
+    /// When the request began, in nanoseconds of the budget's clock.
+    started: Arc<AtomicU64>,
     steps: AtomicU64,
     next_check: AtomicU64,
     last_step: AtomicU64,
@@ -30,7 +31,7 @@ impl Meter {
         Meter {
             memory: Arc::new(memory),
             threads: OnceLock::new(),
-            started: (budget.clock)(),
+            started: Arc::new(((budget.clock)().as_nanos() as u64).into()),
             steps: 0.into(),
             next_check: 0.into(),
             last_step: u64::MAX.into(),
@@ -46,14 +47,20 @@ impl Meter {
         Meter { memory: Arc::clone(&self.memory), ..Meter::new(budget) }
     }
 
+    /// A meter to keep, for work that is handed none. It shares this one's memory and deadline.
+    pub(crate) fn twin(&self) -> Meter {
+        let (memory, started) = (Arc::clone(&self.memory), Arc::clone(&self.started));
+        Meter { memory, started, ..Meter::new(self.budget.clone()) }
+    }
+
     /// Starts the timeout afresh, for a new request.
     pub(crate) fn restart(&mut self) {
-        self.started = (self.budget.clock)();
+        self.started.store((self.budget.clock)().as_nanos() as u64, Relaxed);
     }
 
     /// The time since the request began.
     pub(crate) fn elapsed(&self) -> Duration {
-        (self.budget.clock)().saturating_sub(self.started)
+        (self.budget.clock)().saturating_sub(Duration::from_nanos(self.started.load(Relaxed)))
     }
 
     /// Fails if the time is up or the caller has cancelled. Any thread may call it.

@@ -13,7 +13,7 @@ const MAX_DEPTH: usize = 100;
 const MAX_LENGTH: usize = 64 << 20;
 
 /// Symbols that word processors put in place of typed ones.
-const LOOKALIKES: [(&str, &str); 9] = [
+const LOOKALIKES: [(&str, &str); 11] = [
     ("-", "−"),
     ("-", "–"),
     ("*", "∗"),
@@ -21,6 +21,8 @@ const LOOKALIKES: [(&str, &str); 9] = [
     (">=", "≥"),
     ("!=", "≠"),
     ("->", "→"),
+    ("->", "−>"),
+    ("->", "–>"),
     ("...", "…"),
     ("+-", "±"),
 ];
@@ -72,6 +74,11 @@ impl<'a> Cursor<'a> {
     /// Whether no space lies between the last token and the next.
     pub(crate) fn touching(&self) -> bool {
         self.at == self.end
+    }
+
+    /// Whether a line break lies between the last token and the next.
+    pub(crate) fn on_new_line(&self) -> bool {
+        self.text[self.end..self.at].contains(['\n', '\r'])
     }
 
     pub(crate) fn at_end(&self) -> bool {

@@ -5,7 +5,8 @@ mod expression;
 pub(crate) mod graph;
 mod literal;
 mod position;
+mod rule;
 pub(crate) mod tree;
 
-pub(crate) use cursor::Cursor;
 pub(crate) use position::parse_position;
+pub(crate) use rule::{parse_expression, parse_family, parse_rules, position_hint};

@@ -46,6 +46,34 @@ pub(crate) enum Clause {
     If(Expr),
 }
 
+/// One line of a rule file.
+#[derive(Clone, Debug)]
+pub(crate) enum Statement {
+    Unordered(Vec<Name>),
+    Rule(Box<Rule>),
+}
+
+/// `game(pattern) -> leaves clauses`.
+#[derive(Clone, Debug)]
+pub(crate) struct Rule {
+    /// The word `left` or `right`, if the rule starts with one.
+    pub(crate) owner: Option<Name>,
+    pub(crate) game: Name,
+    pub(crate) pattern: Vec<Binder>,
+    pub(crate) leaves: Form,
+    pub(crate) clauses: Vec<Clause>,
+    pub(crate) span: Span,
+}
+
+/// One item of a pattern.
+#[derive(Clone, Debug)]
+pub(crate) enum Binder {
+    Number(u64),
+    One(Name),
+    /// `...name`.
+    Run(Name),
+}
+
 /// An argument, or a part of one.
 #[derive(Clone, Debug)]
 pub(crate) struct Expr {

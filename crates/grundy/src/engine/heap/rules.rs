@@ -16,6 +16,21 @@ pub(crate) enum HeapRules {
     UnequalSplit,
 }
 
+impl HeapRules {
+    /// Ranges of amounts from 1 up, none empty, in the form that a subtraction set has.
+    pub(crate) fn merged(mut ranges: Vec<RangeInclusive<u64>>) -> Vec<RangeInclusive<u64>> {
+        ranges.sort_unstable_by_key(|range| *range.start());
+        ranges.dedup_by(|next, kept| {
+            let touches = *next.start() - 1 <= *kept.end();
+            if touches {
+                *kept = *kept.start()..=*kept.end().max(next.end());
+            }
+            touches
+        });
+        ranges
+    }
+}
+
 impl fmt::Display for HeapRules {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {

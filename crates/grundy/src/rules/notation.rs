@@ -1,0 +1,146 @@
+//! Compiles the notation for positions.
+
+use super::arithmetic::FUNCTIONS;
+use super::code::{Brackets, Input, InputKind, Item, List, Term, TermKind};
+use super::compile::Compiler;
+use super::machine::Machine;
+use crate::error::{Error, ErrorKind, Result, shorten};
+use crate::games::arguments::{Argument, Arguments, Given};
+use crate::suggest::did_you_mean;
+use crate::syntax::position_hint;
+use crate::syntax::tree::{self, Expr, ExprKind, Form, FormKind, Name, Span};
+
+impl Compiler<'_> {
+    /// The summands of a position.
+    pub(super) fn terms(&mut self, form: &Form) -> Result<Vec<Term>> {
+        let mut terms = Vec::new();
+        self.add_terms(form, &mut terms)?;
+        Ok(terms)
+    }
+
+    fn add_terms(&mut self, form: &Form, terms: &mut Vec<Term>) -> Result<()> {
+        let span = &form.span;
+        let kind = match &form.kind {
+            FormKind::Sum(forms) => {
+                return forms.iter().try_for_each(|form| self.add_terms(form, terms));
+            }
+            // An impartial game is its own negative.
+            FormKind::Negated(inner) => return self.add_terms(inner, terms),
+            FormKind::Number(Expr { kind: ExprKind::Number(0), .. }) => return Ok(()),
+            FormKind::Number(number) => match self.rule {
+                Some((_, game)) => return Err(number_for_position(game, span)),
+                None => TermKind::Number(self.number(number)?),
+            },
+            FormKind::Star(size) => TermKind::Star(self.input(size)?.into()),
+            FormKind::SumFor(item, clauses) => {
+                let (item, loops) = self.within(clauses, |compiler| compiler.terms(item))?;
+                TermKind::SumFor(item, loops)
+            }
+            FormKind::Call { name, parameters, arguments } => {
+                if let Some(game) = self.rule.and_then(|(games, _)| games.find(&name.text)) {
+                    return self.add_own(game, form, terms);
+                }
+                self.registry.require(name).map_err(|error| self.unknown_game(name, error))?;
+                let lists = [self.brackets(parameters, span)?, self.brackets(arguments, span)?];
+                if self.rule.is_some() {
+                    self.rehearse(name, &lists)?;
+                }
+                TermKind::Call(name.clone(), lists.into())
+            }
+        };
+        terms.push(Term { kind, span: span.clone() });
+        Ok(())
+    }
+
+    fn unknown_game(&self, name: &Name, error: Error) -> Error {
+        let Some((games, game)) = self.rule else { return error };
+        if self.find(&name.text).is_some() || FUNCTIONS.contains(&name.text.as_str()) {
+            return number_for_position(game, &name.span);
+        }
+        match did_you_mean(&name.text, games.names()) {
+            Some(hint) => error.with_hint(hint),
+            None => error,
+        }
+    }
+
+    /// A position of a game that the rules define.
+    fn add_own(&mut self, game: usize, form: &Form, terms: &mut Vec<Term>) -> Result<()> {
+        let (Some((games, _)), FormKind::Call { parameters, arguments, .. }) =
+            (self.rule, &form.kind)
+        else {
+            return Ok(());
+        };
+        let (signature, span) = (&games[game], form.span.clone());
+        let (None, Some(arguments)) = (parameters, arguments) else {
+            let message = format!("`{}` takes a position in round brackets", signature.name);
+            return Err(Error::input(message).at(span).with_hint(position_hint(&signature.name)));
+        };
+        let items = self.each(&arguments.items, |compiler, expr| match expr.kind {
+            ExprKind::List(_) => compiler.list(expr).map(Item::Spread),
+            _ => compiler.item(expr),
+        })?;
+        let counted = items.iter().all(|item| item.one().is_some());
+        let mut add = |kind| terms.push(Term { kind, span: span.clone() });
+        match (signature.is_heap(), counted) {
+            (true, true) => items.into_iter().for_each(|item| add(TermKind::Own(game, vec![item]))),
+            (true, false) => add(TermKind::OwnHeaps(game, List::Items(items))),
+            (false, _) => {
+                if counted {
+                    signature.admit(items.len()).map_err(|e| e.at(arguments.span.clone()))?;
+                }
+                add(TermKind::Own(game, items));
+            }
+        }
+        Ok(())
+    }
+
+    /// Builds a game with 1 for each argument, so that a wrong count of them is found before play.
+    fn rehearse(&self, name: &Name, [parameters, arguments]: &[Brackets; 2]) -> Result<()> {
+        let plain = |input: &Input| matches!(input.kind, InputKind::Number(_));
+        if !parameters.reads.is_nothing() || !arguments.inputs.iter().all(plain) {
+            return Ok(());
+        }
+        let one = |input: &Input| Argument { given: Given::Number(1), span: input.span.clone() };
+        let (items, span) = (arguments.inputs.iter().map(one).collect(), arguments.span.clone());
+        let ones = Arguments { items, span, typed: arguments.typed };
+        let given = Machine::new(self.registry, self.meter, self.slots).brackets(parameters)?;
+        let about_a_value =
+            |at: Span| arguments.inputs.iter().any(|input| input.span.contains(&at.start));
+        match self.registry.build(name, given, ones, self.meter) {
+            Err(error) if error.kind() == ErrorKind::Input => match error.span() {
+                Some(at) if !about_a_value(at.clone()) => Err(error),
+                _ => Ok(()),
+            },
+            _ => Ok(()),
+        }
+    }
+
+    pub(super) fn brackets(&mut self, list: &Option<tree::List>, call: &Span) -> Result<Brackets> {
+        let (items, span) = list.as_ref().map_or((&[][..], call), |list| (&list.items, &list.span));
+        let (inputs, reads) = self.tracking(|compiler| compiler.each(items, Self::input))?;
+        Ok(Brackets { inputs, reads, span: span.clone(), typed: list.is_some() })
+    }
+
+    fn input(&mut self, expr: &Expr) -> Result<Input> {
+        let mut pair = |[a, b]: &[Expr; 2]| Ok::<_, Error>([self.number(a)?, self.number(b)?]);
+        let kind = match &expr.kind {
+            ExprKind::Text(text) => InputKind::Text(text.clone()),
+            ExprKind::Code(code) => InputKind::Code(code.clone()),
+            ExprKind::By(sides) => InputKind::Size(pair(sides)?.into()),
+            ExprKind::Range(ends) => InputKind::Range(pair(ends)?.into()),
+            ExprKind::Spread(list) => InputKind::Spread(self.list(list)?.into()),
+            ExprKind::List(_) => InputKind::Spread(self.list(expr)?.into()),
+            ExprKind::Call(name, inner) if !FUNCTIONS.contains(&name.text.as_str()) => {
+                InputKind::Named(name.text.clone(), self.each(inner, Self::input)?)
+            }
+            _ => InputKind::Number(self.number(expr)?),
+        };
+        Ok(Input { kind, span: expr.span.clone() })
+    }
+}
+
+fn number_for_position(game: &str, span: &Span) -> Error {
+    Error::input("a move must leave a position, and this is a number")
+        .at(span.clone())
+        .with_hint(position_hint(&shorten(game, 60)))
+}

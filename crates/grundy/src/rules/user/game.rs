@@ -1,0 +1,236 @@
+//! All of a solver's rules as one ruleset, so that games which lead to each other share one search.
+
+use std::fmt;
+
+use smallvec::SmallVec;
+
+use super::handover::{Handover, recognise};
+use super::search::Search;
+use super::{Rule, Signatures};
+use crate::engine::heap::HeapRules;
+use crate::error::{Error, Result};
+use crate::games::{Commas, Registry};
+use crate::position::{Position, abridged};
+use crate::rules::build::Parts;
+use crate::rules::machine::Machine;
+use crate::ruleset::context::Context;
+use crate::ruleset::meter::Meter;
+use crate::ruleset::moves::{Halt, Move, Shortcut, Visit, Visitor, finished};
+use crate::ruleset::{Effort, Ruleset, Spelling};
+
+/// With more moves than this, the heap engine finds the winning ones instead of a walk through all.
+const MOVES_WORTH_WALKING: f64 = 10_000.0;
+
+/// A position of one of the games. The arguments of an unordered game are sorted.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(super) struct State {
+    game: usize,
+    arguments: SmallVec<[u64; 3]>,
+}
+
+pub(super) struct Book {
+    pub(super) signatures: Signatures,
+    /// The rules of each game.
+    pub(super) rules: Vec<Vec<Rule>>,
+    /// For each game, the heap game that it provably is.
+    handovers: Vec<Option<Handover>>,
+    /// The most slots that a rule needs.
+    slots: usize,
+    /// The other games, which a move may leave.
+    registry: Registry,
+    /// [`Ruleset::moves`] is given no budget, and a rule can work for long between two moves.
+    meter: Meter,
+}
+
+impl Book {
+    pub(super) fn new(
+        signatures: Signatures,
+        rules: Vec<Vec<Rule>>,
+        slots: usize,
+        registry: Registry,
+        meter: &Meter,
+    ) -> Result<Book> {
+        let handovers = rules.iter().enumerate().map(|(game, rules)| {
+            let machine = Machine::new(&registry, meter, slots);
+            if signatures[game].is_heap() { recognise(game, rules, machine) } else { Ok(None) }
+        });
+        let handovers = handovers.collect::<Result<_>>()?;
+        Ok(Book { signatures, rules, handovers, slots, registry, meter: meter.twin() })
+    }
+
+    pub(super) fn machine<'a>(&'a self, meter: &'a Meter) -> Machine<'a> {
+        Machine::new(&self.registry, meter, self.slots)
+    }
+
+    pub(super) fn state(&self, game: usize, arguments: &[u64]) -> State {
+        let mut arguments = SmallVec::from_slice(arguments);
+        if self.signatures[game].unordered {
+            arguments.sort_unstable();
+        }
+        State { game, arguments }
+    }
+
+    /// A position's notation, cut short enough for a message.
+    pub(super) fn brief(&self, game: usize, arguments: &[u64]) -> String {
+        abridged(&format_args!("{}({})", self.signatures[game].name, Commas(arguments)), 60)
+    }
+
+    /// Fills `parts` with what `rule` leaves as the machine stands. False if that is no move.
+    #[inline]
+    pub(super) fn leave(
+        &self,
+        rule: &Rule,
+        machine: &mut Machine,
+        parts: &mut Parts,
+    ) -> Result<bool> {
+        if !machine.leave(&rule.leaves, parts)? {
+            return Ok(false);
+        }
+        for (game, arguments) in parts.own() {
+            let signature = &self.signatures[game];
+            signature.admit(arguments.len()).map_err(|error| error.at(rule.span.clone()))?;
+            if signature.unordered {
+                arguments.sort_unstable();
+            }
+        }
+        Ok(true)
+    }
+
+    /// Runs `body` for each way in which each rule matches a position.
+    #[inline]
+    pub(super) fn each_match<'a>(
+        &self,
+        game: usize,
+        arguments: &[u64],
+        machine: &mut Machine<'a>,
+        mut body: impl FnMut(&Rule, &mut Machine<'a>) -> Visit,
+    ) -> Visit {
+        for rule in &self.rules[game] {
+            let visit = rule.pattern.each_match(arguments, machine, &mut |m| body(rule, m));
+            let blame = |error: Error| rule.blame(error, &self.brief(game, arguments));
+            if !finished(visit).map_err(blame)? {
+                return Err(Halt::ENOUGH);
+            }
+        }
+        Ok(())
+    }
+
+    /// The heap game that gives the nimber of this position, if any does.
+    #[inline]
+    pub(super) fn handover(&self, game: usize, arguments: &[u64]) -> Option<&Handover> {
+        self.handovers[game].as_ref().filter(|handover| handover.suits(arguments[0]))
+    }
+}
+
+/// Visits a move, which is called `take 3` if all that it does is to lower a heap.
+fn offer(
+    from: &State,
+    is_heap: bool,
+    parts: &[State],
+    others: &Position,
+    visit: &mut impl Visitor<State>,
+) -> Visit {
+    if !others.components().is_empty() {
+        return visit(Move::to_sum(parts).and(others));
+    }
+    match parts {
+        [to] if is_heap && to.game == from.game && to.arguments < from.arguments => {
+            visit(Move::to(to).label(&|| format!("take {}", from.arguments[0] - to.arguments[0])))
+        }
+        _ => visit(Move::to_sum(parts)),
+    }
+}
+
+impl Ruleset for Book {
+    type Position = State;
+
+    fn name(&self) -> &str {
+        "your rules"
+    }
+
+    fn moves(&self, from: &State, visit: &mut impl Visitor<State>) -> Visit {
+        let is_heap = self.signatures[from.game].is_heap();
+        let (mut parts, mut states) = (Parts::default(), SmallVec::<[State; 2]>::new());
+        let machine = &mut self.machine(&self.meter);
+        self.each_match(from.game, &from.arguments, machine, |rule, machine| {
+            machine.loops(&rule.loops, &mut |machine| {
+                if !self.leave(rule, machine, &mut parts)? {
+                    return Ok(());
+                }
+                // The states are written over, so that long ones keep their memory.
+                let mut count = 0;
+                for (game, arguments) in parts.own() {
+                    if count == states.len() {
+                        states.push(State { game, arguments: SmallVec::new() });
+                    }
+                    states[count].game = game;
+                    states[count].arguments.clear();
+                    states[count].arguments.extend_from_slice(arguments);
+                    count += 1;
+                }
+                offer(from, is_heap, &states[..count], &parts.others, visit)
+            })
+        })
+    }
+
+    fn write(&self, state: &State, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}", Commas(&state.arguments))
+    }
+
+    fn spelling(&self, state: &State) -> Spelling<'_> {
+        let signature = &self.signatures[state.game];
+        match signature.is_heap() {
+            true => Spelling::Listed(&signature.name),
+            false => Spelling::Alone(&signature.name),
+        }
+    }
+
+    fn noun(&self, state: &State) -> &'static str {
+        if self.signatures[state.game].is_heap() { "heap" } else { "part" }
+    }
+
+    fn effort(&self, state: &State) -> Option<Effort> {
+        self.handover(state.game, &state.arguments)?.game.ruleset().effort(&state.arguments[0])
+    }
+
+    fn normal_nimber(&self, state: &State, cx: &mut Context) -> Result<Option<u64>> {
+        let State { game, arguments } = state;
+        if let Some(handover) = self.handover(*game, arguments) {
+            return handover.nimber(arguments[0], cx).map(Some);
+        }
+        let make = |meter: &Meter| Search::new(self, meter);
+        cx.table(make, |search, cx| search.nimber(self, *game, arguments, cx)).map(Some)
+    }
+
+    fn normal_moves_to(
+        &self,
+        from: &State,
+        nimber: u64,
+        cx: &mut Context,
+        visit: &mut impl Visitor<State>,
+    ) -> Shortcut {
+        let handover = self.handover(from.game, &from.arguments);
+        let many = self.effort(from).is_some_and(|e| e.moves > e.positions * MOVES_WORTH_WALKING);
+        let Some(handover) = handover.filter(|_| many) else { return Ok(false) };
+        let nothing = Position::default();
+        handover.game.enter(cx, |heaps, cx| {
+            heaps.normal_moves_to(&from.arguments[0], nimber, cx, &mut |option: Move<'_, u64>| {
+                let parts = option.parts.iter().map(|&heap| self.state(from.game, &[heap]));
+                offer(from, true, &parts.collect::<SmallVec<[_; 3]>>(), &nothing, visit)
+            })
+        })
+    }
+
+    fn misere_like_nim_heap(&self, state: &State) -> bool {
+        let handover = self.handovers[state.game].as_ref();
+        handover.is_some_and(|to| to.game.ruleset().misere_like_nim_heap(&state.arguments[0]))
+    }
+
+    fn heap(&self, like: &State, size: u64) -> Option<State> {
+        self.signatures[like.game].is_heap().then(|| self.state(like.game, &[size]))
+    }
+
+    fn heap_rules(&self, like: &State) -> Option<HeapRules> {
+        self.handovers[like.game].as_ref()?.bounded_rules()
+    }
+}

@@ -1,0 +1,249 @@
+//! Games that users write as rules.
+
+mod affine;
+mod cells;
+mod game;
+mod handover;
+mod lanes;
+mod pattern;
+mod search;
+mod sweep;
+
+use std::ops::Index;
+use std::sync::Arc;
+
+use hashbrown::HashMap;
+
+use super::code::{Loop, Term};
+use super::compile::Compiler;
+use crate::error::{Error, Result, shorten};
+use crate::games::Registry;
+use crate::games::registry::{Build, Call, GameInfo};
+use crate::position::{Game, Position};
+use crate::ruleset::meter::Meter;
+use crate::suggest::did_you_mean;
+use crate::syntax::parse_rules;
+use crate::syntax::tree::{self, Binder, Name, Span, Statement};
+use game::Book;
+use pattern::Pattern;
+
+/// Rules as text, for [`Solver::add_rules`](crate::Solver::add_rules). A string converts into this.
+#[derive(Clone, Debug)]
+pub struct RuleText {
+    text: Arc<str>,
+    file: Option<Arc<str>>,
+}
+
+impl RuleText {
+    /// Rules that were read from `file`, which errors will name.
+    pub fn from_file(file: &str, text: &str) -> RuleText {
+        RuleText { file: Some(file.into()), ..text.into() }
+    }
+
+    fn locate(&self, error: Error) -> Error {
+        if error.place().is_some() {
+            return error;
+        }
+        let error = error.within(&self.text);
+        match &self.file {
+            Some(file) => error.in_file(file),
+            None => error,
+        }
+    }
+}
+
+impl From<&str> for RuleText {
+    fn from(text: &str) -> RuleText {
+        RuleText { text: text.trim_start_matches('\u{feff}').into(), file: None }
+    }
+}
+
+/// What the patterns of a game say about its positions.
+pub(super) struct Signature {
+    pub(super) name: String,
+    unordered: bool,
+    /// The lengths of its patterns that have no `...`, ascending.
+    counts: Vec<usize>,
+    /// Whether a pattern has `...`.
+    variadic: bool,
+}
+
+impl Signature {
+    /// Whether each argument is a heap of its own.
+    pub(super) fn is_heap(&self) -> bool {
+        !self.variadic && self.counts == [1]
+    }
+
+    /// Refuses a count of arguments that no pattern fits.
+    #[inline]
+    pub(super) fn admit(&self, count: usize) -> Result<()> {
+        if self.variadic || self.counts.contains(&count) { Ok(()) } else { Err(self.refuse(count)) }
+    }
+
+    #[cold]
+    fn refuse(&self, count: usize) -> Error {
+        let counts: Vec<String> = self.counts.iter().map(usize::to_string).collect();
+        let (name, counts) = (&self.name, counts.join(" or "));
+        Error::input(format!("`{name}` takes {counts} arguments, and this has {count}"))
+            .with_hint(format!("for example, `{}`", self.example()))
+    }
+
+    fn example(&self) -> String {
+        let count = self.counts.first().copied().unwrap_or(3);
+        format!("{}({})", self.name, vec![if count == 1 { "10" } else { "3" }; count].join(","))
+    }
+}
+
+/// The games that a set of rules defines, in the order of their first rules.
+#[derive(Default)]
+pub(super) struct Signatures {
+    games: Vec<Signature>,
+    by_name: HashMap<String, usize>,
+}
+
+impl Signatures {
+    pub(super) fn find(&self, name: &str) -> Option<usize> {
+        self.by_name.get(&name.to_ascii_lowercase()).copied()
+    }
+
+    pub(super) fn names(&self) -> impl Iterator<Item = &str> {
+        self.games.iter().map(|game| game.name.as_str())
+    }
+
+    fn add(&mut self, rule: &tree::Rule, registry: &Registry) -> Result<()> {
+        let Name { text: name, span } = &rule.game;
+        if let Some(owner) = &rule.owner {
+            let message = format!("rules for `{}` alone are not supported yet", owner.text);
+            let hint = "both players must have the same moves";
+            return Err(Error::unsupported(message).at(owner.span.clone()).with_hint(hint));
+        }
+        let index = self.find(name).unwrap_or(self.games.len());
+        if index == self.games.len() {
+            if registry.require(&rule.game).is_ok() || name.eq_ignore_ascii_case("sum") {
+                let error = Error::input(format!("`{name}` is built in, and cannot be redefined"));
+                return Err(error.at(span.clone()).with_hint(format!("call yours `my{name}`")));
+            }
+            self.by_name.insert(name.to_ascii_lowercase(), index);
+            let (name, counts) = (name.clone(), Vec::new());
+            self.games.push(Signature { name, unordered: false, counts, variadic: false });
+        }
+        let game = &mut self.games[index];
+        if rule.pattern.iter().any(|binder| matches!(binder, Binder::Run(_))) {
+            game.variadic = true;
+        } else if let Err(place) = game.counts.binary_search(&rule.pattern.len()) {
+            game.counts.insert(place, rule.pattern.len());
+        }
+        Ok(())
+    }
+
+    fn mark_unordered(&mut self, name: &Name) -> Result<()> {
+        let Some(index) = self.find(&name.text) else {
+            let hint = did_you_mean(&name.text, self.names());
+            return Err(Error::input(format!("no rule defines `{}`", shorten(&name.text, 60)))
+                .at(name.span.clone())
+                .with_hint(hint.unwrap_or_else(|| "`unordered` names a game of your own".into())));
+        };
+        self.games[index].unordered = true;
+        Ok(())
+    }
+}
+
+impl Index<usize> for Signatures {
+    type Output = Signature;
+
+    fn index(&self, game: usize) -> &Signature {
+        &self.games[game]
+    }
+}
+
+/// A compiled rule.
+struct Rule {
+    /// Its place among the rules of all games.
+    number: usize,
+    pattern: Pattern,
+    loops: Vec<Loop>,
+    leaves: Vec<Term>,
+    source: RuleText,
+    span: Span,
+}
+
+impl Rule {
+    fn text(&self) -> String {
+        let lines = self.source.text[self.span.clone()].lines().map(str::trim);
+        lines.collect::<Vec<_>>().join(" ")
+    }
+
+    /// Names this rule and the position in an error that came from running the rule there.
+    #[cold]
+    fn blame(&self, error: Error, position: &str) -> Error {
+        let rule = shorten(&self.text(), 100);
+        self.source.locate(error.arising(format_args!("at {position} in the rule `{rule}`")))
+    }
+}
+
+/// Compiles `texts` as one set of rules, in place of any that `registry` had.
+pub(crate) fn define(texts: &[RuleText], registry: &mut Registry, meter: &Meter) -> Result<()> {
+    let others = registry.without_rules();
+    let (mut rules, mut unordered) = (Vec::new(), Vec::new());
+    let mut signatures = Signatures::default();
+    for source in texts {
+        for statement in parse_rules(&source.text).map_err(|error| source.locate(error))? {
+            meter.tick(1)?;
+            match statement {
+                Statement::Unordered(names) => unordered.push((names, source)),
+                Statement::Rule(rule) => {
+                    signatures.add(&rule, &others).map_err(|error| source.locate(error))?;
+                    rules.push((rule, source));
+                }
+            }
+        }
+    }
+    for (names, source) in unordered {
+        let marked = names.iter().try_for_each(|name| signatures.mark_unordered(name));
+        marked.map_err(|error| source.locate(error))?;
+    }
+
+    let mut by_game: Vec<Vec<Rule>> = signatures.names().map(|_| Vec::new()).collect();
+    let mut slots = 0;
+    for (number, (rule, source)) in rules.iter().enumerate() {
+        let game = signatures.find(&rule.game.text).unwrap_or_default();
+        let mut compiler = Compiler::new(&others, meter);
+        compiler.rule = Some((&signatures, &rule.game.text));
+        let pattern = Pattern::compile(&rule.pattern, signatures[game].unordered, &mut compiler);
+        let pattern = pattern.map_err(|error| source.locate(error))?;
+        let body = compiler.within(&rule.clauses, |compiler| compiler.terms(&rule.leaves));
+        let (leaves, loops) = body.map_err(|error| source.locate(error))?;
+        let (source, span) = (RuleText::clone(source), rule.span.clone());
+        by_game[game].push(Rule { number, pattern, loops, leaves, source, span });
+        slots = slots.max(compiler.slots);
+    }
+
+    let book = Game::new(Book::new(signatures, by_game, slots, others, meter)?);
+    registry.set_rules((0..book.ruleset().rules.len()).map(|game| entry(&book, game)).collect());
+    Ok(())
+}
+
+/// One game's line in the registry.
+fn entry(book: &Game<Book>, game: usize) -> (GameInfo, Arc<Build>) {
+    let signature = &book.ruleset().signatures[game];
+    let declaration = signature.unordered.then(|| format!("unordered {}", signature.name));
+    let rules = declaration.into_iter().chain(book.ruleset().rules[game].iter().map(Rule::text));
+    let rules = rules.collect::<Vec<_>>().join("; ");
+    let info = GameInfo::custom(&signature.name, &rules, signature.example());
+    let book = book.clone();
+    let build = move |call: &mut Call| {
+        call.no_parameters()?;
+        let rules = book.ruleset();
+        if rules.signatures[game].is_heap() {
+            let heaps = call.numbers("a heap")?.into_iter();
+            let heaps = heaps.map(|heap| book.component(rules.state(game, &[heap])));
+            return Ok(Position::listing(heaps.collect()));
+        }
+        let arguments = call.numbers("an argument")?;
+        rules.signatures[game]
+            .admit(arguments.len())
+            .map_err(|e| e.at(call.arguments.span.clone()))?;
+        Ok(book.at(rules.state(game, &arguments)))
+    };
+    (info, Arc::new(build))
+}

@@ -1,0 +1,185 @@
+//! Matches the left side of a rule against a position's arguments, in every way that fits.
+
+use smallvec::SmallVec;
+
+use crate::error::{Error, Result};
+use crate::rules::code::Slot;
+use crate::rules::compile::Compiler;
+use crate::rules::machine::Machine;
+use crate::ruleset::moves::Visit;
+use crate::syntax::tree::Binder;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Step {
+    Number(u64),
+    Bind(Slot),
+    /// A name that came earlier in the pattern.
+    Same(Slot),
+    BindRun(Slot),
+    SameRun(Slot),
+}
+
+impl Step {
+    fn is_run(&self) -> bool {
+        matches!(self, Step::BindRun(_) | Step::SameRun(_))
+    }
+}
+
+pub(super) struct Pattern {
+    pub(super) steps: Vec<Step>,
+    /// How many steps match exactly one argument.
+    singles: usize,
+    unordered: bool,
+}
+
+impl Pattern {
+    pub(super) fn compile(
+        binders: &[Binder],
+        unordered: bool,
+        compiler: &mut Compiler,
+    ) -> Result<Pattern> {
+        let mut steps = Vec::new();
+        for binder in binders {
+            let (name, is_run) = match binder {
+                Binder::Number(number) => {
+                    steps.push(Step::Number(*number));
+                    continue;
+                }
+                Binder::One(name) => (name, false),
+                Binder::Run(name) => (name, true),
+            };
+            let known = compiler.find(&name.text).map(|known| (known.slot, known.is_list));
+            steps.push(match (known, is_run) {
+                (None, false) => Step::Bind(compiler.bind(&name.text, false)),
+                (None, true) => Step::BindRun(compiler.bind(&name.text, true)),
+                (Some((slot, false)), false) => Step::Same(slot),
+                (Some((slot, true)), true) => Step::SameRun(slot),
+                _ => {
+                    let message = format!("`{}` stands for both a number and a list", name.text);
+                    let error = Error::input(message).at(name.span.clone());
+                    return Err(error.with_hint("give the two different names"));
+                }
+            });
+        }
+        if unordered {
+            steps.sort_by_key(Step::is_run);
+        }
+        let singles = steps.iter().filter(|step| !step.is_run()).count();
+        Ok(Pattern { steps, singles, unordered })
+    }
+
+    /// Runs `body` for each match. The arguments of an unordered game come sorted.
+    #[inline]
+    pub(super) fn each_match<'a>(
+        &self,
+        arguments: &[u64],
+        machine: &mut Machine<'a>,
+        body: &mut impl FnMut(&mut Machine<'a>) -> Visit,
+    ) -> Visit {
+        let fixed = self.singles == self.steps.len();
+        if arguments.len() < self.singles || fixed && arguments.len() > self.singles {
+            return Ok(());
+        }
+        if fixed && !self.unordered {
+            let fits = self.steps.iter().zip(arguments).all(|(&step, &n)| fits(step, n, machine));
+            return if fits { body(machine) } else { Ok(()) };
+        }
+        machine.matched.clear();
+        machine.matched.extend_from_slice(arguments);
+        self.match_from(&self.steps, 0, machine, body)
+    }
+
+    /// Matches `steps` against the arguments from index `at` on.
+    fn match_from<'a>(
+        &self,
+        steps: &[Step],
+        at: usize,
+        machine: &mut Machine<'a>,
+        body: &mut dyn FnMut(&mut Machine<'a>) -> Visit,
+    ) -> Visit {
+        machine.meter.tick(1)?;
+        let end = machine.matched.len();
+        let Some((&step, rest)) = steps.split_first() else {
+            return if at == end { body(machine) } else { Ok(()) };
+        };
+        if !step.is_run() {
+            // Each distinct argument comes to the front in turn, and the others stay sorted.
+            for chosen in at..if self.unordered { end } else { end.min(at + 1) } {
+                let argument = machine.matched[chosen];
+                let repeated = chosen > at && machine.matched[chosen - 1] == argument;
+                if !repeated && fits(step, argument, machine) {
+                    machine.matched[at..=chosen].rotate_right(1);
+                    self.match_from(rest, at + 1, machine, body)?;
+                    machine.matched[at..=chosen].rotate_left(1);
+                }
+            }
+            return Ok(());
+        }
+        let mut take = |machine: &mut Machine<'a>, to: usize| match run_fits(step, at..to, machine)
+        {
+            true => self.match_from(rest, to, machine, body),
+            false => machine.meter.tick(1).map_err(Into::into),
+        };
+        let runs_follow = rest.iter().any(Step::is_run);
+        match (runs_follow, self.unordered) {
+            (false, _) if at + rest.len() > end => Ok(()),
+            (false, _) => take(machine, end - rest.len()),
+            (true, false) => (at..=end).try_for_each(|to| take(machine, to)),
+            (true, true) => each_choice(at, machine, &mut take),
+        }
+    }
+}
+
+#[inline]
+fn fits(step: Step, argument: u64, machine: &mut Machine) -> bool {
+    match step {
+        Step::Number(number) => number == argument,
+        Step::Same(slot) => machine.slots[slot] == argument.into(),
+        Step::Bind(slot) => {
+            machine.slots[slot] = argument.into();
+            true
+        }
+        Step::BindRun(_) | Step::SameRun(_) => false,
+    }
+}
+
+fn run_fits(step: Step, run: std::ops::Range<usize>, machine: &mut Machine) -> bool {
+    match step {
+        Step::BindRun(slot) => {
+            machine.set_run(slot, run);
+            true
+        }
+        Step::SameRun(slot) => machine.matched[machine.run_bounds(slot)] == machine.matched[run],
+        _ => false,
+    }
+}
+
+/// Brings each sub-multiset of the sorted arguments from `at` on to the front, and says where it ends.
+fn each_choice<'a>(
+    at: usize,
+    machine: &mut Machine<'a>,
+    take: &mut impl FnMut(&mut Machine<'a>, usize) -> Visit,
+) -> Visit {
+    let equal_runs = machine.matched[at..].chunk_by(|a, b| a == b);
+    // Each distinct value, how many there are, and how many of them are chosen.
+    let mut groups: SmallVec<[(u64, usize, usize); 8]> =
+        equal_runs.map(|run| (run[0], run.len(), 0)).collect();
+    let mut more = true;
+    loop {
+        machine.meter.tick(machine.matched.len() as u64)?;
+        machine.matched.truncate(at);
+        let copies = std::iter::repeat_n;
+        machine.matched.extend(groups.iter().flat_map(|&(value, _, chosen)| copies(value, chosen)));
+        let to = machine.matched.len();
+        machine.matched.extend(groups.iter().flat_map(|&(n, all, chosen)| copies(n, all - chosen)));
+        if !more {
+            // The count has come round to none chosen, which is the order that the caller had.
+            return Ok(());
+        }
+        take(machine, to)?;
+        more = groups.iter_mut().any(|(_, all, chosen)| {
+            *chosen = (*chosen + 1) % (*all + 1);
+            *chosen > 0
+        });
+    }
+}
