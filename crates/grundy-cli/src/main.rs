@@ -6,6 +6,7 @@ mod failure;
 mod interrupt;
 mod options;
 mod progress;
+mod prompt;
 mod rules;
 mod session;
 
@@ -31,6 +32,8 @@ const EXAMPLES: &str = "\
 Examples:
   grundy solve nim 3 4 5
   grundy solve \"nim(7,4,5) + kayles(1000000) + chomp(3x4)\"
+  grundy solve --explain \"reach[100,10](23)\"
+  grundy play chomp 4x7
   grundy period 0.354
   grundy games
 

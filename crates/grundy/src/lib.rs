@@ -17,7 +17,9 @@
 
 mod engine;
 mod error;
+mod explain;
 mod games;
+mod play;
 mod position;
 mod query;
 mod render;
@@ -29,9 +31,12 @@ mod value;
 
 pub use engine::search::packed::Packed;
 pub use error::{Error, ErrorKind, Place, Result};
+pub use explain::steps::{Cell, Explanation, Grid, Lesson, Step};
 pub use games::files::{Disk, Files};
 pub use games::registry::GameInfo;
+pub use play::{Level, Match, Side, Turn, TurningPoint};
 pub use position::{Game, Position};
+pub use query::draw::{GameGraph, Mark, Panel, Picture};
 pub use query::graph::{LabelledGraph, LabelledVertex};
 pub use query::moves::ListedMove;
 pub use query::period::{PeriodOptions, PeriodStatus, Periodicity, SparseSpace};
@@ -42,6 +47,8 @@ pub use rules::RuleText;
 pub use ruleset::budget::{Budget, Progress};
 pub use ruleset::context::Context;
 pub use ruleset::moves::{Halt, Move, Player, Shortcut, Visit, Visitor};
+pub use ruleset::scene::{Figure, PlacedMove, Scene, Shape};
+pub use ruleset::words::MoveWords;
 pub use ruleset::{Effort, Need, Ruleset, Spelling};
 pub use syntax::graph::{FirstLine, GraphFormat, GraphOptions};
 pub use value::{Method, Outcome, Play, Value};

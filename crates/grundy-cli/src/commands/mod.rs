@@ -1,8 +1,10 @@
 //! A file for each command.
 
+mod draw;
 mod games;
 mod graph;
 mod period;
+mod play;
 mod solve;
 mod value;
 
@@ -15,6 +17,8 @@ use crate::session::Session;
 pub enum Command {
     Solve(solve::Solve),
     Value(value::Value),
+    Play(play::Play),
+    Draw(draw::Draw),
     Graph(graph::Graph),
     Period(period::Period),
     Games(games::Games),
@@ -27,6 +31,8 @@ impl Command {
             Command::Value(command) => command.run(session),
             Command::Graph(command) => command.run(session),
             Command::Period(command) => command.run(session),
+            Command::Play(command) => command.run(session),
+            Command::Draw(command) => command.run(session),
             Command::Games(command) => command.run(session),
         }
     }

@@ -1,4 +1,4 @@
-use clap::Args;
+use clap::{Args, ValueEnum};
 use grundy::{Solution, SolveOptions};
 
 use crate::batch;
@@ -16,12 +16,27 @@ pub struct Solve {
     position: PositionWords,
     #[command(flatten)]
     convention: Convention,
-    /// The most winning moves to list
-    #[arg(long, value_name = "N", default_value_t = 1000)]
-    max_moves: usize,
+    /// Show why
+    #[arg(long)]
+    explain: bool,
+    /// How to write the answer
+    #[arg(long, default_value = "text")]
+    format: Format,
+    /// The most winning moves to list [default: 1000, or 5 above an explanation]
+    #[arg(long, value_name = "N")]
+    max_moves: Option<usize>,
     /// Also find how long the game lasts when the winner hurries and the loser delays
     #[arg(long)]
     remoteness: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Format {
+    Text,
+    #[value(alias = "md")]
+    Markdown,
+    #[value(alias = "tex")]
+    Latex,
 }
 
 impl Solve {
@@ -29,20 +44,34 @@ impl Solve {
         match self.position.text().as_str() {
             "-" => batch::each_line(session, |session, line| {
                 let solution = self.solve(session, line)?;
-                session.answer(&solution, format_args!("{solution:#}"))
+                match self.explain || self.format != Format::Text {
+                    true => self.show(session, &solution, "\n"),
+                    false => session.answer(&solution, format_args!("{solution:#}")),
+                }
             }),
             text => {
-                let solution = self.solve(session, text)?;
-                session.answer(&solution, &solution)
+                self.solve(session, text).and_then(|solution| self.show(session, &solution, ""))
             }
         }
     }
 
     fn solve(&self, session: &mut Session, text: &str) -> Result<Solution> {
-        let options = SolveOptions::new(self.convention.play())
-            .max_moves(self.max_moves)
-            .remoteness(self.remoteness);
+        let mut options = SolveOptions::new(self.convention.play())
+            .remoteness(self.remoteness)
+            .explain(self.explain);
+        // A long list would push the explanation off the screen.
+        if let Some(most) = self.max_moves.or((self.explain && !session.json).then_some(5)) {
+            options = options.max_moves(most);
+        }
         let position = session.solver.parse(text)?;
         Ok(session.solver.solve(&position, options)?)
+    }
+
+    fn show(&self, session: &mut Session, solution: &Solution, gap: &str) -> Result {
+        match self.format {
+            Format::Text => session.answer(solution, format_args!("{solution}{gap}")),
+            Format::Markdown => session.answer(solution, solution.to_markdown() + gap),
+            Format::Latex => session.answer(solution, solution.to_latex() + gap),
+        }
     }
 }

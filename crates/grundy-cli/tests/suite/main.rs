@@ -2,6 +2,7 @@
 
 mod graph;
 mod period;
+mod play;
 mod solve;
 
 use std::io::Write;

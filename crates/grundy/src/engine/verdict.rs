@@ -87,7 +87,7 @@ fn judge_ending(components: &[Component], play: Play, cx: &mut Context) -> Resul
     }
 }
 
-pub(super) fn only_one_with_moves(components: &[Component]) -> Result<Option<usize>> {
+pub(crate) fn only_one_with_moves(components: &[Component]) -> Result<Option<usize>> {
     let mut found = None;
     for (index, component) in components.iter().enumerate() {
         if component.has_moves()? && found.replace(index).is_some() {
@@ -224,7 +224,7 @@ fn winning_alone(
 }
 
 /// Visits the moves of `component` that leave `nimber` under normal play.
-pub(super) fn moves_to_nimber(
+pub(crate) fn moves_to_nimber(
     component: &Component,
     nimber: u64,
     cx: &mut Context,

@@ -7,11 +7,15 @@
 use std::fmt;
 
 use super::registry::{Call, Entry};
-use crate::error::Result;
+use super::tokens::{amount_taken, take_scene};
+use crate::error::{Error, Result};
+use crate::explain::steps::{Lesson, Step};
 use crate::position::Position;
 use crate::ruleset::context::Context;
 use crate::ruleset::meter::{Lease, Meter};
 use crate::ruleset::moves::{Move, Shortcut, Visit, Visitor};
+use crate::ruleset::scene::Scene;
+use crate::ruleset::words::MoveWords;
 use crate::ruleset::{Effort, Ruleset};
 use crate::value::{Method, Outcome, Play};
 
@@ -185,5 +189,49 @@ impl Ruleset for Fibonacci {
             }
         }
         Ok(true)
+    }
+
+    fn scene(&self, heap: &Heap) -> Result<Option<Scene>> {
+        take_scene(heap.tokens, heap.largest_move()).map(Some)
+    }
+
+    fn read_move(
+        &self,
+        &heap: &Heap,
+        words: &MoveWords,
+        visit: &mut impl Visitor<Heap>,
+    ) -> Shortcut {
+        let Some(taken) = amount_taken(heap.tokens, words)? else { return Ok(false) };
+        if taken > heap.largest_move() {
+            return Err(
+                Error::input(format!("at most {} may be taken now", heap.largest_move())).into()
+            );
+        }
+        take(heap, taken, visit).map(|()| true)
+    }
+
+    fn lesson(&self, heap: &Heap, play: Play, _: &mut Context) -> Result<Option<Lesson>> {
+        let terms = zeckendorf(heap.tokens);
+        let Some(smallest) = terms.last().filter(|_| play == Play::Normal) else { return Ok(None) };
+        let mut shown: Vec<String> = terms.iter().map(u64::to_string).collect();
+        if shown.len() > 8 {
+            shown.splice(2..shown.len() - 3, ["...".to_owned()]);
+        }
+        let verdict = match heap.mover_wins() {
+            true => {
+                "so the player to move wins by taking it: the next term is more than twice as large, and out of the opponent's reach"
+            }
+            false => {
+                "so the player to move loses: any smaller move lets the opponent take the smallest term of what is left"
+            }
+        };
+        let text = format!(
+            "Write the heap as a sum of Fibonacci numbers, no two consecutive: {} = {}. The player to move wins exactly \
+             when the smallest term may be taken. Here it is {smallest} and the limit is {}, {verdict}.",
+            heap.tokens,
+            shown.join(" + "),
+            heap.largest_move()
+        );
+        Ok(Some(Lesson::preface(vec![Step::new("theorem", text)])))
     }
 }

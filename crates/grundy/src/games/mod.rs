@@ -16,6 +16,7 @@ mod rook;
 mod staircase;
 mod subtraction;
 mod token;
+mod tokens;
 mod wythoff;
 
 use std::fmt;

@@ -7,11 +7,15 @@ use std::fmt;
 
 use super::registry::{Call, Entry};
 use super::{Commas, random_numbers};
-use crate::error::Result;
+use crate::error::{Error, Result};
+use crate::explain::columns::Columns;
+use crate::explain::steps::{Lesson, Step};
 use crate::position::Position;
 use crate::ruleset::context::Context;
 use crate::ruleset::meter::Meter;
 use crate::ruleset::moves::{Move, Shortcut, Visit, Visitor};
+use crate::ruleset::scene::{Figure, Scene};
+use crate::ruleset::words::MoveWords;
 use crate::ruleset::{Effort, Ruleset};
 use crate::value::{Outcome, Play};
 
@@ -146,6 +150,90 @@ impl Ruleset for Moore {
             Balancer { before: heaps, after: heaps.clone(), lowered: Vec::new(), most, meter };
         let columns = u64::BITS - heaps.iter().fold(0, |all, heap| all | heap).leading_zeros();
         balancer.balance(columns, visit).map(|()| true)
+    }
+
+    fn scene(&self, heaps: &Vec<u64>) -> Result<Option<Scene>> {
+        let mut scene = Scene::new(
+            heaps.iter().max().map_or(0, |most| most.saturating_add(1)),
+            heaps.len() as u64,
+        )?;
+        for (&heap, row) in heaps.iter().zip(0..) {
+            let first = scene.put(Figure::Label, 0, row, (row + 1).to_string()) + 1;
+            (1..=heap).for_each(|token| _ = scene.put(Figure::Token, token, row, ""));
+            let end = first + heap as usize;
+            (first..end).for_each(|shape| {
+                scene.place(
+                    format!("take {} from heap {}", end - shape, row + 1),
+                    shape,
+                    shape..end,
+                )
+            });
+        }
+        Ok(Some(scene))
+    }
+
+    /// Reads `take 1 from heap 2, 3 from heap 4`, or `to 3 3 5` with every heap's new size.
+    fn read_move(
+        &self,
+        heaps: &Vec<u64>,
+        words: &MoveWords,
+        visit: &mut impl Visitor<Vec<u64>>,
+    ) -> Shortcut {
+        let refuse = |reason: String| Err(Error::input(reason).into());
+        let mut after = words.numbers();
+        if !(words.has(&["to"]) && words.only(&["to"]) && after.len() == heaps.len()) {
+            let mut words = words.clone();
+            let named: Vec<u64> =
+                std::iter::from_fn(|| words.take_after(&["heap", "pile", "from"])).collect();
+            if named.is_empty()
+                || named.len() != words.numbers().len()
+                || !words.only(&["take", "remove"])
+            {
+                return Ok(false);
+            }
+            after.clone_from(heaps);
+            for (heap, taken) in named.into_iter().zip(words.numbers()) {
+                match after.get_mut(usize::try_from(heap).unwrap_or(0).wrapping_sub(1)) {
+                    None => return refuse(format!("there is no heap {heap}")),
+                    Some(left) if taken > *left => {
+                        return refuse(format!("heap {heap} has only {left}"));
+                    }
+                    Some(left) => *left -= taken,
+                }
+            }
+        }
+        let changed: Vec<usize> =
+            (0..heaps.len()).filter(|&index| after[index] != heaps[index]).collect();
+        if changed.iter().any(|&index| after[index] > heaps[index])
+            || !(1..=self.most_of(heaps)).contains(&changed.len())
+        {
+            return refuse(format!("a move takes from at least 1 heap and at most {}", self.most));
+        }
+        reduce(heaps, &after, &changed, visit).map(|()| true)
+    }
+
+    fn lesson(&self, heaps: &Vec<u64>, play: Play, _: &mut Context) -> Result<Option<Lesson>> {
+        let (most, modulus) = (self.most_of(heaps), self.most_of(heaps) as u64 + 1);
+        let total = format!("ones mod {modulus}");
+        let columns = Columns { numbers: heaps, modulus, headings: ["", "size", &total] };
+        let rule = format!(
+            "Moore's theorem: write the heaps in binary. When a move may use {most} of them, a position is P exactly \
+             when the number of ones in each column is a multiple of {modulus}."
+        );
+        let verdict = match columns.leftmost_unbalanced() {
+            None => "Every column is a multiple. In the leftmost column that a move changes, it only removes ones, and too few to reach another multiple. So this is a P-position.".to_owned(),
+            Some(bit) => format!(
+                "The column worth {} is not, so this is an N-position. To win, go from the left: remove spare ones, and use the heaps already lowered to fill later columns.",
+                1u64 << bit
+            ),
+        };
+        let grid = columns.grid(std::iter::empty(), |row| format!("heap {}", row + 1));
+        Ok((play == Play::Normal).then(|| {
+            Lesson::whole(vec![
+                Step::new("columns", rule).with_table(grid),
+                Step::new("theorem", verdict),
+            ])
+        }))
     }
 }
 

@@ -4,9 +4,12 @@ use std::fmt;
 
 use super::random_numbers;
 use super::registry::Entry;
+use super::tokens::{amount_taken, take_scene};
 use crate::error::Result;
 use crate::ruleset::context::Context;
 use crate::ruleset::moves::{Move, Shortcut, Visit, Visitor};
+use crate::ruleset::scene::Scene;
+use crate::ruleset::words::MoveWords;
 use crate::ruleset::{Effort, Ruleset, Spelling};
 use crate::value::Value;
 
@@ -93,5 +96,18 @@ impl Ruleset for Nim {
 
     fn heap(&self, _: &u64, size: u64) -> Option<u64> {
         Some(size)
+    }
+
+    fn is_nim_heap(&self) -> bool {
+        true
+    }
+
+    fn scene(&self, &heap: &u64) -> Result<Option<Scene>> {
+        take_scene(heap, heap).map(Some)
+    }
+
+    fn read_move(&self, &heap: &u64, words: &MoveWords, visit: &mut impl Visitor<u64>) -> Shortcut {
+        let Some(taken) = amount_taken(heap, words)? else { return Ok(false) };
+        take(heap, heap - taken, visit).map(|()| true)
     }
 }

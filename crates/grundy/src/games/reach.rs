@@ -4,12 +4,18 @@
 use std::fmt;
 
 use super::registry::{Call, Entry};
+use super::tokens::too_many;
 use crate::engine::heap::HeapRules;
-use crate::error::Result;
+use crate::error::{Error, Result};
+use crate::explain::counting::{Scale, up_to};
+use crate::explain::steps::Lesson;
 use crate::position::Position;
 use crate::ruleset::context::Context;
 use crate::ruleset::moves::{Move, Shortcut, Visit, Visitor};
+use crate::ruleset::scene::{Figure, Scene};
+use crate::ruleset::words::MoveWords;
 use crate::ruleset::{Effort, Ruleset, Spelling};
+use crate::value::Play;
 
 pub(super) const REACH: Entry = Entry {
     name: "reach",
@@ -121,5 +127,48 @@ impl Ruleset for Reach {
 
     fn heap_rules(&self, _: &u64) -> Option<HeapRules> {
         Some(HeapRules::Subtraction(vec![1..=self.step]))
+    }
+
+    fn scene(&self, &distance: &u64) -> Result<Option<Scene>> {
+        const ROW: u64 = 10;
+        too_many(self.target, "steps to a target")?;
+        let mut scene = Scene::new(ROW.min(self.target + 1), self.target / ROW + 1)?;
+        let counter = self.target.saturating_sub(distance);
+        for number in 0..=self.target {
+            let figure = if number == counter { Figure::Token } else { Figure::Square };
+            scene.put(figure, number % ROW, number / ROW, number.to_string());
+        }
+        for amount in 1..=self.step.min(self.target - counter) {
+            scene.place(format!("add {amount}"), (counter + amount) as usize, []);
+        }
+        Ok(Some(scene))
+    }
+
+    fn read_move(
+        &self,
+        &distance: &u64,
+        words: &MoveWords,
+        visit: &mut impl Visitor<u64>,
+    ) -> Shortcut {
+        let counter = self.target.saturating_sub(distance);
+        let amount = match words.numbers()[..] {
+            [amount] if words.only(&["add", "plus"]) => amount,
+            [to] if words.only(&["to", "move", "go", "say", "reach"]) && !words.only(&["move"]) => {
+                to.saturating_sub(counter)
+            }
+            _ => return Ok(false),
+        };
+        let reason = match amount {
+            _ if amount == 0 || amount > self.step => {
+                format!("a move adds from 1 to {}", self.step)
+            }
+            _ if amount > distance => format!("the counter may not pass {}", self.target),
+            _ => return add(distance, amount, visit).map(|()| true),
+        };
+        Err(Error::input(reason).into())
+    }
+
+    fn lesson(&self, &distance: &u64, play: Play, _: &mut Context) -> Result<Option<Lesson>> {
+        Ok(Some(Lesson::whole(up_to(Scale::Counter(self.target), self.step, distance, play))))
     }
 }

@@ -4,10 +4,13 @@ use std::fmt;
 
 use super::registry::{Call, Entry};
 use crate::engine::verdict::misere_nim_value;
-use crate::error::Result;
+use crate::error::{Error, Result};
+use crate::explain::steps::{Lesson, Step};
 use crate::position::Position;
 use crate::ruleset::context::Context;
-use crate::ruleset::moves::{Move, Shortcut, Visit, Visitor};
+use crate::ruleset::moves::{Move, Shortcut, Visit, Visitor, finished};
+use crate::ruleset::scene::{Figure, Scene};
+use crate::ruleset::words::MoveWords;
 use crate::ruleset::{Effort, Ruleset};
 use crate::value::{Outcome, Play};
 
@@ -31,7 +34,64 @@ pub(super) fn piece(call: &mut Call, ruleset: impl Ruleset<Position = Square>) -
 }
 
 pub(super) fn slide(to: Square, visit: &mut impl Visitor<Square>) -> Visit {
-    visit(Move::to(&to).label(&|| format!("to ({},{})", to[0], to[1])))
+    visit(Move::to(&to).label(&|| label(to)))
+}
+
+fn label([x, y]: Square) -> String {
+    format!("to ({x},{y})")
+}
+
+/// The board from the corner to the piece, with the corner at the bottom left.
+pub(super) fn board(
+    ruleset: &impl Ruleset<Position = Square>,
+    [x, y]: Square,
+    piece: &str,
+) -> Result<Option<Scene>> {
+    let mut scene = Scene::new(x.saturating_add(2), y.saturating_add(2))?;
+    for row in 0..=y {
+        (0..=x).for_each(|column| _ = scene.put(Figure::Square, column + 1, y - row, ""));
+    }
+    scene.put(Figure::Token, x + 1, 0, piece);
+    (0..=x).for_each(|column| _ = scene.put(Figure::Label, column + 1, y + 1, column.to_string()));
+    (0..=y).for_each(|row| _ = scene.put(Figure::Label, 0, y - row, row.to_string()));
+    finished(ruleset.moves(&[x, y], &mut |option: Move<'_, Square>| {
+        let to = option.parts[0];
+        scene.place(label(to), (to[1] * (x + 1) + to[0]) as usize, []);
+        Ok(())
+    }))?;
+    Ok(Some(scene))
+}
+
+/// Reads `to (1,2)`, `1 2`, `left 3`, `down 3`, or for a queen `diagonal 3`.
+pub(super) fn read_slide(
+    [x, y]: Square,
+    words: &MoveWords,
+    queen: bool,
+    visit: &mut impl Visitor<Square>,
+) -> Shortcut {
+    const DIAGONAL: [&str; 3] = ["diagonal", "diagonally", "both"];
+    let steps = |left: u64, down: u64| x.checked_sub(left).zip(y.checked_sub(down));
+    let to = match words.numbers()[..] {
+        [x, y] if words.only(&["to", "move"]) => Some((x, y)),
+        [n] if words.has(&["left"]) && words.only(&["left", "move"]) => steps(n, 0),
+        [n] if words.has(&["down"]) && words.only(&["down", "move"]) => steps(0, n),
+        [n] if words.has(&DIAGONAL) && words.only(&[&DIAGONAL[..], &["move", "take"]].concat()) => {
+            steps(n, n)
+        }
+        _ => return Ok(false),
+    };
+    let reason = match to {
+        None => "that is off the board",
+        Some((a, b)) if a > x || b > y || (a, b) == (x, y) => {
+            "the piece must move toward the corner (0,0)"
+        }
+        Some((a, b)) if a == x || b == y || (queen && x - a == y - b) => {
+            return slide([a, b], visit).map(|()| true);
+        }
+        _ if queen => "the queen moves along a row, a column or a diagonal",
+        _ => "the rook moves along a row or a column",
+    };
+    Err(Error::input(reason).into())
 }
 
 struct Rook;
@@ -111,5 +171,35 @@ impl Ruleset for Rook {
         visit: &mut impl Visitor<Square>,
     ) -> Shortcut {
         lower_to(square, |other| other ^ u64::from(play == Play::Misere && other <= 1), visit)
+    }
+
+    fn scene(&self, &square: &Square) -> Result<Option<Scene>> {
+        board(self, square, "R")
+    }
+
+    fn read_move(
+        &self,
+        &square: &Square,
+        words: &MoveWords,
+        visit: &mut impl Visitor<Square>,
+    ) -> Shortcut {
+        read_slide(square, words, false, visit)
+    }
+
+    fn lesson(&self, &[x, y]: &Square, play: Play, _: &mut Context) -> Result<Option<Lesson>> {
+        let rule = match play {
+            Play::Normal => {
+                "The losing squares are the diagonal: every move leaves it, and from any other square one move returns to it."
+            }
+            Play::Misere => {
+                "Under misère play the losing squares are (0,1), (1,0), and the diagonal from (2,2) on."
+            }
+        };
+        let lost = if play == Play::Normal { x == y } else { misere_nim_value(&[x, y]) == 0 };
+        let text = format!(
+            "The rook's two coordinates are two Nim heaps. {rule} ({x},{y}) is {} of them.",
+            if lost { "one" } else { "not one" }
+        );
+        Ok(Some(Lesson::preface(vec![Step::new("theorem", text)])))
     }
 }

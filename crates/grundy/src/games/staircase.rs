@@ -7,9 +7,14 @@ use std::fmt;
 use super::registry::Entry;
 use super::{Commas, random_numbers};
 use crate::error::{Error, Result};
+use crate::explain::columns::Columns;
+use crate::explain::steps::{Lesson, Step};
 use crate::ruleset::context::Context;
 use crate::ruleset::moves::{Move, Shortcut, Visit, Visitor};
+use crate::ruleset::scene::{Figure, Scene};
+use crate::ruleset::words::MoveWords;
 use crate::ruleset::{Effort, Ruleset};
+use crate::value::Play;
 
 pub(super) const STAIRCASE: Entry = Entry {
     name: "staircase",
@@ -32,6 +37,10 @@ fn nimber(stairs: &[u64]) -> u64 {
     stairs.iter().step_by(2).fold(0, |sum, coins| sum ^ coins)
 }
 
+fn label(index: usize, coins: u64) -> String {
+    format!("move {coins} from stair {}", index + 1)
+}
+
 /// Visits the move of `coins` from the stair at `index`, and leaves `stairs` as it was.
 fn lower(
     stairs: &mut Vec<u64>,
@@ -46,7 +55,7 @@ fn lower(
         *below = below.checked_add(coins).ok_or_else(overflow)?;
     }
     stairs[index] -= coins;
-    visit(Move::to(stairs).label(&|| format!("move {coins} from stair {}", index + 1)))?;
+    visit(Move::to(stairs).label(&|| label(index, coins)))?;
     stairs[index] += coins;
     if let Some(below) = stairs[..index].last_mut() {
         *below -= coins;
@@ -100,5 +109,62 @@ impl Ruleset for Staircase {
             }
         }
         Ok(true)
+    }
+
+    fn scene(&self, stairs: &Vec<u64>) -> Result<Option<Scene>> {
+        let mut scene = Scene::new(
+            stairs.iter().max().map_or(0, |most| most.saturating_add(1)),
+            stairs.len() as u64,
+        )?;
+        for (index, &coins) in stairs.iter().enumerate() {
+            let row = (stairs.len() - 1 - index) as u64;
+            let first = scene.put(Figure::Label, 0, row, (index + 1).to_string()) + 1;
+            (1..=coins).for_each(|coin| _ = scene.put(Figure::Token, coin, row, ""));
+            let end = first + coins as usize;
+            (first..end).for_each(|shape| {
+                scene.place(label(index, (end - shape) as u64), shape, shape..end)
+            });
+        }
+        Ok(Some(scene))
+    }
+
+    fn read_move(
+        &self,
+        stairs: &Vec<u64>,
+        words: &MoveWords,
+        visit: &mut impl Visitor<Vec<u64>>,
+    ) -> Shortcut {
+        let mut words = words.clone();
+        let stair = words.take_after(&["stair", "step"]).or_else(|| words.take_after(&["from"]));
+        let (Some(stair), &[coins], true) =
+            (stair, &words.numbers()[..], words.only(&["move", "take", "down"]))
+        else {
+            return Ok(false);
+        };
+        let index = usize::try_from(stair).unwrap_or(usize::MAX).wrapping_sub(1);
+        let reason = match stairs.get(index) {
+            None => format!("there is no stair {stair}"),
+            Some(_) if coins == 0 => "a move takes at least one coin".into(),
+            Some(&held) if coins > held => format!("stair {stair} has only {held}"),
+            Some(_) => return lower(&mut stairs.clone(), index, coins, visit).map(|()| true),
+        };
+        Err(Error::input(reason).into())
+    }
+
+    fn lesson(&self, stairs: &Vec<u64>, play: Play, _: &mut Context) -> Result<Option<Lesson>> {
+        let odd: Vec<u64> = stairs.iter().copied().step_by(2).collect();
+        let columns = Columns { numbers: &odd, modulus: 2, headings: ["", "coins", "nim-sum"] };
+        let rule = "Coins moved down from an even stair can always be moved on again at once, so only the odd stairs count. They play as Nim heaps:";
+        let verdict = match nimber(stairs) {
+            0 => "Their nim-sum is 0, and every move changes exactly one odd stair, so this is a P-position.".to_owned(),
+            sum => format!("Their nim-sum is {sum}, so this is an N-position. A winning move changes one odd stair to its coins xor {sum}, by moving coins off it or onto it."),
+        };
+        let grid = columns.grid(std::iter::empty(), |row| format!("stair {}", 2 * row + 1));
+        Ok((play == Play::Normal).then(|| {
+            Lesson::whole(vec![
+                Step::new("columns", rule).with_table(grid),
+                Step::new("theorem", verdict),
+            ])
+        }))
     }
 }

@@ -12,9 +12,12 @@ use crate::engine::heap::HeapRules;
 use crate::engine::loopy::Spot;
 use crate::engine::normal::Task;
 use crate::error::Result;
+use crate::explain::steps::{Lesson, Step};
 use crate::ruleset::context::Context;
 use crate::ruleset::meter::Meter;
 use crate::ruleset::moves::{Halt, Player, Shortcut, Visit, finished};
+use crate::ruleset::scene::Scene;
+use crate::ruleset::words::MoveWords;
 use crate::ruleset::{Effort, Need, Spelling};
 use crate::value::{Outcome, Play};
 
@@ -49,6 +52,11 @@ pub(crate) trait AnyComponent: Any + Send + Sync {
     fn heap(&self, size: u64) -> Option<Component>;
     fn heap_rules(&self) -> Option<HeapRules>;
     fn spot(&self) -> Option<Spot>;
+    fn is_nim_heap(&self) -> bool;
+    fn scene(&self) -> Result<Option<Scene>>;
+    fn read_move(&self, words: &MoveWords, visit: &mut MoveSink) -> Shortcut;
+    fn lesson(&self, play: Play, cx: &mut Context) -> Result<Option<Lesson>>;
+    fn nimber_reason(&self, cx: &mut Context) -> Result<Option<Step>>;
     /// Announces those of `components` that belong to this one's ruleset.
     fn prepare(&self, components: &[Component], need: Need, cx: &mut Context) -> Result<()>;
 

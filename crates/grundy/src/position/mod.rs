@@ -126,8 +126,12 @@ pub(crate) fn abridged(value: &impl fmt::Display, most: usize) -> String {
     }
 }
 
+/// A precision, as in `{:.80}`, cuts the text to that many characters and an ellipsis.
 impl fmt::Display for Position {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(most) = f.precision() {
+            return f.write_str(&abridged(self, most));
+        }
         write_sum(self.components.iter().zip(self.joined.iter().copied()), f)
     }
 }

@@ -12,9 +12,12 @@ use crate::engine::heap::HeapRules;
 use crate::engine::loopy::Spot;
 use crate::engine::normal::{Search, Task};
 use crate::error::Result;
+use crate::explain::steps::{Lesson, Step};
 use crate::ruleset::context::Context;
 use crate::ruleset::meter::Meter;
 use crate::ruleset::moves::{Move, Player, Shortcut, Visit, Visitor};
+use crate::ruleset::scene::Scene;
+use crate::ruleset::words::MoveWords;
 use crate::ruleset::{Effort, Need, Ruleset, Spelling};
 use crate::value::{Outcome, Play};
 
@@ -161,6 +164,26 @@ impl<R: Ruleset> AnyComponent for Typed<R> {
 
     fn spot(&self) -> Option<Spot> {
         self.game.0.spot(&self.position)
+    }
+
+    fn is_nim_heap(&self) -> bool {
+        self.game.0.is_nim_heap()
+    }
+
+    fn scene(&self) -> Result<Option<Scene>> {
+        self.game.0.scene(&self.position)
+    }
+
+    fn read_move(&self, words: &MoveWords, visit: &mut MoveSink) -> Shortcut {
+        self.game.0.read_move(&self.position, words, &mut self.game.erasing(visit))
+    }
+
+    fn lesson(&self, play: Play, cx: &mut Context) -> Result<Option<Lesson>> {
+        self.game.enter(cx, |rules, cx| rules.lesson(&self.position, play, cx))
+    }
+
+    fn nimber_reason(&self, cx: &mut Context) -> Result<Option<Step>> {
+        self.game.enter(cx, |rules, cx| rules.nimber_reason(&self.position, cx))
     }
 
     fn prepare(&self, components: &[Component], need: Need, cx: &mut Context) -> Result<()> {

@@ -1,5 +1,6 @@
 //! The questions that a [`Solver`](solver::Solver) answers: a request in, plain data out.
 
+pub(crate) mod draw;
 pub(crate) mod graph;
 pub(crate) mod moves;
 pub(crate) mod period;

@@ -5,8 +5,10 @@ use serde::Serialize;
 use super::solver::Solver;
 use crate::engine::verdict::moves_where;
 use crate::error::Result;
-use crate::position::{ErasedMove, Position};
+use crate::position::{Component, ErasedMove, Position};
+use crate::ruleset::context::Context;
 use crate::ruleset::moves::{Halt, Player, finished};
+use crate::ruleset::table::footprint;
 
 /// The longest `to` that is spelt out, in characters.
 const LONGEST_TO: usize = 10_000;
@@ -24,27 +26,72 @@ pub struct ListedMove {
     pub player: Option<Player>,
 }
 
+/// A move that outlives the visit which found it.
+#[derive(Clone, PartialEq)]
+pub(crate) struct Choice {
+    /// The component that it is made in.
+    pub(crate) index: usize,
+    /// The ruleset's own words for it.
+    pub(crate) label: String,
+    pub(crate) parts: Vec<Component>,
+    pub(crate) player: Option<Player>,
+}
+
+impl Choice {
+    pub(crate) fn new(index: usize, option: &dyn ErasedMove) -> Choice {
+        Choice { index, label: option.label(), parts: option.parts(), player: option.player() }
+    }
+}
+
 /// Puts the moves of one position into words.
-pub(super) struct MoveNamer<'a> {
+pub(crate) struct MoveNamer<'a> {
     position: &'a Position,
     /// `None` if there is only one component to move in.
     noun: Option<&'static str>,
 }
 
 impl<'a> MoveNamer<'a> {
-    pub(super) fn new(position: &'a Position) -> MoveNamer<'a> {
+    pub(crate) fn new(position: &'a Position) -> MoveNamer<'a> {
         MoveNamer { position, noun: (position.components().len() > 1).then(|| position.noun()) }
+    }
+
+    pub(crate) fn label(&self, choice: &Choice) -> String {
+        match self.noun {
+            Some(noun) => format!("{noun} {}: {}", choice.index + 1, choice.label),
+            None => choice.label.clone(),
+        }
     }
 
     /// Names a move of the component at `index`.
     pub(super) fn name(&self, index: usize, option: &dyn ErasedMove) -> ListedMove {
-        let label = match self.noun {
-            Some(noun) => format!("{noun} {}: {}", index + 1, option.label()),
-            None => option.label(),
-        };
-        let to = self.position.text_replacing(index, &option.parts(), LONGEST_TO);
-        ListedMove { label, to, player: option.player() }
+        self.list(&Choice::new(index, option))
     }
+
+    fn list(&self, choice: &Choice) -> ListedMove {
+        let to = self.position.text_replacing(choice.index, &choice.parts, LONGEST_TO);
+        ListedMove { label: self.label(choice), to, player: choice.player }
+    }
+}
+
+/// Up to `most` moves, component by component.
+pub(crate) fn first_moves(
+    position: &Position,
+    most: usize,
+    cx: &mut Context,
+) -> Result<Vec<Choice>> {
+    let (mut choices, mut lease) = (Vec::new(), cx.meter.lease());
+    let mut components = position.components().iter().enumerate();
+    finished(components.try_for_each(|(index, component)| {
+        moves_where(component, cx, |_, _| Ok(true), &mut |option| {
+            if choices.len() == most {
+                return Err(Halt::ENOUGH);
+            }
+            let choice = Choice::new(index, option);
+            lease.grow(footprint(&(&choice.parts, choice.label.clone())))?;
+            Ok(lease.push(&mut choices, choice)?)
+        })
+    }))?;
+    Ok(choices)
 }
 
 impl Solver {
@@ -56,20 +103,14 @@ impl Solver {
     ) -> Result<Vec<(ListedMove, Position)>> {
         let namer = MoveNamer::new(position);
         self.request(|cx| {
-            let (mut moves, mut lease, meter) = (Vec::new(), cx.meter.lease(), cx.meter);
-            let mut components = position.components().iter().enumerate();
-            finished(components.try_for_each(|(index, component)| {
-                moves_where(component, cx, |_, _| Ok(true), &mut |option| {
-                    if moves.len() == most {
-                        return Err(Halt::ENOUGH);
-                    }
-                    let after = position.replacing(index, &option.parts());
-                    meter.tick(after.components().len() as u64)?;
-                    lease.grow(size_of_val(after.components()) as u64)?;
-                    Ok(lease.push(&mut moves, (namer.name(index, option), after))?)
-                })
-            }))?;
-            Ok(moves)
+            let mut lease = cx.meter.lease();
+            let choices = first_moves(position, most, cx)?;
+            let listed = choices.iter().map(|choice| {
+                cx.tick(position.components().len() as u64)?;
+                lease.grow(size_of_val(position.components()) as u64)?;
+                Ok((namer.list(choice), position.replacing(choice.index, &choice.parts)))
+            });
+            listed.collect()
         })
     }
 }

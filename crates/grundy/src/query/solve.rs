@@ -5,8 +5,9 @@ use serde::Serialize;
 use super::moves::{ListedMove, MoveNamer};
 use super::solver::Solver;
 use crate::engine::verdict::{Route, Verdict, judge, winning_moves};
-use crate::engine::{loopy, normal, sums};
-use crate::error::{Error, Result};
+use crate::engine::{loopy, sums};
+use crate::error::{Error, ErrorKind, Result};
+use crate::explain::{self, steps::Explanation};
 use crate::position::{Position, abridged};
 use crate::ruleset::context::Context;
 use crate::ruleset::moves::Halt;
@@ -21,12 +22,13 @@ pub struct SolveOptions {
     play: Play,
     max_moves: usize,
     remoteness: bool,
+    explain: bool,
 }
 
 impl SolveOptions {
     /// The outcome and up to 1000 winning moves.
     pub fn new(play: Play) -> SolveOptions {
-        SolveOptions { play, max_moves: 1000, remoteness: false }
+        SolveOptions { play, max_moves: 1000, remoteness: false, explain: false }
     }
 
     /// The most winning moves to list.
@@ -39,6 +41,12 @@ impl SolveOptions {
     #[must_use]
     pub fn remoteness(self, remoteness: bool) -> SolveOptions {
         SolveOptions { remoteness, ..self }
+    }
+
+    /// Whether to say why.
+    #[must_use]
+    pub fn explain(self, explain: bool) -> SolveOptions {
+        SolveOptions { explain, ..self }
     }
 }
 
@@ -71,6 +79,8 @@ pub struct Solution {
     pub winning_moves: Vec<ListedMove>,
     /// False if there may be winning moves that are not listed.
     pub winning_moves_complete: bool,
+    /// Why, if that was asked.
+    pub explanation: Option<Explanation>,
 }
 
 impl Solver {
@@ -88,10 +98,23 @@ impl Solver {
 fn solve(position: &Position, options: &SolveOptions, cx: &mut Context) -> Result<Solution> {
     let play = options.play;
     let verdict = judge(position, play, cx)?;
+    let mut explanation = None;
     let (winning_moves, winning_moves_complete) =
-        list_winning_moves(position, &verdict, options.max_moves, cx).map_err(|error| {
-            error.after("the player to move wins, but the winning moves were not all found")
-        })?;
+        match list_winning_moves(position, &verdict, options.max_moves, cx) {
+            Ok(listed) => listed,
+            Err(error) => {
+                // An argument may prove the win without naming a move.
+                if options.explain && error.kind() == ErrorKind::Limit {
+                    explanation = explain::without_moves(position, &verdict, error.message(), cx)?;
+                }
+                if explanation.is_none() {
+                    return Err(error.after(
+                        "the player to move wins, but the winning moves were not all found",
+                    ));
+                }
+                (Vec::new(), false)
+            }
+        };
     let method = cx.method;
     let value = cheap_value(position, &verdict, cx)?;
     let remoteness = match &verdict.route {
@@ -100,21 +123,26 @@ fn solve(position: &Position, options: &SolveOptions, cx: &mut Context) -> Resul
         Route::Loopy(_) => loopy::remoteness(position.components(), play, cx)?,
         _ => Some(sums::remoteness(position.components(), play, cx)?),
     };
+    let nimber = value.as_ref().and_then(Value::nimber);
+    if options.explain && explanation.is_none() {
+        explanation = Some(explain::explain(position, &verdict, nimber, cx)?);
+    }
     Ok(Solution {
         position: full_text(position)?,
         play,
         outcome: verdict.outcome,
-        nimber: value.as_ref().and_then(Value::nimber),
+        nimber,
         value,
         remoteness,
         method,
         winning_moves,
         winning_moves_complete,
+        explanation,
     })
 }
 
 /// The notation of a position, which one bite can make endless for a huge bar.
-pub(super) fn full_text(position: &Position) -> Result<String> {
+pub(crate) fn full_text(position: &Position) -> Result<String> {
     const LONGEST: usize = 1 << 28;
     let text = abridged(position, LONGEST);
     match text.len() <= LONGEST {

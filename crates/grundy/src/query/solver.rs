@@ -128,7 +128,7 @@ impl Solver {
     }
 
     /// Runs one request, with the timeout started afresh. `work` may be run twice.
-    pub(super) fn request<T>(
+    pub(crate) fn request<T>(
         &mut self,
         mut work: impl FnMut(&mut Context) -> Result<T>,
     ) -> Result<T> {

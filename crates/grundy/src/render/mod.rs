@@ -3,10 +3,12 @@
 pub(crate) mod diagram;
 pub(crate) mod dot;
 pub(crate) mod escape;
+mod explanation;
 mod graph;
 mod graph_layout;
 pub(crate) mod graph_svg;
 #[cfg(test)]
 mod graph_tests;
 mod period;
+mod picture;
 pub(crate) mod solution;

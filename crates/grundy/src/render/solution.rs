@@ -3,6 +3,7 @@
 use std::fmt;
 
 use crate::error::shorten;
+use crate::explain::steps::{Explanation, Step};
 use crate::query::solve::Solution;
 use crate::query::value::Valuation;
 use crate::value::{Method, Outcome, Play};
@@ -29,16 +30,56 @@ pub(crate) fn winner(outcome: Outcome) -> &'static str {
     }
 }
 
+/// The sentence that an answer leads with.
+pub(crate) fn headline(outcome: Outcome, play: Play) -> String {
+    format!("{} ({}).", winner(outcome), convention(play))
+}
+
 /// `{}` gives a few lines, and `{:#}` one.
 impl fmt::Display for Solution {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if f.alternate() { self.write_line(f) } else { self.write_report(f) }
+        if f.alternate() {
+            return self.write_line(f);
+        }
+        self.write_report(f)?;
+        self.explanation.iter().try_for_each(|explanation| write!(f, "\n\n{explanation}"))
     }
 }
 
 impl Solution {
+    /// The answer and its explanation in GitHub's Markdown.
+    pub fn to_markdown(&self) -> String {
+        self.as_steps().to_markdown()
+    }
+
+    /// The answer and its explanation as LaTeX for the body of a document.
+    pub fn to_latex(&self) -> String {
+        self.as_steps().to_latex()
+    }
+
+    fn as_steps(&self) -> Explanation {
+        let value =
+            self.value.as_ref().map_or(String::new(), |value| format!(" has value {value}"));
+        let position = shorten(&self.position, LONGEST_ECHO);
+        let lead = format!(
+            "{} The position {position}{}.",
+            headline(self.outcome, self.play),
+            if value.is_empty() { format!(" has outcome {}", self.outcome) } else { value }
+        );
+        let moves = self.winning_moves.iter().map(|listed| match &listed.to {
+            Some(to) => format!("{}, to {}", listed.label, shorten(to, LONGEST_ECHO)),
+            None => listed.label.clone(),
+        });
+        let mut steps = vec![
+            Step::new("answer", lead),
+            Step::new("answer", self.moves_heading()).with_items(moves.collect()),
+        ];
+        steps.extend(self.explanation.iter().flat_map(|explanation| explanation.steps.clone()));
+        Explanation { steps }
+    }
+
     fn write_report(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(f, "{} ({}).\n", winner(self.outcome), convention(self.play))?;
+        writeln!(f, "{}\n", headline(self.outcome, self.play))?;
         writeln!(f, "Position:   {}", shorten(&self.position, LONGEST_ECHO))?;
         writeln!(f, "Outcome:    {}", self.outcome)?;
         match (&self.value, self.nimber) {

@@ -4,16 +4,21 @@ pub(crate) mod budget;
 pub(crate) mod context;
 pub(crate) mod meter;
 pub(crate) mod moves;
+pub(crate) mod scene;
 pub(crate) mod table;
+pub(crate) mod words;
 
 use std::fmt;
 use std::hash::Hash;
 
 use crate::engine::search::packed::{self, Packed};
 use crate::error::Result;
+use crate::explain::steps::{Lesson, Step};
 use crate::value::{Outcome, Play};
 use context::Context;
 use moves::{Shortcut, Visit, Visitor};
+use scene::Scene;
+use words::MoveWords;
 
 /// The rules of a game: a type for its positions, and the moves from each.
 ///
@@ -200,6 +205,43 @@ pub trait Ruleset: Send + Sync + Sized + 'static {
     /// Announces that each of `positions` is about to be asked for, so that one pass can serve all.
     fn prepare(&self, positions: &[Self::Position], need: Need, cx: &mut Context) -> Result<()> {
         Ok(())
+    }
+
+    /// Whether every position is simply a Nim heap, to be explained as one.
+    fn is_nim_heap(&self) -> bool {
+        false
+    }
+
+    /// The picture of `position`, or a refusal if it is too large. Without one, the position is
+    /// drawn as its notation and a card for each move.
+    fn scene(&self, position: &Self::Position) -> Result<Option<Scene>> {
+        Ok(None)
+    }
+
+    /// Visits the one move that a person means by `words`, or fails with the reason that it is
+    /// illegal. Words that this does not understand are compared with each move's label.
+    fn read_move(
+        &self,
+        position: &Self::Position,
+        words: &MoveWords,
+        visit: &mut impl Visitor<Self::Position>,
+    ) -> Shortcut {
+        Ok(false)
+    }
+
+    /// The game's own argument for who wins `position` under `play` when it is not part of a sum.
+    fn lesson(
+        &self,
+        position: &Self::Position,
+        play: Play,
+        cx: &mut Context,
+    ) -> Result<Option<Lesson>> {
+        Ok(None)
+    }
+
+    /// How the nimber under normal play is known, if that is more than the mex of the options.
+    fn nimber_reason(&self, position: &Self::Position, cx: &mut Context) -> Result<Option<Step>> {
+        Ok(None)
     }
 }
 

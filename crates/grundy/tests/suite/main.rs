@@ -1,8 +1,15 @@
 //! Tests through the library's public API.
 
 mod chomp;
+mod classroom;
 mod conformance;
+mod explanations;
+mod game_rules;
 mod graphs;
+mod large;
+mod notation;
+mod pictures;
+mod playing;
 mod pruning;
 mod reference;
 

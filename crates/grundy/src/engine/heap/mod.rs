@@ -29,7 +29,7 @@ mod values;
 mod window;
 
 pub(crate) use pattern::{Period, observe};
-pub(crate) use proof::Theorem;
+pub(crate) use proof::{Proof, Theorem};
 pub(crate) use rules::HeapRules;
 pub(crate) use sequence::Sequence;
 pub(crate) use survey::{Findings, Plan, survey};

@@ -2,6 +2,7 @@
 //! is never eaten, so the player who is left with it has no move.
 
 mod bar;
+mod lesson;
 mod theorems;
 
 use std::fmt;
@@ -11,10 +12,13 @@ use super::arguments::{Argument, Given};
 use super::registry::{Call, Entry};
 use crate::engine::chomp::{Question, Tables};
 use crate::error::{Error, Result};
+use crate::explain::steps::Lesson;
 use crate::position::Position;
 use crate::ruleset::context::Context;
 use crate::ruleset::meter::Meter;
 use crate::ruleset::moves::{Move, Shortcut, Visit, Visitor};
+use crate::ruleset::scene::Scene;
+use crate::ruleset::words::MoveWords;
 use crate::ruleset::{Effort, Need, Ruleset};
 use crate::value::{Method, Outcome, Play};
 use bar::{Bar, Block};
@@ -206,5 +210,18 @@ impl Ruleset for Chomp {
             bars.iter().map(Bar::lying).filter(|bar| bar.height() <= 64 && needs_table(bar));
         let shapes: Vec<Vec<u64>> = listed.map(|bar| bar.rows().collect()).collect();
         cx.table(|_| Tables::default(), |tables, cx| tables.expect(&shapes, cx.meter))
+    }
+
+    fn scene(&self, bar: &Bar) -> Result<Option<Scene>> {
+        lesson::scene(bar).map(Some)
+    }
+
+    fn read_move(&self, bar: &Bar, words: &MoveWords, visit: &mut impl Visitor<Bar>) -> Shortcut {
+        let Some((row, column)) = lesson::typed_square(bar, words)? else { return Ok(false) };
+        bite(bar, row, column, visit).map(|()| true)
+    }
+
+    fn lesson(&self, bar: &Bar, play: Play, _: &mut Context) -> Result<Option<Lesson>> {
+        Ok(lesson::lesson(bar).filter(|_| play == Play::Normal))
     }
 }

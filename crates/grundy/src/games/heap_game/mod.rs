@@ -1,14 +1,19 @@
 //! Any game that the heap engine computes: subtraction games, take-and-break codes, Grundy's game.
 
+mod lesson;
 mod options;
 mod splits;
+mod table_top;
 
 use crate::engine::heap::{HeapRules, Sequence};
 use crate::error::Result;
+use crate::explain::steps::{Lesson, Step};
 use crate::ruleset::context::Context;
 use crate::ruleset::moves::{Move, Shortcut, Visit, Visitor};
+use crate::ruleset::scene::Scene;
+use crate::ruleset::words::MoveWords;
 use crate::ruleset::{Effort, Ruleset, Spelling};
-use crate::value::Method;
+use crate::value::{Method, Play};
 
 pub(crate) struct HeapGame {
     pub(crate) name: String,
@@ -62,22 +67,23 @@ impl HeapGame {
     }
 }
 
-/// Visits the move from `heap` that leaves the heaps in `left`.
-fn leave(heap: u64, left: &[u64], visit: &mut impl Visitor<u64>) -> Visit {
-    let label = || {
-        let taken = heap - left.iter().sum::<u64>();
-        let heaps = match left {
-            [a, b] => format!("{a} and {b}"),
-            [a, b, c] => format!("{a}, {b} and {c}"),
-            _ => return format!("take {taken}"),
-        };
-        if taken == 0 {
-            format!("split into {heaps}")
-        } else {
-            format!("take {taken}, leaving {heaps}")
-        }
+/// The words for the move from `heap` that leaves the heaps in `left`.
+fn label(heap: u64, left: &[u64]) -> String {
+    let taken = heap - left.iter().sum::<u64>();
+    let heaps = match left {
+        [a, b] => format!("{a} and {b}"),
+        [a, b, c] => format!("{a}, {b} and {c}"),
+        _ => return format!("take {taken}"),
     };
-    visit(Move::to_sum(left).label(&label))
+    if taken == 0 {
+        format!("split into {heaps}")
+    } else {
+        format!("take {taken}, leaving {heaps}")
+    }
+}
+
+fn leave(heap: u64, left: &[u64], visit: &mut impl Visitor<u64>) -> Visit {
+    visit(Move::to_sum(left).label(&|| label(heap, left)))
 }
 
 impl Ruleset for HeapGame {
@@ -138,5 +144,22 @@ impl Ruleset for HeapGame {
 
     fn heap_rules(&self, _: &u64) -> Option<HeapRules> {
         Some(self.rules.clone())
+    }
+
+    fn scene(&self, &heap: &u64) -> Result<Option<Scene>> {
+        self.picture(heap).map(Some)
+    }
+
+    fn read_move(&self, &heap: &u64, words: &MoveWords, visit: &mut impl Visitor<u64>) -> Shortcut {
+        self.typed_move(heap, words, visit)
+    }
+
+    fn lesson(&self, &heap: &u64, play: Play, cx: &mut Context) -> Result<Option<Lesson>> {
+        let HeapRules::Subtraction(set) = &self.rules else { return Ok(None) };
+        self.subtraction_lesson(set, heap, play, cx).map(Some)
+    }
+
+    fn nimber_reason(&self, &heap: &u64, cx: &mut Context) -> Result<Option<Step>> {
+        self.period_used(heap, cx)
     }
 }

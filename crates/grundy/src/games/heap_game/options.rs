@@ -21,7 +21,7 @@ enum Leaves {
     Three(u64),
 }
 
-fn amounts(set: &[RangeInclusive<u64>], heap: u64) -> impl Iterator<Item = u64> {
+pub(super) fn amounts(set: &[RangeInclusive<u64>], heap: u64) -> impl Iterator<Item = u64> {
     let within = set.iter().take_while(move |range| *range.start() <= heap);
     within.flat_map(move |range| *range.start()..=heap.min(*range.end()))
 }

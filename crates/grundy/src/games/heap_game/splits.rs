@@ -35,7 +35,7 @@ impl<'a> Splits<'a> {
         found: &mut impl FnMut(u64) -> Visit,
     ) -> Visit {
         let (first, last) = smaller.into_inner();
-        let mut scan = |range: RangeInclusive<u64>, found: &mut dyn FnMut(u64) -> Visit| {
+        let scan = |range: RangeInclusive<u64>, found: &mut dyn FnMut(u64) -> Visit| {
             range.into_iter().try_for_each(|a| {
                 self.meter.tick(1)?;
                 if self.value(a) ^ self.value(total - a) == target { found(a) } else { Ok(()) }

@@ -9,10 +9,13 @@ mod nimbers;
 use std::fmt;
 
 use super::registry::Entry;
-use super::rook::{Square, piece, slide, straight_moves};
+use super::rook::{Square, board, piece, read_slide, slide, straight_moves};
 use crate::error::Result;
+use crate::explain::steps::{Lesson, Step};
 use crate::ruleset::context::Context;
 use crate::ruleset::moves::{Shortcut, Visit, Visitor};
+use crate::ruleset::scene::Scene;
+use crate::ruleset::words::MoveWords;
 use crate::ruleset::{Effort, Ruleset};
 use crate::value::{Method, Outcome, Play};
 use nimbers::Nimbers;
@@ -114,5 +117,35 @@ impl Ruleset for Wythoff {
             slide([x - step, y - step], visit)?;
         }
         Ok(true)
+    }
+
+    fn scene(&self, &square: &Square) -> Result<Option<Scene>> {
+        board(self, square, "Q")
+    }
+
+    fn read_move(
+        &self,
+        &square: &Square,
+        words: &MoveWords,
+        visit: &mut impl Visitor<Square>,
+    ) -> Shortcut {
+        read_slide(square, words, true, visit)
+    }
+
+    fn lesson(&self, &[x, y]: &Square, play: Play, _: &mut Context) -> Result<Option<Lesson>> {
+        let (k, a) = (x.abs_diff(y), golden::lower(x.abs_diff(y)));
+        let verdict = match a == x.min(y).into() {
+            true => "That is this square, so the player to move loses.",
+            false => {
+                "That is not this square, so the player to move wins by moving to a P-position in its row, column or diagonal."
+            }
+        };
+        let text = format!(
+            "Wythoff's theorem: the P-positions are (0,0), (1,2), (3,5), (4,7), ... and their mirror images. In the \
+             one whose coordinates differ by k, the smaller is k times the golden ratio, rounded down. Here they \
+             differ by {k}, which gives ({a},{}). {verdict}",
+            a + u128::from(k)
+        );
+        Ok((play == Play::Normal).then(|| Lesson::preface(vec![Step::new("theorem", text)])))
     }
 }

@@ -1,0 +1,52 @@
+//! Saved games on disk.
+
+use std::fs::File;
+use std::io::{self, Read, Write};
+use std::path::Path;
+
+use grundy::{Error, Match, Result};
+use tempfile::NamedTempFile;
+
+use crate::session::Session;
+
+/// Well above the longest position that can be read back.
+const LARGEST_FILE: u64 = 256 << 20;
+
+fn read(path: &Path) -> io::Result<String> {
+    let mut bytes = Vec::new();
+    File::open(path)?.take(LARGEST_FILE).read_to_end(&mut bytes)?;
+    Ok(String::from_utf8_lossy(&bytes).into_owned())
+}
+
+pub fn load(session: &mut Session, path: &Path) -> Result<Match> {
+    let name = path.display();
+    let text =
+        read(path).map_err(|error| Error::input(format!("{name} could not be read: {error}")))?;
+    Match::load(&mut session.solver, &text).map_err(|error| {
+        let named = Error::new(error.kind(), format!("{name}: {}", error.message()));
+        error.hint().into_iter().fold(named, Error::with_hint)
+    })
+}
+
+/// Replaces only an earlier saved game, and that only once the new one is whole on disk.
+pub fn save(game: &Match, path: &Path) -> Result<()> {
+    let name = path.display();
+    let is_ours = || {
+        path.is_file()
+            && read(path).is_ok_and(|text| text.is_empty() || Match::is_saved_game(&text))
+    };
+    if path.exists() && !is_ours() {
+        let error =
+            Error::input(format!("{name} exists and is not a saved game, so it was left alone"));
+        return Err(error.with_hint("choose another name"));
+    }
+    let text = game.save()?;
+    let write = || -> io::Result<()> {
+        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
+        let mut file = NamedTempFile::new_in(folder.unwrap_or(Path::new(".")))?;
+        file.write_all(text.as_bytes())?;
+        file.as_file().sync_all()?;
+        Ok(file.persist(path).map(drop)?)
+    };
+    write().map_err(|error| Error::input(format!("{name} could not be written: {}", error.kind())))
+}

@@ -1,0 +1,134 @@
+//! Says why an answer is right, from what the solver computed.
+
+pub(crate) mod columns;
+pub(crate) mod counting;
+mod nim;
+mod options;
+pub(crate) mod period;
+pub(crate) mod steps;
+mod sum;
+
+use steps::{Explanation, Step};
+
+use crate::engine::verdict::{Route, Verdict, winning_moves};
+use crate::error::Result;
+use crate::position::{Component, Position};
+use crate::query::moves::Choice;
+use crate::ruleset::context::Context;
+use crate::ruleset::moves::Halt;
+use crate::value::{Outcome, Play};
+
+/// How many winning moves an explanation works through.
+const MOVES_SHOWN: usize = 4;
+
+/// The work that an explanation may add to an answer for any one of its steps.
+pub(crate) const STEPS_FOR_DETAIL: u64 = 2_000_000;
+
+/// What is being explained.
+struct Subject<'a> {
+    position: &'a Position,
+    verdict: &'a Verdict,
+    /// The first few winning moves.
+    winning: Vec<Choice>,
+    more_winning: bool,
+}
+
+/// `nimber` is that of the whole position, if it is known.
+pub(crate) fn explain(
+    position: &Position,
+    verdict: &Verdict,
+    nimber: Option<u64>,
+    cx: &mut Context,
+) -> Result<Explanation> {
+    let mut live = Vec::new();
+    for (index, component) in position.components().iter().enumerate() {
+        if component.has_moves()? {
+            live.push((index, component));
+        }
+    }
+    if live.is_empty() {
+        return Ok(Explanation { steps: vec![ended(verdict.play)] });
+    }
+    let mut winning = Vec::new();
+    let all_shown = winning_moves(position, verdict, cx, &mut |index, option| {
+        if winning.len() == MOVES_SHOWN {
+            return Err(Halt::ENOUGH);
+        }
+        winning.push(Choice::new(index, option));
+        Ok(())
+    })?;
+    let subject = Subject { position, verdict, winning, more_winning: !all_shown };
+    let is_nim = position.components().iter().all(|component| component.is_nim_heap());
+    let steps = match (&verdict.route, &live[..]) {
+        (Route::Nimbers(heaps), _) if is_nim => nim::normal(&subject, heaps, cx)?,
+        (_, _) if is_nim && verdict.play == Play::Misere => nim::misere(&subject, cx)?,
+        (_, &[(index, component)]) => alone(&subject, index, component, nimber, cx)?,
+        (Route::Nimbers(nimbers), _) => sum::normal(&subject, nimbers, cx)?,
+        (Route::Outsized { .. }, _) => sum::outsized(&subject),
+        (Route::MisereNim(_), _) => sum::misere_like_nim(&subject, cx)?,
+        _ => options::by_outcome(&subject, cx)?,
+    };
+    Ok(Explanation { steps })
+}
+
+/// What a lone component's game can say when its winning moves are out of reach.
+pub(crate) fn without_moves(
+    position: &Position,
+    verdict: &Verdict,
+    reason: &str,
+    cx: &mut Context,
+) -> Result<Option<Explanation>> {
+    let Route::Alone(index) = verdict.route else { return Ok(None) };
+    let Some(lesson) = position.components()[index].lesson(verdict.play, cx)? else {
+        return Ok(None);
+    };
+    let mut steps = lesson.steps;
+    steps.push(Step::new("limit", format!("No winning move was found: {reason}.")));
+    Ok(Some(Explanation { steps }))
+}
+
+fn ended(play: Play) -> Step {
+    Step::new(
+        "end",
+        match play {
+            Play::Normal => {
+                "There is no move. The opponent moved last, and so has won: this is a P-position."
+            }
+            Play::Misere => {
+                "There is no move. The opponent moved last, and so has lost: under misère play this is an N-position."
+            }
+        },
+    )
+}
+
+fn alone(
+    subject: &Subject,
+    index: usize,
+    component: &Component,
+    nimber: Option<u64>,
+    cx: &mut Context,
+) -> Result<Vec<Step>> {
+    let lesson = component.lesson(subject.verdict.play, cx)?;
+    let (mut steps, whole) =
+        lesson.map_or((Vec::new(), false), |lesson| (lesson.steps, lesson.whole));
+    if whole {
+        return Ok(steps);
+    }
+    let by_value = |cx: &mut Context, nimber| {
+        cx.meter.attempt(STEPS_FOR_DETAIL, || options::by_value(subject, index, nimber, cx))
+    };
+    match nimber.map(|nimber| by_value(cx, nimber)).transpose()?.flatten() {
+        Some(options) => {
+            steps.extend(component.nimber_reason(cx)?.filter(|_| steps.is_empty()));
+            steps.extend(options);
+        }
+        None if steps.is_empty() || subject.verdict.outcome == Outcome::D => {
+            if subject.verdict.play == Play::Normal {
+                steps.extend(component.nimber_reason(cx)?);
+            }
+            steps.extend(options::by_outcome(subject, cx)?);
+        }
+        None => {}
+    }
+    Ok(steps)
+}

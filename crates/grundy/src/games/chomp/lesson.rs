@@ -1,0 +1,145 @@
+//! Chomp for a person: its picture, how a bite is typed, and the three classroom arguments.
+
+use super::bar::{Bar, Block};
+use crate::error::{Error, Result};
+use crate::explain::steps::{Lesson, Step};
+use crate::ruleset::scene::{Figure, Scene};
+use crate::ruleset::words::MoveWords;
+
+/// Each square lists those that go with it, so the picture grows as the square of this.
+const MOST_SQUARES: u64 = 2500;
+
+fn height(bar: &Bar) -> u64 {
+    bar.blocks().iter().map(|block| block.rows).sum()
+}
+
+pub(super) fn scene(bar: &Bar) -> Result<Scene> {
+    let width = bar.rows().next().unwrap_or(0);
+    let mut scene = Scene::new(width.saturating_add(1), height(bar).saturating_add(1))?;
+    if bar.rows().sum::<u64>() > MOST_SQUARES {
+        return Err(Error::limit(format!(
+            "a picture shows at most {MOST_SQUARES} squares of chocolate"
+        )));
+    }
+    let squares: Vec<(u64, u64)> = bar
+        .rows()
+        .zip(1..)
+        .flat_map(|(length, row)| (1..=length).map(move |column| (row, column)))
+        .collect();
+    for (index, &(row, column)) in squares.iter().enumerate() {
+        scene.put(if index == 0 { Figure::Poison } else { Figure::Chocolate }, column, row, "");
+        if index > 0 {
+            let eaten = (index..squares.len()).filter(|&other| squares[other].1 >= column);
+            scene.place(format!("row {row}, column {column}"), index, eaten);
+        }
+    }
+    (1..=width).for_each(|column| _ = scene.put(Figure::Label, column, 0, column.to_string()));
+    (1..=height(bar)).for_each(|row| _ = scene.put(Figure::Label, 0, row, row.to_string()));
+    Ok(scene)
+}
+
+/// The row and column of `row 2, column 3`, `column 3 row 2`, `r2c3` or `2 3`.
+pub(super) fn typed_square(bar: &Bar, words: &MoveWords) -> Result<Option<(u64, u64)>> {
+    let mut words = words.clone();
+    let named = (words.take_after(&["row", "r"]), words.take_after(&["column", "col", "c"]));
+    let (row, column) = match (named, &words.numbers()[..]) {
+        _ if !words.only(&["eat", "bite", "chomp", "take", "square"]) => return Ok(None),
+        ((Some(row), Some(column)), []) => (row, column),
+        ((None, None), &[row, column]) => (row, column),
+        _ => return Ok(None),
+    };
+    let mut above = 0;
+    let block = bar.blocks().iter().find(|block| {
+        above += block.rows;
+        row <= above
+    });
+    match block {
+        _ if row == 0 || column == 0 => Err(Error::input("rows and columns are counted from 1")),
+        _ if (row, column) == (1, 1) => Err(Error::input("that square is the poison")),
+        Some(block) if column <= block.length => Ok(Some((row, column))),
+        _ => Err(Error::input(format!("there is no chocolate at row {row}, column {column}"))),
+    }
+}
+
+const MIRROR: &str = "Whatever the opponent eats from one arm, eat the same from the other. The arms stay equal, so the \
+                      opponent is the one left with the poison.";
+
+fn two_lines(long: &str, short: &str) -> String {
+    format!(
+        "A bite from the {long} leaves them equal, and one square from the {short} restores the shape. A bite from \
+         the {short} is answered by cutting the {long} to one square more. The shape (1, 0) is the poison alone."
+    )
+}
+
+/// The argument for normal play, if the shape has one.
+pub(super) fn lesson(bar: &Bar) -> Option<Lesson> {
+    let rows = || two_lines("top row", "bottom row");
+    let columns = || two_lines("left column", "right column");
+    let (topic, paragraphs) = match *bar.blocks() {
+        [Block { rows: 1, .. } | Block { length: 1, .. }] => (
+            "line",
+            vec!["The bar is a single line, so one bite takes all but the poison.".to_owned()],
+        ),
+        [Block { rows, length }] if rows == length => (
+            "mirror",
+            vec![
+                format!(
+                    "The bar is square. Eating row 2, column 2 leaves the poison with two arms of {} each. Then mirror.",
+                    rows - 1
+                ),
+                MIRROR.to_owned(),
+            ],
+        ),
+        [Block { rows: 1, length }, Block { rows, length: 1 }] if rows == length - 1 => (
+            "mirror",
+            vec![
+                format!("The poison has two arms of {rows} each, so the second player can mirror."),
+                MIRROR.to_owned(),
+            ],
+        ),
+        [Block { rows: 2, length }] => (
+            "two-rows",
+            vec![
+                format!(
+                    "With two rows, the P-positions are the shapes (n, n-1). Eating the far corner leaves ({length}, {}).",
+                    length - 1
+                ),
+                rows(),
+            ],
+        ),
+        [Block { rows: 1, length: top }, Block { rows: 1, length: bottom }] => {
+            let verdict = match top - bottom {
+                1 => format!("This is ({top}, {bottom}), so the player to move loses."),
+                _ => format!("Cutting the top row to {} leaves that shape, and wins.", bottom + 1),
+            };
+            (
+                "two-rows",
+                vec![
+                    format!("With two rows, the P-positions are the shapes (n, n-1). {verdict}"),
+                    rows(),
+                ],
+            )
+        }
+        [Block { rows, length: 2 }] => (
+            "two-rows",
+            vec![
+                format!(
+                    "With two columns, the P-positions have the heights (n, n-1). Eating the far corner leaves ({rows}, {}).",
+                    rows - 1
+                ),
+                columns(),
+            ],
+        ),
+        [Block { rows, length }] => {
+            let text = format!(
+                "The first player wins every whole bar, by strategy stealing. Suppose the first player eats only the \
+                 far corner, row {rows}, column {length}. If that wins, we are done. If not, the second player has a \
+                 winning reply. But that reply eats the corner too, so the first player could have opened with it. The \
+                 argument names no move: only a search finds one."
+            );
+            return Some(Lesson::preface(vec![Step::new("stealing", text)]));
+        }
+        _ => return None,
+    };
+    Some(Lesson::whole(paragraphs.into_iter().map(|text| Step::new(topic, text)).collect()))
+}

@@ -1,0 +1,105 @@
+//! A heap game on the table: its picture, and how its moves are typed.
+
+use super::{HeapGame, label, leave, options};
+use crate::engine::heap::HeapRules;
+use crate::error::{Error, Result};
+use crate::games::tokens::{LEAVE_WORDS, TAKE_WORDS, amount_taken, heap_scene};
+use crate::ruleset::moves::{Halt, Shortcut, Visitor, finished};
+use crate::ruleset::scene::Scene;
+use crate::ruleset::words::MoveWords;
+
+/// Three-way splits of a long row are too many to attach them all.
+const MOST_PLACED: usize = 5000;
+
+impl HeapGame {
+    pub(super) fn picture(&self, heap: u64) -> Result<Scene> {
+        let mut scene = heap_scene(heap)?;
+        finished(options::all(&self.rules, heap, &mut |left: &[u64]| {
+            // The tokens are taken just after the first heap that is left.
+            let (first, taken) = (left[0] as usize, (heap - left.iter().sum::<u64>()) as usize);
+            scene.place(label(heap, left), first, first..first + taken);
+            if scene.moves.len() < MOST_PLACED { Ok(()) } else { Err(Halt::ENOUGH) }
+        }))?;
+        Ok(scene)
+    }
+
+    /// Reads `take 2`, `take 2, leaving 3 and 5`, `leave 3 and 5` or `split into 3 and 5`.
+    pub(super) fn typed_move(
+        &self,
+        heap: u64,
+        words: &MoveWords,
+        visit: &mut impl Visitor<u64>,
+    ) -> Shortcut {
+        if !words.only(&[&TAKE_WORDS[..], &LEAVE_WORDS, &["split"]].concat()) {
+            return Ok(false);
+        }
+        let mut words = words.clone();
+        let only_splits = self.rules == HeapRules::UnequalSplit;
+        let mut left = match words.numbers()[..] {
+            [part] if only_splits || words.has(&["split"]) => vec![part, heap.saturating_sub(part)],
+            [] | [_] => match amount_taken(heap, &words)? {
+                Some(taken) => vec![heap - taken],
+                None => return Ok(false),
+            },
+            _ => {
+                let (taken, mut left) = (words.take_after(&TAKE_WORDS), words.numbers());
+                let accounted = left.iter().chain(&taken).map(|&n| u128::from(n)).sum::<u128>();
+                match heap
+                    .checked_sub(accounted.try_into().unwrap_or(u64::MAX))
+                    .filter(|_| accounted <= heap.into())
+                {
+                    None => return Err(Error::input(format!("the heap has only {heap}")).into()),
+                    // `take 2, leaving 3` leaves the rest on the other side.
+                    Some(rest) if taken.is_some() && left.len() == 1 => left.push(rest),
+                    Some(1..) if taken.is_some() => {
+                        return Err(
+                            Error::input(format!("those numbers do not add up to {heap}")).into()
+                        );
+                    }
+                    Some(_) => {}
+                }
+                left
+            }
+        };
+        left.retain(|&part| part > 0);
+        left.sort_unstable();
+        let total = left.iter().try_fold(0, |sum: u64, &part| sum.checked_add(part));
+        let taken = total.and_then(|total| heap.checked_sub(total));
+        let taken = taken.ok_or_else(|| Error::input(format!("the heap has only {heap}")))?;
+        self.allow(taken, &left)?;
+        leave(heap, if left.is_empty() { &[0] } else { &left }, visit).map(|()| true)
+    }
+
+    fn allow(&self, taken: u64, left: &[u64]) -> Result<()> {
+        let reason = match &self.rules {
+            HeapRules::Subtraction(_) if left.len() > 1 => {
+                "a heap cannot be split in this game".into()
+            }
+            HeapRules::Subtraction(set) if set.iter().any(|range| range.contains(&taken)) => {
+                return Ok(());
+            }
+            HeapRules::Subtraction(_) => {
+                format!("{taken} is not an amount that {} allows", self.name)
+            }
+            HeapRules::UnequalSplit => match left {
+                [a, b] if taken == 0 && a != b => return Ok(()),
+                _ => "a move splits the whole heap into two of different sizes".into(),
+            },
+            HeapRules::Code(digits) => {
+                let digit = usize::try_from(taken)
+                    .ok()
+                    .and_then(|taken| digits.get(taken))
+                    .map_or(0, |&digit| digit);
+                let kinds = ["nothing", "one heap", "two heaps", "three heaps"];
+                let allowed: Vec<&str> =
+                    (0..4).filter(|bit| digit >> bit & 1 == 1).map(|bit| kinds[bit]).collect();
+                match kinds.get(left.len()) {
+                    Some(kind) if allowed.contains(kind) => return Ok(()),
+                    _ if allowed.is_empty() => format!("no move of {} takes {taken}", self.name),
+                    _ => format!("taking {taken} must leave {}", allowed.join(" or ")),
+                }
+            }
+        };
+        Err(Error::input(reason))
+    }
+}

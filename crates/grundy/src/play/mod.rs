@@ -1,0 +1,197 @@
+//! A game in progress: its history, its opponent, and its saved form. Nothing here knows of terminals.
+
+mod opponent;
+mod reading;
+mod review;
+mod saved;
+
+pub use opponent::Level;
+pub use review::TurningPoint;
+use serde::{Deserialize, Serialize};
+
+use crate::error::{Error, Result};
+use crate::position::Position;
+use crate::query::moves::{Choice, MoveNamer};
+use crate::query::solver::Solver;
+use crate::value::Play;
+
+/// One of the two players, by the order in which they move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Side {
+    /// The player who makes the first move.
+    First,
+    /// The other player.
+    Second,
+}
+
+impl Side {
+    /// The other side.
+    #[must_use]
+    pub fn opponent(self) -> Side {
+        if self == Side::First { Side::Second } else { Side::First }
+    }
+
+    fn after(moves: usize) -> Side {
+        if moves.is_multiple_of(2) { Side::First } else { Side::Second }
+    }
+}
+
+/// A move that was made.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Turn {
+    /// Who made it.
+    pub side: Side,
+    /// The move, in the game's own words.
+    pub label: String,
+    /// The position that it left.
+    pub position: Position,
+}
+
+/// A game in progress.
+///
+/// Pass the same [`Solver`] to every call, and its tables serve the whole game.
+///
+/// ```
+/// use grundy::{Match, Play, Solver};
+///
+/// let mut solver = Solver::new();
+/// let mut game = Match::new(solver.parse("nim(3,4,5)")?, Play::Normal);
+/// game.play(&mut solver, "take 2 from heap 3")?;
+/// let reply = game.play_computer(&mut solver)?;
+/// assert_eq!(reply.position.to_string(), "nim(3,0,3)");
+/// # Ok::<(), grundy::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+pub struct Match {
+    start: Position,
+    play: Play,
+    computer: Option<Side>,
+    level: Level,
+    seed: u64,
+    turns: Vec<Turn>,
+}
+
+impl Match {
+    /// A game against a perfect computer that moves second.
+    pub fn new(start: Position, play: Play) -> Match {
+        Match {
+            start,
+            play,
+            computer: Some(Side::Second),
+            level: Level::Perfect,
+            seed: 0,
+            turns: Vec::new(),
+        }
+    }
+
+    /// Which side the computer takes, or `None` for a game between two people.
+    #[must_use]
+    pub fn with_computer(self, computer: Option<Side>) -> Match {
+        Match { computer, ..self }
+    }
+
+    /// How well the computer plays.
+    #[must_use]
+    pub fn with_level(self, level: Level) -> Match {
+        Match { level, ..self }
+    }
+
+    /// The same seed and the same moves get the same replies.
+    #[must_use]
+    pub fn with_seed(self, seed: u64) -> Match {
+        Match { seed, ..self }
+    }
+
+    /// The convention.
+    pub fn convention(&self) -> Play {
+        self.play
+    }
+
+    /// The side that the computer takes.
+    pub fn computer(&self) -> Option<Side> {
+        self.computer
+    }
+
+    /// The moves so far.
+    pub fn turns(&self) -> &[Turn] {
+        &self.turns
+    }
+
+    /// The position now.
+    pub fn position(&self) -> &Position {
+        self.position_after(self.turns.len())
+    }
+
+    fn position_after(&self, moves: usize) -> &Position {
+        self.turns[..moves].last().map_or(&self.start, |turn| &turn.position)
+    }
+
+    /// Whose turn it is.
+    pub fn to_move(&self) -> Side {
+        Side::after(self.turns.len())
+    }
+
+    /// The winner, once the side to move has no move.
+    pub fn winner(&self) -> Result<Option<Side>> {
+        for component in self.position().components() {
+            if component.has_moves()? {
+                return Ok(None);
+            }
+        }
+        Ok(Some(if self.play == Play::Misere { self.to_move() } else { self.to_move().opponent() }))
+    }
+
+    /// Makes a move for the side to move, typed as [`ListedMove`](crate::ListedMove) spells it, in
+    /// looser words, or as the position that it leaves. An illegal move changes nothing.
+    pub fn play(&mut self, solver: &mut Solver, text: &str) -> Result<&Turn> {
+        self.unless_over()?;
+        let choice = reading::read_move(solver, self.position(), text)?;
+        Ok(self.make(&choice))
+    }
+
+    /// Lets the computer make the move of the side to move.
+    pub fn play_computer(&mut self, solver: &mut Solver) -> Result<&Turn> {
+        let choice = self.choose(solver, self.level)?;
+        Ok(self.make(&choice))
+    }
+
+    /// The move that a perfect player would make now.
+    pub fn hint(&self, solver: &mut Solver) -> Result<String> {
+        let choice = self.choose(solver, Level::Perfect)?;
+        Ok(MoveNamer::new(self.position()).label(&choice))
+    }
+
+    /// Takes back a person's last move, with the computer's reply. False if there is none.
+    pub fn undo(&mut self) -> bool {
+        let last = self.turns.iter().rposition(|turn| Some(turn.side) != self.computer);
+        last.map(|last| self.turns.truncate(last)).is_some()
+    }
+
+    fn unless_over(&self) -> Result<()> {
+        self.winner()?.map_or(Ok(()), |_| Err(Error::input("the game is over")))
+    }
+
+    fn choose(&self, solver: &mut Solver, level: Level) -> Result<Choice> {
+        self.unless_over()?;
+        // Seeded afresh for each turn, so that undoing or resuming does not change the replies.
+        let seed = fastrand::Rng::with_seed(self.seed).u64(..) ^ self.turns.len() as u64;
+        solver.request(|cx| {
+            opponent::choose(
+                self.position(),
+                self.play,
+                level,
+                &mut fastrand::Rng::with_seed(seed),
+                cx,
+            )
+        })
+    }
+
+    fn make(&mut self, choice: &Choice) -> &Turn {
+        let label = MoveNamer::new(self.position()).label(choice);
+        let position = self.position().replacing(choice.index, &choice.parts);
+        self.turns.push(Turn { side: self.to_move(), label, position });
+        &self.turns[self.turns.len() - 1]
+    }
+}

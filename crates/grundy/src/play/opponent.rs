@@ -1,0 +1,124 @@
+//! How the computer chooses its move.
+
+use fastrand::Rng;
+use serde::{Deserialize, Serialize};
+
+use crate::engine::sums::remoteness;
+use crate::engine::verdict::{judge, winning_moves};
+use crate::error::{Error, Result};
+use crate::position::{Component, Position};
+use crate::query::moves::{Choice, first_moves};
+use crate::ruleset::context::Context;
+use crate::ruleset::moves::Halt;
+use crate::value::{Outcome, Play};
+
+/// The work that finding the quickest win or the slowest loss is worth: a fraction of a second.
+const STEPS_FOR_REMOTENESS: u64 = 3_000_000;
+
+/// How many moves are compared when there is no remoteness to go by.
+const CANDIDATES: usize = 200;
+
+/// How well the computer plays.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Level {
+    /// Every move at random.
+    Random,
+    /// The best move 3 times in 10.
+    Easy,
+    /// The best move 6 times in 10.
+    Medium,
+    /// The best move 9 times in 10.
+    Hard,
+    /// Never lets a win go.
+    #[default]
+    Perfect,
+}
+
+pub(super) fn choose(
+    position: &Position,
+    play: Play,
+    level: Level,
+    rng: &mut Rng,
+    cx: &mut Context,
+) -> Result<Choice> {
+    let best_in_ten = match level {
+        Level::Random => 0,
+        Level::Easy => 3,
+        Level::Medium => 6,
+        Level::Hard => 9,
+        Level::Perfect => 10,
+    };
+    let mut choices = if rng.u8(..10) < best_in_ten {
+        best_moves(position, play, cx)?
+    } else {
+        some_moves(position, rng, cx)?
+    };
+    if choices.is_empty() {
+        return Err(Error::limit("this position is won, but no winning move was found"));
+    }
+    Ok(choices.swap_remove(rng.usize(..choices.len())))
+}
+
+/// The first moves of a few components, taken at random if there are many.
+fn some_moves(position: &Position, rng: &mut Rng, cx: &mut Context) -> Result<Vec<Choice>> {
+    let mut order: Vec<usize> = (0..position.components().len()).collect();
+    rng.shuffle(&mut order);
+    let mut choices = Vec::new();
+    for index in order {
+        let alone = position.components()[index].clone().into();
+        choices.extend(
+            first_moves(&alone, CANDIDATES, cx)?
+                .into_iter()
+                .map(|choice| Choice { index, ..choice }),
+        );
+        if choices.len() > 5 * CANDIDATES {
+            break;
+        }
+    }
+    Ok(choices)
+}
+
+/// The winning moves that end the game soonest, or in a lost position the moves that end it last.
+///
+/// Where remoteness costs too much, the winner leaves the smallest game and the loser the largest.
+fn best_moves(position: &Position, play: Play, cx: &mut Context) -> Result<Vec<Choice>> {
+    let verdict = judge(position, play, cx)?;
+    let winning = verdict.outcome == Outcome::N;
+    let components = position.components();
+    let exact = cx.meter.attempt(STEPS_FOR_REMOTENESS, || remoteness(components, play, cx))?;
+    if let Some(length) = exact {
+        // Lengths alternate between won and lost, so every move to one less is best.
+        let mut best = Vec::new();
+        for choice in first_moves(position, usize::MAX, cx)? {
+            let after = position.replacing(choice.index, &choice.parts);
+            if remoteness(after.components(), play, cx)? + 1 == length {
+                best.push(choice);
+            }
+            if best.len() == CANDIDATES {
+                break;
+            }
+        }
+        return Ok(best);
+    }
+    let mut choices = Vec::new();
+    if winning {
+        winning_moves(position, &verdict, cx, &mut |index, option| {
+            choices.push(Choice::new(index, option));
+            if choices.len() < CANDIDATES { Ok(()) } else { Err(Halt::ENOUGH) }
+        })?;
+    } else {
+        choices = some_moves(position, &mut Rng::with_seed(0), cx)?;
+    }
+    let size =
+        |component: &Component| component.effort().map_or(0.0, |effort| effort.positions - 1.0);
+    let merit = |choice: &Choice| {
+        let growth = choice.parts.iter().map(size).sum::<f64>() - size(&components[choice.index]);
+        if winning { -growth } else { growth }
+    };
+    let best = choices
+        .into_iter()
+        .reduce(|best, next| if merit(&next) > merit(&best) { next } else { best });
+    Ok(best.into_iter().collect())
+}

@@ -1,0 +1,180 @@
+//! Finds the move that a person means.
+
+use crate::error::{Error, Result};
+use crate::position::{Component, Position, abridged};
+use crate::query::moves::{Choice, MoveNamer, first_moves};
+use crate::query::solver::Solver;
+use crate::ruleset::context::Context;
+use crate::ruleset::moves::{Halt, finished};
+use crate::ruleset::words::MoveWords;
+
+/// The work spent looking through the moves of a component for one that matches the text.
+const STEPS_FOR_MATCHING: u64 = 2_000_000;
+
+/// Bounds on matching a typed position by its text.
+const MOVES_COMPARED: usize = 1000;
+const LONGEST_COMPARED: usize = 10_000;
+
+pub(super) fn read_move(solver: &mut Solver, position: &Position, text: &str) -> Result<Choice> {
+    let text = text.trim();
+    let named = text.strip_prefix("to ").unwrap_or(text);
+    // Bare numbers are a move's numbers, not informal Nim.
+    let is_position =
+        named.starts_with('*') || (named.starts_with(char::is_alphabetic) && named.ends_with(')'));
+    let destination = is_position.then(|| solver.parse(named).ok()).flatten();
+    solver.request(|cx| {
+        if let Some(choice) =
+            destination.as_ref().map(|to| leading_to(position, to, cx)).transpose()?.flatten()
+        {
+            return Ok(choice);
+        }
+        let example = |cx: &mut Context| -> Result<String> {
+            let first = first_moves(position, 1, cx)?;
+            let label = first
+                .first()
+                .map(|choice| MoveNamer::new(position).label(choice))
+                .unwrap_or_default();
+            Ok(format!("a move looks like `{}`", abridged(&label, 80)))
+        };
+        match (in_words(position, text, cx), &destination) {
+            (Ok(Some(choice)), _) => Ok(choice),
+            (_, Some(to)) => Err(Error::input(format!("no move leads to {}", abridged(to, 80)))
+                .with_hint(example(cx)?)),
+            (Ok(None), None) => {
+                Err(Error::input("that is not one of the moves here").with_hint(example(cx)?))
+            }
+            (Err(error), None) => Err(error),
+        }
+    })
+}
+
+/// The move that leaves exactly `destination`.
+fn leading_to(
+    position: &Position,
+    destination: &Position,
+    cx: &mut Context,
+) -> Result<Option<Choice>> {
+    let (before, after) = (position.components(), destination.components());
+    let Some(left) = (after.len() + 1).checked_sub(before.len()) else { return Ok(None) };
+    let same_start = before.iter().zip(after).take_while(|(a, b)| a == b).count();
+    let same_end = before.iter().rev().zip(after.iter().rev()).take_while(|(a, b)| a == b).count();
+    for index in (before.len() - 1).saturating_sub(same_end)..=same_start.min(before.len() - 1) {
+        let parts = &after[index..index + left];
+        let same = |choice: &Choice| {
+            choice.parts.len() == left
+                && parts.iter().all(|part| count(parts, part) == count(&choice.parts, part))
+        };
+        // A heap may have too many moves to look through, but its game can read them.
+        let sizes: Vec<String> =
+            parts.iter().take(4).map(|part| abridged(&part.arguments(), 200)).collect();
+        let read = MoveWords::new(&format!("to {}", sizes.join(" ")))
+            .and_then(|words| by_ruleset(position, index, &words));
+        if let Some(choice) = read.ok().flatten().filter(same) {
+            return Ok(Some(choice));
+        }
+        if let Some(choice) = matching(position, index, cx, same)?.into_iter().next() {
+            return Ok(Some(choice));
+        }
+    }
+    // What is left of a graph reads back as a new graph, so only its text can be compared.
+    let text = abridged(destination, LONGEST_COMPARED);
+    let prints_so = |choice: &Choice| {
+        position.text_replacing(choice.index, &choice.parts, LONGEST_COMPARED).as_ref()
+            == Some(&text)
+    };
+    Ok(first_moves(position, MOVES_COMPARED, cx)?.into_iter().find(prints_so))
+}
+
+fn count(parts: &[Component], part: &Component) -> usize {
+    parts.iter().filter(|&other| other == part).count()
+}
+
+fn in_words(position: &Position, text: &str, cx: &mut Context) -> Result<Option<Choice>> {
+    let (count, noun) = (position.components().len(), position.noun());
+    let nouns =
+        if noun == "heap" { vec!["heap", "pile", "row", "h"] } else { vec![noun, "part", "game"] };
+    let is_prefix = |prefix: &MoveWords| prefix.numbers().len() == 1 && prefix.only(&nouns);
+    let prefix = text
+        .split_once(':')
+        .and_then(|(prefix, rest)| Some((MoveWords::new(prefix).ok().filter(is_prefix)?, rest)));
+    let label = prefix.as_ref().map_or(text, |(_, rest)| rest.trim());
+    let mut words = MoveWords::new(label);
+    let number = match (&prefix, &mut words) {
+        (Some((prefix, _)), _) => prefix.numbers().first().copied(),
+        (None, Ok(words)) if count > 1 => words
+            .take_after(&nouns)
+            .or_else(|| words.take_after(&["from"]).filter(|_| noun == "heap"))
+            .or_else(|| words.take_leading()),
+        (None, Ok(words)) if noun == "heap" => words.take_after(&nouns),
+        (None, _) => None,
+    };
+    let index = match number {
+        Some(number) if (1..=count as u64).contains(&number) => number as usize - 1,
+        Some(number) => {
+            return Err(Error::input(format!(
+                "there is no {noun} {number}; they are numbered 1 to {count}"
+            )));
+        }
+        None => match crate::engine::verdict::only_one_with_moves(position.components())? {
+            Some(index) => index,
+            None if words.is_ok_and(|words| words.numbers().is_empty()) => return Ok(None),
+            None => {
+                let error = Error::input(format!("say which {noun} to move in"));
+                return Err(error.with_hint(format!("start with `{noun} 1:`")));
+            }
+        },
+    };
+    if let Ok(words) = &words
+        && let Some(choice) = by_ruleset(position, index, words)?
+    {
+        return Ok(Some(choice));
+    }
+    if let Some(choice) =
+        matching(position, index, cx, |choice| choice.label == label)?.into_iter().next()
+    {
+        return Ok(Some(choice));
+    }
+    let words = words?;
+    let abbreviated =
+        |choice: &Choice| MoveWords::new(&choice.label).is_ok_and(|full| words.abbreviates(&full));
+    match &matching(position, index, cx, abbreviated)?[..] {
+        [one, other, ..] if one.parts != other.parts => Err(Error::input(format!(
+            "that could be `{}` or `{}`",
+            abridged(&one.label, 60),
+            abridged(&other.label, 60)
+        ))),
+        found => Ok(found.first().cloned()),
+    }
+}
+
+fn by_ruleset(position: &Position, index: usize, words: &MoveWords) -> Result<Option<Choice>> {
+    let mut found = None;
+    let read = position.components()[index].read_move(words, &mut |option| {
+        found = Some(Choice::new(index, option));
+        Ok(())
+    });
+    finished(read.map(drop)).map(|_| found)
+}
+
+/// Up to two different moves of one component that pass `test`.
+fn matching(
+    position: &Position,
+    index: usize,
+    cx: &mut Context,
+    test: impl Fn(&Choice) -> bool,
+) -> Result<Vec<Choice>> {
+    /// Building a move's label and parts costs about this many steps.
+    const STEPS_EACH: u64 = 10;
+    let mut found: Vec<Choice> = Vec::new();
+    cx.meter.attempt(STEPS_FOR_MATCHING, || {
+        finished(position.components()[index].moves(&mut |option| {
+            cx.tick(STEPS_EACH)?;
+            let choice = Choice::new(index, option);
+            if test(&choice) && !found.contains(&choice) {
+                found.push(choice);
+            }
+            if found.len() < 2 { Ok(()) } else { Err(Halt::ENOUGH) }
+        }))
+    })?;
+    Ok(found)
+}

@@ -1,0 +1,44 @@
+//! Where a game was won and lost.
+
+use super::{Match, Side};
+use crate::engine::verdict::judge;
+use crate::error::Result;
+use crate::query::solver::Solver;
+use crate::value::Outcome;
+
+/// A move that gave away a win or a draw.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct TurningPoint {
+    /// Its index in [`Match::turns`].
+    pub turn: usize,
+    /// Who could force a win before it; `None` for a draw.
+    pub winner_before: Option<Side>,
+    /// Who could force a win after it.
+    pub winner_after: Option<Side>,
+    /// A move that would have given nothing away.
+    pub better: String,
+}
+
+impl Match {
+    /// Every move at which the win changed hands, in order.
+    pub fn turning_points(&self, solver: &mut Solver) -> Result<Vec<TurningPoint>> {
+        let mut winners = Vec::new();
+        for moves in 0..=self.turns.len() {
+            let verdict = solver.request(|cx| judge(self.position_after(moves), self.play, cx))?;
+            winners.push(match verdict.outcome {
+                Outcome::N => Some(Side::after(moves)),
+                Outcome::P => Some(Side::after(moves).opponent()),
+                _ => None,
+            });
+        }
+        let changes = winners.windows(2).enumerate().filter(|(_, pair)| pair[0] != pair[1]);
+        changes
+            .map(|(turn, pair)| {
+                let better =
+                    Match::new(self.position_after(turn).clone(), self.play).hint(solver)?;
+                Ok(TurningPoint { turn, winner_before: pair[0], winner_after: pair[1], better })
+            })
+            .collect()
+    }
+}

@@ -1,0 +1,107 @@
+//! A game as JSON: how it started, and its moves.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Level, Match, Side};
+use crate::error::{Error, Result};
+use crate::position::abridged;
+use crate::query::solve::full_text;
+use crate::query::solver::Solver;
+use crate::value::Play;
+
+const FORMAT: &str = "grundy-game";
+const VERSION: u64 = 1;
+
+/// How much of the position after each move is kept to check the replay against.
+const LONGEST_CHECK: usize = 200;
+
+#[derive(Serialize, Deserialize)]
+struct Header {
+    format: String,
+    version: u64,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Saved {
+    #[serde(flatten)]
+    header: Header,
+    position: String,
+    play: Play,
+    computer: Option<Side>,
+    level: Level,
+    /// As text, because JavaScript would round a large number.
+    seed: String,
+    moves: Vec<SavedMove>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct SavedMove {
+    #[serde(rename = "move")]
+    label: String,
+    to: String,
+}
+
+impl Match {
+    /// The game as text that [`load`](Self::load) reads, in this release and every later one.
+    pub fn save(&self) -> Result<String> {
+        let moves = self.turns.iter().map(|turn| SavedMove {
+            label: turn.label.clone(),
+            to: abridged(&turn.position, LONGEST_CHECK),
+        });
+        let saved = Saved {
+            header: Header { format: FORMAT.into(), version: VERSION },
+            position: full_text(&self.start)?,
+            play: self.play,
+            computer: self.computer,
+            level: self.level,
+            seed: self.seed.to_string(),
+            moves: moves.collect(),
+        };
+        serde_json::to_string_pretty(&saved).map(|text| text + "\n").map_err(damaged)
+    }
+
+    /// Whether `text` is a saved game, of any version.
+    pub fn is_saved_game(text: &str) -> bool {
+        header(text).is_some()
+    }
+
+    /// Replays a saved game, checking every move.
+    pub fn load(solver: &mut Solver, text: &str) -> Result<Match> {
+        let text = text.trim_start_matches('\u{feff}');
+        let header = header(text)
+            .ok_or_else(|| Error::input("this is not a saved game, or it is cut short"))?;
+        if header.version != VERSION {
+            let message = format!(
+                "this game was saved in format {}, and this release reads format {VERSION}",
+                header.version
+            );
+            return Err(
+                Error::unsupported(message).with_hint("a newer release of grundy may open it")
+            );
+        }
+        let saved: Saved = serde_json::from_str(text).map_err(damaged)?;
+        let mut game = Match::new(solver.parse(&saved.position)?, saved.play)
+            .with_computer(saved.computer)
+            .with_level(saved.level)
+            .with_seed(saved.seed.parse().map_err(damaged)?);
+        for (SavedMove { label, to }, number) in saved.moves.iter().zip(1..) {
+            let failed =
+                |cause: &str| damaged(format!("move {number}, `{}`: {cause}", abridged(label, 60)));
+            let turn = game.play(solver, label).map_err(|error| failed(error.message()))?;
+            if abridged(&turn.position, LONGEST_CHECK) != *to {
+                return Err(failed("it does not lead to the position that was saved"));
+            }
+        }
+        Ok(game)
+    }
+}
+
+fn header(text: &str) -> Option<Header> {
+    serde_json::from_str(text.trim_start_matches('\u{feff}'))
+        .ok()
+        .filter(|header: &Header| header.format == FORMAT)
+}
+
+fn damaged(cause: impl std::fmt::Display) -> Error {
+    Error::input(format!("the saved game is damaged: {cause}"))
+}

@@ -1,0 +1,234 @@
+//! Turns a picture into the few primitives that SVG and TikZ share, so that the two look alike.
+
+use crate::position::abridged;
+use crate::query::draw::Picture;
+use crate::ruleset::scene::{Figure, Shape};
+
+/// In cells, `y` downward.
+pub(super) type Point = [f64; 2];
+
+/// `RRGGBB`.
+pub(super) type Colour = &'static str;
+
+const INK: Colour = "222222";
+const PAPER: Colour = "FFFFFF";
+const FAINT: Colour = "999999";
+const TOKEN: Colour = "E0A030";
+const CHOCOLATE: Colour = "8B5A2B";
+const WINNING: Colour = "0B62A4";
+
+/// The average width of a character of size 1, in cells.
+const CHARACTER: f64 = 0.28;
+const DISC: f64 = 0.38;
+const PANEL_GAP: f64 = 0.4;
+
+pub(super) enum Primitive {
+    Circle {
+        centre: Point,
+        radius: f64,
+        fill: Colour,
+        stroke: Colour,
+    },
+    Rectangle {
+        centre: Point,
+        size: Point,
+        fill: Option<Colour>,
+        stroke: Colour,
+        dashed: bool,
+    },
+    Line {
+        from: Point,
+        to: Point,
+        stroke: Colour,
+    },
+    Triangle {
+        corners: [Point; 3],
+        fill: Colour,
+    },
+    /// `size` 1 is half a cell high.
+    Text {
+        at: Point,
+        text: String,
+        size: f64,
+        fill: Colour,
+        centred: bool,
+    },
+}
+
+pub(super) struct Drawing {
+    pub(super) size: Point,
+    pub(super) primitives: Vec<Primitive>,
+}
+
+pub(super) fn lay_out(picture: &Picture) -> Drawing {
+    let mut drawing = Drawing { size: [1.0, 1.0], primitives: Vec::new() };
+    let headings: Vec<String> = picture
+        .panels
+        .iter()
+        .map(|panel| {
+            if panel.name.is_empty() {
+                String::new()
+            } else {
+                format!("{}: {}", panel.name, panel.position)
+            }
+        })
+        .collect();
+    let longest = headings.iter().map(|heading| heading.chars().count()).max().unwrap_or(0);
+    let left = 0.8 + longest as f64 * CHARACTER;
+    drawing.note(0.6, &picture.title);
+    let mut top = 1.7;
+    for (index, (panel, heading)) in picture.panels.iter().zip(&headings).enumerate() {
+        let shift = |[x, y]: Point| [left + x, top + y];
+        drawing.note(top, heading);
+        panel.scene.shapes.iter().for_each(|shape| drawing.shape(shape, shift));
+        let mut badged = Vec::new();
+        for (mark, number) in picture.marks.iter().zip(1..).filter(|(mark, _)| mark.panel == index)
+        {
+            let Some(placed) = mark.placed.and_then(|placed| panel.scene.moves.get(placed)) else {
+                continue;
+            };
+            let Some(shape) = panel.scene.shapes.get(placed.shape) else { continue };
+            for removed in
+                placed.removes.iter().filter_map(|&removed| panel.scene.shapes.get(removed))
+            {
+                let (centre, size) = (shift(removed.at), [0.96, 0.96]);
+                drawing.primitives.push(Primitive::Rectangle {
+                    centre,
+                    size,
+                    fill: None,
+                    stroke: WINNING,
+                    dashed: true,
+                });
+            }
+            // Moves on one shape get its corners in turn.
+            let earlier = badged.iter().filter(|&&other| other == placed.shape).count();
+            let [dx, dy] = [[-0.3, -0.3], [0.3, -0.3], [-0.3, 0.3], [0.3, 0.3]][earlier % 4];
+            let edge = if let Figure::Card(width) = shape.figure { width / 2.0 - 0.3 } else { 0.0 };
+            drawing.badge(shift([shape.at[0] + dx - edge, shape.at[1] + dy]), number);
+            badged.push(placed.shape);
+        }
+        drawing.size[0] = drawing.size[0].max(left + panel.scene.columns as f64);
+        top += panel.scene.rows.max(1) as f64 + PANEL_GAP;
+    }
+    if let Some(caption) = &picture.caption {
+        drawing.note(top, caption);
+        top += 0.8;
+    }
+    for (mark, number) in picture.marks.iter().zip(1..) {
+        drawing.badge([0.55, top], number);
+        drawing.left_aligned([1.0, top], &abridged(&mark.label, 100));
+        top += 0.7;
+    }
+    drawing.size[1] = top;
+    // Badges go in front of the outlines of later moves.
+    drawing.primitives.sort_by_key(|primitive| {
+        matches!(
+            primitive,
+            Primitive::Circle { fill: WINNING, .. } | Primitive::Text { fill: PAPER, .. }
+        )
+    });
+    drawing
+}
+
+impl Drawing {
+    fn note(&mut self, y: f64, text: &str) {
+        self.left_aligned([0.3, y], text);
+    }
+
+    fn left_aligned(&mut self, at: Point, text: &str) {
+        if !text.is_empty() {
+            self.size[0] = self.size[0].max(at[0] + text.chars().count() as f64 * CHARACTER + 0.3);
+            self.primitives.push(Primitive::Text {
+                at,
+                text: text.into(),
+                size: 1.0,
+                fill: INK,
+                centred: false,
+            });
+        }
+    }
+
+    fn badge(&mut self, centre: Point, number: usize) {
+        self.primitives.push(Primitive::Circle {
+            centre,
+            radius: 0.26,
+            fill: WINNING,
+            stroke: PAPER,
+        });
+        self.primitives.push(Primitive::Text {
+            at: centre,
+            text: number.to_string(),
+            size: 0.7,
+            fill: PAPER,
+            centred: true,
+        });
+    }
+
+    fn shape(&mut self, shape: &Shape, shift: impl Fn(Point) -> Point) {
+        let centre = shift(shape.at);
+        let tile = |size, fill, stroke| Primitive::Rectangle {
+            centre,
+            size,
+            fill: Some(fill),
+            stroke,
+            dashed: false,
+        };
+        let stroke = |[dx, dy]: Point, stroke| Primitive::Line {
+            from: [centre[0] - dx, centre[1] - dy],
+            to: [centre[0] + dx, centre[1] + dy],
+            stroke,
+        };
+        self.primitives.extend(match shape.figure {
+            Figure::Token => {
+                vec![Primitive::Circle { centre, radius: DISC, fill: TOKEN, stroke: INK }]
+            }
+            Figure::Vertex => {
+                vec![Primitive::Circle { centre, radius: DISC, fill: PAPER, stroke: INK }]
+            }
+            Figure::Square => vec![tile([1.0, 1.0], PAPER, FAINT)],
+            Figure::Blocked => vec![tile([1.0, 1.0], FAINT, FAINT), stroke([0.5, -0.5], INK)],
+            Figure::Chocolate => vec![tile([0.84, 0.84], CHOCOLATE, INK)],
+            Figure::Poison => vec![
+                tile([0.84, 0.84], "B5E08C", INK),
+                stroke([0.25, 0.25], INK),
+                stroke([0.25, -0.25], INK),
+            ],
+            Figure::Card(width) => vec![tile([width, 0.8], PAPER, INK)],
+            Figure::Label => vec![],
+            Figure::Line(to) => vec![Primitive::Line { from: centre, to: shift(to), stroke: INK }],
+            Figure::Arrow(to) => arrow(centre, shift(to)),
+        });
+        if !shape.text.is_empty() {
+            let room = match shape.figure {
+                Figure::Card(width) => width,
+                Figure::Token | Figure::Vertex => 2.0 * DISC - 0.1,
+                _ => 0.9,
+            };
+            let size = (room / (shape.text.chars().count() as f64 * CHARACTER)).clamp(0.4, 0.9);
+            self.primitives.push(Primitive::Text {
+                at: centre,
+                text: shape.text.clone(),
+                size,
+                fill: INK,
+                centred: true,
+            });
+        }
+    }
+}
+
+/// An arrow between the rims of two discs.
+fn arrow(from: Point, to: Point) -> Vec<Primitive> {
+    let length = (to[0] - from[0]).hypot(to[1] - from[1]);
+    if length <= 2.0 * DISC {
+        return Vec::new();
+    }
+    let [dx, dy] = [(to[0] - from[0]) / length, (to[1] - from[1]) / length];
+    let at = |along: f64, across: f64| {
+        [from[0] + dx * along - dy * across, from[1] + dy * along + dx * across]
+    };
+    let (tip, base) = (length - DISC, length - DISC - 0.25);
+    vec![
+        Primitive::Line { from: at(DISC, 0.0), to: at(base, 0.0), stroke: INK },
+        Primitive::Triangle { corners: [at(tip, 0.0), at(base, 0.1), at(base, -0.1)], fill: INK },
+    ]
+}

@@ -1,0 +1,76 @@
+//! A drawing as TikZ.
+
+use super::layout::{Colour, Drawing, Point, Primitive};
+use crate::render::escape::latex;
+
+/// A cell's side in millimetres, unless the picture would then be wider than a page's text.
+const CELL: f64 = 7.0;
+const PAGE_WIDTH: f64 = 150.0;
+
+pub(super) fn tikz(drawing: &Drawing) -> String {
+    let cell = CELL.min(PAGE_WIDTH / drawing.size[0]);
+    let mut lines = vec![format!(
+        r"\begin{{tikzpicture}}[x={cell:.2}mm, y=-{cell:.2}mm, font=\sffamily, inner sep=0]"
+    )];
+    lines.extend(
+        drawing
+            .primitives
+            .iter()
+            .map(|primitive| format!("  {};", command(primitive, cell / CELL))),
+    );
+    lines.push("\\end{tikzpicture}\n".into());
+    lines.join("\n")
+}
+
+/// Written out in place, so that the picture defines no names in the user's document.
+fn colour(hex: Colour) -> String {
+    let [_, red, green, blue] = u32::from_str_radix(hex, 16).unwrap_or(0).to_be_bytes();
+    format!("{{rgb,255:red,{red};green,{green};blue,{blue}}}")
+}
+
+fn point([x, y]: &Point) -> String {
+    format!("({x:.2},{y:.2})")
+}
+
+fn command(primitive: &Primitive, scale: f64) -> String {
+    match primitive {
+        Primitive::Circle { centre, radius, fill, stroke } => {
+            format!(
+                r"\path[fill={}, draw={}] {} circle ({radius})",
+                colour(fill),
+                colour(stroke),
+                point(centre)
+            )
+        }
+        Primitive::Rectangle { centre, size, fill, stroke, dashed } => {
+            let corner =
+                |side: f64| point(&[centre[0] + side * size[0], centre[1] + side * size[1]]);
+            let fill = fill.map_or("none".to_owned(), colour);
+            let dashes = if *dashed { ", dashed" } else { "" };
+            format!(
+                r"\path[fill={fill}, draw={}{dashes}] {} rectangle {}",
+                colour(stroke),
+                corner(-0.5),
+                corner(0.5)
+            )
+        }
+        Primitive::Line { from, to, stroke } => {
+            format!(r"\path[draw={}] {} -- {}", colour(stroke), point(from), point(to))
+        }
+        Primitive::Triangle { corners, fill } => {
+            format!(
+                r"\path[fill={}] {} -- cycle",
+                colour(fill),
+                corners.map(|corner| point(&corner)).join(" -- ")
+            )
+        }
+        Primitive::Text { at, text, size, fill, centred } => format!(
+            r"\node[text={}, scale={:.2}, anchor={}] at {} {{{}}}",
+            colour(fill),
+            size * scale,
+            if *centred { "center" } else { "west" },
+            point(at),
+            latex(text)
+        ),
+    }
+}

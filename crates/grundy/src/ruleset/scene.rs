@@ -1,0 +1,105 @@
+//! A position's picture: a few shapes, with the moves attached. Every renderer draws from this.
+
+use serde::Serialize;
+
+use crate::error::{Error, Result};
+
+/// The longest side of a scene, in cells.
+const MAX_SIDE: u64 = 100;
+
+/// Shapes on a grid of square cells. `x` grows to the right and `y` downward, and the centre of
+/// the first cell is (0, 0).
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Scene {
+    /// The width in cells.
+    pub columns: u64,
+    /// The height in cells.
+    pub rows: u64,
+    /// What is drawn, from the back to the front.
+    pub shapes: Vec<Shape>,
+    /// Where moves are made. A move that has no place need not be here.
+    pub moves: Vec<PlacedMove>,
+    /// The picture in words, shown in a terminal instead of shapes that do not fit its grid.
+    pub words: Option<String>,
+}
+
+/// One thing in a [`Scene`].
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Shape {
+    /// What it is, which decides how it looks.
+    pub figure: Figure,
+    /// Its centre, or where a line starts.
+    pub at: [f64; 2],
+    /// Text on it; may be empty.
+    pub text: String,
+}
+
+/// The kinds of [`Shape`]. Each differs from the others by more than colour.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Figure {
+    /// A filled disc: a token, a coin, or the piece that moves.
+    Token,
+    /// An empty disc: a vertex of a graph.
+    Vertex,
+    /// An empty square of a board.
+    Square,
+    /// A square that is out of play.
+    Blocked,
+    /// A square of chocolate.
+    Chocolate,
+    /// The square that nobody may eat.
+    Poison,
+    /// Text alone, centred.
+    Label,
+    /// A box around the text, this many cells wide.
+    Card(f64),
+    /// A line to this point.
+    Line([f64; 2]),
+    /// An arrow to the disc at this point.
+    Arrow([f64; 2]),
+}
+
+/// A move's place in a [`Scene`].
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct PlacedMove {
+    /// The move's label, exactly as the ruleset gives it.
+    #[serde(rename = "move")]
+    pub label: String,
+    /// The index of the shape that is clicked to make the move.
+    pub shape: usize,
+    /// The indexes of the shapes that the move removes.
+    pub removes: Vec<usize>,
+}
+
+impl Scene {
+    /// An empty scene, or a refusal if it would be too large to read.
+    pub fn new(columns: u64, rows: u64) -> Result<Scene> {
+        if columns.max(rows) > MAX_SIDE {
+            return Err(Error::limit(format!(
+                "this picture would be {columns} cells wide and {rows} high, and the limit is {MAX_SIDE} each way"
+            )));
+        }
+        Ok(Scene { columns, rows, shapes: Vec::new(), moves: Vec::new(), words: None })
+    }
+
+    /// Adds a shape, and gives its index.
+    pub fn add(&mut self, figure: Figure, at: [f64; 2], text: impl Into<String>) -> usize {
+        self.shapes.push(Shape { figure, at, text: text.into() });
+        self.shapes.len() - 1
+    }
+
+    /// Adds a shape that fills one cell, and gives its index.
+    pub fn put(&mut self, figure: Figure, column: u64, row: u64, text: impl Into<String>) -> usize {
+        self.add(figure, [column as f64, row as f64], text)
+    }
+
+    /// Says that the move called `label` is made on `shape`, and which shapes it removes.
+    pub fn place(&mut self, label: String, shape: usize, removes: impl IntoIterator<Item = usize>) {
+        self.moves.push(PlacedMove { label, shape, removes: removes.into_iter().collect() });
+    }
+}

@@ -1,0 +1,248 @@
+use grundy::{Level, Match, Outcome, Play, Position, Side, SolveOptions, Solver};
+
+use crate::BOTH_PLAYS;
+
+fn start(solver: &mut Solver, text: &str) -> Match {
+    Match::new(solver.parse(text).unwrap(), Play::Normal)
+}
+
+/// Plays to the end, with the first and second player at the given levels.
+fn play_out(solver: &mut Solver, mut game: Match, levels: [Level; 2]) -> Match {
+    while game.winner().unwrap().is_none() {
+        let level = levels[game.turns().len() % 2];
+        game = game.with_level(level);
+        game.play_computer(solver).unwrap();
+        assert!(game.turns().len() < 1000, "the game goes round in circles");
+    }
+    game
+}
+
+fn samples(solver: &mut Solver, count: u64) -> Vec<Position> {
+    let games = solver.games();
+    games
+        .iter()
+        .flat_map(|game| (0..count).map(|seed| game.random_position(seed)))
+        .map(|text| solver.parse(&text).unwrap())
+        .collect()
+}
+
+#[test]
+fn the_perfect_opponent_beats_a_random_player_in_every_game() {
+    let mut solver = Solver::new();
+    for info in solver.games() {
+        for play in BOTH_PLAYS {
+            let mut played = 0;
+            for seed in 0..20 {
+                let extra = if seed % 2 == 0 { "" } else { " + nim(2)" };
+                let position = solver.parse(&(info.random_position(seed) + extra)).unwrap();
+                if solver.solve(&position, play).unwrap().outcome == Outcome::N {
+                    let game = Match::new(position.clone(), play).with_seed(seed);
+                    let game = play_out(&mut solver, game, [Level::Perfect, Level::Random]);
+                    assert_eq!(game.winner().unwrap(), Some(Side::First), "{position} {play:?}");
+                    assert_eq!(game.turning_points(&mut solver).unwrap(), []);
+                    played += 1;
+                }
+            }
+            assert!(played >= 3, "{} {play:?}", info.name);
+        }
+    }
+}
+
+#[test]
+fn perfect_players_take_exactly_the_remoteness() {
+    let mut solver = Solver::new();
+    for position in samples(&mut solver, 4) {
+        for play in BOTH_PLAYS {
+            let solution =
+                solver.solve(&position, SolveOptions::new(play).remoteness(true)).unwrap();
+            if let Some(remoteness) = solution.remoteness {
+                let game =
+                    play_out(&mut solver, Match::new(position.clone(), play), [Level::Perfect; 2]);
+                assert_eq!(game.turns().len() as u64, remoteness, "{position} {play:?}");
+            }
+        }
+    }
+}
+
+#[test]
+fn beyond_remoteness_the_winner_takes_most_and_the_loser_least() {
+    let mut solver = Solver::new();
+    let reply = |solver: &mut Solver, text| {
+        start(solver, text).play_computer(solver).unwrap().position.to_string()
+    };
+    assert_eq!(
+        reply(&mut solver, "nim(7*10**6, 7*10**6, 7*10**6 + 2**30)"),
+        "nim(7000000,7000000,0)"
+    );
+    assert!(reply(&mut solver, "nim(10**9,10**9)").contains("999999999"));
+}
+
+#[test]
+fn every_listed_move_is_accepted_by_its_words_and_by_its_position() {
+    let mut solver = Solver::new();
+    for alone in samples(&mut solver, 6) {
+        let sum = solver.parse("nim(2)").unwrap() + alone.clone();
+        for position in [alone, sum] {
+            for (listed, after) in solver.moves(&position, 30).unwrap() {
+                for text in [&listed.label, listed.to.as_ref().unwrap()]
+                    .into_iter()
+                    .filter(|text| *text != "0")
+                {
+                    let mut game = Match::new(position.clone(), Play::Normal);
+                    let turn = game
+                        .play(&mut solver, text)
+                        .unwrap_or_else(|error| panic!("{position}, {text}: {error}"));
+                    assert_eq!(turn.position, after, "{position}, {text}");
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn moves_can_be_typed_the_natural_way() {
+    let rows: [(&str, &str, &[&str]); 10] = [
+        (
+            "nim(3,4,5)",
+            "nim(3,1,5)",
+            &[
+                "take 3 from heap 2",
+                "Heap 2: take 3.",
+                "2 3",
+                "3 from 2",
+                "heap 2 to 1",
+                "2: 3",
+                "pile 2, leave 1",
+            ],
+        ),
+        (
+            "nim(10**18,4)",
+            "nim(4,4)",
+            &["nim(4,4)", "heap 1 to 4", "take 999_999_999_999_999_996 from heap 1"],
+        ),
+        ("nim(0,4)", "nim(0,0)", &["4", "take all"]),
+        ("reach[100,10](5)", "reach[100,10](12)", &["7", "+7", "add 7", "to 12", "move to 12"]),
+        (
+            "kayles(10**9)",
+            "kayles(3,999999995)",
+            &["take 2, leaving 3", "leave 999999995 and 3", "kayles(999999995,3)"],
+        ),
+        ("grundy(9)", "grundy(2,7)", &["2", "split into 7 and 2", "2 7"]),
+        (
+            "chomp(3x4)",
+            "chomp(4,2,2)",
+            &["2 3", "(2,3)", "r2c3", "column 3, row 2", "chomp(4,2,2)"],
+        ),
+        ("wythoff(5,7)", "wythoff(3,5)", &["3 5", "to (3,5)", "diagonal 2"]),
+        (
+            "moore[2](3,4,5)",
+            "moore[2](3,3,3)",
+            &["take 1 from heap 2 and 2 from heap 3", "to 3 3 3"],
+        ),
+        ("nim(2) + chomp(2x2)", "nim(2) + chomp(2,1)", &["part 2: row 2, column 2", "2 2 2"]),
+    ];
+    let mut solver = Solver::new();
+    for (from, to, texts) in rows {
+        for text in texts {
+            let mut game = start(&mut solver, from);
+            let turn =
+                game.play(&mut solver, text).unwrap_or_else(|error| panic!("{text}: {error}"));
+            assert_eq!(turn.position.to_string(), to, "{text}");
+        }
+    }
+}
+
+#[test]
+fn an_illegal_move_gets_its_reason_and_changes_nothing() {
+    let rows = [
+        ("nim(3,4)", "take 9 from heap 1", "only 3"),
+        ("nim(3,4)", "heap 1: take 0", "at least one"),
+        ("nim(3,4)", "heap 1: take -1", "not one of the moves"),
+        ("nim(3,4)", "heap 7: take 1", "no heap 7"),
+        ("nim(3,4)", "take 1", "which heap"),
+        ("nim(3,4)", "nim(2,3)", "no move leads to nim(2,3)"),
+        ("nim(3,4)", "xyzzy", "heap 1: take 1"),
+        ("subtraction[1,3,4](9)", "2", "not an amount"),
+        ("reach[100,10](95)", "add 7", "may not pass 100"),
+        ("dawson(9)", "take 1", "must leave nothing"),
+        ("grundy(8)", "4 4", "different sizes"),
+        ("chomp(3x4)", "1 1", "poison"),
+        ("chomp(4,2)", "2 3", "no chocolate"),
+        ("rook(3,3)", "2 2", "row or a column"),
+        ("fibonacci(20,4)", "take 5", "at most 4"),
+        ("moore[1](3,4)", "to 2 3", "at most 1"),
+        ("nim(0)", "take 1", "over"),
+    ];
+    let mut solver = Solver::new();
+    for (from, text, reason) in rows {
+        let mut game = start(&mut solver, from);
+        let error = game.play(&mut solver, text).expect_err(text).to_string();
+        assert!(error.contains(reason) && game.turns().is_empty(), "{text}: {error}");
+    }
+}
+
+#[test]
+fn undo_takes_back_a_move_with_its_reply_and_the_review_finds_the_slip() {
+    let mut solver = Solver::new();
+    let mut game = start(&mut solver, "nim(3,4,5)");
+    assert!(!game.undo());
+    game.play(&mut solver, "3 1").unwrap();
+    game.play_computer(&mut solver).unwrap();
+    let points = game.turning_points(&mut solver).unwrap();
+    assert_eq!((points.len(), points[0].turn, points[0].winner_after), (1, 0, Some(Side::Second)));
+    assert_eq!(points[0].better, "heap 1: take 2");
+    assert!(game.undo() && game.turns().is_empty());
+}
+
+#[test]
+fn a_seed_repeats_a_game_and_weaker_levels_lose_more() {
+    let mut solver = Solver::new();
+    let mut game = |level, seed| {
+        let game = start(&mut solver, "nim(3,4,5)").with_seed(seed);
+        play_out(&mut solver, game, [level, Level::Perfect])
+    };
+    assert_eq!(game(Level::Easy, 9), game(Level::Easy, 9));
+    let levels = [Level::Random, Level::Easy, Level::Medium, Level::Hard, Level::Perfect];
+    let wins = levels.map(|level| {
+        (0..200).filter(|&seed| game(level, seed).winner().unwrap() == Some(Side::First)).count()
+    });
+    assert!(wins.is_sorted_by(|a, b| a < b) && wins[4] == 200, "{wins:?}");
+}
+
+#[test]
+fn a_saved_game_opens_whole() {
+    let mut solver = Solver::new();
+    for position in samples(&mut solver, 3) {
+        let mut game = Match::new(position, Play::Misere)
+            .with_seed(u64::MAX)
+            .with_level(Level::Random)
+            .with_computer(None);
+        while game.winner().unwrap().is_none() && game.turns().len() < 4 {
+            game.play_computer(&mut solver).unwrap();
+        }
+        assert_eq!(Match::load(&mut solver, &game.save().unwrap()).unwrap(), game);
+    }
+}
+
+const VERSION_1: &str = include_str!("../data/saved-game-v1.json");
+
+#[test]
+fn version_1_opens_and_damage_is_refused() {
+    let mut solver = Solver::new();
+    let game = Match::load(&mut solver, VERSION_1).unwrap();
+    assert_eq!(game.position().to_string(), "nim(3,1) + kayles(2,5) + chomp(4,2,2)");
+    assert_eq!(
+        (game.convention(), game.computer(), game.to_move()),
+        (Play::Misere, Some(Side::First), Side::Second)
+    );
+    let damage = [
+        ("\"version\": 1", "\"version\": 99", "format 99"),
+        ("take 3", "take 9", "move 1"),
+        ("take 3", "take 2", "move 1"),
+        ("]", "", "not a saved game"),
+    ];
+    for (from, to, reason) in damage {
+        let error = Match::load(&mut solver, &VERSION_1.replace(from, to)).unwrap_err();
+        assert!(error.message().contains(reason), "{error}");
+    }
+}
