@@ -3,6 +3,7 @@
 mod chomp;
 mod chomp_baseline;
 mod cram;
+mod everyday;
 mod graphs;
 mod harness;
 mod heaps;
@@ -14,6 +15,7 @@ use anyhow::{Result, bail};
 type Suite = fn(&[String]) -> Result<()>;
 
 const SUITES: &[(&str, Suite)] = &[
+    ("everyday", everyday::suite),
     ("heaps", heaps::suite),
     ("graphs", graphs::suite),
     ("chomp", chomp::suite),

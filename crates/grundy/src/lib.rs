@@ -15,6 +15,11 @@
 //!
 //! A game of your own implements [`Ruleset`]. All work stays within a [`Budget`].
 
+/// Runs the Rust examples of the manual as tests.
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/teaching.md")]
+struct Manual;
+
 mod engine;
 mod error;
 mod explain;

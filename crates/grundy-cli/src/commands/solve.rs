@@ -1,3 +1,5 @@
+use std::io::IsTerminal;
+
 use clap::{Args, ValueEnum};
 use grundy::{Solution, SolveOptions};
 
@@ -22,7 +24,7 @@ pub struct Solve {
     /// How to write the answer
     #[arg(long, default_value = "text")]
     format: Format,
-    /// The most winning moves to list [default: 1000, or 5 above an explanation]
+    /// The most winning moves to list [default: 1000; as text, 20 on a terminal and 5 with --explain]
     #[arg(long, value_name = "N")]
     max_moves: Option<usize>,
     /// Also find how long the game lasts when the winner hurries and the loser delays
@@ -59,8 +61,13 @@ impl Solve {
         let mut options = SolveOptions::new(self.convention.play())
             .remoteness(self.remoteness)
             .explain(self.explain);
-        // A long list would push the explanation off the screen.
-        if let Some(most) = self.max_moves.or((self.explain && !session.json).then_some(5)) {
+        // A long list would push the answer, or the explanation, off the screen.
+        let for_reading = match (session.json, self.explain) {
+            (true, _) => None,
+            (false, true) => Some(5),
+            (false, false) => std::io::stdout().is_terminal().then_some(20),
+        };
+        if let Some(most) = self.max_moves.or(for_reading) {
             options = options.max_moves(most);
         }
         let position = session.solver.parse(text)?;

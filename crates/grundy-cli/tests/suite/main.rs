@@ -1,6 +1,7 @@
 //! The command, run as a user runs it.
 
 mod graph;
+mod manual;
 mod period;
 mod play;
 mod solve;

@@ -98,7 +98,7 @@ impl Solver {
 fn solve(position: &Position, options: &SolveOptions, cx: &mut Context) -> Result<Solution> {
     let play = options.play;
     let verdict = judge(position, play, cx)?;
-    let mut explanation = None;
+    let (mut explanation, outcome_method) = (None, cx.method);
     let (winning_moves, winning_moves_complete) =
         match list_winning_moves(position, &verdict, options.max_moves, cx) {
             Ok(listed) => listed,
@@ -112,6 +112,7 @@ fn solve(position: &Position, options: &SolveOptions, cx: &mut Context) -> Resul
                         "the player to move wins, but the winning moves were not all found",
                     ));
                 }
+                cx.method = outcome_method;
                 (Vec::new(), false)
             }
         };
