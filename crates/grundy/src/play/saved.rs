@@ -27,6 +27,8 @@ struct Saved {
     header: Header,
     position: String,
     play: Play,
+    #[serde(default)]
+    rules: Vec<String>,
     computer: Option<Side>,
     level: Level,
     /// As text, because JavaScript would round a large number.
@@ -43,7 +45,8 @@ struct SavedMove {
 
 impl Match {
     /// The game as text that [`load`](Self::load) reads, in this release and every later one.
-    pub fn save(&self) -> Result<String> {
+    /// It includes the rules that `solver` has been taught.
+    pub fn save(&self, solver: &Solver) -> Result<String> {
         let moves = self.turns.iter().map(|turn| SavedMove {
             label: turn.label.clone(),
             to: abridged(&turn.position, LONGEST_CHECK),
@@ -52,6 +55,7 @@ impl Match {
             header: Header { format: FORMAT.into(), version: VERSION },
             position: full_text(&self.start)?,
             play: self.play,
+            rules: solver.rules.iter().map(|rules| rules.text.to_string()).collect(),
             computer: self.computer,
             level: self.level,
             seed: self.seed.to_string(),
@@ -65,7 +69,7 @@ impl Match {
         header(text).is_some()
     }
 
-    /// Replays a saved game, checking every move.
+    /// Replays a saved game, checking every move. `solver` is taught the rules that it holds.
     pub fn load(solver: &mut Solver, text: &str) -> Result<Match> {
         let text = text.trim_start_matches('\u{feff}');
         let header = header(text)
@@ -80,6 +84,7 @@ impl Match {
             );
         }
         let saved: Saved = serde_json::from_str(text).map_err(damaged)?;
+        restore_rules(solver, &saved.rules)?;
         let mut game = Match::new(solver.parse(&saved.position)?, saved.play)
             .with_computer(saved.computer)
             .with_level(saved.level)
@@ -94,6 +99,19 @@ impl Match {
         }
         Ok(game)
     }
+}
+
+/// Other rules of the same name would add moves to the saved game, so two sets are never mixed.
+fn restore_rules(solver: &mut Solver, saved: &[String]) -> Result<()> {
+    let same = solver.rules.iter().map(|rules| &*rules.text).eq(saved.iter().map(String::as_str));
+    if same || saved.is_empty() {
+        return Ok(());
+    }
+    if !solver.rules.is_empty() {
+        let error = Error::input("the game was saved with other rules than those that are loaded");
+        return Err(error.with_hint("a saved game holds its own rules, so load none"));
+    }
+    solver.add_rules(saved.iter().map(String::as_str))
 }
 
 fn header(text: &str) -> Option<Header> {

@@ -34,7 +34,7 @@ pub struct Solver {
     pub(super) registry: Registry,
     pub(super) meter: Meter,
     pub(super) store: Store,
-    rules: Vec<RuleText>,
+    pub(crate) rules: Vec<RuleText>,
 }
 
 impl Solver {

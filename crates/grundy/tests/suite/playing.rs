@@ -220,8 +220,25 @@ fn a_saved_game_opens_whole() {
         while game.winner().unwrap().is_none() && game.turns().len() < 4 {
             game.play_computer(&mut solver).unwrap();
         }
-        assert_eq!(Match::load(&mut solver, &game.save().unwrap()).unwrap(), game);
+        let text = game.save(&solver).unwrap();
+        assert_eq!(Match::load(&mut solver, &text).unwrap(), game);
     }
+}
+
+#[test]
+fn a_saved_game_carries_its_rules() {
+    let mut solver = Solver::new();
+    solver.add_rules(["square(n) -> square(n - k*k) for k in 1..isqrt(n)"]).unwrap();
+    let mut game = start(&mut solver, "square(29)");
+    game.play(&mut solver, "to 25").unwrap();
+    let text = game.save(&solver).unwrap();
+    assert_eq!(
+        Match::load(&mut Solver::new(), &text).unwrap().position().to_string(),
+        "square(25)"
+    );
+    assert_eq!(Match::load(&mut solver, &text).unwrap(), game);
+    solver.add_rules(["square(n) -> square(n - 2)"]).unwrap();
+    assert!(Match::load(&mut solver, &text).unwrap_err().message().contains("other rules"));
 }
 
 const VERSION_1: &str = include_str!("../data/saved-game-v1.json");

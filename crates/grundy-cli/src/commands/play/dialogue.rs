@@ -208,7 +208,7 @@ impl Dialogue<'_> {
                 .with_hint("type `save game.json`")
                 .into());
         }
-        saving::save(&self.game, Path::new(file))?;
+        saving::save(&self.game, &self.session.solver, Path::new(file))?;
         self.say(
             json!({"event": "saved", "file": file}),
             format_args!("Saved. To go on later: grundy play --resume {file}"),

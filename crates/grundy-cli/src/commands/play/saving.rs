@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, Read, Write};
 use std::path::Path;
 
-use grundy::{Error, Match, Result};
+use grundy::{Error, Match, Result, Solver};
 use tempfile::NamedTempFile;
 
 use crate::session::Session;
@@ -29,7 +29,7 @@ pub fn load(session: &mut Session, path: &Path) -> Result<Match> {
 }
 
 /// Replaces only an earlier saved game, and that only once the new one is whole on disk.
-pub fn save(game: &Match, path: &Path) -> Result<()> {
+pub fn save(game: &Match, solver: &Solver, path: &Path) -> Result<()> {
     let name = path.display();
     let is_ours = || {
         path.is_file()
@@ -40,7 +40,7 @@ pub fn save(game: &Match, path: &Path) -> Result<()> {
             Error::input(format!("{name} exists and is not a saved game, so it was left alone"));
         return Err(error.with_hint("choose another name"));
     }
-    let text = game.save()?;
+    let text = game.save(solver)?;
     let write = || -> io::Result<()> {
         let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
         let mut file = NamedTempFile::new_in(folder.unwrap_or(Path::new(".")))?;

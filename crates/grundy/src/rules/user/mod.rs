@@ -30,7 +30,7 @@ use pattern::Pattern;
 /// Rules as text, for [`Solver::add_rules`](crate::Solver::add_rules). A string converts into this.
 #[derive(Clone, Debug)]
 pub struct RuleText {
-    text: Arc<str>,
+    pub(crate) text: Arc<str>,
     file: Option<Arc<str>>,
 }
 
