@@ -135,8 +135,13 @@ fn in_words(position: &Position, text: &str, cx: &mut Context) -> Result<Option<
         return Ok(Some(choice));
     }
     let words = words?;
-    let abbreviated =
-        |choice: &Choice| MoveWords::new(&choice.label).is_ok_and(|full| words.abbreviates(&full));
+    let abbreviated = |choice: &Choice| {
+        let shortens = |full: &str| MoveWords::new(full).is_ok_and(|full| words.abbreviates(&full));
+        let left: Vec<String> =
+            choice.parts.iter().map(|part| abridged(&part.arguments(), 200)).collect();
+        shortens(&choice.label)
+            || (words.has(&["to"]) && shortens(&format!("to {}", left.join(" "))))
+    };
     match &matching(position, index, cx, abbreviated)?[..] {
         [one, other, ..] if one.parts != other.parts => Err(Error::input(format!(
             "that could be `{}` or `{}`",
