@@ -70,3 +70,23 @@ fn faults_are_named_and_slips_are_pointed_out() {
     let slip = grundy(&["graph", "start>end,end>Start"]);
     assert!(slip.status == 0 && slip.stderr.contains("two vertices"));
 }
+
+#[test]
+fn cycles_are_explained_and_drawn() {
+    let position = |tokens: &str| format!("token[\"a>b,b>a,b>end,x>x,x>end\"]{tokens}");
+    let cases = [
+        (r#"("b")"#, "remoteness 1"),
+        (r#"("a")"#, "at most 2 more moves"),
+        (r#"("x","b")"#, "not in K"),
+        (r#"("x","x")"#, "Two or more are infinite"),
+        (r#"("a","b")"#, "the first makes progress"),
+    ];
+    for (tokens, reason) in cases {
+        let run = grundy(&["solve", "--explain", &position(tokens)]);
+        assert!(run.stdout.replace('\n', " ").contains(reason), "{}{}", run.stdout, run.stderr);
+    }
+    let picture = grundy(&["draw", &position(r#"("a")"#), "--format", "svg"]).stdout;
+    assert!(picture.contains(">x (loop)<"), "{picture}");
+    let graph = grundy(&["draw", &position(r#"("x")"#), "--format", "dot"]).stdout;
+    assert!(graph.contains(r#"token[...](\"x\")\ninf{0} (N)"#), "{graph}");
+}

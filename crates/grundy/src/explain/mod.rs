@@ -2,6 +2,7 @@
 
 pub(crate) mod columns;
 pub(crate) mod counting;
+mod cycles;
 mod nim;
 mod options;
 pub(crate) mod period;
@@ -62,6 +63,7 @@ pub(crate) fn explain(
     let steps = match (&verdict.route, &live[..]) {
         (Route::Nimbers(heaps), _) if is_nim => nim::normal(&subject, heaps, cx)?,
         (_, _) if is_nim && verdict.play == Play::Misere => nim::misere(&subject, cx)?,
+        (Route::Loopy(analysis), _) if analysis.cycles => cycles::explain(&subject, analysis, cx)?,
         (_, &[(index, component)]) => alone(&subject, index, component, nimber, cx)?,
         (Route::Nimbers(nimbers), _) => sum::normal(&subject, nimbers, cx)?,
         (Route::Outsized { .. }, _) => sum::outsized(&subject),

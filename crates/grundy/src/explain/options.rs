@@ -16,11 +16,7 @@ const EXAMPLES: usize = 6;
 
 fn row(position: &Position, choice: &Choice, label: Cell) -> Vec<Cell> {
     let after = position.replacing(choice.index, &choice.parts);
-    vec![
-        cell(abridged(&MoveNamer::new(position).label(choice), 28)),
-        cell(abridged(&after, 34)),
-        label,
-    ]
+    vec![cell(abridged(&MoveNamer::new(position).label(choice), 28)), cell(after.brief(34)), label]
 }
 
 /// The options of the component at `index`, the only one with moves, and their mex.

@@ -2,6 +2,7 @@
 //!
 //! Tokens do not block each other, so each is a component of its own.
 
+use std::f64::consts::TAU;
 use std::fmt;
 use std::sync::Arc;
 
@@ -17,6 +18,7 @@ use crate::error::{Error, Result, shorten};
 use crate::position::Position;
 use crate::ruleset::context::Context;
 use crate::ruleset::moves::{Move, Visit, Visitor};
+use crate::ruleset::scene::{Figure, Scene};
 use crate::ruleset::{Ruleset, Spelling};
 use crate::syntax::graph::{Kind, Names};
 use crate::value::Method;
@@ -37,6 +39,34 @@ struct Token {
     board: Arc<Board>,
 }
 
+/// The most vertices in a picture.
+const MOST_SHOWN: usize = 24;
+
+impl Token {
+    fn label(&self, target: u32) -> String {
+        format!("to {}", self.names.name(target))
+    }
+
+    /// The whole graph if it is small, or else what the token can reach if that is.
+    fn shown(&self, token: u32) -> Option<Vec<u32>> {
+        let graph = &self.board.graph;
+        if graph.vertex_count() <= MOST_SHOWN {
+            return Some(graph.vertices().collect());
+        }
+        let (mut shown, mut done) = (vec![token], 0);
+        while let Some(&vertex) = shown.get(done) {
+            done += 1;
+            for &next in graph.followers(vertex) {
+                shown.extend((!shown.contains(&next)).then_some(next));
+                if shown.len() > MOST_SHOWN {
+                    return None;
+                }
+            }
+        }
+        Some(shown)
+    }
+}
+
 impl Ruleset for Token {
     type Position = u32;
 
@@ -45,9 +75,11 @@ impl Ruleset for Token {
     }
 
     fn moves(&self, &vertex: &u32, visit: &mut impl Visitor<u32>) -> Visit {
-        self.board.graph.followers(vertex).iter().try_for_each(|next| {
-            visit(Move::to(next).label(&|| format!("to {}", self.names.name(*next))))
-        })
+        self.board
+            .graph
+            .followers(vertex)
+            .iter()
+            .try_for_each(|next| visit(Move::to(next).label(&|| self.label(*next))))
     }
 
     fn write(&self, &vertex: &u32, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -70,6 +102,53 @@ impl Ruleset for Token {
             return Err(Error::cycle(&format!("the token on `{name}` can reach a cycle")));
         }
         Ok(self.board.values(cx.meter)?.nimber(vertex).map(u64::from))
+    }
+
+    /// The vertices on a circle, where no straight arrow passes through one.
+    fn scene(&self, &token: &u32) -> Result<Option<Scene>> {
+        let graph = &self.board.graph;
+        let Some(shown) = self.shown(token) else { return Ok(None) };
+        let names: Vec<String> = shown.iter().map(|&v| shorten(self.names.name(v), 12)).collect();
+        let radius = (shown.len() as f64 * 0.4).max(1.5).ceil();
+        let margin =
+            names.iter().map(|name| name.chars().count() / 3).max().unwrap_or(0) as f64 + 4.0;
+        let mut scene = Scene::new(2 * (radius + margin) as u64 + 1, 2 * radius as u64 + 3)?;
+        let point = |place: usize, [across, up]: [f64; 2]| {
+            let (sin, cos) = (TAU * place as f64 / shown.len() as f64).sin_cos();
+            [radius + margin + (radius + across) * sin, radius + 1.0 - (radius + up) * cos]
+        };
+        let place_of = |vertex: u32| shown.iter().position(|&other| other == vertex).unwrap_or(0);
+        for (from, &vertex) in shown.iter().enumerate() {
+            for &next in graph.followers(vertex).iter().filter(|&&next| next != vertex) {
+                scene.add(
+                    Figure::Arrow(point(place_of(next), [0.0; 2])),
+                    point(from, [0.0; 2]),
+                    "",
+                );
+            }
+        }
+        for (place, (&vertex, name)) in shown.iter().zip(names).enumerate() {
+            let figure = if vertex == token { Figure::Token } else { Figure::Vertex };
+            let shape = scene.add(figure, point(place, [0.0; 2]), "");
+            let name =
+                if graph.followers(vertex).contains(&vertex) { name + " (loop)" } else { name };
+            // A label's text shrinks to fit one cell, so a longer name gets a card.
+            let width = name.chars().count() as f64 / 3.0 + 0.5;
+            let figure = if width > 1.6 { Figure::Card(width) } else { Figure::Label };
+            scene.add(figure, point(place, [0.6 + width / 2.0, 1.0]), name);
+            if graph.followers(token).contains(&vertex) {
+                scene.place(self.label(vertex), shape, []);
+            }
+        }
+        let name = |&vertex: &u32| shorten(self.names.name(vertex), 40);
+        let moves: Vec<String> = graph.followers(token).iter().map(name).collect();
+        let moves = if moves.is_empty() {
+            "has no move".into()
+        } else {
+            format!("can move to {}", moves.join(", "))
+        };
+        scene.words = Some(format!("on {}, and {moves}", name(&token)));
+        Ok(Some(scene))
     }
 
     fn spot(&self, &vertex: &u32) -> Option<Spot> {

@@ -3,13 +3,14 @@
 use fastrand::Rng;
 use serde::{Deserialize, Serialize};
 
+use crate::engine::loopy;
 use crate::engine::sums::remoteness;
-use crate::engine::verdict::{judge, winning_moves};
+use crate::engine::verdict::{Route, Verdict, judge, moves_where, winning_moves};
 use crate::error::{Error, Result};
 use crate::position::{Component, Position};
 use crate::query::moves::{Choice, first_moves};
 use crate::ruleset::context::Context;
-use crate::ruleset::moves::Halt;
+use crate::ruleset::moves::{Halt, finished};
 use crate::value::{Outcome, Play};
 
 /// The work that finding the quickest win or the slowest loss is worth: a fraction of a second.
@@ -85,6 +86,9 @@ fn some_moves(position: &Position, rng: &mut Rng, cx: &mut Context) -> Result<Ve
 /// Where remoteness costs too much, the winner leaves the smallest game and the loser the largest.
 fn best_moves(position: &Position, play: Play, cx: &mut Context) -> Result<Vec<Choice>> {
     let verdict = judge(position, play, cx)?;
+    if let Route::Loopy(analysis) = &verdict.route {
+        return best_on_cycles(position, &verdict, analysis.remoteness, cx);
+    }
     let winning = verdict.outcome == Outcome::N;
     let components = position.components();
     let exact = cx.meter.attempt(STEPS_FOR_REMOTENESS, || remoteness(components, play, cx))?;
@@ -121,4 +125,44 @@ fn best_moves(position: &Position, play: Play, cx: &mut Context) -> Result<Vec<C
         .into_iter()
         .reduce(|best, next| if merit(&next) > merit(&best) { next } else { best });
     Ok(best.into_iter().collect())
+}
+
+/// Where play can cycle: the winning move that makes progress, or the moves that hold the draw, or
+/// those that lose most slowly, if the `length` of the game is known.
+fn best_on_cycles(
+    position: &Position,
+    verdict: &Verdict,
+    length: Option<u64>,
+    cx: &mut Context,
+) -> Result<Vec<Choice>> {
+    let mut choices = Vec::new();
+    if verdict.outcome == Outcome::N {
+        winning_moves(position, verdict, cx, &mut |index, option| {
+            choices.push(Choice::new(index, option));
+            Err(Halt::ENOUGH)
+        })?;
+        return Ok(choices);
+    }
+    if verdict.outcome == Outcome::P && length.is_none() {
+        return some_moves(position, &mut Rng::with_seed(0), cx);
+    }
+    for (index, component) in position.components().iter().enumerate() {
+        let best = |parts: &[Component], cx: &mut Context| {
+            let after = position.replacing(index, parts);
+            Ok(match length {
+                Some(length) => {
+                    loopy::remoteness(after.components(), verdict.play, cx)? == Some(length - 1)
+                }
+                None => judge(&after, verdict.play, cx)?.outcome == Outcome::D,
+            })
+        };
+        let all = finished(moves_where(component, cx, best, &mut |option| {
+            choices.push(Choice::new(index, option));
+            if choices.len() < CANDIDATES { Ok(()) } else { Err(Halt::ENOUGH) }
+        }))?;
+        if !all {
+            break;
+        }
+    }
+    Ok(choices)
 }

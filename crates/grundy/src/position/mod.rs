@@ -53,7 +53,7 @@ impl Position {
             return None;
         }
         let mut text = Bounded { text: String::new(), room: most };
-        write_sum(self.spliced(index, parts), &mut text).ok().map(|()| text.text)
+        write_sum(self.spliced(index, parts), false, &mut text).ok().map(|()| text.text)
     }
 
     fn spliced<'a>(
@@ -70,6 +70,16 @@ impl Position {
         (0..index).map(kept).chain(parts.iter().zip(parts_joined)).chain(after)
     }
 
+    /// The notation cut to `most` characters, without a quoted graph in square brackets,
+    /// which would crowd out the position itself.
+    pub(crate) fn brief(&self, most: usize) -> String {
+        let mut text = Bounded { text: String::new(), room: most };
+        match write_sum(self.components.iter().zip(self.joined.iter().copied()), true, &mut text) {
+            Ok(()) => text.text,
+            Err(_) => text.text + "...",
+        }
+    }
+
     /// What the components are called: `heap` if all are heaps, and `part` in a mixed sum.
     pub(crate) fn noun(&self) -> &'static str {
         let mut nouns = self.components.iter().map(|component| component.noun());
@@ -79,6 +89,7 @@ impl Position {
 
 fn write_sum<'a>(
     parts: impl Iterator<Item = (&'a Component, bool)>,
+    brief: bool,
     out: &mut impl Write,
 ) -> fmt::Result {
     let mut previous: Option<Spelling<'a>> = None;
@@ -92,7 +103,10 @@ fn write_sum<'a>(
                 write!(out, "{} + ", close(previous))?;
             }
             if let Spelling::Alone(name) | Spelling::Listed(name) = spelling {
-                write!(out, "{name}(")?;
+                match name.split_once("[\"").filter(|_| brief) {
+                    Some((game, _)) => write!(out, "{game}[...](")?,
+                    None => write!(out, "{name}(")?,
+                }
             }
         }
         write!(out, "{}", component.arguments())?;
@@ -132,7 +146,7 @@ impl fmt::Display for Position {
         if let Some(most) = f.precision() {
             return f.write_str(&abridged(self, most));
         }
-        write_sum(self.components.iter().zip(self.joined.iter().copied()), f)
+        write_sum(self.components.iter().zip(self.joined.iter().copied()), false, f)
     }
 }
 

@@ -16,7 +16,7 @@ use crate::render::diagram::{Arc, Border, Diagram, Vertex};
 use crate::ruleset::context::Context;
 use crate::ruleset::moves::Halt;
 use crate::ruleset::scene::{Figure, Scene};
-use crate::value::{Outcome, Play};
+use crate::value::Play;
 
 const MOST_PANELS: usize = 50;
 const MOST_ROWS: u64 = 200;
@@ -99,11 +99,7 @@ fn picture(position: &Position, cx: &mut Context) -> Result<Picture> {
         let name =
             if components.len() > 1 { format!("{noun} {}", index + 1) } else { String::new() };
         let scene = component.scene()?.map_or_else(|| cards(component, cx), Ok)?;
-        panels.push(Panel {
-            name,
-            position: abridged(&Position::from(component.clone()), 30),
-            scene,
-        });
+        panels.push(Panel { name, position: Position::from(component.clone()).brief(30), scene });
     }
     let rows: u64 = panels.iter().map(|panel| panel.scene.rows).sum();
     if rows > MOST_ROWS {
@@ -218,10 +214,6 @@ fn vertex(position: &Position, play: Play, cx: &mut Context) -> Result<Vertex> {
         Play::Normal => format!("{} ({outcome})", value(position, cx)?),
         Play::Misere => format!("{outcome} (misère)"),
     };
-    let border = match outcome {
-        Outcome::P => Border::Losing,
-        Outcome::D => Border::Drawn,
-        _ => Border::Plain,
-    };
-    Ok(Vertex { label: abridged(position, 60), sublabel, border, tokens: 0 })
+    let border = Border::of(outcome);
+    Ok(Vertex { label: position.brief(60), sublabel, border })
 }

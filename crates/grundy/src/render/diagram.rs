@@ -17,8 +17,6 @@ pub(crate) struct Vertex {
     /// A second, smaller line, such as the value; may be empty.
     pub(crate) sublabel: String,
     pub(crate) border: Border,
-    /// How many tokens stand here.
-    pub(crate) tokens: usize,
 }
 
 /// What a vertex's border says about it.
@@ -55,13 +53,6 @@ impl Border {
     }
 }
 
-impl Vertex {
-    /// A dot for each token, or one dot and their number.
-    pub(super) fn token_marks(&self) -> String {
-        if self.tokens <= 4 { "●".repeat(self.tokens) } else { format!("●×{}", self.tokens) }
-    }
-}
-
 impl Diagram {
     /// What the markings in use mean, a phrase for each.
     pub(super) fn legend(&self) -> Vec<&'static str> {
@@ -70,7 +61,6 @@ impl Diagram {
             (has(Border::Losing), "double border: P, the mover loses"),
             (has(Border::Drawn), "dashed border: a draw"),
             (self.arcs.iter().any(|arc| arc.winning), "thick arrow: a winning move"),
-            (self.vertices.iter().any(|vertex| vertex.tokens > 0), "●: a token"),
         ];
         phrases.into_iter().filter_map(|(used, phrase)| used.then_some(phrase)).collect()
     }

@@ -29,7 +29,7 @@ fn write_dot(out: &mut String, diagram: &Diagram) -> fmt::Result {
         while !taken.insert(name.clone()) {
             write!(name, " #{index}")?;
         }
-        let lines = [&vertex.label, &vertex.sublabel, &vertex.token_marks()];
+        let lines = [&vertex.label, &vertex.sublabel];
         let lines: Vec<_> =
             lines.iter().filter(|line| !line.is_empty()).map(|l| label(l)).collect();
         write!(out, "  \"{name}\" [label=\"{}\"", lines.join("\\n"))?;

@@ -130,7 +130,6 @@ impl LabelledGraph {
                 label: vertex.name.to_owned(),
                 sublabel: format!("{}{}{}", vertex.outcome, Cell(value, ""), Cell(remoteness, "")),
                 border: Border::of(vertex.outcome),
-                tokens: 0,
             }
         };
         let vertices: Vec<Vertex> = self.vertices().map(vertex).collect();

@@ -43,7 +43,7 @@ struct Picture<'a> {
 impl<'a> Picture<'a> {
     fn new(diagram: &'a Diagram) -> Picture<'a> {
         let width = |vertex: &Vertex| {
-            let label = text_width(&vertex.label, 14.0) + text_width(&marks(vertex), 14.0);
+            let label = text_width(&vertex.label, 14.0);
             (label.max(text_width(&vertex.sublabel, 11.0)) + 20.0).max(40.0)
         };
         let widths: Vec<f64> = diagram.vertices.iter().map(width).collect();
@@ -189,7 +189,7 @@ impl<'a> Picture<'a> {
         if vertex.border == Border::Losing {
             frame(out, 3.0, &format!(r#"fill="{LOSING_FILL}""#))?;
         }
-        let label = xml(&(shorten(&vertex.label, LONGEST_LABEL) + &marks(vertex)));
+        let label = xml(&shorten(&vertex.label, LONGEST_LABEL));
         let baseline = if vertex.sublabel.is_empty() { y + 5.0 } else { y - 2.0 };
         write!(out, r#"<text x="{x:.1}" y="{baseline:.1}" font-size="14">{label}</text>"#)?;
         if !vertex.sublabel.is_empty() {
@@ -201,10 +201,6 @@ impl<'a> Picture<'a> {
         }
         writeln!(out, "</g>")
     }
-}
-
-fn marks(vertex: &Vertex) -> String {
-    if vertex.tokens == 0 { String::new() } else { format!(" {}", vertex.token_marks()) }
 }
 
 /// A generous estimate, since the viewer chooses the font.

@@ -87,7 +87,7 @@ fn the_numbers_in_an_explanation_agree_with_the_answer() {
                 }
                 ("options", Some(grid)) => {
                     for row in grid.rows.iter().filter(|row| {
-                        !row[0].text.ends_with("...") && !row[1].text.ends_with("...")
+                        !row[0].text.ends_with("...") && !row[1].text.contains("...")
                     }) {
                         let option = explained(&mut solver, &row[1].text, play);
                         let said = [

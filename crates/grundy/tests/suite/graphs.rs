@@ -7,8 +7,8 @@ use std::time::{Duration, SystemTime};
 
 use fastrand::Rng;
 use grundy::{
-    Budget, ErrorKind, Files, Game, Move, Outcome, Play, Player, Position, Ruleset, SolveOptions,
-    Solver, Visit, Visitor,
+    Budget, ErrorKind, Files, Game, Match, Move, Outcome, Play, Player, Position, Ruleset,
+    SolveOptions, Solver, Visit, Visitor,
 };
 
 /// The vertex of each token.
@@ -294,4 +294,34 @@ fn names_print_as_they_read_and_a_wrong_one_gets_a_suggestion() {
     assert_eq!(solver.parse(text).unwrap().to_string(), text);
     let error = solver.parse(r#"token["start>end"]("end", "strat")"#).unwrap_err();
     assert_eq!((error.hint(), error.place().unwrap().column), (Some("did you mean `start`?"), 27));
+}
+
+#[test]
+fn the_computer_finishes_a_won_game_and_holds_a_draw() {
+    let mut rng = Rng::with_seed(54);
+    for round in 0..300 {
+        let (arcs, mut solver) = (Arcs::random(&mut rng), Solver::new());
+        let play = [Play::Normal, Play::Misere][round % 2];
+        let mut state: State = (0..rng.usize(1..=2)).map(|_| rng.usize(..arcs.0.len())).collect();
+        let reference = arcs.product(state.len(), play);
+        let position = solver.parse(&arcs.tokens(&state)).unwrap();
+        let (mut game, start) = (Match::new(position, play), reference[&state].0);
+        let mut seen = BTreeSet::new();
+        while start != Outcome::P && !arcs.options(&state).is_empty() && game.turns().len() < 40 {
+            assert!(seen.insert(state.clone()) || start == Outcome::D, "{} circles", arcs.text());
+            let hint = game.hint(&mut solver).unwrap();
+            game.play(&mut solver, &hint).unwrap();
+            state = after(&state, &hint);
+            assert_eq!(reference[&state].0, if start == Outcome::N { Outcome::P } else { start });
+
+            // The other player drags the game out, and never gives up a draw.
+            let mut replies = solver.moves(game.position(), 100).unwrap();
+            let label = |reply: &str| reference[&after(&state, reply)];
+            replies.retain(|(reply, _)| label(&reply.label).0 == start);
+            let slowest = replies.iter().max_by_key(|(reply, _)| label(&reply.label).1);
+            let Some((reply, _)) = slowest else { break };
+            game.play(&mut solver, &reply.label).unwrap();
+            state = after(&state, &reply.label);
+        }
+    }
 }

@@ -26,6 +26,8 @@ pub(crate) struct Analysis {
     /// The value of the sum, under normal play.
     pub(crate) value: Option<Value>,
     pub(crate) remoteness: Option<u64>,
+    /// False for one token that can reach no cycle.
+    pub(crate) cycles: bool,
     /// The components of a sum under normal play; empty if the position was solved as one graph.
     pub(crate) terms: Vec<Term>,
 }
@@ -62,11 +64,12 @@ pub(super) fn judge(components: &[Component], play: Play, cx: &mut Context) -> R
         let spot = locate(components, cx)?;
         let (outcome, remoteness) = spot.result(play, cx.meter)?;
         let value = (play == Play::Normal).then(|| spot.value(cx.meter)).transpose()?;
-        (outcome, Analysis { value, remoteness, terms: Vec::new() })
+        let cycles = spot.board.depths(cx.meter)?.of(spot.vertex).is_none();
+        (outcome, Analysis { value, remoteness, cycles, terms: Vec::new() })
     } else {
         let terms: Vec<Term> = components.iter().map(|c| term(c, cx)).collect::<Result<_>>()?;
         let value = sum(terms.iter().map(|term| &term.value));
-        (outcome_of(&value), Analysis { value: Some(value), remoteness: None, terms })
+        (outcome_of(&value), Analysis { value: Some(value), remoteness: None, cycles: true, terms })
     };
     Ok(Verdict { play, outcome, route: Route::Loopy(analysis) })
 }
