@@ -215,7 +215,7 @@ impl Guesser {
             counts[plane] += 1;
         }
         let mut beyond = 0;
-        while let Some(count) = counts.last().filter(|&count| beyond + count < SAMPLE / 100) {
+        while let Some(count) = counts.last().filter(|&count| beyond + count < SAMPLE / 32) {
             beyond += count;
             counts.pop();
         }

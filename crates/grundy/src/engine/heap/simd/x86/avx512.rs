@@ -25,6 +25,7 @@ pub(super) fn sift<C: Cell, const WORDS: usize>(
         };
     }
     let reversal = load(&std::array::from_fn::<u16, SIFT, _>(|i| (SIFT - 1 - i) as u16));
+    // Opaque, or the compiler tests the mask first, which is the branch to be avoided.
     let (mut found, always) = (0, std::hint::black_box(u32::from(!scarce)));
     for (a, b) in small.chunks_exact(SIFT).zip(large.rchunks_exact(SIFT)) {
         let (a, b) = match size_of::<C>() {
