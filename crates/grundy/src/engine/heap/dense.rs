@@ -13,7 +13,7 @@ use crate::error::Result;
 use crate::ruleset::meter::{Lease, Meter};
 
 /// The most heaps whose far splits are shared between threads at a time.
-const BATCH: usize = 256;
+const BATCH: usize = 2048;
 
 pub(super) struct DenseKernel {
     takes: Takes,
@@ -85,7 +85,7 @@ impl DenseKernel {
         self.pairs.iter_mut().try_for_each(|plane| self.lease.reserve(plane, missing))
     }
 
-    /// For each of the next `batch` heaps, the values of the splits into heaps that are known now.
+    /// For each of the next `batch` heaps, the values that no split into heaps known now is worth.
     fn far_splits<C: Cell>(
         &self,
         values: &[C],
@@ -96,10 +96,13 @@ impl DenseKernel {
         let (takes, words, simd) = (&self.takes, self.pairs.len(), self.tuning.simd);
         let mut sets = vec![Vec::new(); batch];
         let mut sieves = vec![Sieve::new(simd); threads];
-        share_out(&mut sieves, sets.iter_mut().enumerate(), |sieve, (ahead, set)| {
-            let total = values.len() + ahead;
-            let missing = sieve.missing(values, total, ahead + 1..takes.half(total) + 1, words);
-            set.extend(missing.iter().map(|word| !word));
+        let size = batch.div_ceil(32 * threads);
+        share_out(&mut sieves, sets.chunks_mut(size).enumerate(), |sieve, (share, sets)| {
+            sets.iter_mut().zip(share * size..).for_each(|(set, ahead)| {
+                let total = values.len() + ahead;
+                *set =
+                    sieve.missing(values, total, ahead + 1..takes.half(total) + 1, words).to_vec();
+            });
             meter.check()
         })?;
         Ok(sets)
@@ -142,9 +145,9 @@ impl Kernel for DenseKernel {
             self.make_room(values)?;
             let known = values.len();
             let cost = self.cost(known);
-            let batch = (len - known).min(BATCH).min((1 << 28) / cost).max(1);
+            let batch = (len - known).min(BATCH).min(known / 16).min((1 << 28) / cost).max(1);
             let threads = self.tuning.threads_for(batch * cost, meter);
-            let far = if threads > 1 {
+            let mut far = if threads > 1 {
                 self.far_splits(values, batch, threads, meter)?
             } else {
                 Vec::new()
@@ -154,14 +157,16 @@ impl Kernel for DenseKernel {
                 let heap = values.len();
                 for total in self.first + self.pairs[0].len()..=heap {
                     meter.tick((cost / CYCLES_PER_STEP) as u64)?;
-                    let far = far.get(ahead).filter(|_| total == heap);
-                    let last =
-                        self.takes.half(total).min(if far.is_some() { ahead } else { total });
-                    let missing = self.sieve.missing(values, total, 1..last + 1, self.pairs.len());
-                    for (word, plane) in self.pairs.iter_mut().enumerate() {
-                        plane
-                            .push(!missing[word] | far.and_then(|far| far.get(word)).unwrap_or(&0));
-                    }
+                    let (half, words) = (self.takes.half(total), self.pairs.len());
+                    let missing = match far.get_mut(ahead).filter(|_| total == heap) {
+                        Some(missing) => {
+                            missing.resize(words, u64::MAX);
+                            self.sieve.cross_few(values, total, 1..half.min(ahead) + 1, missing);
+                            &missing[..]
+                        }
+                        None => self.sieve.missing(values, total, 1..half + 1, words),
+                    };
+                    self.pairs.iter_mut().zip(missing).for_each(|(plane, word)| plane.push(!word));
                 }
                 let value = self.mex(values, meter)?;
                 if value > C::MAX {

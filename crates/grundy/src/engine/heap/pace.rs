@@ -59,9 +59,15 @@ impl Pace {
         if now.saturating_sub(then) >= 2 * SLICE {
             let rate = heap.saturating_sub(from) as f64 / (now - then).as_secs_f64();
             let (top, rare) = findings();
-            let rare = rare.map_or(String::new(), |heap| format!(", last rare heap {heap}"));
-            let detail = format!("{rate:.0} heaps/s, largest value {top}{rare}");
-            let task = format!("heaps of {}", shorten(&rules.to_string(), 40));
+            let rare = rare.map_or(String::new(), |heap| format!(", last rare {heap}"));
+            let rate = match rate {
+                1e6.. => format!("{:.1}M", rate / 1e6),
+                1e4.. => format!("{:.0}k", rate / 1e3),
+                _ => format!("{rate:.0}"),
+            };
+            // Terse, to fit beside a bar on a narrow terminal.
+            let detail = format!("{rate} heaps/s, max {top}{rare}");
+            let task = shorten(&rules.to_string(), 24);
             meter.report(&task, heap, self.goal, &detail);
             self.reported = (now, heap);
         }

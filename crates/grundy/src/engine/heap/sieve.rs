@@ -8,6 +8,8 @@ use std::ops::Range;
 use super::simd::{SIFT, Simd};
 use super::values::Cell;
 
+type Cut<'a, C> = (&'a [C], &'a [C]);
+
 #[derive(Clone)]
 pub(super) struct Sieve {
     simd: Simd,
@@ -60,13 +62,9 @@ impl Sieve {
         if parts.is_empty() {
             return;
         }
-        let small = &values[parts.clone()];
-        let large = &values[total + 1 - parts.end..=total - parts.start];
-        let wanted = &mut self.wanted[..];
-        let last = wanted.len() - 1;
-        let sifts = size_of::<C>() <= 2 && self.simd.sifts(last);
-        let sifted = if sifts { small.len() / SIFT * SIFT } else { 0 };
-        let (small, large) = (small.split_at(sifted), large.split_at(large.len() - sifted));
+        let last = self.wanted.len() - 1;
+        let (small, large) = self.halves(values, total, parts, last);
+        let (wanted, sifted) = (&mut self.wanted[..], small.0.len());
         if sifted > 0 {
             self.hits.resize(self.hits.len().max(sifted), 0);
             let found = self.simd.sift(small.0, large.1, &self.set, self.scarce, &mut self.hits);
@@ -77,6 +75,44 @@ impl Sieve {
             wanted[(a.index() ^ b.index()) & last] = 0;
         }
         self.simd.pack(wanted, &mut self.set);
+    }
+
+    /// Like [`cross`](Self::cross), for a bit set of the caller's, of which few will be met.
+    pub(super) fn cross_few<C: Cell>(
+        &mut self,
+        values: &[C],
+        total: usize,
+        parts: Range<usize>,
+        set: &mut [u64],
+    ) {
+        if parts.is_empty() {
+            return;
+        }
+        let (small, large) = self.halves(values, total, parts, 64 * set.len() - 1);
+        self.hits.resize(self.hits.len().max(small.0.len()), 0);
+        let found = match small.0 {
+            [] => 0,
+            sifted => self.simd.sift(sifted, large.1, set, true, &mut self.hits),
+        };
+        let others = small.1.iter().zip(large.0.iter().rev()).map(|(a, b)| a.index() ^ b.index());
+        for value in self.hits[..found].iter().map(|&hit| usize::from(hit)).chain(others) {
+            set[value / 64] &= !(1 << (value % 64));
+        }
+    }
+
+    /// The values of the small parts and of the large ones, each cut where sifting ends.
+    fn halves<'a, C: Cell>(
+        &self,
+        values: &'a [C],
+        total: usize,
+        parts: Range<usize>,
+        top: usize,
+    ) -> (Cut<'a, C>, Cut<'a, C>) {
+        let small = &values[parts.clone()];
+        let large = &values[total + 1 - parts.end..=total - parts.start];
+        let sifts = size_of::<C>() <= 2 && self.simd.sifts(top);
+        let sifted = if sifts { small.len() / SIFT * SIFT } else { 0 };
+        (small.split_at(sifted), large.split_at(large.len() - sifted))
     }
 
     /// Roughly what crossing off a batch of that many splits costs, hits apart.

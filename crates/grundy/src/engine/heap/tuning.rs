@@ -24,7 +24,7 @@ impl Tuning {
             simd: Simd::best(meter.vectors()),
             guess: None,
             witnesses: None,
-            cycles_per_thread: 1 << 18,
+            cycles_per_thread: 1 << 21,
         }
     }
 
@@ -32,7 +32,8 @@ impl Tuning {
     pub(super) fn threads_for(&self, cycles: usize, meter: &Meter) -> usize {
         match cycles / self.cycles_per_thread {
             0 | 1 => 1,
-            worth => worth.min(meter.threads()),
+            // Threads start one after another, so more than this would be slower.
+            worth => worth.min((32 * worth).isqrt()).min(meter.threads()),
         }
     }
 }

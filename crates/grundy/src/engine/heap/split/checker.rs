@@ -70,8 +70,10 @@ impl Checker {
         let bound = (top + top / 4 + 8).min(size);
         let witnesses = match tuning.witnesses {
             Some(false) => None,
-            _ => Some(Witnesses::new(search, bound, tuning.simd)?),
+            // Sifting needs no memory to speak of, so it stands in if there is too little.
+            _ => Witnesses::new(search, bound, tuning.simd).ok(),
         };
+        search.meter.check()?;
         let rare = [0, 1].map(|heap| {
             (0..size).map(|value| u8::MAX * u8::from(space.is_rare(value, heap))).collect()
         });

@@ -55,6 +55,8 @@ impl Context {
 #[derive(Default)]
 struct Crew {
     members: Vec<Checker>,
+    /// The guessing thread's, made only once it has had time to spare.
+    spare: Option<Checker>,
     /// No value so far, right or wrong, is larger.
     top: usize,
 }
@@ -64,23 +66,28 @@ impl Crew {
         self.top = self.top.max(values.iter().copied().max().map_or(0, C::index));
     }
 
-    /// `size` members that are fit for the heaps after `search.values`.
+    /// Makes sure of `size` members that are fit for the heaps after `search.values`.
     fn muster<C: Cell>(
         &mut self,
         size: usize,
         search: Search<'_, C>,
         space: Space,
         tuning: Tuning,
-    ) -> Result<&mut [Checker]> {
+    ) -> Result<()> {
         self.members.retain(|member| member.serves(self.top));
+        self.spare.take_if(|spare| !spare.serves(self.top));
         while self.members.len() < size {
             self.members.push(Checker::new(search, space, self.top, tuning)?);
         }
-        Ok(&mut self.members[..size])
+        Ok(())
+    }
+
+    fn dismiss(&mut self) {
+        (self.members, self.spare) = (Vec::new(), None);
     }
 
     fn roll_back(&mut self, heap: usize) {
-        self.members.iter_mut().for_each(|member| member.roll_back(heap));
+        self.members.iter_mut().chain(&mut self.spare).for_each(|member| member.roll_back(heap));
     }
 }
 
@@ -149,7 +156,7 @@ impl SplitKernel {
         let guessing = sparse_cost(rare, top) * (recent + 400 * recent_rare) / recent;
         let searching = DenseKernel::cycles(len, top, tuning.simd);
         if top > LARGEST_VALUE || !tuning.guess.unwrap_or(guessing < searching) {
-            self.crew.members.clear();
+            self.crew.dismiss();
             (self.guesser, self.review_at) = (None, len + recent);
             return Ok(());
         }
@@ -172,7 +179,7 @@ impl SplitKernel {
             guesser.add_rare(heap, values[heap].index())?;
         }
         (self.guesser, self.dense) = (Some(guesser), None);
-        self.crew.members.clear();
+        self.crew.dismiss();
         Ok(())
     }
 

@@ -1,7 +1,7 @@
 //! The kernel for stretches with few rare heaps. It works in rounds: one thread guesses the next
 //! run of values while the others verify the last, and a wrong guess rolls both back.
 
-use super::checker::Refutation;
+use super::checker::{Checker, Refutation};
 use super::guess::Guesser;
 use super::verify::Verification;
 use super::witness::Search;
@@ -16,6 +16,9 @@ use crate::ruleset::meter::Meter;
 /// The usual work in a round, and the most, since a guess cannot be interrupted.
 const ROUND_CYCLES: usize = 1 << 24;
 const LONGEST_ROUND_CYCLES: usize = 1 << 29;
+
+/// Guessing is one thread's work, and a few more keep up with it.
+const MOST_THREADS: usize = 4;
 
 /// The most heaps in a round.
 const LONGEST_ROUND: usize = 1 << 18;
@@ -93,33 +96,39 @@ impl<C: Cell> Rounds<'_, C> {
     ) -> Result<Option<Refutation>> {
         let (values, context) = (&self.values[..], self.context);
         let pending = values.len() - self.verified;
-        let helpers = context.tuning.threads_for(pending * cost, self.meter) - 1;
+        let helpers = context.tuning.threads_for(pending * cost, self.meter).min(MOST_THREADS) - 1;
         let search =
             Search { values, takes: &context.takes, horizon: context.horizon(), meter: self.meter };
         let settled = Search { values: &values[..self.verified], ..search };
-        let crew = self.crew.muster(helpers + 1, settled, self.guesser.space(), context.tuning)?;
+        let space = self.guesser.space();
+        self.crew.muster(helpers.max(1), settled, space, context.tuning)?;
+        let Crew { members, spare, top } = &mut *self.crew;
         let verification = Verification::new(search, self.verified);
-        // The first has worked alone before, and so has learnt the most.
-        let (others, own) = crew.split_at_mut(helpers);
         if helpers == 0 {
-            let refutation = verification.work(&mut own[0])?;
+            let refutation = verification.work(&mut members[0])?;
             if refutation.is_none() {
                 self.guesser.guess(values, count, guesses)?;
             }
             return Ok(refutation);
         }
-        let own = &mut own[0];
+        let guess_then_help = || {
+            self.guesser.guess(values, count, guesses)?;
+            // Joining in means catching up on the bitmaps, which a last few shares do not repay.
+            if verification.untaken() <= pending / 6 {
+                return Ok(None);
+            }
+            let checker = spare
+                .take()
+                .map_or_else(|| Checker::new(settled, space, *top, context.tuning), Ok)?;
+            verification.work(spare.insert(checker))
+        };
         let (mine, theirs) = alongside(
-            others,
+            &mut members[..helpers],
             |checker| verification.work(checker),
-            || {
-                self.guesser.guess(values, count, guesses)?;
-                // Joining in means catching up on the bitmaps, which a last few shares do not repay.
-                if verification.untaken() > pending / 8 { verification.work(own) } else { Ok(None) }
-            },
+            guess_then_help,
         );
         // This finds nothing left to do, unless no thread could start.
-        let rest = verification.work(own);
+        let rest = verification.work(&mut members[0]);
         let refutations =
             theirs.into_iter().chain([mine, rest]).collect::<Result<Vec<_>, Error>>()?;
         Ok(refutations.into_iter().flatten().min())

@@ -34,7 +34,7 @@ fn random_codes_match_the_definition_on_every_path() {
                 simd: sets[round % sets.len()],
                 guess: Some(guess),
                 witnesses: Some(witnesses),
-                cycles_per_thread: 1 << 14,
+                cycles_per_thread: 1 << 13,
             };
             let found = tuned(rules, expected.len(), tuning, 1 + round % 2 * 2);
             assert_eq!(found, expected, "{rules:?}, {tuning:?}");
