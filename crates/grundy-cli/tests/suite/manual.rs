@@ -14,6 +14,10 @@ fn every_example_prints_what_the_manual_shows() {
         pages.chain([root.join("README.md")]).filter(|page| page.extension() == Some("md".as_ref()))
     {
         let text = std::fs::read_to_string(&page).unwrap();
+        let links = text.split("](").skip(1).filter_map(|rest| rest.split([')', '#']).next());
+        for link in links.filter(|link| link.ends_with(".md")) {
+            assert!(page.with_file_name(link).exists(), "{} links to {link}", page.display());
+        }
         let blocks = text.split("```console").skip(1).map(|rest| rest.split("```").next().unwrap());
         for example in blocks.flat_map(|block| block.split("\n$ grundy ").skip(1)) {
             let (line, shown) = example.split_once('\n').unwrap_or((example, ""));

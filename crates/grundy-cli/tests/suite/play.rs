@@ -100,3 +100,15 @@ fn an_explained_answer_fits_a_screen_in_each_format() {
         "columns"
     );
 }
+
+#[test]
+fn a_number_that_could_be_a_place_in_the_list_or_an_amount_is_queried() {
+    let run =
+        grundy_with_input(&["play", "subtraction[1,3,4](10)", "--two-players"], "moves\n3\n#3\n");
+    assert!(
+        run.stdout.contains("could be `take 4` or `take 3`")
+            && run.stdout.contains("played: take 4"),
+        "{}",
+        run.stdout
+    );
+}

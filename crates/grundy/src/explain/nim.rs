@@ -107,7 +107,6 @@ fn mirror(heaps: &[u64]) -> Step {
     Step::new("mirror", text).with_items(items)
 }
 
-/// For Nim heaps, or components that act as Nim heaps.
 pub(super) fn misere(subject: &Subject, cx: &mut Context) -> Result<Vec<Step>> {
     let components = subject.position.components();
     let heaps: Vec<u64> = components.iter().map(|heap| nimber(heap, cx)).collect::<Result<_>>()?;

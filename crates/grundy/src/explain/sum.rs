@@ -1,14 +1,17 @@
 //! Sums of different games.
 
+use super::Subject;
 use super::columns::Columns;
 use super::steps::Step;
-use super::{Subject, nim};
-use crate::engine::verdict::nim_sum;
+use crate::engine::normal::{nimber, nimber_of_sum};
+use crate::engine::verdict::{Route, nim_sum};
 use crate::error::Result;
 use crate::position::{Position, abridged};
 use crate::query::moves::{Choice, MoveNamer};
 use crate::ruleset::context::Context;
 use crate::value::{Outcome, Value};
+
+const PERIODS_SHOWN: usize = 3;
 
 impl Subject<'_> {
     /// A line for each winning move that is shown, ending with what `detail` says of it.
@@ -56,45 +59,71 @@ pub(super) fn normal(subject: &Subject, nimbers: &[u64], cx: &mut Context) -> Re
         };
         Step::new("moves", text).with_items(subject.winning_items(target)?)
     });
+    let mut explained = Vec::new();
     for component in components.iter().take(100) {
-        if let Some(reason) = component.nimber_reason(cx)?.filter(|reason| reason.topic == "period")
+        if explained.len() < PERIODS_SHOWN
+            && !explained.contains(&component.name())
+            && let Some(reason) =
+                component.nimber_reason(cx)?.filter(|reason| reason.topic == "period")
         {
             steps.push(reason);
-            break;
+            explained.push(component.name());
         }
     }
     Ok(steps)
 }
 
 pub(super) fn outsized(subject: &Subject) -> Vec<Step> {
+    let Route::Outsized { nimbers, outsized } = &subject.verdict.route else { return Vec::new() };
+    let components = subject.position.components();
+    let known = outsized
+        .iter()
+        .take(4)
+        .map(|&(index, outcome)| format!("{} is {outcome}", components[index].brief()));
+    let text = "Some components are too large for their nimbers, but a theorem says who wins each alone. A \
+                P-position has nimber 0, and an N-position some other nimber:";
+    let rest = nim_sum(nimbers);
     let conclusion = match subject.verdict.outcome {
-        Outcome::P => "Here all the components together are a P-position.",
-        _ => {
-            "Here all but one term of the sum cancel in that way, and a move that wins that term wins the sum."
+        Outcome::P => "So the whole sum has nimber 0, and is a P-position.",
+        _ if rest == 0 => {
+            "So the sum has the nimber of its one large N-position, and a move that wins that alone wins the sum."
         }
+        _ => "That is the nimber of the sum, and a move that brings their xor to 0 wins.",
     };
-    let text = format!(
-        "Some component is too large for its nimber to be computed, but its game has a theorem for who wins \
-         it. That is enough, because adding a P-position changes no outcome: the second player answers \
-         each move in it there. {conclusion}"
-    );
-    vec![Step::new("outsized", text)]
+    vec![
+        Step::new("outsized", text).with_items(known.collect()),
+        Step::new(
+            "moves",
+            format!("The nimbers of the other components have the xor {rest}. {conclusion}"),
+        ),
+    ]
 }
 
+/// For components that can move up as well as down, so that Nim's own wording would be false.
 pub(super) fn misere_like_nim(subject: &Subject, cx: &mut Context) -> Result<Vec<Step>> {
     let components = subject.position.components();
-    let mut items = Vec::new();
-    for component in components.iter().take(3) {
-        items.push(format!(
-            "{} acts as a heap of {}",
-            component.brief(),
-            crate::engine::normal::nimber(component, cx)?
-        ));
-    }
-    items.extend((components.len() > 3).then(|| "...".to_owned()));
-    let text = "Under misère play values do not add in general, but each of these components acts exactly as a \
-                Nim heap does (Ferguson), so the sum is misère Nim:";
-    let mut steps = vec![Step::new("tame", text).with_items(items)];
-    steps.extend(nim::misere(subject, cx)?);
-    Ok(steps)
+    let heaps: Vec<u64> = components.iter().map(|part| nimber(part, cx)).collect::<Result<_>>()?;
+    let columns = Columns { numbers: &heaps, modulus: 2, headings: ["", "heap", "xor"] };
+    let name = |row: usize| abridged(&Position::from(components[row].clone()), 32);
+    let grid = columns.grid(subject.winning.iter().map(|choice| choice.index), name);
+    let text = "Under misère play values do not add in general, but each of these components stands for a Nim \
+                heap (Ferguson), and the sum is won by whoever would win misère Nim on those heaps:";
+    let rule = format!(
+        "Misère Nim departs from normal Nim only when no heap is larger than 1: then the P-positions have xor 1, \
+         not 0. Here {} heap is larger than 1 and the xor is {}, so this is {}-position.",
+        if heaps.iter().any(|&heap| heap > 1) { "some" } else { "no" },
+        nim_sum(&heaps),
+        if subject.verdict.outcome == Outcome::P { "a P" } else { "an N" }
+    );
+    let change = |choice: &Choice| {
+        Ok(format!(
+            ", turning a heap of {} into one of {}",
+            heaps[choice.index],
+            nimber_of_sum(&choice.parts, cx)?
+        ))
+    };
+    Ok(vec![
+        Step::new("tame", text).with_table(grid),
+        Step::new("moves", rule).with_items(subject.winning_items(change)?),
+    ])
 }

@@ -218,6 +218,7 @@ impl Ruleset for Fibonacci {
             shown.splice(2..shown.len() - 3, ["...".to_owned()]);
         }
         let verdict = match heap.mover_wins() {
+            true if terms.len() == 1 => "so the player to move wins by taking the whole heap",
             true => {
                 "so the player to move wins by taking it: the next term is more than twice as large, and out of the opponent's reach"
             }

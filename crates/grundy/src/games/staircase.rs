@@ -82,7 +82,12 @@ impl Ruleset for Staircase {
     }
 
     fn effort(&self, stairs: &Vec<u64>) -> Option<Effort> {
-        let positions: f64 = stairs.iter().map(|&coins| coins as f64 + 1.0).product();
+        // A position is the falling sequence of how many coins are on or above each stair.
+        let (mut above, mut positions) = (0.0, 1.0);
+        for (index, &coins) in stairs.iter().enumerate().rev() {
+            above += coins as f64;
+            positions *= 1.0 + above / (index + 1) as f64;
+        }
         Some(Effort::new(positions, stairs.iter().map(|&coins| coins as f64 / 2.0).sum()))
     }
 
@@ -135,9 +140,13 @@ impl Ruleset for Staircase {
         visit: &mut impl Visitor<Vec<u64>>,
     ) -> Shortcut {
         let mut words = words.clone();
-        let stair = words.take_after(&["stair", "step"]).or_else(|| words.take_after(&["from"]));
+        let stair = words.take_after(&["stair", "step", "from"]);
+        let below = words.take_after(&["stair", "step", "to"]);
+        if below.is_some_and(|below| stair != below.checked_add(1)) {
+            return Err(Error::input("coins move down exactly one stair").into());
+        }
         let (Some(stair), &[coins], true) =
-            (stair, &words.numbers()[..], words.only(&["move", "take", "down"]))
+            (stair, &words.numbers()[..], words.only(&["move", "take", "down", "to"]))
         else {
             return Ok(false);
         };

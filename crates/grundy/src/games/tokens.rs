@@ -35,7 +35,7 @@ pub(super) fn take_scene(heap: u64, most: u64) -> Result<Scene> {
     Ok(scene)
 }
 
-pub(super) const TAKE_WORDS: [&str; 4] = ["take", "remove", "subtract", "all"];
+pub(super) const TAKE_WORDS: [&str; 6] = ["take", "remove", "subtract", "all", "reduce", "by"];
 pub(super) const LEAVE_WORDS: [&str; 6] = ["to", "leave", "leaving", "move", "reduce", "down"];
 
 /// How many tokens `take 3`, `3`, `take all`, `leave 4` or `to 4` takes from `heap`.

@@ -1,5 +1,7 @@
 //! How the computer chooses its move.
 
+use std::collections::BTreeSet;
+
 use fastrand::Rng;
 use serde::{Deserialize, Serialize};
 
@@ -18,6 +20,9 @@ const STEPS_FOR_REMOTENESS: u64 = 3_000_000;
 
 /// How many moves are compared when there is no remoteness to go by.
 const CANDIDATES: usize = 200;
+
+/// How many moves a random or a delaying move is chosen among.
+const MOVES_COUNTED: usize = 2_000_000;
 
 /// How well the computer plays.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -54,7 +59,7 @@ pub(super) fn choose(
     let mut choices = if rng.u8(..10) < best_in_ten {
         best_moves(position, play, cx)?
     } else {
-        some_moves(position, rng, cx)?
+        random_move(position, rng, cx)?
     };
     if choices.is_empty() {
         return Err(Error::limit("this position is won, but no winning move was found"));
@@ -62,23 +67,62 @@ pub(super) fn choose(
     Ok(choices.swap_remove(rng.usize(..choices.len())))
 }
 
-/// The first moves of a few components, taken at random if there are many.
-fn some_moves(position: &Position, rng: &mut Rng, cx: &mut Context) -> Result<Vec<Choice>> {
-    let mut order: Vec<usize> = (0..position.components().len()).collect();
-    rng.shuffle(&mut order);
-    let mut choices = Vec::new();
-    for index in order {
-        let alone = position.components()[index].clone().into();
-        choices.extend(
-            first_moves(&alone, CANDIDATES, cx)?
-                .into_iter()
-                .map(|choice| Choice { index, ..choice }),
-        );
-        if choices.len() > 5 * CANDIDATES {
-            break;
+/// How many moves each component has, up to a share of [`MOVES_COUNTED`].
+fn count_moves(position: &Position, cx: &mut Context) -> Result<Vec<usize>> {
+    let share = MOVES_COUNTED.div_ceil(position.components().len().max(1));
+    let count = |component: &Component| {
+        let mut count = 0;
+        finished(component.moves(&mut |_| {
+            cx.tick(1)?;
+            count += 1;
+            if count < share { Ok(()) } else { Err(Halt::ENOUGH) }
+        }))
+        .map(|_| count)
+    };
+    position.components().iter().map(count).collect()
+}
+
+/// The moves with the given numbers, when the counted moves are numbered through all components.
+fn moves_numbered(
+    position: &Position,
+    counts: &[usize],
+    wanted: BTreeSet<usize>,
+    cx: &mut Context,
+) -> Result<Vec<Choice>> {
+    let (mut choices, mut first) = (Vec::new(), 0);
+    for (index, (component, count)) in position.components().iter().zip(counts).enumerate() {
+        let mut number = first;
+        if let Some(&last) = wanted.range(first..first + count).next_back() {
+            finished(component.moves(&mut |option| {
+                cx.tick(1)?;
+                choices.extend(wanted.contains(&number).then(|| Choice::new(index, option)));
+                number += 1;
+                if number <= last { Ok(()) } else { Err(Halt::ENOUGH) }
+            }))?;
         }
+        first += count;
     }
     Ok(choices)
+}
+
+fn random_move(position: &Position, rng: &mut Rng, cx: &mut Context) -> Result<Vec<Choice>> {
+    let counts = count_moves(position, cx)?;
+    let number = rng.usize(..counts.iter().sum::<usize>().max(1));
+    moves_numbered(position, &counts, [number].into(), cx)
+}
+
+/// An even spread of the moves, with each component's first and last: one of those is usually its
+/// smallest.
+fn some_moves(position: &Position, cx: &mut Context) -> Result<Vec<Choice>> {
+    let counts = count_moves(position, cx)?;
+    let total: usize = counts.iter().sum();
+    let mut wanted: BTreeSet<usize> = (0..total).step_by(total / CANDIDATES + 1).collect();
+    let mut first = 0;
+    for count in counts.iter().filter(|&&count| count > 0).take(CANDIDATES) {
+        wanted.extend([first, first + count - 1]);
+        first += count;
+    }
+    moves_numbered(position, &counts, wanted, cx)
 }
 
 /// The winning moves that end the game soonest, or in a lost position the moves that end it last.
@@ -113,7 +157,7 @@ fn best_moves(position: &Position, play: Play, cx: &mut Context) -> Result<Vec<C
             if choices.len() < CANDIDATES { Ok(()) } else { Err(Halt::ENOUGH) }
         })?;
     } else {
-        choices = some_moves(position, &mut Rng::with_seed(0), cx)?;
+        choices = some_moves(position, cx)?;
     }
     let size =
         |component: &Component| component.effort().map_or(0.0, |effort| effort.positions - 1.0);
@@ -144,7 +188,7 @@ fn best_on_cycles(
         return Ok(choices);
     }
     if verdict.outcome == Outcome::P && length.is_none() {
-        return some_moves(position, &mut Rng::with_seed(0), cx);
+        return some_moves(position, cx);
     }
     for (index, component) in position.components().iter().enumerate() {
         let best = |parts: &[Component], cx: &mut Context| {

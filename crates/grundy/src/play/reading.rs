@@ -18,10 +18,7 @@ const LONGEST_COMPARED: usize = 10_000;
 pub(super) fn read_move(solver: &mut Solver, position: &Position, text: &str) -> Result<Choice> {
     let text = text.trim();
     let named = text.strip_prefix("to ").unwrap_or(text);
-    // Bare numbers are a move's numbers, not informal Nim.
-    let is_position =
-        named.starts_with('*') || (named.starts_with(char::is_alphabetic) && named.ends_with(')'));
-    let destination = is_position.then(|| solver.parse(named).ok()).flatten();
+    let destination = as_position(solver, position, named);
     solver.request(|cx| {
         if let Some(choice) =
             destination.as_ref().map(|to| leading_to(position, to, cx)).transpose()?.flatten()
@@ -46,6 +43,36 @@ pub(super) fn read_move(solver: &mut Solver, position: &Position, text: &str) ->
             (Err(error), None) => Err(error),
         }
     })
+}
+
+/// The position that `text` spells, if it is not rather the numbers of a move.
+fn as_position(solver: &mut Solver, position: &Position, text: &str) -> Option<Position> {
+    let parsed = solver.parse(text).ok()?;
+    if text.starts_with(|c: char| c == '*' || c.is_alphabetic()) {
+        return Some(parsed);
+    }
+    // A bare list is Nim. Two numbers without brackets are a heap and an amount.
+    let (count, is_nim) =
+        (position.components().len(), position.components().iter().all(|part| part.is_nim_heap()));
+    let listed = parsed.components().len() == count && (count > 2 || text.starts_with(['(', '[']));
+    (is_nim && listed).then_some(parsed)
+}
+
+/// The heap that a bare `number` means, which might be its place or its size.
+fn heap_meant(position: &Position, number: u64) -> Result<u64> {
+    let heaps = position.components();
+    let has_size = |heap: &Component| abridged(&heap.arguments(), 20) == number.to_string();
+    let placed = usize::try_from(number).ok().and_then(|number| heaps.get(number.checked_sub(1)?));
+    match (placed, heaps.iter().position(has_size)) {
+        (Some(heap), Some(other)) if !has_size(heap) => {
+            let error = Error::input(format!(
+                "that could be heap {number}, or the heap of {number} tokens"
+            ));
+            Err(error.with_hint(format!("say `heap {number}` or `heap {}`", other + 1)))
+        }
+        (None, Some(index)) => Ok(index as u64 + 1),
+        _ => Ok(number),
+    }
 }
 
 /// The move that leaves exactly `destination`.
@@ -101,10 +128,13 @@ fn in_words(position: &Position, text: &str, cx: &mut Context) -> Result<Option<
     let mut words = MoveWords::new(label);
     let number = match (&prefix, &mut words) {
         (Some((prefix, _)), _) => prefix.numbers().first().copied(),
-        (None, Ok(words)) if count > 1 => words
-            .take_after(&nouns)
-            .or_else(|| words.take_after(&["from"]).filter(|_| noun == "heap"))
-            .or_else(|| words.take_leading()),
+        (None, Ok(words)) if count > 1 => match words.take_after(&nouns) {
+            None if noun == "heap" && words.has(&["from", "to"]) => {
+                let bare = words.take_after(&["from"]).or_else(|| words.take_leading());
+                bare.map(|number| heap_meant(position, number)).transpose()?
+            }
+            named => named.or_else(|| words.take_leading()),
+        },
         (None, Ok(words)) if noun == "heap" => words.take_after(&nouns),
         (None, _) => None,
     };
@@ -119,6 +149,12 @@ fn in_words(position: &Position, text: &str, cx: &mut Context) -> Result<Option<
             Some(index) => index,
             None if words.is_ok_and(|words| words.numbers().is_empty()) => return Ok(None),
             None => {
+                let read =
+                    |index| by_ruleset(position, index, &MoveWords::new(label).ok()?).ok()?;
+                let mut readings = (0..count).filter_map(read);
+                if let (Some(only), None, "part") = (readings.next(), readings.next(), noun) {
+                    return Ok(Some(only));
+                }
                 let error = Error::input(format!("say which {noun} to move in"));
                 return Err(error.with_hint(format!("start with `{noun} 1:`")));
             }

@@ -13,10 +13,13 @@ enum Token {
 pub struct MoveWords(Vec<Token>);
 
 /// Words that add nothing to any move.
-const FILLERS: [&str; 14] = [
-    "and", "the", "at", "from", "in", "on", "of", "into", "token", "tokens", "pins", "stones",
-    "coins", "coin",
+const FILLERS: &[&str] = &[
+    "and", "the", "at", "from", "in", "on", "of", "into", "token", "tokens", "stone", "stones",
+    "coin", "coins", "match", "matches", "chip", "chips", "counters",
 ];
+
+/// What people write for "to".
+const ARROWS: [&str; 4] = ["->", "=>", "→", "="];
 
 impl MoveWords {
     pub(crate) fn new(text: &str) -> Result<MoveWords> {
@@ -34,6 +37,9 @@ impl MoveWords {
                 let length = run(char::is_alphabetic);
                 tokens.push(Token::Word(rest[..length].to_lowercase()));
                 length
+            } else if let Some(arrow) = ARROWS.iter().find(|&arrow| rest.starts_with(arrow)) {
+                tokens.push(Token::Word("to".into()));
+                arrow.len()
             } else {
                 // Signs are kept as words, so that `-3`, `1.5` or `10**3` is not read as other numbers.
                 if "-−*./^%".contains(first)

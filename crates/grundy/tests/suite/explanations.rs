@@ -32,7 +32,7 @@ fn classroom_examples() {
         "moore[2](3,4,5)",
         "staircase(0,2,1)",
     ];
-    let misere = ["subtraction[1,2,3](24)", "nim(1,1,5)", "nim(7,4,5)"];
+    let misere = ["subtraction[1,2,3](24)", "subtraction[1..3](4,6)", "nim(1,1,5)", "nim(7,4,5)"];
     let cases = normal
         .map(|text| (text, Play::Normal))
         .into_iter()
@@ -86,9 +86,11 @@ fn the_numbers_in_an_explanation_agree_with_the_answer() {
                     }
                 }
                 ("options", Some(grid)) => {
-                    for row in grid.rows.iter().filter(|row| {
-                        !row[0].text.ends_with("...") && !row[1].text.contains("...")
-                    }) {
+                    for row in grid
+                        .rows
+                        .iter()
+                        .filter(|row| !row[0].text.ends_with("...") && !row[1].text.contains("..."))
+                    {
                         let option = explained(&mut solver, &row[1].text, play);
                         let said = [
                             option.outcome.to_string(),

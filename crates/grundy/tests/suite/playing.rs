@@ -75,6 +75,8 @@ fn beyond_remoteness_the_winner_takes_most_and_the_loser_least() {
         "nim(7000000,7000000,0)"
     );
     assert!(reply(&mut solver, "nim(10**9,10**9)").contains("999999999"));
+    assert_eq!(reply(&mut solver, "chomp(1000,999)"), "chomp(1000,998)");
+    assert_eq!(reply(&mut solver, "staircase(0,10000)"), "staircase(1,9999)");
 }
 
 #[test]
@@ -110,6 +112,12 @@ fn moves_can_be_typed_the_natural_way() {
                 "Heap 2: take 3.",
                 "2 3",
                 "3 from 2",
+                "heap 2 -> 1",
+                "(3,1,5)",
+                "3 1 5",
+                "nim 3 1 5",
+                "4 to 1",
+                "reduce heap 2 by 3",
                 "heap 2 to 1",
                 "2: 3",
                 "pile 2, leave 1",
@@ -125,7 +133,12 @@ fn moves_can_be_typed_the_natural_way() {
         (
             "kayles(10**9)",
             "kayles(3,999999995)",
-            &["take 2, leaving 3", "leave 999999995 and 3", "kayles(999999995,3)"],
+            &[
+                "take 2, leaving 3",
+                "take pins 4 and 5",
+                "leave 999999995 and 3",
+                "kayles(999999995,3)",
+            ],
         ),
         ("grundy(9)", "grundy(2,7)", &["2", "split into 7 and 2", "2 7"]),
         (
@@ -139,7 +152,11 @@ fn moves_can_be_typed_the_natural_way() {
             "moore[2](3,3,3)",
             &["take 1 from heap 2 and 2 from heap 3", "to 3 3 3"],
         ),
-        ("nim(2) + chomp(2x2)", "nim(2) + chomp(2,1)", &["part 2: row 2, column 2", "2 2 2"]),
+        (
+            "nim(2) + chomp(2x2)",
+            "nim(2) + chomp(2,1)",
+            &["part 2: row 2, column 2", "2 2 2", "row 2 column 2"],
+        ),
     ];
     let mut solver = Solver::new();
     for (from, to, texts) in rows {
@@ -164,6 +181,9 @@ fn an_illegal_move_gets_its_reason_and_changes_nothing() {
         ("nim(3,4)", "xyzzy", "heap 1: take 1"),
         ("subtraction[1,3,4](9)", "2", "not an amount"),
         ("reach[100,10](95)", "add 7", "may not pass 100"),
+        ("nim(3,4,5)", "take 1 from 3", "could be heap 3"),
+        ("kayles(8)", "take 1 and 2", "not one of the moves"),
+        ("kayles(8)", "pins 1 and 3", "side by side"),
         ("dawson(9)", "take 1", "must leave nothing"),
         ("grundy(8)", "4 4", "different sizes"),
         ("chomp(3x4)", "1 1", "poison"),

@@ -211,22 +211,40 @@ impl Dialogue<'_> {
         saving::save(&self.game, &self.session.solver, Path::new(file))?;
         self.say(
             json!({"event": "saved", "file": file}),
-            format_args!("Saved. To go on later: grundy play --resume {file}"),
+            format_args!("Saved. To go on later: grundy play --resume \"{file}\""),
         )
     }
 
     fn make_move(&mut self, line: &str) -> Result {
-        let picked = line.strip_prefix('#').or(self.listed.then_some(line));
-        let mut text = line.to_owned();
-        if let Some(number) = picked.and_then(|number| number.trim().parse::<usize>().ok()) {
-            let mut moves = self.session.solver.moves(self.game.position(), MOVES_LISTED)?;
-            if !(1..=moves.len()).contains(&number) {
-                return Err(Error::input(format!("the list runs from 1 to {}", moves.len())).into());
-            }
-            text = moves.swap_remove(number - 1).0.label;
-        }
+        let text = self.picked(line)?.unwrap_or_else(|| line.to_owned());
         self.game.play(&mut self.session.solver, &text)?;
         self.announce_move()
+    }
+
+    /// The move that `line` picks from the numbered list, if it does.
+    fn picked(&mut self, line: &str) -> Result<Option<String>> {
+        let (digits, marked) =
+            line.strip_prefix('#').map_or((line, false), |digits| (digits.trim(), true));
+        let Some(number) = digits.parse::<usize>().ok().filter(|_| marked || self.listed) else {
+            return Ok(None);
+        };
+        let moves = self.session.solver.moves(self.game.position(), MOVES_LISTED)?;
+        let mut trial = self.game.clone();
+        let as_amount = if marked { None } else { trial.play(&mut self.session.solver, line).ok() };
+        match (moves.get(number.wrapping_sub(1)), as_amount) {
+            (Some((listed, _)), Some(turn)) if turn.label != listed.label => {
+                let error = Error::input(format!(
+                    "{number} could be `{}` or `{}`",
+                    listed.label, turn.label
+                ));
+                Err(error.with_hint(format!("type `#{number}` or the whole move")).into())
+            }
+            (Some((listed, _)), _) => Ok(Some(listed.label.clone())),
+            (None, Some(_)) => Ok(None),
+            (None, None) => {
+                Err(Error::input(format!("the list runs from 1 to {}", moves.len())).into())
+            }
+        }
     }
 
     fn conclude(&mut self, winner: Side) -> Result {

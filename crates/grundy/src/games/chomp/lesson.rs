@@ -43,7 +43,7 @@ pub(super) fn typed_square(bar: &Bar, words: &MoveWords) -> Result<Option<(u64, 
     let mut words = words.clone();
     let named = (words.take_after(&["row", "r"]), words.take_after(&["column", "col", "c"]));
     let (row, column) = match (named, &words.numbers()[..]) {
-        _ if !words.only(&["eat", "bite", "chomp", "take", "square"]) => return Ok(None),
+        _ if !words.only(&["eat", "bite", "chomp", "take", "square", "x"]) => return Ok(None),
         ((Some(row), Some(column)), []) => (row, column),
         ((None, None), &[row, column]) => (row, column),
         _ => return Ok(None),
@@ -66,7 +66,7 @@ const MIRROR: &str = "Whatever the opponent eats from one arm, eat the same from
 
 fn two_lines(long: &str, short: &str) -> String {
     format!(
-        "A bite from the {long} leaves them equal, and one square from the {short} restores the shape. A bite from \
+        "From (n, n-1), a bite from the {long} leaves them equal, and one square from the {short} restores the shape. A bite from \
          the {short} is answered by cutting the {long} to one square more. The shape (1, 0) is the poison alone."
     )
 }

@@ -30,17 +30,24 @@ impl HeapGame {
         words: &MoveWords,
         visit: &mut impl Visitor<u64>,
     ) -> Shortcut {
+        if let Some((first, last)) = Self::pins(heap, words)? {
+            return self.leaving(heap, vec![first - 1, heap - last], visit);
+        }
         if !words.only(&[&TAKE_WORDS[..], &LEAVE_WORDS, &["split"]].concat()) {
             return Ok(false);
         }
         let mut words = words.clone();
         let only_splits = self.rules == HeapRules::UnequalSplit;
-        let mut left = match words.numbers()[..] {
+        let left = match words.numbers()[..] {
             [part] if only_splits || words.has(&["split"]) => vec![part, heap.saturating_sub(part)],
             [] | [_] => match amount_taken(heap, &words)? {
                 Some(taken) => vec![heap - taken],
                 None => return Ok(false),
             },
+            // `take 1 and 2` might mean amounts or places.
+            _ if words.has(&TAKE_WORDS) && !words.has(&["leave", "leaving", "to", "split"]) => {
+                return Ok(false);
+            }
             _ => {
                 let (taken, mut left) = (words.take_after(&TAKE_WORDS), words.numbers());
                 let accounted = left.iter().chain(&taken).map(|&n| u128::from(n)).sum::<u128>();
@@ -61,6 +68,28 @@ impl HeapGame {
                 left
             }
         };
+        self.leaving(heap, left, visit)
+    }
+
+    /// The first and last place of `pin 3` or `pins 3 and 4`, counted from 1.
+    fn pins(heap: u64, words: &MoveWords) -> Result<Option<(u64, u64)>> {
+        let mut rest = words.clone();
+        let first = rest
+            .take_after(&["pin", "pins"])
+            .filter(|_| rest.only(&["take", "remove", "knock", "down"]));
+        let Some(first) = first else { return Ok(None) };
+        let mut places = [vec![first], rest.numbers()].concat();
+        places.sort_unstable();
+        let (first, last) = (places[0], places[places.len() - 1]);
+        if first == 0 || last > heap || places.windows(2).any(|pair| pair[1] - pair[0] != 1) {
+            return Err(Error::input(format!(
+                "pins are numbered 1 to {heap}, and must stand side by side"
+            )));
+        }
+        Ok(Some((first, last)))
+    }
+
+    fn leaving(&self, heap: u64, mut left: Vec<u64>, visit: &mut impl Visitor<u64>) -> Shortcut {
         left.retain(|&part| part > 0);
         left.sort_unstable();
         let total = left.iter().try_fold(0, |sum: u64, &part| sum.checked_add(part));
