@@ -34,6 +34,7 @@ Examples:
   grundy solve \"nim(7,4,5) + kayles(1000000) + chomp(3x4)\"
   grundy solve --explain \"reach[100,10](23)\"
   grundy play chomp 4x7
+  grundy table \"s(n) for n in 0..50\" --rule \"s(n) -> s(n - k) for k in [1,3,4]\"
   grundy period 0.354
   grundy games
 

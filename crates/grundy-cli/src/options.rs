@@ -75,8 +75,25 @@ pub struct PositionWords {
 
 impl PositionWords {
     pub fn text(&self) -> String {
-        self.words.iter().map(|word| word.trim()).collect::<Vec<_>>().join(" ")
+        joined(&self.words)
     }
+}
+
+#[derive(Args)]
+pub struct FamilyWords {
+    /// A position and its clauses, such as "kayles(n) for n in 0..100"; its words are joined by spaces
+    #[arg(required = true, value_name = "FAMILY")]
+    words: Vec<String>,
+}
+
+impl FamilyWords {
+    pub fn text(&self) -> String {
+        joined(&self.words)
+    }
+}
+
+fn joined(words: &[String]) -> String {
+    words.iter().map(|word| word.trim()).collect::<Vec<_>>().join(" ")
 }
 
 fn size(text: &str) -> Result<u64, String> {

@@ -62,6 +62,11 @@ impl Session {
         self.write(|out| writeln!(out, "{text}"))
     }
 
+    /// Prints part of an answer, as it is.
+    pub fn print_part(&mut self, text: &str) -> Result {
+        self.write(|out| out.write_all(text.as_bytes()))
+    }
+
     fn print_json(&mut self, answer: &impl Serialize) -> Result {
         self.write(|out| {
             serde_json::to_writer(&mut *out, answer)?;
@@ -97,6 +102,11 @@ impl Session {
         let _ = self.flush();
         self.indicator.clear();
         failure::print_text(&error, line);
+    }
+
+    /// Records that a claim was refuted.
+    pub fn refute(&mut self) {
+        self.status = self.status.max(1);
     }
 
     pub fn status(&self) -> u8 {

@@ -1,11 +1,13 @@
 //! A file for each command.
 
+mod check;
 mod draw;
 mod games;
 mod graph;
 mod period;
 mod play;
 mod solve;
+mod table;
 mod value;
 
 use clap::Subcommand;
@@ -17,6 +19,8 @@ use crate::session::Session;
 pub enum Command {
     Solve(solve::Solve),
     Value(value::Value),
+    Table(table::Table),
+    Check(check::Check),
     Play(play::Play),
     Draw(draw::Draw),
     Graph(graph::Graph),
@@ -29,6 +33,8 @@ impl Command {
         match self {
             Command::Solve(command) => command.run(session),
             Command::Value(command) => command.run(session),
+            Command::Table(command) => command.run(session),
+            Command::Check(command) => command.run(session),
             Command::Graph(command) => command.run(session),
             Command::Period(command) => command.run(session),
             Command::Play(command) => command.run(session),

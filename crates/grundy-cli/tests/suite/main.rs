@@ -5,6 +5,7 @@ mod manual;
 mod period;
 mod play;
 mod solve;
+mod table;
 
 use std::io::Write;
 use std::process::{Command, Stdio};

@@ -1,9 +1,11 @@
 //! The questions that a [`Solver`](solver::Solver) answers: a request in, plain data out.
 
+pub(crate) mod check;
 pub(crate) mod draw;
 pub(crate) mod graph;
 pub(crate) mod moves;
 pub(crate) mod period;
 pub(crate) mod solve;
 pub(crate) mod solver;
+pub(crate) mod table;
 pub(crate) mod value;

@@ -14,7 +14,7 @@ use crate::ruleset::moves::Halt;
 use crate::value::{Method, Outcome, Play, Value};
 
 /// The work that is spent on a value that the outcome did not need: a few milliseconds.
-const STEPS_FOR_VALUE: u64 = 500_000;
+pub(super) const STEPS_FOR_VALUE: u64 = 500_000;
 
 /// What to ask of a position. A bare [`Play`] converts into this.
 #[derive(Clone, Debug)]

@@ -1,5 +1,6 @@
 //! Answers as text and pictures.
 
+mod check;
 pub(crate) mod diagram;
 pub(crate) mod dot;
 pub(crate) mod escape;
@@ -12,3 +13,4 @@ mod graph_tests;
 mod period;
 mod picture;
 pub(crate) mod solution;
+pub(crate) mod table;

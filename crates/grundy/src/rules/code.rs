@@ -151,6 +151,15 @@ impl List {
     }
 }
 
+impl Input {
+    pub(super) fn number(&self) -> Option<&Number> {
+        match &self.kind {
+            InputKind::Number(number) => Some(number),
+            _ => None,
+        }
+    }
+}
+
 impl Item {
     pub(super) fn one(&self) -> Option<&Number> {
         match self {

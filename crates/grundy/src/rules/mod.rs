@@ -5,12 +5,17 @@ mod arithmetic;
 mod build;
 mod code;
 mod compile;
+mod factors;
+mod family;
 mod machine;
 mod notation;
 mod number;
 mod user;
 
 pub(crate) use build::{build_position, build_ruleset};
+pub(crate) use factors::{Factors, Link};
+pub(crate) use family::Formula;
+pub use family::{Family, Setting};
 pub(crate) use number::heap_size;
 pub use user::RuleText;
 pub(crate) use user::define;

@@ -96,7 +96,7 @@ impl Compiler<'_> {
 
     /// Builds a game with 1 for each argument, so that a wrong count of them is found before play.
     fn rehearse(&self, name: &Name, [parameters, arguments]: &[Brackets; 2]) -> Result<()> {
-        let plain = |input: &Input| matches!(input.kind, InputKind::Number(_));
+        let plain = |input: &Input| input.number().is_some();
         if !parameters.reads.is_nothing() || !arguments.inputs.iter().all(plain) {
             return Ok(());
         }

@@ -12,6 +12,8 @@ mod pictures;
 mod playing;
 mod pruning;
 mod reference;
+mod rules;
+mod tables;
 
 use grundy::{Play, Solution, Solver};
 

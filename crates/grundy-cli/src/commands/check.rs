@@ -1,0 +1,39 @@
+use clap::{ArgGroup, Args};
+use grundy::Claim;
+
+use crate::failure::Result;
+use crate::options::{Convention, FamilyWords};
+use crate::session::Session;
+
+/// Test a conjecture on a family of positions
+///
+/// Gives the first counterexample, with exit status 1, or says that the claim holds on the family.
+#[derive(Args)]
+#[command(group(ArgGroup::new("conjecture").required(true)))]
+pub struct Check {
+    #[command(flatten)]
+    family: FamilyWords,
+    #[command(flatten)]
+    convention: Convention,
+    /// An expression that should be true at exactly the P-positions, such as "n % 3 == 0"
+    #[arg(long, value_name = "EXPR", group = "conjecture")]
+    claim: Option<String>,
+    /// An expression that should be the nimber, such as "a xor b"
+    #[arg(long, value_name = "EXPR", group = "conjecture")]
+    nimber: Option<String>,
+}
+
+impl Check {
+    pub fn run(&self, session: &mut Session) -> Result {
+        let family = session.solver.family(&self.family.text())?;
+        let claim = match &self.claim {
+            Some(text) => Claim::PPositions(text),
+            None => Claim::Nimber(self.nimber.as_deref().unwrap_or_default()),
+        };
+        let check = session.solver.check(&family, claim, self.convention.play())?;
+        if !check.holds {
+            session.refute();
+        }
+        session.answer(&check, &check)
+    }
+}

@@ -1,0 +1,160 @@
+use std::ops::ControlFlow;
+use std::time::{Duration, Instant};
+
+use clap::{Args, ValueEnum};
+use grundy::{Counts, Family, Outcome, Pattern, Row, Show, TableFormat, TableOptions, TableWriter};
+use serde::Serialize;
+
+use crate::failure::{self, Failure, Result};
+use crate::options::{Convention, FamilyWords};
+use crate::session::Session;
+
+/// How long finished rows may wait in the output buffer while more keep coming.
+const FLUSH_EVERY: Duration = Duration::from_millis(50);
+
+/// Tabulate, count or sum over a family of positions
+///
+/// One variable gives a sequence, folded by its period; two give a grid; more give rows.
+#[derive(Args)]
+pub struct Table {
+    #[command(flatten)]
+    family: FamilyWords,
+    #[command(flatten)]
+    convention: Convention,
+    /// What to show of each position [default: value; with --only, outcome]
+    #[arg(long, value_name = "WHAT")]
+    show: Option<Shown>,
+    /// Keep only the positions with this outcome: P (the player to move loses), N (wins) or D (a draw)
+    #[arg(long, value_name = "OUTCOME", value_parser = outcome)]
+    only: Option<Outcome>,
+    /// Count the positions of each outcome instead of listing them
+    #[arg(long, conflicts_with_all = ["show", "format"])]
+    count: bool,
+    /// Add up an expression over the positions instead of listing them
+    #[arg(long, value_name = "EXPR", conflicts_with_all = ["show", "format"])]
+    sum: Option<String>,
+    /// How to write the table
+    #[arg(long, default_value = "text", conflicts_with = "json")]
+    format: Format,
+    /// The most winning moves to list for a position
+    #[arg(long, value_name = "N", default_value_t = 1000)]
+    max_moves: usize,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Shown {
+    #[value(aliases = ["values", "nimber", "nimbers"])]
+    Value,
+    #[value(alias = "outcomes")]
+    Outcome,
+    Moves,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Format {
+    Text,
+    Csv,
+    Bfile,
+    #[value(alias = "md")]
+    Markdown,
+    #[value(alias = "tex")]
+    Latex,
+    Svg,
+}
+
+/// The JSON of a table that lists no rows.
+#[derive(Serialize)]
+struct Totals {
+    rows: Option<Vec<Row>>,
+    pattern: Option<Pattern>,
+    counts: Option<Counts>,
+    sum: Option<i128>,
+}
+
+fn outcome(text: &str) -> std::result::Result<Outcome, String> {
+    let all = [Outcome::P, Outcome::N, Outcome::D, Outcome::L, Outcome::R];
+    let found =
+        all.into_iter().find(|outcome| outcome.to_string().eq_ignore_ascii_case(text.trim()));
+    found.ok_or_else(|| "expected P (the player to move loses), N (wins) or D (a draw)".into())
+}
+
+impl Table {
+    pub fn run(&self, session: &mut Session) -> Result {
+        let family = session.solver.family(&self.family.text())?;
+        let show = match (self.show, self.only) {
+            (Some(Shown::Value), _) | (None, None) => Show::Value,
+            (Some(Shown::Outcome), _) | (None, Some(_)) => Show::Outcome,
+            (Some(Shown::Moves), _) => Show::Moves,
+        };
+        let options =
+            TableOptions::new(self.convention.play()).show(show).max_moves(self.max_moves);
+        let options =
+            self.only.into_iter().fold(options.cheap_values(session.json), TableOptions::only);
+        match self.count || self.sum.is_some() {
+            true => self.total(&family, &options, session),
+            false => self.list(&family, options, session),
+        }
+    }
+
+    fn total(&self, family: &Family, options: &TableOptions, session: &mut Session) -> Result {
+        let solver = &mut session.solver;
+        let sum =
+            self.sum.as_ref().map(|text| solver.sum(family, text, options.clone())).transpose()?;
+        let counts = self.count.then(|| solver.count(family, options.clone())).transpose()?;
+        let text = match (&counts, sum) {
+            (Some(counts), Some(sum)) => format!("{counts}\nSum: {sum}"),
+            (Some(counts), None) => counts.to_string(),
+            (None, sum) => sum.unwrap_or_default().to_string(),
+        };
+        session.answer(&Totals { rows: None, pattern: None, counts, sum }, text)
+    }
+
+    fn list(&self, family: &Family, options: TableOptions, session: &mut Session) -> Result {
+        let format = match self.format {
+            _ if session.json => TableFormat::Json,
+            Format::Text => TableFormat::Text,
+            Format::Csv => TableFormat::Csv,
+            Format::Bfile => TableFormat::Bfile,
+            Format::Markdown => TableFormat::Markdown,
+            Format::Latex => TableFormat::Latex,
+            Format::Svg => TableFormat::Svg,
+        };
+        let mut writer = TableWriter::new(format, family, &options)?;
+        let (mut text, mut flushed) = (String::new(), Instant::now());
+        let mut solver = std::mem::take(&mut session.solver);
+        let mut show = |row: &Row| -> Result {
+            writer.row(row, &mut text)?;
+            if !text.is_empty() {
+                session.print_part(&text)?;
+                text.clear();
+                if flushed.elapsed() >= FLUSH_EVERY {
+                    session.flush()?;
+                    flushed = Instant::now();
+                }
+            }
+            Ok(())
+        };
+        let end = solver.table(family, options, |row| {
+            show(row).map_or_else(ControlFlow::Break, ControlFlow::Continue)
+        });
+        session.solver = solver;
+        let failure = match end {
+            Ok(ControlFlow::Continue(pattern)) => {
+                writer.finish(pattern.as_ref(), &mut text);
+                return session.print_part(&text);
+            }
+            Ok(ControlFlow::Break(failure)) => failure,
+            Err(error) => error.into(),
+        };
+        if let Failure::Refused(error) = &failure {
+            writer.abandon(&mut text);
+            if session.json && !text.is_empty() {
+                // The error joins the rows so far, so that the output is still one object.
+                text += &format!("\"error\":{}}}\n", failure::as_json(error, None)["error"]);
+                session.json = false;
+            }
+            session.print_part(&text)?;
+        }
+        Err(failure)
+    }
+}

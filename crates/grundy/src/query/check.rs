@@ -1,0 +1,250 @@
+//! Tests a conjecture on every position of a family.
+
+use std::collections::BTreeSet;
+
+use serde::Serialize;
+
+use super::solver::Solver;
+use super::table::each_prepared;
+use super::value::{misere_nimber, value};
+use crate::engine::verdict::{Verdict, judge, winning_moves};
+use crate::error::{Error, Result, shorten};
+use crate::games::Commas;
+use crate::position::{Position, abridged};
+use crate::rules::{Family, Formula, Setting};
+use crate::ruleset::Need;
+use crate::ruleset::context::Context;
+use crate::ruleset::moves::{Halt, finished};
+use crate::value::{Outcome, Play, Value};
+
+/// The work that is spent on each part of a counterexample's explanation.
+const STEPS_FOR_REASON: u64 = 500_000;
+
+/// How many winning moves are searched for one that the claim also calls P.
+const MOVES_FOR_REASON: usize = 8;
+
+/// A conjecture, as an expression in a family's variables. It may use `nimber(POSITION)`, which is
+/// always the nimber under normal play.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub enum Claim<'a> {
+    /// The expression is true at exactly the P-positions.
+    PPositions(&'a str),
+    /// The expression is the nimber, or under misère play the misère nimber.
+    Nimber(&'a str),
+}
+
+/// The answer to [`Solver::check`]. It prints as a few sentences, and serialises as the JSON of
+/// `grundy check`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Check {
+    /// Whether the claim is right at every position of the family.
+    pub holds: bool,
+    /// How many positions were looked at, a counterexample included.
+    pub checked: u64,
+    /// The first position, in loop order, at which the claim is wrong.
+    pub counterexample: Option<Counterexample>,
+    /// The convention that the answer holds for.
+    pub play: Play,
+}
+
+/// A position at which a claim is wrong.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Counterexample {
+    /// The family's variables.
+    pub at: Setting,
+    /// Why the claim is wrong there, as a sentence without capital or full stop.
+    pub reason: String,
+}
+
+impl Solver {
+    /// Tests `claim` on each position of `family`, up to the first counterexample.
+    ///
+    /// ```
+    /// use grundy::{Claim, Play, Solver};
+    ///
+    /// let mut solver = Solver::new();
+    /// let family = solver.family("nim(a,b) for a in 0..9 for b in 0..9")?;
+    /// assert!(solver.check(&family, Claim::Nimber("a xor b"), Play::Normal)?.holds);
+    /// assert!(!solver.check(&family, Claim::PPositions("a == b"), Play::Misere)?.holds);
+    /// # Ok::<(), grundy::Error>(())
+    /// ```
+    pub fn check(&mut self, family: &Family, claim: Claim, play: Play) -> Result<Check> {
+        let (text, of_outcomes) = match claim {
+            Claim::PPositions(text) => (text, true),
+            Claim::Nimber(text) => (text, false),
+        };
+        let need =
+            if of_outcomes || play == Play::Misere { Need::Outcomes(play) } else { Need::Nimbers };
+        self.request(|cx| {
+            let formula = family.formula(text, of_outcomes, cx.meter)?;
+            let trial = Trial { family, formula, play };
+            let (mut checked, mut counterexample) = (0, None);
+            each_prepared(family, need, cx, |at, position, cx| {
+                let claimed = evaluate(&trial.formula, at, cx)?;
+                let reason = match of_outcomes {
+                    true => trial.outcome_fault(position, claimed != 0, cx)?,
+                    false => trial.nimber_fault(position, claimed, cx)?,
+                };
+                checked += 1;
+                counterexample = reason.map(|reason| Counterexample { at: at.clone(), reason });
+                if counterexample.is_some() { Err(Halt::ENOUGH) } else { Ok(()) }
+            })
+            .map_err(|error| {
+                error.after(format_args!("the claim held at the {checked} positions before"))
+            })?;
+            Ok(Check { holds: counterexample.is_none(), checked, counterexample, play })
+        })
+    }
+}
+
+pub(super) fn evaluate(formula: &Formula, at: &Setting, cx: &mut Context) -> Result<i128> {
+    formula.value(at, cx.meter, &mut |position| {
+        let found = value(position, cx)?;
+        let none =
+            || Error::input(format!("{} has no nimber: its value is {found}", show(position)));
+        found.nimber().ok_or_else(none)
+    })
+}
+
+fn show(position: &Position) -> String {
+    abridged(position, 200)
+}
+
+struct Trial<'a> {
+    family: &'a Family,
+    formula: Formula<'a>,
+    play: Play,
+}
+
+impl Trial<'_> {
+    fn outcome_fault(
+        &self,
+        position: &Position,
+        claimed_p: bool,
+        cx: &mut Context,
+    ) -> Result<Option<String>> {
+        let verdict = judge(position, self.play, cx)?;
+        if claimed_p == (verdict.outcome == Outcome::P) {
+            return Ok(None);
+        }
+        let (name, meter) = (show(position), cx.meter);
+        let mut components = position.components().iter();
+        let ended =
+            !components.try_fold(false, |any, next| Ok::<_, Error>(any || next.has_moves()?))?;
+        let why = match verdict.outcome {
+            Outcome::P if ended => "it has no move, so the player to move loses".to_owned(),
+            Outcome::P => "every move from it leads to an N-position, so it is P".to_owned(),
+            Outcome::N if ended => "it has no move, and in misère play that wins".to_owned(),
+            Outcome::N => {
+                let wins = meter.attempt(STEPS_FOR_REASON, || wins(position, &verdict, cx))?;
+                let wins = wins.unwrap_or_default();
+                if let Some(to) = self.claimed_among(&wins, cx)?.map(show) {
+                    return Ok(Some(format!(
+                        "your claim calls both {name} and {to} P, but {name} moves to {to}, and no \
+                         move joins two P-positions"
+                    )));
+                }
+                match wins.first() {
+                    Some(to) => format!("it moves to {}, which is P, so it is N", show(to)),
+                    None => "the player to move wins it".to_owned(),
+                }
+            }
+            _ => "it is a draw: neither player can force a win".to_owned(),
+        };
+        Ok(Some(format!(
+            "your claim calls {name} {}, but {why}",
+            if claimed_p { "P" } else { "N" }
+        )))
+    }
+
+    /// One of `positions` that is in the family and is claimed to be P, if one is soon found.
+    fn claimed_among<'p>(
+        &self,
+        positions: &'p [Position],
+        cx: &mut Context,
+    ) -> Result<Option<&'p Position>> {
+        let (meter, mut found) = (cx.meter, None);
+        let search = meter.attempt(STEPS_FOR_REASON, || {
+            self.family.each_member(meter, |at, member| {
+                if positions.is_empty() {
+                    return Err(Halt::ENOUGH);
+                }
+                if positions.contains(&member) && evaluate(&self.formula, &at, cx)? != 0 {
+                    found = positions.iter().find(|position| **position == member);
+                    return Err(Halt::ENOUGH);
+                }
+                Ok(())
+            })
+        });
+        // A fault further on in the family takes nothing from the counterexample.
+        search.map(drop).or_else(|_| meter.check())?;
+        Ok(found)
+    }
+
+    fn value(&self, position: &Position, cx: &mut Context) -> Result<Value> {
+        match self.play {
+            Play::Normal => value(position, cx),
+            Play::Misere => misere_nimber(position, cx).map(Value::Nimber),
+        }
+    }
+
+    fn nimber_fault(
+        &self,
+        position: &Position,
+        claimed: i128,
+        cx: &mut Context,
+    ) -> Result<Option<String>> {
+        let found = self.value(position, cx)?;
+        if found.nimber().map(i128::from) == Some(claimed) {
+            return Ok(None);
+        }
+        let start = format!("your formula gives {claimed} for {}, but", show(position));
+        let Some(nimber) = found.nimber() else {
+            return Ok(Some(format!("{start} play can cycle, and its value is {found}")));
+        };
+        let meter = cx.meter;
+        let options = meter.attempt(STEPS_FOR_REASON, || self.option_nimbers(position, cx))?;
+        let why = match options.flatten() {
+            Some(options) if options.is_empty() => ", because it has no move".to_owned(),
+            Some(options) => format!(
+                ": its moves lead to the nimbers {{{}}}, and {nimber} is the least that is missing",
+                shorten(&Commas(&options).to_string(), 100)
+            ),
+            None => String::new(),
+        };
+        let kind = if self.play == Play::Misere { "misère nimber" } else { "nimber" };
+        Ok(Some(format!("{start} its {kind} is {nimber}{why}")))
+    }
+
+    /// `None` if an option has no nimber.
+    fn option_nimbers(
+        &self,
+        position: &Position,
+        cx: &mut Context,
+    ) -> Result<Option<BTreeSet<u64>>> {
+        let mut nimbers = BTreeSet::new();
+        let mut components = position.components().iter().enumerate();
+        let all = finished(components.try_for_each(|(index, component)| {
+            component.moves(&mut |option| {
+                cx.tick(8 * position.components().len() as u64)?;
+                let after = self.value(&position.replacing(index, &option.parts()), cx)?;
+                nimbers.insert(after.nimber().ok_or(Halt::ENOUGH)?);
+                Ok(())
+            })
+        }))?;
+        Ok(all.then_some(nimbers))
+    }
+}
+
+/// Where the first few winning moves lead.
+fn wins(position: &Position, verdict: &Verdict, cx: &mut Context) -> Result<Vec<Position>> {
+    let mut wins = Vec::new();
+    winning_moves(position, verdict, cx, &mut |index, option| {
+        wins.push(position.replacing(index, &option.parts()));
+        if wins.len() < MOVES_FOR_REASON { Ok(()) } else { Err(Halt::ENOUGH) }
+    })?;
+    Ok(wins)
+}

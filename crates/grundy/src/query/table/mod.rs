@@ -1,0 +1,331 @@
+//! A row for each position of a family.
+
+pub(crate) mod count;
+mod frequencies;
+pub(crate) mod pattern;
+
+use std::ops::ControlFlow;
+
+use hashbrown::HashMap;
+use serde::Serialize;
+
+use super::moves::ListedMove;
+use super::solve::{STEPS_FOR_VALUE, cheap_value, list_winning_moves};
+use super::solver::Solver;
+use super::value::{misere_nimber, value};
+use crate::engine::verdict::{Verdict, judge};
+use crate::error::{Error, ErrorKind, Result};
+use crate::position::{Component, Position};
+use crate::rules::{Family, Setting};
+use crate::ruleset::Need;
+use crate::ruleset::context::Context;
+use crate::ruleset::moves::{Halt, Visit, finished};
+use crate::value::{Outcome, Play, Value};
+use pattern::{Pattern, Tracker};
+
+/// How many components are announced to their rulesets at a time.
+const BATCH: usize = 1 << 13;
+
+/// Roughly what a component costs while it waits in a batch.
+const BYTES_PER_COMPONENT: u64 = 256;
+
+/// What a table shows of each position.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Show {
+    /// The value, or under misère play the misère nimber, and the outcome with it.
+    Value,
+    /// The outcome.
+    Outcome,
+    /// The outcome and the winning moves.
+    Moves,
+}
+
+/// What to ask of each position of a family. A bare [`Play`] converts into this.
+#[derive(Clone, Debug)]
+pub struct TableOptions {
+    pub(crate) play: Play,
+    pub(crate) show: Show,
+    pub(crate) only: Option<Outcome>,
+    max_moves: usize,
+    cheap_values: bool,
+}
+
+impl TableOptions {
+    /// The value of every position.
+    pub fn new(play: Play) -> TableOptions {
+        TableOptions { play, show: Show::Value, only: None, max_moves: 1000, cheap_values: false }
+    }
+
+    /// What to compute. The rest is filled in only where it comes free.
+    #[must_use]
+    pub fn show(self, show: Show) -> TableOptions {
+        TableOptions { show, ..self }
+    }
+
+    /// Leaves out the positions with any other outcome.
+    #[must_use]
+    pub fn only(self, outcome: Outcome) -> TableOptions {
+        TableOptions { only: Some(outcome), ..self }
+    }
+
+    /// The most winning moves to list in a row.
+    #[must_use]
+    pub fn max_moves(self, max_moves: usize) -> TableOptions {
+        TableOptions { max_moves, ..self }
+    }
+
+    /// Whether to add values that were not asked for, up to the first that is costly.
+    #[must_use]
+    pub fn cheap_values(self, cheap_values: bool) -> TableOptions {
+        TableOptions { cheap_values, ..self }
+    }
+
+    fn need(&self) -> Need {
+        match (self.show, self.play, self.only) {
+            (Show::Value, Play::Normal, None) => Need::Nimbers,
+            _ => Need::Outcomes(self.play),
+        }
+    }
+
+    fn refuse_partizan_outcome(&self) -> Result<()> {
+        let (letter, meaning, instead) = match self.only {
+            Some(Outcome::L) => ("L", "Left", "for the losing positions, ask for `P`"),
+            Some(Outcome::R) => {
+                ("R", "Right", "ask for `P` (losing), `N` (winning) or `D` (drawn)")
+            }
+            _ => return Ok(()),
+        };
+        let message =
+            format!("`{letter}` means that {meaning} wins, which no impartial position has");
+        Err(Error::input(message).with_hint(instead))
+    }
+}
+
+impl From<Play> for TableOptions {
+    fn from(play: Play) -> TableOptions {
+        TableOptions::new(play)
+    }
+}
+
+/// One position of a table. It serialises as a row in the JSON of `grundy table`.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Row {
+    /// The family's variables.
+    pub at: Setting,
+    /// Who wins.
+    pub outcome: Outcome,
+    /// The value, under normal play.
+    pub value: Option<Value>,
+    /// The value as a number, if it is a nimber.
+    pub nimber: Option<u64>,
+    /// Conway's genus, under misère play, if it was computed.
+    pub genus: Option<String>,
+    /// Under misère play, the mex value when a position with no move counts 1.
+    pub misere_nimber: Option<u64>,
+    /// The length of the game when the winner hurries and the loser delays, if it was computed.
+    pub remoteness: Option<u64>,
+    /// The winning moves, if they were asked for.
+    pub winning_moves: Option<Vec<ListedMove>>,
+    /// False if there may be winning moves that are not listed.
+    pub winning_moves_complete: Option<bool>,
+}
+
+impl Row {
+    /// The nimber of the table's convention.
+    pub(crate) fn number(&self) -> Option<u64> {
+        self.nimber.or(self.misere_nimber)
+    }
+}
+
+impl Solver {
+    /// Reads a family of positions, such as `wythoff(a,b) for a in 0..9 for b in a..9`.
+    pub fn family(&mut self, text: &str) -> Result<Family> {
+        self.meter.restart();
+        Family::compile(text, &self.registry, &self.meter).map_err(|error| error.within(text))
+    }
+
+    /// Passes each row to `each` as soon as it is known, until `each` breaks. If the family has one
+    /// variable that counts up by 1, the end of the table brings its [`Pattern`].
+    ///
+    /// ```
+    /// use std::ops::ControlFlow::{self, Continue};
+    ///
+    /// let mut solver = grundy::Solver::new();
+    /// let family = solver.family("kayles(n) for n in 0..5")?;
+    /// let mut nimbers = Vec::new();
+    /// let end = solver.table(&family, grundy::Play::Normal, |row| -> ControlFlow<()> {
+    ///     Continue(nimbers.extend(row.nimber))
+    /// })?;
+    /// assert_eq!(nimbers, [0, 1, 2, 3, 1, 4]);
+    /// assert_eq!(end.continue_value().flatten().and_then(|pattern| pattern.period), Some(12));
+    /// # Ok::<(), grundy::Error>(())
+    /// ```
+    pub fn table<B>(
+        &mut self,
+        family: &Family,
+        options: impl Into<TableOptions>,
+        mut each: impl FnMut(&Row) -> ControlFlow<B>,
+    ) -> Result<ControlFlow<B, Option<Pattern>>> {
+        let options = options.into();
+        options.refuse_partizan_outcome()?;
+        // A request that is run again must not repeat the rows that it has passed on.
+        let mut passed_on = 0u64;
+        self.request(|cx| {
+            let (mut tracker, mut cheap) = (Tracker::new(family, cx.meter), options.cheap_values);
+            let (mut count, mut stop) = (0, None);
+            each_prepared(family, options.need(), cx, |at, position, cx| {
+                let row = row(at, position, &options, &mut cheap, cx)?;
+                tracker.note(&row, position)?;
+                count += 1;
+                if count > passed_on && options.only.is_none_or(|only| only == row.outcome) {
+                    passed_on = count;
+                    stop = each(&row).break_value();
+                }
+                if stop.is_some() { Err(Halt::ENOUGH) } else { Ok(()) }
+            })?;
+            Ok(match stop {
+                Some(reason) => ControlFlow::Break(reason),
+                None => ControlFlow::Continue(tracker.pattern(&options, cx)?),
+            })
+        })
+    }
+}
+
+/// `cheap` says whether values that were not asked for are still worth trying.
+fn row(
+    at: &Setting,
+    position: &Position,
+    options: &TableOptions,
+    cheap: &mut bool,
+    cx: &mut Context,
+) -> Result<Row> {
+    let play = options.play;
+    let mut row = Row {
+        at: at.clone(),
+        outcome: Outcome::D,
+        value: None,
+        nimber: None,
+        genus: None,
+        misere_nimber: None,
+        remoteness: None,
+        winning_moves: None,
+        winning_moves_complete: None,
+    };
+    if options.show == Show::Value && options.only.is_none() {
+        add_value(&mut row, position, play, cx)?;
+        row.outcome = match row.number() {
+            Some(nimber) => Outcome::from_mover_wins(nimber != 0),
+            None => judge(position, play, cx)?.outcome,
+        };
+        return Ok(row);
+    }
+    let verdict = judge(position, play, cx)?;
+    (row.outcome, row.nimber) = (verdict.outcome, verdict.nimber());
+    row.value = row.nimber.map(Value::Nimber);
+    if options.only.is_some_and(|only| only != row.outcome) {
+        return Ok(row);
+    }
+    if options.show == Show::Moves {
+        let (moves, complete) = list_winning_moves(position, &verdict, options.max_moves, cx)?;
+        (row.winning_moves, row.winning_moves_complete) = (Some(moves), Some(complete));
+    }
+    let heaps = || position.components().iter().all(|component| component.heap(0).is_some());
+    if row.value.is_some() {
+    } else if options.show == Show::Value || options.cheap_values && play == Play::Normal && heaps()
+    {
+        add_value(&mut row, position, play, cx)?;
+    } else if *cheap {
+        add_cheap_value(&mut row, position, &verdict, cx)?;
+        *cheap = row.value.is_some() || row.misere_nimber.is_some();
+    }
+    Ok(row)
+}
+
+fn add_value(row: &mut Row, position: &Position, play: Play, cx: &mut Context) -> Result<()> {
+    if play == Play::Normal {
+        row.value = Some(value(position, cx)?);
+        row.nimber = row.value.as_ref().and_then(Value::nimber);
+        return Ok(());
+    }
+    match misere_nimber(position, cx) {
+        // A game that can cycle has a misère outcome, and no misère nimber.
+        Err(error) if error.is_cycle() => Ok(()),
+        nimber => nimber.map(|nimber| row.misere_nimber = Some(nimber)),
+    }
+}
+
+fn add_cheap_value(
+    row: &mut Row,
+    position: &Position,
+    verdict: &Verdict,
+    cx: &mut Context,
+) -> Result<()> {
+    if verdict.play == Play::Misere {
+        let meter = cx.meter;
+        return meter
+            .attempt(STEPS_FOR_VALUE, || add_value(row, position, Play::Misere, cx))
+            .map(drop);
+    }
+    row.value = cheap_value(position, verdict, cx)?;
+    row.nimber = row.value.as_ref().and_then(Value::nimber);
+    Ok(())
+}
+
+/// Visits the members of a family, after announcing each batch of them to its rulesets.
+pub(super) fn each_prepared(
+    family: &Family,
+    need: Need,
+    cx: &mut Context,
+    mut each: impl FnMut(&Setting, &Position, &mut Context) -> Visit,
+) -> Result<()> {
+    let meter = cx.meter;
+    let (mut batch, mut components, mut lease) = (Vec::new(), 0, meter.lease());
+    let (mut done, mut reported) = (0u64, meter.elapsed());
+    let mut answer = |batch: &mut Vec<(Setting, Position)>| -> Visit {
+        prepare(batch, need, cx)?;
+        for (at, position) in batch.drain(..) {
+            let going = cx.tick(8).and_then(|()| finished(each(&at, &position, cx)));
+            if !going.map_err(|error| error.after(format_args!("the family stopped at {at}")))? {
+                return Err(Halt::ENOUGH);
+            }
+            done += 1;
+            if done.is_multiple_of(1 << 10) && (meter.elapsed() - reported).as_millis() >= 200 {
+                meter.report("positions of the family", done, None, &at.to_string());
+                reported = meter.elapsed();
+            }
+        }
+        Ok(())
+    };
+    let listed = family.each_member(meter, |at, position| {
+        components += position.components().len().max(1);
+        batch.push((at, position));
+        // A small memory budget is better spent on tables than on long batches.
+        let bytes = components as u64 * BYTES_PER_COMPONENT;
+        let roomy =
+            components < 64 || bytes <= meter.memory_limit() / 16 && lease.resize(bytes).is_ok();
+        if components < BATCH && roomy {
+            return Ok(());
+        }
+        components = 0;
+        answer(&mut batch)
+    });
+    // Members that came before a faulty one are still answered.
+    if finished(answer(&mut batch))? { listed.map(drop) } else { Ok(()) }
+}
+
+fn prepare(batch: &[(Setting, Position)], need: Need, cx: &mut Context) -> Result<()> {
+    let mut by_game: HashMap<&str, Vec<Component>> = HashMap::new();
+    for component in batch.iter().flat_map(|(_, position)| position.components()) {
+        by_game.entry(component.name()).or_default().push(component.clone());
+    }
+    for components in by_game.values() {
+        match components[0].prepare(components, need, cx) {
+            // The first rows may fit although the whole batch does not.
+            Err(error) if error.kind() == ErrorKind::Limit => {}
+            prepared => prepared?,
+        }
+    }
+    Ok(())
+}

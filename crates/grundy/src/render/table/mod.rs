@@ -1,0 +1,179 @@
+//! Tables as text, data files and pictures.
+
+mod plot;
+mod records;
+mod sheet;
+
+use std::fmt;
+
+use super::solution::{convention, winner};
+use crate::error::{Result, shorten};
+use crate::query::period::PeriodStatus;
+use crate::query::table::count::Counts;
+use crate::query::table::pattern::Pattern;
+use crate::query::table::{Row, Show, TableOptions};
+use crate::rules::Family;
+use crate::value::{Outcome, Play};
+use plot::Plot;
+use records::{BFile, Csv, Json};
+use sheet::{Markup, Sheet};
+
+/// How a table is written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum TableFormat {
+    /// A sequence, a grid or rows, for reading.
+    Text,
+    /// The same layouts in GitHub's Markdown.
+    Markdown,
+    /// The same layouts as a LaTeX `tabular`.
+    Latex,
+    /// A header, and a record for each row.
+    Csv,
+    /// An index and a term on each line, as the OEIS takes them.
+    Bfile,
+    /// A scatter plot of one variable, or a heat map of two.
+    Svg,
+    /// One object on one line.
+    Json,
+}
+
+/// Turns the rows of [`Solver::table`](crate::Solver::table) into text, as early as the format allows.
+pub struct TableWriter(Box<dyn Layout>);
+
+trait Layout: Send {
+    fn row(&mut self, row: &Row, out: &mut String) -> Result<()>;
+
+    fn finish(&mut self, pattern: Option<&Pattern>, out: &mut String);
+
+    fn abandon(&mut self, _out: &mut String) {}
+}
+
+impl TableWriter {
+    /// A writer for the table that `options` ask for, unless the format cannot show it.
+    pub fn new(
+        format: TableFormat,
+        family: &Family,
+        options: &TableOptions,
+    ) -> Result<TableWriter> {
+        let heading = Heading {
+            family: shorten(
+                &family.to_string().split_whitespace().collect::<Vec<_>>().join(" "),
+                200,
+            ),
+            variables: family.variables().to_vec(),
+            play: options.play,
+            show: options.show,
+            only: options.only,
+        };
+        Ok(TableWriter(match format {
+            TableFormat::Text => Box::new(Sheet::new(heading, Markup::Text)),
+            TableFormat::Markdown => Box::new(Sheet::new(heading, Markup::Markdown)),
+            TableFormat::Latex => Box::new(Sheet::new(heading, Markup::Latex)),
+            TableFormat::Csv => Box::new(Csv::new(heading)),
+            TableFormat::Bfile => Box::new(BFile::new(heading)?),
+            TableFormat::Svg => Box::new(Plot::new(heading)?),
+            TableFormat::Json => Box::new(Json::default()),
+        }))
+    }
+
+    /// Takes a row, and appends to `out` whatever can be written already.
+    pub fn row(&mut self, row: &Row, out: &mut String) -> Result<()> {
+        self.0.row(row, out)
+    }
+
+    /// Appends the rest of the table.
+    pub fn finish(mut self, pattern: Option<&Pattern>, out: &mut String) {
+        self.0.finish(pattern, out);
+    }
+
+    /// Appends the rows that were held back, for a table that an error cut short. JSON that has been
+    /// begun is left open after a comma, for the caller to add an `"error"` field and close it.
+    pub fn abandon(mut self, out: &mut String) {
+        self.0.abandon(out);
+    }
+}
+
+/// What a table is of.
+struct Heading {
+    family: String,
+    variables: Vec<String>,
+    play: Play,
+    show: Show,
+    only: Option<Outcome>,
+}
+
+impl Heading {
+    /// What [`cell`](Self::cell) gives.
+    fn quantity(&self) -> &'static str {
+        match (self.show, self.play) {
+            (Show::Value, Play::Normal) => "nimber",
+            (Show::Value, Play::Misere) => "misère nimber",
+            _ => "outcome",
+        }
+    }
+
+    fn cell(&self, row: &Row) -> String {
+        match (self.show, row.number(), &row.value) {
+            (Show::Value, Some(nimber), _) => nimber.to_string(),
+            (Show::Value, None, Some(value)) => value.to_string(),
+            _ => row.outcome.to_string(),
+        }
+    }
+
+    fn title(&self) -> String {
+        let what = match (self.only, self.show, self.play) {
+            (Some(only), ..) => format!("{only}-positions"),
+            (None, Show::Value, Play::Normal) => "Nimbers".to_owned(),
+            (None, Show::Value, Play::Misere) => "Misère nimbers".to_owned(),
+            (None, Show::Outcome, _) => "Outcomes".to_owned(),
+            (None, Show::Moves, _) => "Winning moves".to_owned(),
+        };
+        format!("{what} of {}", self.family)
+    }
+
+    /// The convention, and how to read a cell.
+    fn subtitle(&self) -> String {
+        let losing = if self.show == Show::Value { "0" } else { "P" };
+        format!("({}; at {losing} the player to move loses)", convention(self.play))
+    }
+}
+
+/// The winning moves of a row on one line.
+fn moves_text(row: &Row) -> String {
+    let labels = row.winning_moves.iter().flatten().map(|listed| listed.label.as_str());
+    let more = (row.winning_moves_complete == Some(false)).then_some("...");
+    labels.chain(more).collect::<Vec<_>>().join("; ")
+}
+
+impl fmt::Display for Pattern {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Pattern { variable, last, .. } = self;
+        let (Some(period), Some(start)) = (self.period, self.preperiod) else {
+            return write!(f, "No period shows up to {variable} = {last}.");
+        };
+        let what = if self.outcomes_only { "outcomes" } else { "nimbers" };
+        write!(f, "The {what} have period {period}")?;
+        if let Some(saltus @ 1..) = self.saltus {
+            write!(f, " and saltus {saltus}")?;
+        }
+        write!(f, " from {variable} = {start} on: ")?;
+        match self.status {
+            PeriodStatus::Proved => write!(f, "proved for every {variable}."),
+            _ => write!(f, "observed up to {variable} = {last}, and it may yet break."),
+        }
+    }
+}
+
+impl fmt::Display for Counts {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let (1, Some(count)) = (self.0.len(), self.0.values().next()) {
+            return write!(f, "{count}");
+        }
+        let width = self.0.values().map(|count| count.to_string().len()).max().unwrap_or(0);
+        let line = |(&outcome, count)| {
+            format!("{outcome}: {count:>width$}  ({})", winner(outcome).to_lowercase())
+        };
+        f.write_str(&self.0.iter().map(line).collect::<Vec<_>>().join("\n"))
+    }
+}

@@ -1,0 +1,330 @@
+//! Tables as SVG: a scatter plot of one variable, or a heat map of two.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt::Write;
+
+use super::{Heading, Layout};
+use crate::error::{Error, Result, shorten};
+use crate::query::table::pattern::Pattern;
+use crate::query::table::{Row, Show};
+use crate::render::escape::xml;
+use crate::value::Outcome;
+
+/// Every point is kept until the ranges of the axes are known.
+const MOST_POINTS: usize = 1 << 22;
+
+/// The most cells along a side of a heat map. With more values, neighbours share a cell.
+const MOST_CELLS: f64 = 300.0;
+
+/// The picture's width, and where its plotting area starts and how wide that is.
+const WIDTH: f64 = 800.0;
+const LEFT: f64 = 100.0;
+const TOP: f64 = 84.0;
+const SIDE: f64 = 640.0;
+
+/// The height of a scatter plot's area.
+const SCATTER_HEIGHT: f64 = 360.0;
+
+/// How many blues a heat map has.
+const SHADES: u8 = 12;
+
+/// What a point is drawn as. Where several share a place, the least is shown.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Paint {
+    Losing,
+    Drawn,
+    Shade(u8),
+}
+
+impl Paint {
+    fn colour(self) -> String {
+        match self {
+            Paint::Losing => "#d7301f".to_owned(),
+            Paint::Drawn => "#f2c14e".to_owned(),
+            Paint::Shade(shade) => {
+                let mix = |pale: i32, deep: i32| {
+                    pale + (deep - pale) * i32::from(shade) / i32::from(SHADES - 1)
+                };
+                format!("#{:02x}{:02x}{:02x}", mix(226, 49), mix(237, 110), mix(248, 176))
+            }
+        }
+    }
+}
+
+struct Point {
+    /// How far each variable is from its value in the first row.
+    at: [f32; 2],
+    /// The nimber, if nimbers are shown and there is one.
+    nimber: Option<f32>,
+    outcome: Outcome,
+}
+
+pub(super) struct Plot {
+    heading: Heading,
+    origin: [i128; 2],
+    points: Vec<Point>,
+}
+
+/// Whole numbers from `origin + low` to `origin + high`, each given an equal stretch.
+#[derive(Clone, Copy)]
+struct Axis {
+    origin: i128,
+    low: f64,
+    high: f64,
+}
+
+impl Axis {
+    fn over(origin: i128, values: impl Iterator<Item = f32>) -> Axis {
+        let (low, high) = values.fold((0.0f32, 0.0f32), |(low, high), n| (low.min(n), high.max(n)));
+        Axis { origin, low: low.into(), high: high.into() }
+    }
+
+    fn count(self) -> f64 {
+        self.high - self.low + 1.0
+    }
+
+    /// Where the middle of a value's stretch is, from 0 to 1.
+    fn place(self, value: impl Into<f64>) -> f64 {
+        (value.into() - self.low + 0.5) / self.count()
+    }
+
+    /// Round values, each with its place. Long labels get fewer.
+    fn ticks(self) -> Vec<(f64, i128)> {
+        let [low, high] = [self.low, self.high].map(|end| self.origin.saturating_add(end as i128));
+        let most =
+            if low.unsigned_abs().max(high.unsigned_abs()) < 10_000_000 { 11.0 } else { 3.0 };
+        let steps = (0..38).flat_map(|power| [1, 2, 5].map(|lead| lead * 10i128.pow(power)));
+        let step =
+            steps.into_iter().find(|&step| self.count() / step as f64 <= most).unwrap_or(i128::MAX);
+        let first = low.checked_add((step - low.rem_euclid(step)) % step);
+        let ticks = std::iter::successors(first, |tick| tick.checked_add(step));
+        ticks
+            .take_while(|&tick| tick <= high)
+            .map(|tick| (self.place(offset(tick, self.origin)), tick))
+            .collect()
+    }
+}
+
+fn offset(value: i128, origin: i128) -> f64 {
+    value.abs_diff(origin) as f64 * if value < origin { -1.0 } else { 1.0 }
+}
+
+fn text(out: &mut String, (x, y): (f64, f64), anchor: &str, content: &str) {
+    let _ = writeln!(
+        out,
+        r#"<text x="{x:.1}" y="{y:.1}" text-anchor="{anchor}">{}</text>"#,
+        xml(content)
+    );
+}
+
+impl Plot {
+    pub(super) fn new(heading: Heading) -> Result<Plot> {
+        if !matches!(heading.variables.len(), 1 | 2) || heading.show == Show::Moves {
+            let error =
+                Error::unsupported("a picture shows values or outcomes over one or two variables");
+            return Err(error.with_hint("fix the other variables, or choose another format"));
+        }
+        Ok(Plot { heading, origin: [0; 2], points: Vec::new() })
+    }
+
+    fn axis(&self, variable: usize) -> Axis {
+        Axis::over(self.origin[variable], self.points.iter().map(|point| point.at[variable]))
+    }
+
+    fn paint(point: &Point, shade: u8) -> Paint {
+        match point.outcome {
+            Outcome::P => Paint::Losing,
+            Outcome::D => Paint::Drawn,
+            _ => Paint::Shade(shade),
+        }
+    }
+
+    /// Draws the points, and gives the height of their area.
+    fn scatter(&self, out: &mut String) -> f64 {
+        let level = |point: &Point| point.nimber.unwrap_or(f32::from(point.outcome == Outcome::N));
+        let (across, up) = (self.axis(0), Axis::over(0, self.points.iter().map(level)));
+        let shows_nimbers = self.heading.show == Show::Value;
+        let height = if shows_nimbers { SCATTER_HEIGHT } else { SCATTER_HEIGHT / 4.0 };
+        let mut dots: BTreeMap<Paint, BTreeSet<(u32, u32)>> = BTreeMap::new();
+        for point in &self.points {
+            let (x, y) = (
+                LEFT + SIDE * across.place(point.at[0]),
+                TOP + height * (1.0 - up.place(level(point))),
+            );
+            dots.entry(Plot::paint(point, SHADES - 1))
+                .or_default()
+                .insert((x.round() as u32, y.round() as u32));
+        }
+        let size = (2.0 * SIDE / across.count()).clamp(1.5, 6.0);
+        for (paint, places) in dots.iter().rev() {
+            let path: String = places.iter().map(|(x, y)| format!("M{x} {y}h0.01")).collect();
+            let stroke = format!(
+                r#"stroke="{}" stroke-width="{size:.1}" stroke-linecap="round""#,
+                paint.colour()
+            );
+            let _ = writeln!(out, r#"<path {stroke} d="{path}"/>"#);
+        }
+        let label = |(place, tick): (f64, i128)| match (shows_nimbers, tick) {
+            (true, _) => (place, tick.to_string()),
+            (false, 0) => (place, "P".to_owned()),
+            (false, _) => (place, "N".to_owned()),
+        };
+        let names = [&self.heading.variables[0], self.heading.quantity()];
+        frame(out, (SIDE, height), across, up.ticks().into_iter().map(label), names);
+        height
+    }
+
+    /// Draws the cells, the first variable across and the second up, and gives the height of their area.
+    fn heat_map(&self, largest: f32, out: &mut String) -> f64 {
+        let (across, up) = (self.axis(0), self.axis(1));
+        let (columns, rows) = (across.count().min(MOST_CELLS), up.count().min(MOST_CELLS));
+        let side = (SIDE / columns.max(rows)).min(40.0);
+        let (width, height) = ((side * columns).max(160.0), (side * rows).max(160.0));
+        let mut cells = vec![None::<Paint>; (columns * rows) as usize];
+        let cell = |axis: Axis, count: f64, value: f32| {
+            (axis.place(value) * count).min(count - 1.0) as usize
+        };
+        for point in &self.points {
+            let share = point.nimber.map_or(0.0, |nimber| nimber / largest.max(1.0));
+            let paint = Plot::paint(point, (share * f32::from(SHADES - 1)).round() as u8);
+            let row = rows as usize - 1 - cell(up, rows, point.at[1]);
+            let shown = &mut cells[row * columns as usize + cell(across, columns, point.at[0])];
+            *shown = Some(shown.map_or(paint, |other| other.min(paint)));
+        }
+        let mut paths: BTreeMap<Paint, String> = BTreeMap::new();
+        for (y, row) in cells.chunks(columns as usize).enumerate() {
+            let mut x = 0;
+            for run in row.chunk_by(|a, b| a == b) {
+                if let Some(paint) = run[0] {
+                    let _ =
+                        write!(paths.entry(paint).or_default(), "M{x} {y}h{0}v1h-{0}z", run.len());
+                }
+                x += run.len();
+            }
+        }
+        let scale =
+            format!("translate({LEFT} {TOP}) scale({:.4} {:.4})", width / columns, height / rows);
+        let _ = writeln!(out, r#"<g transform="{scale}" shape-rendering="crispEdges">"#);
+        for (paint, path) in paths {
+            let _ = writeln!(out, r#"<path fill="{}" d="{path}"/>"#, paint.colour());
+        }
+        out.push_str("</g>\n");
+        if side >= 24.0 && largest < 1000.0 {
+            for (point, nimber) in
+                self.points.iter().filter_map(|point| Some((point, point.nimber?)))
+            {
+                let (x, y) =
+                    (width * across.place(point.at[0]), height * (1.0 - up.place(point.at[1])));
+                text(out, (LEFT + x, TOP + y + 4.0), "middle", &nimber.to_string());
+            }
+        }
+        let ticks = up.ticks().into_iter().map(|(place, tick)| (place, tick.to_string()));
+        frame(
+            out,
+            (width, height),
+            across,
+            ticks,
+            [&self.heading.variables[0], &self.heading.variables[1]],
+        );
+        height
+    }
+
+    fn legend(&self, largest: f32, y: f64, out: &mut String) {
+        let has = |outcome| self.points.iter().any(|point| point.outcome == outcome);
+        let graded = self.heading.variables.len() == 2 && largest > 0.0;
+        let winning = match graded {
+            true => format!("N: darker up to {} {largest}", self.heading.quantity()),
+            false => "N: the player to move wins".to_owned(),
+        };
+        let blue =
+            Paint::Shade(if graded || self.heading.variables.len() == 1 { SHADES - 1 } else { 0 });
+        let keys = [
+            (Outcome::P, Paint::Losing, "P: the player to move loses"),
+            (Outcome::N, blue, &winning),
+            (Outcome::D, Paint::Drawn, "D: a draw"),
+        ];
+        for (place, (_, paint, meaning)) in keys.into_iter().filter(|key| has(key.0)).enumerate() {
+            let (x, colour) = (LEFT + 250.0 * place as f64, paint.colour());
+            let _ = writeln!(
+                out,
+                r#"<rect x="{x}" y="{}" width="12" height="12" fill="{colour}"/>"#,
+                y - 10.0
+            );
+            text(out, (x + 18.0, y), "start", meaning);
+        }
+    }
+}
+
+/// The border of the plotting area, with its ticks and the names of its axes.
+fn frame(
+    out: &mut String,
+    (width, height): (f64, f64),
+    across: Axis,
+    up: impl Iterator<Item = (f64, String)>,
+    names: [&str; 2],
+) {
+    let bottom = TOP + height;
+    let mut path = format!("M{LEFT} {TOP}h{width:.1}v{height:.1}H{LEFT}z");
+    for (place, tick) in across.ticks() {
+        let x = LEFT + width * place;
+        let _ = write!(path, "M{x:.1} {bottom:.1}v5");
+        text(out, (x, bottom + 19.0), "middle", &tick.to_string());
+    }
+    for (place, label) in up {
+        let y = bottom - height * place;
+        let _ = write!(path, "M{LEFT} {y:.1}h-5");
+        text(out, (LEFT - 8.0, y + 4.0), "end", &label);
+    }
+    let _ = writeln!(out, r##"<path fill="none" stroke="#555" d="{path}"/>"##);
+    text(out, (LEFT + width / 2.0, bottom + 38.0), "middle", names[0]);
+    text(out, (LEFT - 8.0, TOP - 10.0), "end", names[1]);
+}
+
+impl Layout for Plot {
+    fn row(&mut self, row: &Row, _: &mut String) -> Result<()> {
+        if self.points.len() == MOST_POINTS {
+            let error = Error::limit(format!("a picture can hold at most {MOST_POINTS} positions"));
+            return Err(error.with_hint("narrow the ranges, or keep only the P-positions"));
+        }
+        let values = row.at.values();
+        let at = [values[0], values[values.len() - 1]];
+        if self.points.is_empty() {
+            self.origin = at;
+        }
+        let at = [0, 1].map(|variable| offset(at[variable], self.origin[variable]) as f32);
+        let nimber = row.number().filter(|_| self.heading.show == Show::Value);
+        self.points.push(Point {
+            at,
+            nimber: nimber.map(|nimber| nimber as f32),
+            outcome: row.outcome,
+        });
+        Ok(())
+    }
+
+    fn finish(&mut self, pattern: Option<&Pattern>, out: &mut String) {
+        let largest = self.points.iter().filter_map(|point| point.nimber).fold(0.0, f32::max);
+        let mut body = String::new();
+        let area = match self.heading.variables.len() {
+            1 => self.scatter(&mut body),
+            _ => self.heat_map(largest, &mut body),
+        };
+        let mut bottom = TOP + area + 66.0;
+        self.legend(largest, bottom, &mut body);
+        if let Some(pattern) = pattern {
+            bottom += 24.0;
+            text(&mut body, (LEFT, bottom), "start", &pattern.to_string());
+        }
+        let (title, height) = (self.heading.title(), (bottom + 20.0).round());
+        let _ = writeln!(
+            out,
+            r#"<svg xmlns="http://www.w3.org/2000/svg" width="{WIDTH}" height="{height}" viewBox="0 0 {WIDTH} {height}" role="img" font-family="sans-serif" font-size="12">
+<title>{}</title>
+<rect width="100%" height="100%" fill="white"/>
+<text x="{LEFT}" y="28" font-size="14">{}</text>"#,
+            xml(&title),
+            xml(&shorten(&title, 88)),
+        );
+        text(out, (LEFT, 48.0), "start", &self.heading.subtitle());
+        out.extend([&body, "</svg>\n"]);
+    }
+}

@@ -1,0 +1,132 @@
+//! Formats for programs, in which each row is written as it comes.
+
+use std::fmt::Write;
+
+use super::{Heading, Layout, moves_text};
+use crate::error::{Error, Result};
+use crate::query::table::pattern::Pattern;
+use crate::query::table::{Row, Show};
+use crate::value::Play;
+
+pub(super) struct Csv {
+    heading: Heading,
+    begun: bool,
+}
+
+impl Csv {
+    pub(super) fn new(heading: Heading) -> Csv {
+        Csv { heading, begun: false }
+    }
+
+    fn begin(&mut self, out: &mut String) {
+        if !std::mem::replace(&mut self.begun, true) {
+            self.heading.variables.iter().for_each(|name| out.extend([name, ","]));
+            out.push_str(match (self.heading.show, self.heading.play) {
+                (Show::Value, Play::Normal) => "outcome,value,nimber\n",
+                (Show::Value, Play::Misere) => "outcome,misere_nimber\n",
+                (Show::Outcome, _) => "outcome\n",
+                (Show::Moves, _) => "outcome,winning_moves\n",
+            });
+        }
+    }
+}
+
+/// Appends a field of text. A spreadsheet would run one that starts like a formula.
+fn text_field(text: &str, out: &mut String) {
+    let guard = if text.starts_with(['=', '+', '-', '@', '\t', '\r']) { "'" } else { "" };
+    match text.contains([',', ';', '"', '\n', '\r']) {
+        true => out.extend([",\"", guard, &text.replace('"', "\"\""), "\""]),
+        false => out.extend([",", guard, text]),
+    }
+}
+
+impl Layout for Csv {
+    fn row(&mut self, row: &Row, out: &mut String) -> Result<()> {
+        self.begin(out);
+        for value in row.at.values() {
+            let _ = write!(out, "{value},");
+        }
+        let _ = write!(out, "{}", row.outcome);
+        match self.heading.show {
+            Show::Value => {
+                row.value.iter().for_each(|value| text_field(&value.to_string(), out));
+                out.push(',');
+                out.extend(row.number().map(|nimber| nimber.to_string()));
+            }
+            Show::Moves => text_field(&moves_text(row), out),
+            Show::Outcome => {}
+        }
+        out.push('\n');
+        Ok(())
+    }
+
+    fn finish(&mut self, _: Option<&Pattern>, out: &mut String) {
+        self.begin(out);
+    }
+}
+
+pub(super) struct BFile {
+    /// Whether the terms are the variable's values at one outcome, and not nimbers.
+    lists_variable: bool,
+    written: i128,
+}
+
+impl BFile {
+    pub(super) fn new(heading: Heading) -> Result<BFile> {
+        let lists_variable = heading.show != Show::Value;
+        let listable = heading.only.is_some() && heading.variables.len() == 1;
+        if heading.show == Show::Moves || lists_variable && !listable {
+            let hint = "it holds the nimbers, or with `--only P` the values of a single variable";
+            return Err(Error::unsupported("a b-file has one number a line").with_hint(hint));
+        }
+        Ok(BFile { lists_variable, written: 0 })
+    }
+}
+
+impl Layout for BFile {
+    fn row(&mut self, row: &Row, out: &mut String) -> Result<()> {
+        let _ = match (row.at.values(), row.number()) {
+            ([value], _) if self.lists_variable => writeln!(out, "{} {value}", self.written + 1),
+            ([index], Some(nimber)) => writeln!(out, "{index} {nimber}"),
+            (_, Some(nimber)) => writeln!(out, "{} {nimber}", self.written),
+            (_, None) => {
+                let message =
+                    format!("a b-file holds numbers, and there is no nimber at {}", row.at);
+                return Err(Error::unsupported(message).with_hint("play can cycle; use CSV"));
+            }
+        };
+        self.written += 1;
+        Ok(())
+    }
+
+    fn finish(&mut self, _: Option<&Pattern>, _: &mut String) {}
+}
+
+#[derive(Default)]
+pub(super) struct Json {
+    begun: bool,
+}
+
+fn json(value: &impl serde::Serialize) -> String {
+    serde_json::to_string(value).expect("rows and patterns have only text for keys")
+}
+
+impl Layout for Json {
+    fn row(&mut self, row: &Row, out: &mut String) -> Result<()> {
+        let begun = std::mem::replace(&mut self.begun, true);
+        out.extend([if begun { "," } else { r#"{"rows":["# }, &json(row)]);
+        Ok(())
+    }
+
+    fn finish(&mut self, pattern: Option<&Pattern>, out: &mut String) {
+        let opening = if self.begun { "" } else { r#"{"rows":["# };
+        let _ =
+            writeln!(out, r#"{opening}],"pattern":{},"counts":null,"sum":null}}"#, json(&pattern));
+    }
+
+    fn abandon(&mut self, out: &mut String) {
+        if self.begun {
+            out.push_str("],");
+        }
+    }
+}

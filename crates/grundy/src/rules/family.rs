@@ -1,0 +1,162 @@
+//! Families of positions, and formulas in their variables.
+
+use std::fmt;
+use std::sync::Arc;
+
+use serde::{Serialize, Serializer};
+use smallvec::SmallVec;
+
+use super::code::{Loop, Number, Slot, Term};
+use super::compile::Compiler;
+use super::machine::{Machine, Oracle};
+use crate::error::{Error, Result};
+use crate::games::Registry;
+use crate::position::Position;
+use crate::ruleset::meter::Meter;
+use crate::ruleset::moves::{Visit, finished};
+use crate::syntax::tree::Clause;
+use crate::syntax::{parse_expression, parse_family};
+
+/// A position for each setting of some variables, such as `kayles(n) for n in 0..100`. It prints
+/// as it was typed. [`Solver::family`](crate::Solver::family) reads one.
+pub struct Family {
+    text: String,
+    names: Arc<[String]>,
+    /// The slot of each variable.
+    pub(super) variables: Vec<Slot>,
+    pub(super) terms: Vec<Term>,
+    pub(super) loops: Vec<Loop>,
+    slots: usize,
+    registry: Registry,
+}
+
+/// The value of each of a family's variables. It prints as `a = 1, b = 2`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Setting {
+    names: Arc<[String]>,
+    values: SmallVec<[i128; 2]>,
+}
+
+impl Setting {
+    /// The values, in the order of the family's `for` clauses.
+    pub fn values(&self) -> &[i128] {
+        &self.values
+    }
+}
+
+impl fmt::Display for Setting {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.names.iter().zip(&self.values).enumerate().try_for_each(|(index, (name, value))| {
+            write!(f, "{}{name} = {value}", if index > 0 { ", " } else { "" })
+        })
+    }
+}
+
+impl Serialize for Setting {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.names.iter().zip(&self.values))
+    }
+}
+
+impl Family {
+    pub(crate) fn compile(text: &str, registry: &Registry, meter: &Meter) -> Result<Family> {
+        let (form, clauses) = parse_family(text)?;
+        let mut names: Vec<String> = Vec::new();
+        for clause in &clauses {
+            let Clause::For(name, _) = clause else { continue };
+            if names.contains(&name.text) {
+                let error = Error::input(format!("`{}` has two `for` clauses", name.text));
+                return Err(error.at(name.span.clone()).with_hint("give each its own name"));
+            }
+            names.push(name.text.clone());
+        }
+        let mut compiler = Compiler::new(registry, meter);
+        let (terms, loops) = compiler.within(&clauses, |compiler| compiler.terms(&form))?;
+        let variables = loops.iter().filter_map(|clause| match clause {
+            Loop::For(slot, _) => Some(*slot),
+            Loop::If(_) => None,
+        });
+        Ok(Family {
+            text: text.to_owned(),
+            names: names.into(),
+            variables: variables.collect(),
+            terms,
+            loops,
+            slots: compiler.slots,
+            registry: registry.clone(),
+        })
+    }
+
+    /// The names of the variables, in the order of the `for` clauses.
+    pub fn variables(&self) -> &[String] {
+        &self.names
+    }
+
+    pub(super) fn machine<'a>(&'a self, meter: &'a Meter) -> Machine<'a> {
+        Machine::new(&self.registry, meter, self.slots)
+    }
+
+    /// Visits the members in loop order, and says whether `each` let it reach the end.
+    pub(crate) fn each_member(
+        &self,
+        meter: &Meter,
+        mut each: impl FnMut(Setting, Position) -> Visit,
+    ) -> Result<bool> {
+        let visit = self.machine(meter).loops(&self.loops, &mut |machine| {
+            let values = self.variables.iter().map(|&slot| machine.slots[slot]).collect();
+            let at = Setting { names: Arc::clone(&self.names), values };
+            match machine.position(&self.terms) {
+                Ok(position) => each(at, position),
+                Err(error) => Err(failed_at(error, &at).into()),
+            }
+        });
+        finished(visit).map_err(|error| error.within(&self.text))
+    }
+
+    /// Compiles an expression in this family's variables. A `test` may be a list, true if not empty.
+    pub(crate) fn formula(&self, text: &str, test: bool, meter: &Meter) -> Result<Formula<'_>> {
+        let mut compiler = Compiler::new(&self.registry, meter);
+        compiler.nimbers = true;
+        for name in self.names.iter() {
+            compiler.bind(name, false);
+        }
+        let code = parse_expression(text)
+            .and_then(|expr| if test { compiler.truth(&expr) } else { compiler.number(&expr) })
+            .map_err(|error| error.within(text))?;
+        Ok(Formula { text: text.to_owned(), code, slots: compiler.slots, registry: &self.registry })
+    }
+}
+
+fn failed_at(error: Error, at: &Setting) -> Error {
+    if at.values.is_empty() { error } else { error.arising(format_args!("when {at}")) }
+}
+
+impl fmt::Display for Family {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.text)
+    }
+}
+
+impl fmt::Debug for Family {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+/// An expression in a family's variables, which are its first slots.
+pub(crate) struct Formula<'a> {
+    text: String,
+    code: Number,
+    slots: usize,
+    registry: &'a Registry,
+}
+
+impl Formula<'_> {
+    pub(crate) fn value(&self, at: &Setting, meter: &Meter, oracle: &mut Oracle) -> Result<i128> {
+        let oracle = &mut |position: &Position| oracle(position);
+        let mut machine = Machine::new(self.registry, meter, self.slots);
+        machine.slots[..at.values.len()].copy_from_slice(&at.values);
+        machine.oracle = Some(oracle);
+        machine.number(&self.code).map_err(|error| failed_at(error, at).within(&self.text))
+    }
+}
