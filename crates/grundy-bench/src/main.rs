@@ -8,6 +8,7 @@ mod graphs;
 mod harness;
 mod heaps;
 mod published;
+mod rules;
 
 use anyhow::{Result, bail};
 
@@ -20,6 +21,7 @@ const SUITES: &[(&str, Suite)] = &[
     ("graphs", graphs::suite),
     ("chomp", chomp::suite),
     ("cram", cram::suite),
+    ("rules", rules::suite),
 ];
 
 fn main() -> Result<()> {

@@ -102,14 +102,31 @@ fn fill(count: usize, options: impl Fn(usize, &[u32], &mut Seen)) -> Vec<u32> {
 
 pub fn suite(words: &[String]) -> Result<()> {
     let script = root().join("crates/grundy-bench/peers/memoised.py");
-    print_header(&["rule", "up to", "grundy, s", "Python, s", "Rust, s", "Python / grundy", "grundy / Rust"]);
-    for case in CASES.iter().filter(|case| words.is_empty() || words.iter().any(|word| word == case.name)) {
+    print_header(&[
+        "rule",
+        "up to",
+        "grundy, s",
+        "Python, s",
+        "Rust, s",
+        "Python / grundy",
+        "grundy / Rust",
+    ]);
+    for case in
+        CASES.iter().filter(|case| words.is_empty() || words.iter().any(|word| word == case.name))
+    {
         let Case { name, kind, rules, heaps, size, by_hand } = case;
         let family = match heaps {
             1 => format!("{name}(n) for n in 0..{size}"),
             _ => format!("{name}(a,b) for a in 0..{size} for b in 0..{size}"),
         };
-        let ours = run(&mut grundy(["table", &family, "--rule", rules, "--format=bfile", "--threads=1"])?)?;
+        let ours = run(&mut grundy([
+            "table",
+            &family,
+            "--rule",
+            rules,
+            "--format=bfile",
+            "--threads=1",
+        ])?)?;
         let python = run(Command::new("python3").arg(&script).args([name, &*size.to_string()]))?;
 
         let (start, mut table) = (Instant::now(), String::new());
@@ -117,7 +134,10 @@ pub fn suite(words: &[String]) -> Result<()> {
             writeln!(table, "{index} {nimber}")?;
         }
         let rust = start.elapsed().as_secs_f64();
-        ensure!(ours.stdout == python.stdout && ours.stdout == table, "the tables of {name} differ");
+        ensure!(
+            ours.stdout == python.stdout && ours.stdout == table,
+            "the tables of {name} differ"
+        );
         print_row(&[
             format!("`{name}`: {kind}"),
             size.to_string(),

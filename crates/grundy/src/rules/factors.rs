@@ -150,8 +150,9 @@ impl<'a> Factors<'a> {
         self.only_variable(parameters.reads)?.is_none().then_some(())?;
         let ones =
             self.heaps(name, parameters, arguments.inputs.iter().map(|input| (input, 1))).ok()?;
-        let is_heap =
-            |index: usize| ones.components().get(index).filter(|one| one.heap(1).as_ref() == Some(one));
+        let is_heap = |index: usize| {
+            ones.components().get(index).filter(|one| one.heap(1).as_ref() == Some(one))
+        };
         for (index, input) in arguments.inputs.iter().enumerate() {
             let size = is_heap(index).and(input.number())?;
             let variable = self.only_variable(size.reads)?;

@@ -101,10 +101,9 @@ impl<'a> Cursor<'a> {
 
     fn length_of(&self, symbol: &str) -> Option<usize> {
         let rest = self.rest();
-        if rest.starts_with(symbol) {
+        if let Some(after) = rest.strip_prefix(symbol) {
             let is_word = symbol.starts_with(continues_word);
-            return (!is_word || !rest[symbol.len()..].starts_with(continues_word))
-                .then_some(symbol.len());
+            return (!is_word || !after.starts_with(continues_word)).then_some(symbol.len());
         }
         if rest.as_bytes().first().is_none_or(u8::is_ascii) {
             return None;

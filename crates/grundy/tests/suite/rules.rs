@@ -112,17 +112,17 @@ fn textbook_positions_have_their_known_moves() {
 /// The options of End-Nim and of merging piles, written without the rule language.
 #[test]
 fn list_games_agree_with_plain_rust() {
-    fn ends(row: &Vec<u64>) -> Vec<Vec<u64>> {
+    fn ends(row: &[u64]) -> Vec<Vec<u64>> {
         let places = row.first().map(|_| [0, row.len() - 1]).into_iter().flatten();
         let lowered = places.flat_map(|at| {
             (0..row[at]).map(move |to| [&row[..at], &[to], &row[at + 1..]].concat())
         });
         lowered.map(|row| row.into_iter().filter(|&heap| heap > 0).collect()).collect()
     }
-    fn merges(piles: &Vec<u64>) -> Vec<Vec<u64>> {
+    fn merges(piles: &[u64]) -> Vec<Vec<u64>> {
         let mut all = Vec::new();
         for (a, b) in (0..piles.len()).flat_map(|a| (0..=a).map(move |b| (a, b))) {
-            let mut next = piles.clone();
+            let mut next = piles.to_vec();
             next[b] = if a == b { next[b] - 1 } else { next[b] + std::mem::take(&mut next[a]) };
             next.retain(|&pile| pile > 0);
             next.sort();
@@ -131,9 +131,9 @@ fn list_games_agree_with_plain_rust() {
         all
     }
     let (solver, mut rng) = (&mut with_folder(), Rng::with_seed(4));
-    for (name, options) in [("row", ends as fn(&Vec<u64>) -> _), ("piles", merges)] {
+    for (name, options) in [("row", ends as fn(&[u64]) -> _), ("piles", merges)] {
         for play in BOTH_PLAYS {
-            let mut reference = reference::Reference::new(play, options);
+            let mut reference = reference::Reference::new(play, |heaps: &Vec<u64>| options(heaps));
             for _ in 0..40 {
                 let heaps: Vec<u64> = (0..rng.usize(..=7)).map(|_| rng.u64(1..=3)).collect();
                 let position = solver.parse(&format!("{name}({heaps:?})")).unwrap();
