@@ -320,7 +320,7 @@ fn each_format_has_its_layout() {
         ("subtraction[1,2](n) for n in 1..6", "nim(a,b) for a in 0..1 for b in a..2");
     let text = written(sequence, Play::Normal, TableFormat::Text);
     assert!(
-        text.contains("n | +0 +1 +2\n--+---------\n0 |     1  2\n3 |  0  1  2\n6 |  0\n"),
+        text.contains(" n | +0 +1 +2\n---+---------\n 0 |     1  2\n 3 |  0  1  2\n 6 |  0\n"),
         "{text}"
     );
     assert!(text.ends_with("period 3 from n = 0 on: proved for every n.\n"), "{text}");
