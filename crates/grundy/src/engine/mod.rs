@@ -4,6 +4,7 @@ pub(crate) mod arena;
 pub(crate) mod chomp;
 pub(crate) mod heap;
 pub(crate) mod loopy;
+pub(crate) mod misere;
 pub(crate) mod normal;
 pub(crate) mod refusal;
 pub(crate) mod retrograde;

@@ -10,7 +10,7 @@ use crate::ruleset::context::Context;
 use crate::ruleset::meter::{Lease, Meter};
 use crate::ruleset::moves::require_impartial;
 use crate::ruleset::table::Table;
-use crate::value::{Method, Outcome, Play, mex};
+use crate::value::{Method, Outcome, Play};
 
 const POSITIONS_PER_REPORT: usize = 1 << 15;
 
@@ -20,11 +20,6 @@ pub(crate) fn misere_outcome<'a>(
     cx: &mut Context,
 ) -> Result<Outcome> {
     Ok(Outcome::from_mover_wins(label(components, Question::MisereWin, cx)? == 1))
-}
-
-/// The mex value of a sum when a position with no move counts 1.
-pub(crate) fn misere_nimber(components: &[Component], cx: &mut Context) -> Result<u64> {
-    label(components, Question::MisereNimber, cx).map(u64::from)
 }
 
 /// The length of the game when the winner hurries and the loser delays.
@@ -40,7 +35,6 @@ pub(crate) fn remoteness<'a>(
 #[derive(Clone, Copy)]
 enum Question {
     MisereWin,
-    MisereNimber,
     Remoteness(Play),
 }
 
@@ -48,8 +42,7 @@ impl Question {
     fn memo(self) -> usize {
         match self {
             Question::MisereWin => 0,
-            Question::MisereNimber => 1,
-            Question::Remoteness(play) => 2 + play as usize,
+            Question::Remoteness(play) => 1 + play as usize,
         }
     }
 
@@ -61,8 +54,6 @@ impl Question {
     fn label(self, options: &[u32]) -> u32 {
         match self {
             Question::MisereWin => u32::from(options.is_empty() || options.contains(&0)),
-            Question::MisereNimber if options.is_empty() => 1,
-            Question::MisereNimber => mex(options) as u32,
             Question::Remoteness(play) => {
                 // The length of the game says who moves last, and so who wins.
                 let lost = |length: &&u32| *length % 2 == u32::from(play == Play::Misere);
@@ -81,7 +72,7 @@ const OPEN: u32 = u32::MAX;
 
 struct Sums {
     arena: Arena,
-    memos: [Table<State, u32>; 4],
+    memos: [Table<State, u32>; 3],
 }
 
 fn label<'a>(

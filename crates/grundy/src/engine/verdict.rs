@@ -4,7 +4,7 @@ use std::hash::BuildHasher;
 
 use hashbrown::DefaultHashBuilder;
 
-use super::{loopy, normal, refusal, sums};
+use super::{loopy, misere, normal, refusal, sums};
 use crate::error::{ErrorKind, Result};
 use crate::position::{Component, ErasedMove, MoveSink, Position};
 use crate::ruleset::context::Context;
@@ -31,6 +31,8 @@ pub(crate) enum Route {
     MisereNim(Vec<u64>),
     /// Misère play, by search of the whole sum.
     MisereSearch,
+    /// Misère play, by tameness, a quotient or canonical forms.
+    Misere(misere::Theory),
     /// Play can cycle, or the position is one token on a graph.
     Loopy(loopy::Analysis),
 }
@@ -80,8 +82,8 @@ fn judge_ending(components: &[Component], play: Play, cx: &mut Context) -> Resul
         Play::Misere => Ok(match as_nim_heaps(components, cx)? {
             Some(heaps) => verdict(misere_nim_value(&heaps) != 0, Route::MisereNim(heaps)),
             None => {
-                loopy::require_no_cycle(components, cx)?;
-                verdict(sums::misere_outcome(components, cx)? == Outcome::N, Route::MisereSearch)
+                let (wins, route) = misere::judge(components, cx)?;
+                verdict(wins, route)
             }
         }),
     }
@@ -198,6 +200,7 @@ fn visit_winning_moves(
         Route::Loopy(analysis) => {
             loopy::winning_moves(components, verdict.play, analysis, cx, sink)
         }
+        Route::Misere(theory) => misere::winning_moves(components, theory, cx, sink),
         Route::MisereSearch => (0..components.len()).try_for_each(|index| {
             let rest = components[..index].iter().chain(&components[index + 1..]);
             let wins = |parts: &[Component], cx: &mut Context| {

@@ -3,6 +3,7 @@
 pub(crate) mod columns;
 pub(crate) mod counting;
 mod cycles;
+mod misere;
 mod nim;
 mod options;
 pub(crate) mod period;
@@ -11,6 +12,7 @@ mod sum;
 
 use steps::{Explanation, Step};
 
+use crate::engine::misere::Theory;
 use crate::engine::verdict::{Route, Verdict, winning_moves};
 use crate::error::Result;
 use crate::position::{Component, Position};
@@ -64,6 +66,9 @@ pub(crate) fn explain(
         (Route::Nimbers(heaps), _) if is_nim => nim::normal(&subject, heaps, cx)?,
         (_, _) if is_nim && verdict.play == Play::Misere => nim::misere(&subject, cx)?,
         (Route::Loopy(analysis), _) if analysis.cycles => cycles::explain(&subject, analysis, cx)?,
+        (Route::Misere(theory @ Theory::Quotient(_)), _) | (Route::Misere(theory), [_, _, ..]) => {
+            misere::by_theory(&subject, theory, cx)?
+        }
         (_, &[(index, component)]) => alone(&subject, index, component, nimber, cx)?,
         (Route::Nimbers(nimbers), _) => sum::normal(&subject, nimbers, cx)?,
         (Route::Outsized { .. }, _) => sum::outsized(&subject),

@@ -6,6 +6,7 @@ use std::fmt;
 use super::registry::{Call, Entry};
 use super::tokens::too_many;
 use crate::engine::heap::HeapRules;
+use crate::engine::misere::quotient::HeapFilter;
 use crate::error::{Error, Result};
 use crate::explain::counting::{Scale, up_to};
 use crate::explain::steps::Lesson;
@@ -123,6 +124,22 @@ impl Ruleset for Reach {
 
     fn heap(&self, _: &u64, size: u64) -> Option<u64> {
         Some(size)
+    }
+
+    fn heap_moves_passing(
+        &self,
+        &distance: &u64,
+        filter: &mut HeapFilter,
+        cx: &mut Context,
+        visit: &mut impl Visitor<u64>,
+    ) -> Shortcut {
+        for amount in 1..=self.step.min(distance) {
+            cx.tick(1)?;
+            if (filter.passes)(&[distance - amount])? {
+                add(distance, amount, visit)?;
+            }
+        }
+        Ok(true)
     }
 
     fn heap_rules(&self, _: &u64) -> Option<HeapRules> {

@@ -154,6 +154,10 @@ impl Ruleset for Rook {
         lower_to(square, |other| other ^ nimber, visit)
     }
 
+    fn misere_like_nim_heap(&self, square: &Square) -> bool {
+        square.contains(&0)
+    }
+
     fn outcome_alone(
         &self,
         square: &Square,

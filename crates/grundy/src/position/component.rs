@@ -10,6 +10,7 @@ use super::{Position, abridged};
 use crate::engine::arena::{Arena, NodeId};
 use crate::engine::heap::HeapRules;
 use crate::engine::loopy::Spot;
+use crate::engine::misere::quotient::HeapFilter;
 use crate::engine::normal::Task;
 use crate::error::Result;
 use crate::explain::steps::{Lesson, Step};
@@ -51,6 +52,12 @@ pub(crate) trait AnyComponent: Any + Send + Sync {
     fn misere_like_nim_heap(&self) -> bool;
     fn heap(&self, size: u64) -> Option<Component>;
     fn heap_rules(&self) -> Option<HeapRules>;
+    fn heap_moves_passing(
+        &self,
+        filter: &mut HeapFilter,
+        cx: &mut Context,
+        visit: &mut MoveSink,
+    ) -> Shortcut;
     fn spot(&self) -> Option<Spot>;
     fn is_nim_heap(&self) -> bool;
     fn scene(&self) -> Result<Option<Scene>>;

@@ -10,6 +10,7 @@ use super::{Position, abridged};
 use crate::engine::arena::{Arena, NodeId};
 use crate::engine::heap::HeapRules;
 use crate::engine::loopy::Spot;
+use crate::engine::misere::quotient::HeapFilter;
 use crate::engine::normal::{Search, Task};
 use crate::error::Result;
 use crate::explain::steps::{Lesson, Step};
@@ -160,6 +161,15 @@ impl<R: Ruleset> AnyComponent for Typed<R> {
 
     fn heap_rules(&self) -> Option<HeapRules> {
         self.game.0.heap_rules(&self.position)
+    }
+
+    fn heap_moves_passing(
+        &self,
+        filter: &mut HeapFilter,
+        cx: &mut Context,
+        visit: &mut MoveSink,
+    ) -> Shortcut {
+        self.game.0.heap_moves_passing(&self.position, filter, cx, &mut self.game.erasing(visit))
     }
 
     fn spot(&self) -> Option<Spot> {

@@ -4,8 +4,8 @@ use serde::Serialize;
 
 use super::solve::full_text;
 use super::solver::Solver;
-use crate::engine::verdict::{as_nim_heaps, judge, misere_nim_value};
-use crate::engine::{loopy, normal, sums};
+use crate::engine::verdict::judge;
+use crate::engine::{loopy, misere, normal};
 use crate::error::Result;
 use crate::position::Position;
 use crate::ruleset::context::Context;
@@ -28,7 +28,8 @@ pub struct Valuation {
     pub temperature: Option<String>,
     /// The worth of one copy among many, under normal play.
     pub mean: Option<String>,
-    /// Conway's genus, under misère play, if it was computed.
+    /// Conway's genus, under misère play: the nimber, then the misère nimbers of the position
+    /// alone and with one, two, ... Nim heaps of 2, until the last two alternate: `3^1431`.
     pub genus: Option<String>,
     /// Under misère play, the mex value when a position with no move counts 1.
     pub misere_nimber: Option<u64>,
@@ -37,9 +38,11 @@ pub struct Valuation {
 impl Solver {
     /// Computes the value of `position`, however much that costs within the budget.
     pub fn value(&mut self, position: &Position, play: Play) -> Result<Valuation> {
-        let (value, misere_nimber) = match play {
+        let (value, genus) = match play {
             Play::Normal => (Some(self.request(|cx| value(position, cx))?), None),
-            Play::Misere => (None, Some(self.request(|cx| misere_nimber(position, cx))?)),
+            Play::Misere => {
+                (None, Some(self.request(|cx| misere::genus(position.components(), cx))?))
+            }
         };
         let nimber = value.as_ref().and_then(Value::nimber);
         Ok(Valuation {
@@ -49,8 +52,8 @@ impl Solver {
             nimber,
             temperature: nimber.map(|nimber| if nimber == 0 { "-1" } else { "0" }.to_owned()),
             mean: nimber.map(|_| "0".to_owned()),
-            genus: None,
-            misere_nimber,
+            genus: genus.as_ref().map(ToString::to_string),
+            misere_nimber: genus.map(|genus| genus.misere_nimber()),
         })
     }
 }
@@ -77,8 +80,5 @@ pub(super) fn nimber(position: &Position, cx: &mut Context) -> Result<u64> {
 }
 
 pub(super) fn misere_nimber(position: &Position, cx: &mut Context) -> Result<u64> {
-    match as_nim_heaps(position.components(), cx)? {
-        Some(heaps) => Ok(misere_nim_value(&heaps)),
-        None => sums::misere_nimber(position.components(), cx),
-    }
+    Ok(misere::genus(position.components(), cx)?.misere_nimber())
 }

@@ -137,9 +137,9 @@ impl Solution {
 
 impl fmt::Display for Valuation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match (&self.value, self.misere_nimber) {
+        match (&self.value, self.misere_nimber.zip(self.genus.as_ref())) {
             (Some(value), _) => write!(f, "{value}"),
-            (None, Some(nimber)) => write!(f, "misère nimber {nimber}"),
+            (None, Some((nimber, genus))) => write!(f, "misère nimber {nimber}, genus {genus}"),
             (None, None) => Ok(()),
         }
     }

@@ -195,6 +195,19 @@ pub trait Ruleset: Send + Sync + Sized + 'static {
         None
     }
 
+    /// Visits the moves of a heap game that leave heaps which pass `filter`, at any size.
+    #[doc(hidden)]
+    #[allow(private_interfaces)]
+    fn heap_moves_passing(
+        &self,
+        position: &Self::Position,
+        filter: &mut crate::engine::misere::quotient::HeapFilter,
+        cx: &mut Context,
+        visit: &mut impl Visitor<Self::Position>,
+    ) -> Shortcut {
+        Ok(false)
+    }
+
     /// The vertex that `position` is, if the game is played on a graph that is already in memory.
     #[doc(hidden)]
     #[allow(private_interfaces)]

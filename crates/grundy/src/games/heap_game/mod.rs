@@ -1,11 +1,13 @@
 //! Any game that the heap engine computes: subtraction games, take-and-break codes, Grundy's game.
 
+mod filtered;
 mod lesson;
 mod options;
 mod splits;
 mod table_top;
 
 use crate::engine::heap::{HeapRules, Sequence};
+use crate::engine::misere::quotient::HeapFilter;
 use crate::error::Result;
 use crate::explain::steps::{Lesson, Step};
 use crate::ruleset::context::Context;
@@ -140,6 +142,17 @@ impl Ruleset for HeapGame {
 
     fn heap(&self, _: &u64, size: u64) -> Option<u64> {
         Some(size)
+    }
+
+    fn heap_moves_passing(
+        &self,
+        &heap: &u64,
+        filter: &mut HeapFilter,
+        cx: &mut Context,
+        visit: &mut impl Visitor<u64>,
+    ) -> Shortcut {
+        let found = &mut |left: &[u64]| leave(heap, left, visit);
+        filtered::passing(&self.rules, heap, filter, cx.meter, found).map(|()| true)
     }
 
     fn heap_rules(&self, _: &u64) -> Option<HeapRules> {

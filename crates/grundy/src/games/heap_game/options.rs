@@ -14,7 +14,7 @@ pub(super) trait Found: FnMut(&[u64]) -> Visit {}
 impl<F: FnMut(&[u64]) -> Visit> Found for F {}
 
 /// One kind of move: it leaves this many tokens in all, in this many heaps.
-enum Leaves {
+pub(super) enum Leaves {
     One(u64),
     /// The smaller heap is at most the second number.
     Two(u64, u64),
@@ -26,7 +26,7 @@ pub(super) fn amounts(set: &[RangeInclusive<u64>], heap: u64) -> impl Iterator<I
     within.flat_map(move |range| *range.start()..=heap.min(*range.end()))
 }
 
-fn kinds(rules: &HeapRules, heap: u64, mut each: impl FnMut(Leaves) -> Visit) -> Visit {
+pub(super) fn kinds(rules: &HeapRules, heap: u64, mut each: impl FnMut(Leaves) -> Visit) -> Visit {
     match rules {
         HeapRules::Subtraction(set) => {
             amounts(set, heap).try_for_each(|taken| each(Leaves::One(heap - taken)))
