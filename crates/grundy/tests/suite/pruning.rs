@@ -194,6 +194,7 @@ fn families_are_the_graphs_that_they_name() {
         "petersen(4,2)",
         "complete(3)",
         "path(1)",
+        r#""\"a b\"-\"c-d\",\"c-d\"-\"x,y\",\"f.g\",é""#,
         "\"\"",
         "\"Bw\"",
         "\"a-b,b-b,c\"",
@@ -208,9 +209,9 @@ fn symmetry_answers_boards_too_large_to_search() {
     for text in ["cram(10x12)", "cram(2x64)", "nodekayles(grid(10,12))"] {
         assert_eq!(solve(text, Play::Normal).nimber, Some(0), "{text}");
     }
-    let solution = solve("cram(9x14)", Play::Normal);
+    let solution = solve("cram(7x8)", Play::Normal);
     assert_eq!((solution.outcome, solution.nimber), (Outcome::N, None));
-    assert_eq!(solution.winning_moves[0].label, "row 5, column 7, across");
+    assert_eq!(solution.winning_moves[0].label, "row 4, column 4, across");
     assert!(!solution.winning_moves_complete);
 }
 

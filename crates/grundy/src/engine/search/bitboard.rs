@@ -6,8 +6,11 @@ use crate::error::{Error, Result};
 use crate::ruleset::Ruleset;
 use crate::ruleset::context::Context;
 use crate::ruleset::meter::Meter;
-use crate::ruleset::moves::{Move, Shortcut, Visitor};
+use crate::ruleset::moves::{Move, Shortcut, Visit, Visitor, finished};
 use crate::value::{Method, Outcome};
+
+/// About a second.
+const STEPS_BEYOND_SYMMETRY: u64 = 15_000_000;
 
 /// What is asked about a position. Answers to the last two are 0 for no and 1 for yes.
 #[derive(Clone, Copy)]
@@ -80,7 +83,8 @@ pub(crate) fn outcome<G: Searched>(
 
 /// Visits the moves that leave `nimber`, for a game in which each move leaves one position.
 ///
-/// If symmetry gives such moves in a vast position, the others are not looked for.
+/// Where symmetry alone decides a vast position, the moves that it does not give get a bounded
+/// search, and may be left out.
 pub(crate) fn moves_to<G: Searched>(
     game: &G,
     position: &G::Position,
@@ -88,23 +92,42 @@ pub(crate) fn moves_to<G: Searched>(
     cx: &mut Context,
     visit: &mut impl Visitor<G::Position>,
 ) -> Shortcut {
-    let mut visit_where = |question, cx: &mut Context| {
-        let mut found: Vec<G::Position> = Vec::new();
-        let visited = game.moves(position, &mut |option: Move<'_, G::Position>| {
-            let left = &option.parts[0];
-            if found.contains(left) || game.ask(left, question, cx)? == 0 {
-                return Ok(());
-            }
-            found.push(left.clone());
-            visit(option)
-        });
-        visited.map(|()| !found.is_empty())
+    let (searched, plain) = (Question::Is(nimber), Question::PlainlyIs(nimber));
+    let count = |question, cx: &mut Context| {
+        let mut count = 0;
+        finished(moves_where(game, position, question, cx, &mut |_| {
+            count += 1;
+            Ok(())
+        }))?;
+        Ok(count)
     };
-    if game.is_vast(position) && visit_where(Question::PlainlyIs(nimber), cx)? {
+    let decided = game.is_vast(position)
+        && (game.ask(position, Question::PlainlyIs(0), cx)? == 1 || count(plain, cx)? > 0);
+    let meter = cx.meter;
+    if decided && meter.attempt(STEPS_BEYOND_SYMMETRY, || count(searched, cx))?.is_none() {
+        meter.check()?;
         cx.moves_missed = true;
-    } else {
-        cx.rely_on(Method::Search);
-        visit_where(Question::Is(nimber), cx)?;
+        return moves_where(game, position, plain, cx, visit).map(|()| true);
     }
-    Ok(true)
+    cx.rely_on(Method::Search);
+    moves_where(game, position, searched, cx, visit).map(|()| true)
+}
+
+/// Visits the moves to positions for which the answer is yes. Those to the same position are one.
+fn moves_where<G: Searched>(
+    game: &G,
+    position: &G::Position,
+    question: Question,
+    cx: &mut Context,
+    visit: &mut impl Visitor<G::Position>,
+) -> Visit {
+    let mut found: Vec<G::Position> = Vec::new();
+    game.moves(position, &mut |option: Move<'_, G::Position>| {
+        let left = &option.parts[0];
+        if found.contains(left) || game.ask(left, question, cx)? == 0 {
+            return Ok(());
+        }
+        found.push(left.clone());
+        visit(option)
+    })
 }

@@ -2,6 +2,7 @@
 
 mod board;
 mod frame;
+mod lesson;
 #[cfg(test)]
 mod tests;
 
@@ -13,12 +14,15 @@ use super::arguments::{Argument, Given};
 use super::registry::{Call, Entry};
 use crate::engine::search::bitboard::{self, Question, Searched, Solved};
 use crate::engine::search::bits::Bits;
-use crate::error::Result;
+use crate::error::{Error, Result};
+use crate::explain::steps::Lesson;
 use crate::position::Position;
 use crate::ruleset::Ruleset;
 use crate::ruleset::context::Context;
 use crate::ruleset::meter::Meter;
 use crate::ruleset::moves::{Move, Shortcut, Visit, Visitor};
+use crate::ruleset::scene::Scene;
+use crate::ruleset::words::MoveWords;
 use crate::value::{Outcome, Play};
 use board::{Board, Cell, MOST_CELLS};
 use frame::Frame;
@@ -34,7 +38,7 @@ pub(super) const CRAM: Entry = Entry {
     build,
 };
 
-/// With more free cells than this in a region, a search of every move takes hours.
+/// With more free cells than this in a region, a search of every move can take hours.
 const MOST_CELLS_TO_LIST: u32 = 48;
 
 fn sample(rng: &mut Rng) -> String {
@@ -77,7 +81,7 @@ fn drawn(text: &str, argument: &Argument) -> Result<Board> {
         } else {
             span.clone()
         };
-        crate::Error::input(message).at(span)
+        Error::input(message).at(span)
     };
     for (index, row) in rows.iter().enumerate() {
         if let Some((at, mark)) = row.char_indices().find(|(_, mark)| !matches!(mark, '.' | '#')) {
@@ -106,6 +110,10 @@ struct Cram;
 fn label([(row, column), other]: [Cell; 2]) -> String {
     let way = if other.0 == row { "across" } else { "down" };
     format!("row {}, column {}, {way}", row + 1, column + 1)
+}
+
+fn lay(board: &Board, domino: [Cell; 2], visit: &mut impl Visitor<Board>) -> Visit {
+    visit(Move::to(&board.covered(domino)).label(&|| label(domino)))
 }
 
 /// The searches so far. Boards that fit the same frame share one.
@@ -153,8 +161,7 @@ impl Searched for Cram {
     }
 
     fn is_vast(&self, board: &Board) -> bool {
-        let thick = |region: Board| region.trimmed().height > 1;
-        board.regions().any(|region| region.free.count() > MOST_CELLS_TO_LIST && thick(region))
+        board.regions().any(|region| region.free.count() > MOST_CELLS_TO_LIST)
     }
 }
 
@@ -166,8 +173,7 @@ impl Ruleset for Cram {
     }
 
     fn moves(&self, board: &Board, visit: &mut impl Visitor<Board>) -> Visit {
-        let lay = |domino| visit(Move::to(&board.covered(domino)).label(&|| label(domino)));
-        board.dominoes().try_for_each(lay)
+        board.dominoes().try_for_each(|domino| lay(board, domino, visit))
     }
 
     fn write(&self, board: &Board, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -176,6 +182,24 @@ impl Ruleset for Cram {
 
     fn noun(&self, _: &Board) -> &'static str {
         "board"
+    }
+
+    fn scene(&self, board: &Board) -> Result<Option<Scene>> {
+        lesson::scene(board).map(Some)
+    }
+
+    fn read_move(
+        &self,
+        board: &Board,
+        words: &MoveWords,
+        visit: &mut impl Visitor<Board>,
+    ) -> Shortcut {
+        let Some(domino) = lesson::typed_domino(board, words)? else { return Ok(false) };
+        lay(board, domino, visit).map(|()| true)
+    }
+
+    fn lesson(&self, board: &Board, play: Play, _: &mut Context) -> Result<Option<Lesson>> {
+        Ok(lesson::lesson(board).filter(|_| play == Play::Normal))
     }
 
     fn simplify(&self, board: &Board, part: &mut impl FnMut(&Board)) {

@@ -23,3 +23,36 @@ fn every_frame_that_holds_a_board_gives_the_same_nimber() {
         assert_eq!(answer_in(&mut wide, &board, Question::Nimber, &meter), narrow, "{board}");
     }
 }
+
+#[test]
+fn a_domino_can_be_typed_in_several_ways() {
+    let board = Board::empty(3, 4).covered([(0, 0), (0, 1)]);
+    let read = |text| lesson::typed_domino(&board, &MoveWords::new(text).unwrap());
+    for text in ["row 2, column 3, down", "2 3 v", "c3 r2 d", "3 3 to 2 3"] {
+        assert_eq!(read(text), Ok(Some([(1, 2), (2, 2)])), "{text}");
+    }
+    for (text, reason) in
+        [("1 2 h", "row 1, column 2"), ("3 1 d", "row 4"), ("2 2 3 3", "side by side")]
+    {
+        assert!(read(text).unwrap_err().message().contains(reason), "{text}");
+    }
+    assert_eq!(read("2 3"), Ok(None));
+}
+
+#[test]
+fn the_mirror_argument_is_given_only_where_it_is_right() {
+    let (mut frames, meter) = (Frames::default(), Meter::new(Budget::new()));
+    let mut given = 0;
+    for whole in [Board::empty(3, 3), Board::empty(3, 4), Board::empty(4, 3), Board::empty(2, 4)] {
+        for board in (0..=whole.free).map(|free| Board { free, ..whole }) {
+            let Some(lesson) = lesson::lesson(&board) else { continue };
+            let opening = &lesson.steps[0].text;
+            let named = board.dominoes().find(|&domino| opening.contains(&label(domino)));
+            assert_eq!(named.is_none(), opening.contains("second player wins"), "{board}");
+            let lost = named.map_or(board, |domino| board.covered(domino));
+            assert_eq!(frames.answer(&lost, Question::Nimber, &meter), Ok(0), "{board}");
+            given += 1;
+        }
+    }
+    assert_eq!(given, 16 + 64 + 64 + 16);
+}

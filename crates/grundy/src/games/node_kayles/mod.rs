@@ -1,6 +1,7 @@
 //! Node Kayles: take a vertex of a graph, together with its neighbours.
 
 mod network;
+mod picture;
 mod subgraphs;
 mod symmetry;
 
@@ -14,11 +15,13 @@ use super::registry::{Call, Entry};
 use crate::engine::search::bitboard::{self, Question, Searched, Solved};
 use crate::engine::search::bits::Bits;
 use crate::error::Result;
+use crate::explain::steps::{Lesson, Step};
 use crate::position::Position;
 use crate::ruleset::Ruleset;
 use crate::ruleset::context::Context;
 use crate::ruleset::meter::Meter;
 use crate::ruleset::moves::{Move, Shortcut, Visit, Visitor};
+use crate::ruleset::scene::Scene;
 use crate::syntax::graph::Kind;
 use crate::value::{Outcome, Play};
 use network::{Family, Network};
@@ -39,7 +42,7 @@ pub(super) const NODE_KAYLES: Entry = Entry {
 /// How many graphs keep their tables.
 const GRAPHS_KEPT: usize = 4;
 
-/// With more vertices than this in a part of a grid, a search of every move takes hours.
+/// With more vertices than this in a part, a search of every move can take hours.
 const MOST_VERTICES_TO_LIST: u32 = 64;
 
 fn sample(rng: &mut Rng) -> String {
@@ -89,6 +92,10 @@ impl Remains {
     }
 }
 
+fn label(network: &Network, vertex: usize) -> String {
+    format!("take {}", network.names[vertex])
+}
+
 enum Engine {
     Narrow(Solved<Subgraphs<u64>>),
     Wide(Solved<Subgraphs<u128>>),
@@ -136,8 +143,7 @@ impl Searched for NodeKayles {
     }
 
     fn is_vast(&self, remains: &Remains) -> bool {
-        matches!(remains.network.family, Some(Family::Grid(4.., 4..)))
-            && remains.parts().any(|part| part.count() > MOST_VERTICES_TO_LIST)
+        remains.parts().any(|part| part.count() > MOST_VERTICES_TO_LIST)
     }
 }
 
@@ -149,10 +155,10 @@ impl Ruleset for NodeKayles {
     }
 
     fn moves(&self, remains: &Remains, visit: &mut impl Visitor<Remains>) -> Visit {
-        let Network { names, neighbours, .. } = &*remains.network;
+        let network = &*remains.network;
         remains.left.members().map(|vertex| vertex as usize).try_for_each(|vertex| {
-            let after = remains.with(remains.left & !neighbours[vertex] & !(1 << vertex));
-            visit(Move::to(&after).label(&|| format!("take {}", names[vertex])))
+            let after = remains.with(remains.left & !network.neighbours[vertex] & !(1 << vertex));
+            visit(Move::to(&after).label(&|| label(network, vertex)))
         })
     }
 
@@ -162,6 +168,19 @@ impl Ruleset for NodeKayles {
 
     fn noun(&self, _: &Remains) -> &'static str {
         "graph"
+    }
+
+    fn scene(&self, remains: &Remains) -> Result<Option<Scene>> {
+        picture::scene(remains).map(Some)
+    }
+
+    fn lesson(&self, remains: &Remains, play: Play, cx: &mut Context) -> Result<Option<Lesson>> {
+        const PAIRING: &str = "The second player wins by symmetry. Each part of the graph is either \
+            matched with a part that plays the same, or maps onto itself so that every vertex swaps \
+            with one that is not its neighbour. Whatever vertex is taken, its partner is still \
+            there, and taking that restores the symmetry.";
+        let paired = play == Play::Normal && self.ask(remains, Question::PlainlyIs(0), cx)? == 1;
+        Ok(paired.then(|| Lesson::whole(vec![Step::new("mirror", PAIRING)])))
     }
 
     fn simplify(&self, remains: &Remains, part: &mut impl FnMut(&Remains)) {

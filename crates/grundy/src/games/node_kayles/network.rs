@@ -6,6 +6,7 @@ use std::hash::{Hash, Hasher};
 use crate::engine::search::bits::Bits;
 use crate::error::{Error, Result, shorten};
 use crate::games::arguments::{Argument, Given};
+use crate::games::files::quote;
 use crate::suggest::did_you_mean;
 use crate::syntax::graph::Graph;
 
@@ -182,16 +183,17 @@ impl Network {
         if let Some(family) = self.family.filter(|_| among == self.vertices()) {
             return write!(f, "{family}");
         }
-        // Names from a file may hold the notation's own marks. Then numbers stand for them all.
-        let is_plain = |name: &String| {
-            !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || c == '_')
+        // A slash would make the text a file's name. With such a name, numbers stand for them all.
+        let unwritable = |c: char| c.is_control() || matches!(c, '/' | '\\' | '"');
+        let numbered = self.names.iter().any(|name| name.is_empty() || name.contains(unwritable));
+        let name = |vertex: usize| match &self.names[vertex] {
+            _ if numbered => vertex.to_string(),
+            plain if plain.chars().all(|c| c.is_ascii_alphanumeric() || c == '_') => plain.clone(),
+            odd => format!("\"{odd}\""),
         };
-        let plain = self.names.iter().all(is_plain);
-        let name =
-            |vertex: usize| if plain { self.names[vertex].clone() } else { vertex.to_string() };
         let edges = self.edges(among).map(|(low, high)| format!("{}-{}", name(low), name(high)));
         let lone = among.members().filter(|&vertex| self.neighbours[vertex as usize] & among == 0);
         let items: Vec<String> = edges.chain(lone.map(|vertex| name(vertex as usize))).collect();
-        write!(f, "\"{}\"", items.join(","))
+        f.write_str(&quote(&items.join(",")))
     }
 }

@@ -1,0 +1,130 @@
+//! Draws what is left of a graph, with each vertex where it was in the whole graph.
+
+use std::f64::consts::TAU;
+
+use super::network::{Family, Network};
+use super::{Remains, label};
+use crate::engine::search::bits::Bits;
+use crate::error::Result;
+use crate::ruleset::scene::{Figure, Scene};
+
+type Point = [f64; 2];
+
+/// The usual length of an edge, and the least distance between vertices, in cells.
+const EDGE: f64 = 1.8;
+const CLOSEST: f64 = 1.1;
+
+/// A layout that is wider than this, in cells, gives way to a circle.
+const WIDEST: f64 = 80.0;
+
+pub(super) fn scene(Remains { left, network }: &Remains) -> Result<Scene> {
+    let points = layout(network);
+    let side = |axis: usize| points.iter().fold(0.0, |most, point| point[axis].max(most));
+    let mut scene = Scene::new(side(0).ceil() as u64 + 1, side(1).ceil() as u64 + 1)?;
+    for (low, high) in network.edges(*left) {
+        scene.add(Figure::Line(points[high]), points[low], "");
+    }
+    let (mut shapes, mut lines) = (vec![0; points.len()], Vec::new());
+    for vertex in left.members().map(|vertex| vertex as usize) {
+        shapes[vertex] = scene.add(Figure::Vertex, points[vertex], &network.names[vertex]);
+    }
+    for vertex in left.members().map(|vertex| vertex as usize) {
+        let neighbours = || (network.neighbours[vertex] & left).members().map(|n| n as usize);
+        let taken = neighbours().chain([vertex]).map(|taken| shapes[taken]);
+        scene.place(label(network, vertex), shapes[vertex], taken);
+        let names: Vec<&str> = neighbours().map(|other| &network.names[other][..]).collect();
+        lines.push(match &names[..] {
+            [] => format!("{} stands alone", network.names[vertex]),
+            names => format!("{} joins {}", network.names[vertex], names.join(", ")),
+        });
+    }
+    scene.words = Some(lines.join("\n"));
+    Ok(scene)
+}
+
+/// A place for each vertex, no two too close, with the least coordinates 0.
+fn layout(network: &Network) -> Vec<Point> {
+    let order = network.names.len();
+    let mut points = match network.family {
+        Some(Family::Cycle(_) | Family::Complete(_)) => ring(order, radius(order)),
+        Some(Family::Path(_)) if order as f64 * EDGE <= WIDEST => {
+            (0..order).map(|vertex| [vertex as f64 * EDGE, 0.0]).collect()
+        }
+        Some(Family::Petersen(n, _)) => [ring(n, radius(n) + EDGE), ring(n, radius(n))].concat(),
+        Some(Family::Grid(rows, columns)) if rows.max(columns) as f64 * EDGE <= WIDEST => {
+            let cell =
+                |v| if rows < columns { [v / rows, v % rows] } else { [v % columns, v / columns] };
+            (0..order).map(|vertex| cell(vertex).map(|index| index as f64 * EDGE)).collect()
+        }
+        _ => relaxed(network).unwrap_or_else(|| ring(order, radius(order))),
+    };
+    for axis in 0..2 {
+        let least = points.iter().fold(f64::INFINITY, |least, point| point[axis].min(least));
+        // Rounding keeps the picture the same on every machine.
+        points
+            .iter_mut()
+            .for_each(|point| point[axis] = ((point[axis] - least) * 100.0).round() / 100.0);
+    }
+    points
+}
+
+fn radius(count: usize) -> f64 {
+    (count as f64 * 1.3 / TAU).max(EDGE)
+}
+
+/// Points round a circle, clockwise from the top.
+fn ring(count: usize, radius: f64) -> Vec<Point> {
+    let angles = (0..count).map(|index| TAU * index as f64 / count as f64);
+    angles.map(|angle| [radius * angle.sin(), -radius * angle.cos()]).collect()
+}
+
+/// The number of edges between each two vertices; for those with no path, a little over the most.
+fn distances(network: &Network) -> Vec<Vec<f64>> {
+    let order = network.names.len();
+    let mut distances = vec![vec![f64::INFINITY; order]; order];
+    for (start, distances) in distances.iter_mut().enumerate() {
+        let (mut seen, mut edge, mut steps) = (0u128, 1u128 << start, 0.0);
+        while edge != 0 {
+            edge.members().for_each(|vertex| distances[vertex as usize] = steps);
+            let reached = edge.members().fold(0, |set, v| set | network.neighbours[v as usize]);
+            (seen, steps) = (seen | edge, steps + 1.0);
+            edge = reached & !seen;
+        }
+    }
+    let finite = distances.iter().flatten().filter(|distance| distance.is_finite());
+    let apart = finite.fold(0.0, |most, distance| distance.max(most)) + 1.0;
+    distances.iter_mut().flatten().for_each(|distance| *distance = distance.min(apart));
+    distances
+}
+
+/// Nudges each pair of vertices toward their distance in the graph, ever more gently.
+fn relaxed(network: &Network) -> Option<Vec<Point>> {
+    const ROUNDS: i32 = 60;
+    let (order, distances) = (network.names.len(), distances(network));
+    let mut points = ring(order, radius(order));
+    let mut pairs: Vec<_> = (0..order).flat_map(|a| (0..a).map(move |b| (a, b))).collect();
+    let gap =
+        |points: &[Point], (a, b): (usize, usize)| [0, 1].map(|i| points[a][i] - points[b][i]);
+    let (mut rng, strongest) = (fastrand::Rng::with_seed(0), (order * order) as f64);
+    for round in 0..=ROUNDS {
+        let strength = strongest * (0.02 / strongest).powf(f64::from(round) / f64::from(ROUNDS));
+        rng.shuffle(&mut pairs);
+        for &(a, b) in &pairs {
+            let (gap, wanted) = (gap(&points, (a, b)), distances[a][b]);
+            let length = gap[0].hypot(gap[1]).max(1e-6);
+            let pull =
+                (strength / wanted.powi(2)).min(1.0) * (length - wanted * EDGE) / length / 2.0;
+            for axis in 0..2 {
+                points[a][axis] -= pull * gap[axis];
+                points[b][axis] += pull * gap[axis];
+            }
+        }
+    }
+    // Turn the two farthest vertices level, and spread the picture until the nearest are apart.
+    let length = |pair: &(usize, usize)| gap(&points, *pair)[0].hypot(gap(&points, *pair)[1]);
+    let farthest = pairs.iter().max_by(|a, b| length(a).total_cmp(&length(b)))?;
+    let spread = pairs.iter().fold(1.0, |spread: f64, pair| spread.max(CLOSEST / length(pair)));
+    let [cos, sin] = gap(&points, *farthest).map(|part| part / length(farthest) * spread);
+    let turned = points.iter().map(|[x, y]| [x * cos + y * sin, y * cos - x * sin]);
+    (spread * length(farthest) <= WIDEST).then(|| turned.collect())
+}
