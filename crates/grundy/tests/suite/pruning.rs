@@ -194,6 +194,8 @@ fn families_are_the_graphs_that_they_name() {
         "petersen(4,2)",
         "complete(3)",
         "path(1)",
+        "\"x-y,Bw\"",
+        "\"x-y,digraph,graph-strict\"",
         r#""\"a b\"-\"c-d\",\"c-d\"-\"x,y\",\"f.g\",é""#,
         "\"\"",
         "\"Bw\"",

@@ -131,6 +131,12 @@ impl fmt::Display for Family {
     }
 }
 
+/// Whether a name needs no quotes. Some words would make the text read as DOT.
+fn is_plain(name: &str) -> bool {
+    name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
+        && !["graph", "digraph", "strict"].iter().any(|word| name.eq_ignore_ascii_case(word))
+}
+
 impl Network {
     pub(super) fn of_family(family: Family) -> Network {
         let vertices = 0..family.order();
@@ -188,12 +194,19 @@ impl Network {
         let numbered = self.names.iter().any(|name| name.is_empty() || name.contains(unwritable));
         let name = |vertex: usize| match &self.names[vertex] {
             _ if numbered => vertex.to_string(),
-            plain if plain.chars().all(|c| c.is_ascii_alphanumeric() || c == '_') => plain.clone(),
+            plain if is_plain(plain) => plain.clone(),
             odd => format!("\"{odd}\""),
         };
         let edges = self.edges(among).map(|(low, high)| format!("{}-{}", name(low), name(high)));
         let lone = among.members().filter(|&vertex| self.neighbours[vertex as usize] & among == 0);
-        let items: Vec<String> = edges.chain(lone.map(|vertex| name(vertex as usize))).collect();
+        let mut items: Vec<String> =
+            edges.chain(lone.map(|vertex| name(vertex as usize))).collect();
+        // With no edge, one word may read as graph6 and quoted names as CSV. A loop prevents both.
+        let word = matches!(&items[..], [only] if only.len() > 1 && only.parse::<u64>().is_err());
+        if self.edges(among).next().is_none() && (word || items.iter().any(|item| !is_plain(item)))
+        {
+            items[0] = format!("{0}-{0}", items[0]);
+        }
         f.write_str(&quote(&items.join(",")))
     }
 }
