@@ -40,6 +40,10 @@ fn max_moves_cuts_the_list_and_says_so() {
     let answer = |most| grundy(&["solve", "nim(7,4,5)", "--json", "--max-moves", most]).json();
     assert_eq!(answer("2")["winning_moves"].as_array().unwrap().len(), 2);
     assert_eq!(answer("2")["winning_moves_complete"], false);
+    assert_eq!(
+        grundy(&["solve", "chomp(50x70)", "--json", "--max-moves", "0"]).json()["outcome"],
+        "N"
+    );
     assert_eq!(answer("3")["winning_moves_complete"], true);
 }
 

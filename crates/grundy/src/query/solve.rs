@@ -159,6 +159,10 @@ pub(super) fn list_winning_moves(
     most: usize,
     cx: &mut Context,
 ) -> Result<(Vec<ListedMove>, bool)> {
+    // Under normal play a win has a winning move, so there is no need to look for one.
+    if most == 0 && verdict.outcome == Outcome::N && verdict.play == Play::Normal {
+        return Ok((Vec::new(), false));
+    }
     let (namer, meter) = (MoveNamer::new(position), cx.meter);
     let (mut moves, mut lease) = (Vec::new(), meter.lease());
     let complete = winning_moves(position, verdict, cx, &mut |index, option| {
