@@ -140,7 +140,7 @@ impl Window {
         let takes = windowed_takes(&rules)?;
         let recent = SplitKernel::window(&takes, trail.horizon);
         let mut kernel = SplitKernel::new(takes, Tuning::new(meter), meter);
-        with_cells!(&values.cells, cells => kernel.confine(trail.space, trail.horizon, cells, meter)?);
+        with_cells!(&values.cells, cells => kernel.confine(trail.space, trail.horizon, (cells, trail.tally.top()), meter)?);
         let mut lease = meter.lease();
         lease.resize(2 * trail.landmark.len() as u64)?;
         let values = Values::new(meter);
@@ -172,7 +172,10 @@ impl Window {
             self.trail.dropped += spare as u64;
             self.kernel.forget(spare);
         }
-        self.values.extend(&mut self.kernel, self.values.len() + size, meter)?;
+        let outcome = self.values.extend(&mut self.kernel, self.values.len() + size, meter);
+        // A value with a new highest bit may have widened the mask.
+        self.trail.space = self.kernel.space().unwrap_or(self.trail.space);
+        outcome?;
         let findings = || (self.trail.tally.top(), self.kernel.last_rare());
         pace.lap(size, self.len() - 1, &self.rules, findings, meter);
         Ok(())

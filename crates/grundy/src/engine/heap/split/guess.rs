@@ -75,6 +75,11 @@ impl Guesser {
         self.rare.last().map_or(0, |&(heap, _)| heap)
     }
 
+    /// Adds to the mask a bit above it that no value has had. Ranks stay as they are.
+    pub(super) fn widen_mask(&mut self, bit: usize) {
+        self.space.mask |= bit;
+    }
+
     /// Records a rare heap, later than all so far.
     pub(super) fn add_rare(&mut self, heap: usize, value: usize) -> Result<()> {
         if u32::try_from(heap + self.takes.most()).is_err() {

@@ -59,6 +59,8 @@ struct Crew {
     spare: Option<Checker>,
     /// No value so far, right or wrong, is larger.
     top: usize,
+    /// The largest verified value.
+    sure_top: usize,
 }
 
 impl Crew {
@@ -148,6 +150,7 @@ impl SplitKernel {
         let len = values.len();
         self.tally.add(&values[self.tally.heaps() as usize..], meter)?;
         self.crew.top = self.crew.top.max(self.tally.top());
+        self.crew.sure_top = self.tally.top();
         let (space, rare) = Space::best(self.tally.counts(), takes);
         let (rare, top) = (rare as usize, self.crew.top);
         let recent = (len / 8).min(1 << 20);
@@ -183,6 +186,11 @@ impl SplitKernel {
         Ok(())
     }
 
+    /// The sparse space, while values are being guessed.
+    pub(super) fn space(&self) -> Option<Space> {
+        self.guesser.as_ref().map(Guesser::space)
+    }
+
     /// The last rare heap, while values are being guessed.
     pub(super) fn last_rare(&self) -> Option<usize> {
         self.guesser.as_ref().map(Guesser::last_rare)
@@ -194,10 +202,11 @@ impl SplitKernel {
         &mut self,
         space: Space,
         horizon: usize,
-        values: &[C],
+        (values, dropped_top): (&[C], usize),
         meter: &Meter,
     ) -> Result<()> {
         self.crew.note(values);
+        self.crew.sure_top = dropped_top.max(values.iter().copied().max().map_or(0, C::index));
         self.start_guessing(space, space.rare_heaps(&values[..=horizon], 1), values, meter)?;
         (self.context.horizon, self.review_at) = (Some(horizon), usize::MAX);
         Ok(())

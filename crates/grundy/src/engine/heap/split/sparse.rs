@@ -69,15 +69,12 @@ impl<C: Cell> Rounds<'_, C> {
 
             let refutation = self.round(count, cost, &mut guesses)?;
             if let Some(Refutation { heap, value }) = refutation {
-                self.verified = heap;
                 self.roll_back(heap);
-                self.context.trust_refutation(value)?;
-                self.guesser.add_rare(heap, value)?;
-                self.values.push(C::new(value));
-                self.verified += 1;
+                self.accept();
+                self.correct(heap, value)?;
                 continue;
             }
-            self.verified = self.values.len();
+            self.accept();
             if guesses.is_empty() && count > 0 {
                 return Ok(Stop::Overflow);
             }
@@ -102,7 +99,7 @@ impl<C: Cell> Rounds<'_, C> {
         let settled = Search { values: &values[..self.verified], ..search };
         let space = self.guesser.space();
         self.crew.muster(helpers.max(1), settled, space, context.tuning)?;
-        let Crew { members, spare, top } = &mut *self.crew;
+        let Crew { members, spare, top, .. } = &mut *self.crew;
         let verification = Verification::new(search, self.verified);
         if helpers == 0 {
             let refutation = verification.work(&mut members[0])?;
@@ -132,6 +129,28 @@ impl<C: Cell> Rounds<'_, C> {
         let refutations =
             theirs.into_iter().chain([mine, rest]).collect::<Result<Vec<_>, Error>>()?;
         Ok(refutations.into_iter().flatten().min())
+    }
+
+    /// Counts all values as verified.
+    fn accept(&mut self) {
+        let top = self.values[self.verified..].iter().copied().max().map_or(0, C::index);
+        (self.crew.sure_top, self.verified) = (self.crew.sure_top.max(top), self.values.len());
+    }
+
+    /// Gives the next heap the rare value that refuted its guess.
+    fn correct(&mut self, heap: usize, value: usize) -> Result<()> {
+        if value.is_power_of_two() && value > self.crew.sure_top.max(self.guesser.space().mask) {
+            // No earlier value has this bit. So no split at all is worth it, and the mask can take
+            // the bit, which makes the value common and changes nothing before.
+            self.guesser.widen_mask(value);
+            self.crew.dismiss();
+        } else {
+            self.context.trust_refutation(value)?;
+            self.guesser.add_rare(heap, value)?;
+        }
+        self.values.push(C::new(value));
+        self.accept();
+        Ok(())
     }
 
     fn roll_back(&mut self, heap: usize) {

@@ -139,3 +139,14 @@ fn a_windowed_run_stops_where_it_needs_heaps_that_are_gone() {
     assert!(failure("0.127", 20_000).contains("heap 27106 has a rare value"));
     assert!(failure("0.16", 20_000).contains("needs heaps that were not kept"));
 }
+
+#[test]
+fn a_value_with_a_new_highest_bit_widens_the_mask_of_a_windowed_run() {
+    let (rules, meter) = (code("0.56"), meter());
+    let run = |to, window| {
+        survey(&rules, Plan { to: Some(to), window, ..Plan::default() }, &meter).unwrap().summary
+    };
+    let (early, late) = (run(22_000, None), run(24_000, Some(3_000)));
+    assert!(early.max_value.ilog2() < late.max_value.ilog2());
+    assert_eq!(late, run(24_000, None));
+}
