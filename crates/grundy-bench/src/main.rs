@@ -8,6 +8,7 @@ mod graphs;
 mod harness;
 mod heaps;
 mod published;
+mod quotients;
 mod rules;
 
 use anyhow::{Result, bail};
@@ -18,6 +19,7 @@ type Suite = fn(&[String]) -> Result<()>;
 const SUITES: &[(&str, Suite)] = &[
     ("everyday", everyday::suite),
     ("heaps", heaps::suite),
+    ("quotients", quotients::suite),
     ("graphs", graphs::suite),
     ("chomp", chomp::suite),
     ("cram", cram::suite),

@@ -6,6 +6,7 @@ mod games;
 mod graph;
 mod period;
 mod play;
+mod quotient;
 mod solve;
 mod table;
 mod value;
@@ -25,6 +26,7 @@ pub enum Command {
     Draw(draw::Draw),
     Graph(graph::Graph),
     Period(period::Period),
+    Quotient(quotient::Quotient),
     Games(games::Games),
 }
 
@@ -39,6 +41,7 @@ impl Command {
             Command::Period(command) => command.run(session),
             Command::Play(command) => command.run(session),
             Command::Draw(command) => command.run(session),
+            Command::Quotient(command) => command.run(session),
             Command::Games(command) => command.run(session),
         }
     }

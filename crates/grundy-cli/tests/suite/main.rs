@@ -4,6 +4,7 @@ mod graph;
 mod manual;
 mod period;
 mod play;
+mod quotient;
 mod solve;
 mod table;
 

@@ -5,6 +5,7 @@ pub(crate) mod draw;
 pub(crate) mod graph;
 pub(crate) mod moves;
 pub(crate) mod period;
+pub(crate) mod quotient;
 pub(crate) mod solve;
 pub(crate) mod solver;
 pub(crate) mod table;

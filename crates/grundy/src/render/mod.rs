@@ -12,5 +12,6 @@ pub(crate) mod graph_svg;
 mod graph_tests;
 mod period;
 mod picture;
+mod quotient;
 pub(crate) mod solution;
 pub(crate) mod table;

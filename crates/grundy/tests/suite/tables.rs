@@ -340,7 +340,7 @@ fn each_format_has_its_layout() {
     assert_eq!(written(sequence, only_losing(Play::Normal), TableFormat::Bfile), "1 3\n2 6\n");
     assert_eq!(
         written("nim(n) for n in 0..1", Play::Misere, TableFormat::Csv),
-        "n,outcome,misere_nimber\n0,N,1\n1,P,0\n"
+        "n,outcome,misere_nimber,genus\n0,N,1,0^120\n1,P,0,1^031\n"
     );
     let long = written("nim(n) for n in 1..70000", Play::Normal, TableFormat::Text);
     assert_eq!(long.lines().filter(|line| line.starts_with(' ')).count(), 70001);

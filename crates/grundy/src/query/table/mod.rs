@@ -12,7 +12,8 @@ use serde::Serialize;
 use super::moves::ListedMove;
 use super::solve::{STEPS_FOR_VALUE, cheap_value, list_winning_moves};
 use super::solver::Solver;
-use super::value::{misere_nimber, value};
+use super::value::value;
+use crate::engine::misere;
 use crate::engine::verdict::{Verdict, judge};
 use crate::error::{Error, ErrorKind, Result};
 use crate::position::{Component, Position};
@@ -249,10 +250,12 @@ fn add_value(row: &mut Row, position: &Position, play: Play, cx: &mut Context) -
         row.nimber = row.value.as_ref().and_then(Value::nimber);
         return Ok(());
     }
-    match misere_nimber(position, cx) {
+    match misere::genus(position.components(), cx) {
         // A game that can cycle has a misère outcome, and no misère nimber.
         Err(error) if error.is_cycle() => Ok(()),
-        nimber => nimber.map(|nimber| row.misere_nimber = Some(nimber)),
+        genus => genus.map(|genus| {
+            (row.misere_nimber, row.genus) = (Some(genus.misere_nimber()), Some(genus.to_string()));
+        }),
     }
 }
 

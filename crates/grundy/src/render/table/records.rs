@@ -23,7 +23,7 @@ impl Csv {
             self.heading.variables.iter().for_each(|name| out.extend([name, ","]));
             out.push_str(match (self.heading.show, self.heading.play) {
                 (Show::Value, Play::Normal) => "outcome,value,nimber\n",
-                (Show::Value, Play::Misere) => "outcome,misere_nimber\n",
+                (Show::Value, Play::Misere) => "outcome,misere_nimber,genus\n",
                 (Show::Outcome, _) => "outcome\n",
                 (Show::Moves, _) => "outcome,winning_moves\n",
             });
@@ -52,6 +52,9 @@ impl Layout for Csv {
                 row.value.iter().for_each(|value| text_field(&value.to_string(), out));
                 out.push(',');
                 out.extend(row.number().map(|nimber| nimber.to_string()));
+                if self.heading.play == Play::Misere {
+                    text_field(row.genus.as_deref().unwrap_or_default(), out);
+                }
             }
             Show::Moves => text_field(&moves_text(row), out),
             Show::Outcome => {}
