@@ -1,4 +1,4 @@
-//! The two things that the search wants from the processor and safe Rust does not offer.
+//! What the search wants from the processor and safe Rust does not offer.
 
 #![allow(unsafe_code)]
 
@@ -38,4 +38,22 @@ pub(super) fn prefetch<T>(item: &T) {
         _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(item).cast());
     }
     let _ = item;
+}
+
+/// Asks for huge pages behind memory that is not yet touched. With small ones, nearly every probe of
+/// a large table also misses the cache of page addresses.
+pub(super) fn prefer_huge_pages<T>(memory: &mut [std::mem::MaybeUninit<T>]) {
+    #[cfg(target_os = "linux")]
+    {
+        const HUGE_PAGE: usize = 2 << 20;
+        let start = memory.as_mut_ptr().cast::<u8>();
+        let skipped = start.align_offset(HUGE_PAGE);
+        if let Some(length) = size_of_val(memory).checked_sub(skipped) {
+            let (start, length) = (start.wrapping_add(skipped), length / HUGE_PAGE * HUGE_PAGE);
+            // SAFETY: the range lies within `memory`, and this advice changes none of its contents.
+            // If the kernel declines, small pages serve as before.
+            unsafe { libc::madvise(start.cast(), length, libc::MADV_HUGEPAGE) };
+        }
+    }
+    let _ = memory;
 }

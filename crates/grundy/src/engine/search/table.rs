@@ -80,6 +80,7 @@ impl<K: Bits> Table<K> {
         lease.resize(count * BUCKET_BYTES)?;
         let (mut buckets, count) = (Vec::new(), usize::try_from(count).unwrap_or(usize::MAX));
         buckets.try_reserve_exact(count).map_err(|_| out_of_memory())?;
+        super::cpu::prefer_huge_pages(buckets.spare_capacity_mut());
         while buckets.len() < count {
             meter.check()?;
             buckets.resize_with(count.min(buckets.len() + (1 << 16)), Bucket::default);

@@ -13,7 +13,8 @@ fn arms(bar: &Bar) -> Option<(u64, u64)> {
     bar.rows().nth(1).is_none_or(|second| second == 1).then(|| (bar.width() - 1, bar.height() - 1))
 }
 
-/// The closed form for two rows.
+/// The closed form for two rows. That it is the mex of the options, at every size, is a statement of
+/// linear arithmetic, which the solver Z3 confirms.
 fn two_row_nimber(top: u64, bottom: u64) -> u128 {
     let (top, bottom) = (u128::from(top), u128::from(bottom));
     if (top - bottom) % 2 == 0 {
