@@ -39,9 +39,9 @@ impl Nimbers {
             let worth_keeping = area(roomy) <= 4.0 * (area(exact) + self.values.len() as f64);
             let steps = |size: (usize, usize)| area(size) * (1.0 + size.0 as f64 / 256.0);
             meter.afford(steps(exact))?;
-            if !(worth_keeping && meter.afford(steps(roomy)).is_ok() && self.fill(roomy, meter)?)
-                && !self.fill(exact, meter)?
-            {
+            let try_roomy = worth_keeping && meter.afford(steps(roomy)).is_ok();
+            let filled = (try_roomy && self.fill(roomy, meter)?) || self.fill(exact, meter)?;
+            if !filled {
                 return Ok(None);
             }
         }

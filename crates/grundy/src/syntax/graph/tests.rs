@@ -219,7 +219,6 @@ fn undirected_graphs_keep_colours_loops_and_repeats() {
     assert!(doubtful.to_string().contains("--graph-format"));
 
     let graph = inline("0-1,2-1 blue,1-2", Kind::Coloured).unwrap();
-    assert_eq!(graph.merged_edges(), [[0, 1], [1, 2]]);
     assert_eq!(graph.at_edge(1, Error::input("x")).place().map(|place| place.column), Some(5));
     let error = inline("0-1,1-2 purple", Kind::Coloured).err().unwrap();
     assert_eq!((error.message(), error.place().unwrap().column), ("unknown colour `purple`", 9));

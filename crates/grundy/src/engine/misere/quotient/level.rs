@@ -133,8 +133,9 @@ impl Level {
     /// The set whose terms are `terms`, over and over.
     pub(super) fn repeating(&mut self, terms: &[Set], below: &Level, meter: &Meter) -> Result<Set> {
         meter.tick(1 + terms.len() as u64 / 2)?;
-        let repeats =
-            |&by: &usize| terms.len() % by == 0 && terms[by..] == terms[..terms.len() - by];
+        let repeats = |&by: &usize| {
+            terms.len().is_multiple_of(by) && terms[by..] == terms[..terms.len() - by]
+        };
         let period = (1..=terms.len() / 2).find(repeats).unwrap_or(terms.len());
         let mut rotation = SmallVec::from_slice(&terms[..period]);
         if let Some(&set) = self.by_period.get(&rotation) {
