@@ -117,7 +117,7 @@ fn cram_boards_have_their_published_values() {
     for row in data_rows(include_str!("../data/cram.tsv")) {
         let [rows, columns, value] = [0, 1, 3].map(|field| row[field].parse::<u64>().unwrap());
         let (text, cells) = (format!("cram({rows}x{columns})"), rows * columns);
-        if row[2] == "misere" && cells <= 21 {
+        if row[2] == "misere" {
             let position = solver.parse(&text).unwrap();
             assert_eq!(solver.value(&position, Play::Misere).unwrap().misere_nimber, Some(value));
         } else if row[2] == "normal" && (cells <= 33 || (rows | columns) % 2 == 0) {
