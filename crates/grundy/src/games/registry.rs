@@ -136,6 +136,10 @@ impl Registry {
         Registry { rules: Vec::new(), ..self.clone() }
     }
 
+    pub(crate) fn is_written_as_rules(&self, name: &Name) -> bool {
+        self.rules.iter().any(|(info, _)| info.name.eq_ignore_ascii_case(&name.text))
+    }
+
     fn added(&self) -> impl Iterator<Item = &(GameInfo, Arc<Build>)> {
         self.custom.iter().chain(&self.rules)
     }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde::{Serialize, Serializer};
 use smallvec::SmallVec;
 
-use super::code::{Loop, Number, Slot, Term};
+use super::code::{Loop, Number, Slot, Term, TermKind};
 use super::compile::Compiler;
 use super::machine::{Machine, Oracle};
 use crate::error::{Error, Result};
@@ -90,6 +90,13 @@ impl Family {
     /// The names of the variables, in the order of the `for` clauses.
     pub fn variables(&self) -> &[String] {
         &self.names
+    }
+
+    /// Whether every summand is a game written as rules, for which no theorem says who wins.
+    pub(crate) fn is_of_rules(&self) -> bool {
+        self.terms.iter().all(|term| {
+            matches!(&term.kind, TermKind::Call(name, _) if self.registry.is_written_as_rules(name))
+        })
     }
 
     pub(super) fn machine<'a>(&'a self, meter: &'a Meter) -> Machine<'a> {

@@ -306,7 +306,9 @@ fn rules_that_only_resemble_heap_games_keep_their_own_values() {
     let (mut rng, mut proved) = (Rng::with_seed(2), 0);
     for _ in 0..400 {
         let mut rule = || {
-            let mut pick = |choices: &[&'static str]| *rng.choice(choices).unwrap();
+            // Early choices are likelier, and make true heap games.
+            let mut pick =
+                |all: &[&'static str]| all[(0..3).map(|_| rng.usize(..all.len())).min().unwrap()];
             let leaves = pick(&[
                 "g(n - T)",
                 "g(n - T - a)",
@@ -345,7 +347,7 @@ fn rules_that_only_resemble_heap_games_keep_their_own_values() {
         let status = solver.period("g", &PeriodOptions::new().to(200)).unwrap().status;
         proved += usize::from(status == PeriodStatus::Proved);
     }
-    assert!(proved > 5, "only {proved} went to the heap engine");
+    assert!((20..380).contains(&proved), "{proved} went to the heap engine");
 }
 
 #[test]

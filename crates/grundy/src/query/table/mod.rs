@@ -14,6 +14,7 @@ use super::solve::{STEPS_FOR_VALUE, cheap_value, list_winning_moves};
 use super::solver::Solver;
 use super::value::value;
 use crate::engine::misere;
+use crate::engine::normal::nimber_of_sum;
 use crate::engine::verdict::{Verdict, judge};
 use crate::error::{Error, ErrorKind, Result};
 use crate::position::{Component, Position};
@@ -173,11 +174,12 @@ impl Solver {
         options.refuse_partizan_outcome()?;
         // A request that is run again must not repeat the rows that it has passed on.
         let mut passed_on = 0u64;
+        let direct = options.play == Play::Normal && family.is_of_rules();
         self.request(|cx| {
             let (mut tracker, mut cheap) = (Tracker::new(family, cx.meter), options.cheap_values);
             let (mut count, mut stop) = (0, None);
             each_prepared(family, options.need(), cx, |at, position, cx| {
-                let row = row(at, position, &options, &mut cheap, cx)?;
+                let row = row(at, position, &options, direct, &mut cheap, cx)?;
                 tracker.note(&row, position)?;
                 count += 1;
                 if count > passed_on && options.only.is_none_or(|only| only == row.outcome) {
@@ -194,11 +196,13 @@ impl Solver {
     }
 }
 
-/// `cheap` says whether values that were not asked for are still worth trying.
+/// `direct` says that no theorem could spare the search for a nimber, and `cheap` whether
+/// values that were not asked for are still worth trying.
 fn row(
     at: &Setting,
     position: &Position,
     options: &TableOptions,
+    direct: bool,
     cheap: &mut bool,
     cx: &mut Context,
 ) -> Result<Row> {
@@ -215,7 +219,13 @@ fn row(
         winning_moves_complete: None,
     };
     if options.show == Show::Value && options.only.is_none() {
-        add_value(&mut row, position, play, cx)?;
+        match direct.then(|| nimber_of_sum(position.components(), cx)) {
+            Some(Ok(nimber)) => {
+                (row.nimber, row.value) = (Some(nimber), Some(Value::Nimber(nimber)))
+            }
+            Some(Err(error)) if !error.is_cycle() => return Err(error),
+            _ => add_value(&mut row, position, play, cx)?,
+        }
         row.outcome = match row.number() {
             Some(nimber) => Outcome::from_mover_wins(nimber != 0),
             None => judge(position, play, cx)?.outcome,
@@ -286,8 +296,11 @@ pub(super) fn each_prepared(
     let meter = cx.meter;
     let (mut batch, mut components, mut lease) = (Vec::new(), 0, meter.lease());
     let (mut done, mut reported) = (0u64, meter.elapsed());
+    let announced = !family.is_of_rules();
     let mut answer = |batch: &mut Vec<(Setting, Position)>| -> Visit {
-        prepare(batch, need, cx)?;
+        if announced {
+            prepare(batch, need, cx)?;
+        }
         for (at, position) in batch.drain(..) {
             let going = cx.tick(8).and_then(|()| finished(each(&at, &position, cx)));
             if !going.map_err(|error| error.after(format_args!("the family stopped at {at}")))? {
@@ -308,7 +321,7 @@ pub(super) fn each_prepared(
         let bytes = components as u64 * BYTES_PER_COMPONENT;
         let roomy =
             components < 64 || bytes <= meter.memory_limit() / 16 && lease.resize(bytes).is_ok();
-        if components < BATCH && roomy {
+        if announced && components < BATCH && roomy {
             return Ok(());
         }
         components = 0;
