@@ -55,6 +55,10 @@ pub fn print_text(error: &Error, line: Option<usize>) {
         group = group.element(Level::HELP.with_name("hint").message(hint));
     }
     let text = Renderer::styled().render(&[group]);
+    // With no excerpt, the margin under the message would be a lone bar.
+    let is_margin = |line: &&str| anstream::adapter::strip_str(line).to_string().trim() == "|";
+    let lines = text.lines().filter(|line| error.place().is_some() || !is_margin(line));
+    let text = lines.collect::<Vec<_>>().join("\n");
     // If standard error is closed too, there is nobody left to tell.
     let _ = writeln!(anstream::stderr(), "{text}");
 }

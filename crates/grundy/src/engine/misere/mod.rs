@@ -47,10 +47,14 @@ fn try_for<T>(
     work: impl FnOnce(&mut Context) -> Result<T>,
 ) -> Result<Option<T>> {
     let (meter, method) = (cx.meter, cx.method);
-    let result = meter.attempt(steps, || work(cx))?;
+    let mut stopped = None;
+    let result = meter.attempt(steps, || work(cx).inspect_err(|e| stopped = Some(e.clone())))?;
     if result.is_none() {
         cx.method = method;
-        meter.check()?;
+        // If the clock stopped the work, its own error says how far it got.
+        meter.check().map_err(|late| {
+            stopped.filter(|error| error.message().starts_with(late.message())).unwrap_or(late)
+        })?;
     }
     Ok(result)
 }
@@ -109,7 +113,7 @@ pub(super) fn judge(components: &[Component], cx: &mut Context) -> Result<(bool,
             heaps = HeapSum::of(components)?;
         }
         if let Some(sum) = &heaps
-            && sum.cover(steps, cx)?
+            && sum.cover(steps, cx).map_err(|error| excuse(&heaps, error, cx))?
         {
             return Ok((!sum.is_lost(cx)?, Route::Misere(Theory::Quotient(sum.clone()))));
         }

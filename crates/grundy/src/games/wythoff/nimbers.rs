@@ -65,7 +65,9 @@ impl Nimbers {
         let mut in_diagonal = vec![0u64; rows * words];
         let mut in_column = vec![0u64; words];
         for column in 0..columns {
-            meter.tick((rows * (1 + rows / 256)) as u64)?;
+            let ticked = meter.tick((rows * (1 + rows / 256)) as u64);
+            ticked
+                .map_err(|error| error.after(format!("{column} of {columns} columns were done")))?;
             if column % (1 + (1 << 22) / rows) == 0 {
                 meter.report("columns of Wythoff's game", column as u64, Some(columns as u64), "");
             }
