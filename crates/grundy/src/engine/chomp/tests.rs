@@ -116,7 +116,6 @@ fn p_positions_are_as_many_as_published() {
 }
 
 #[test]
-#[ignore = "slow unless built with --release"]
 fn p_positions_of_large_bars_are_as_many_as_published() {
     assert_eq!(count_losers(&[16; 16], 2), 3_317_972);
     assert_eq!(count_losers(&[1000; 4], 2), 35_029_679);

@@ -104,7 +104,7 @@ impl Simd {
         small: &[C],
         large: &[C],
         wanted: &[u64],
-        scarce: bool,
+        #[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))] scarce: bool,
         hits: &mut [u16],
     ) -> usize {
         match self {
