@@ -43,6 +43,8 @@ pub struct Table {
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Shown {
+    /// With --misere
+    Genus,
     #[value(aliases = ["values", "nimber", "nimbers"])]
     Value,
     #[value(alias = "outcomes")]
@@ -82,12 +84,14 @@ impl Table {
     pub fn run(&self, session: &mut Session) -> Result {
         let family = session.solver.family(&self.family.text())?;
         let show = match (self.show, self.only) {
-            (Some(Shown::Value), _) | (None, None) => Show::Value,
+            (Some(Shown::Value | Shown::Genus), _) | (None, None) => Show::Value,
             (Some(Shown::Outcome), _) | (None, Some(_)) => Show::Outcome,
             (Some(Shown::Moves), _) => Show::Moves,
         };
-        let options =
-            TableOptions::new(self.convention.play()).show(show).max_moves(self.max_moves);
+        let options = TableOptions::new(self.convention.play())
+            .show(show)
+            .max_moves(self.max_moves)
+            .spell_genus(matches!(self.show, Some(Shown::Genus)));
         let options =
             self.only.into_iter().fold(options.cheap_values(session.json), TableOptions::only);
         match self.count || self.sum.is_some() {

@@ -91,3 +91,11 @@ fn the_computer_wins_misere_kayles_that_no_search_could() {
         run.stdout
     );
 }
+
+#[test]
+fn a_misere_table_can_show_the_genus() {
+    let table = ["table", "dawson(n) for n in 8..12", "--show", "genus"];
+    assert_eq!(grundy(&table).status, 2);
+    let text = grundy(&[&table[..], &["--misere"]].concat()).stdout;
+    assert!(text.contains("3^1431") && text.contains("2^0520"), "{text}");
+}

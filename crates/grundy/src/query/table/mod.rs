@@ -49,6 +49,7 @@ pub struct TableOptions {
     pub(crate) play: Play,
     pub(crate) show: Show,
     pub(crate) only: Option<Outcome>,
+    pub(crate) spell_genus: bool,
     max_moves: usize,
     cheap_values: bool,
 }
@@ -56,7 +57,20 @@ pub struct TableOptions {
 impl TableOptions {
     /// The value of every position.
     pub fn new(play: Play) -> TableOptions {
-        TableOptions { play, show: Show::Value, only: None, max_moves: 1000, cheap_values: false }
+        TableOptions {
+            play,
+            show: Show::Value,
+            only: None,
+            spell_genus: false,
+            max_moves: 1000,
+            cheap_values: false,
+        }
+    }
+
+    /// Whether text, Markdown and LaTeX show a misère value as its genus, not its misère nimber.
+    #[must_use]
+    pub fn spell_genus(self, spell_genus: bool) -> TableOptions {
+        TableOptions { spell_genus, ..self }
     }
 
     /// What to compute. The rest is filled in only where it comes free.

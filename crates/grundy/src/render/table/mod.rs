@@ -7,7 +7,7 @@ mod sheet;
 use std::fmt;
 
 use super::solution::{convention, winner};
-use crate::error::{Result, shorten};
+use crate::error::{Error, Result, shorten};
 use crate::query::period::PeriodStatus;
 use crate::query::table::count::Counts;
 use crate::query::table::pattern::Pattern;
@@ -65,7 +65,15 @@ impl TableWriter {
             play: options.play,
             show: options.show,
             only: options.only,
+            genus: options.spell_genus && options.show == Show::Value,
         };
+        if heading.genus
+            && (options.play == Play::Normal
+                || matches!(format, TableFormat::Bfile | TableFormat::Svg))
+        {
+            let error = Error::unsupported("a genus belongs to misère play, and is not one number");
+            return Err(error.with_hint("add `--misere`, and use text, csv, markdown or latex"));
+        }
         Ok(TableWriter(match format {
             TableFormat::Text => Box::new(Sheet::new(heading, Markup::Text)),
             TableFormat::Markdown => Box::new(Sheet::new(heading, Markup::Markdown)),
@@ -101,12 +109,14 @@ struct Heading {
     play: Play,
     show: Show,
     only: Option<Outcome>,
+    genus: bool,
 }
 
 impl Heading {
     /// What [`cell`](Self::cell) gives.
     fn quantity(&self) -> &'static str {
         match (self.show, self.play) {
+            _ if self.genus => "genus",
             (Show::Value, Play::Normal) => "nimber",
             (Show::Value, Play::Misere) => "misère nimber",
             _ => "outcome",
@@ -115,6 +125,7 @@ impl Heading {
 
     fn cell(&self, row: &Row) -> String {
         match (self.show, row.number(), &row.value) {
+            _ if self.genus => row.genus.clone().unwrap_or_else(|| row.outcome.to_string()),
             (Show::Value, Some(nimber), _) => nimber.to_string(),
             (Show::Value, None, Some(value)) => value.to_string(),
             _ => row.outcome.to_string(),
@@ -124,6 +135,7 @@ impl Heading {
     fn title(&self) -> String {
         let what = match (self.only, self.show, self.play) {
             (Some(only), ..) => format!("{only}-positions"),
+            _ if self.genus => "Genus".to_owned(),
             (None, Show::Value, Play::Normal) => "Nimbers".to_owned(),
             (None, Show::Value, Play::Misere) => "Misère nimbers".to_owned(),
             (None, Show::Outcome, _) => "Outcomes".to_owned(),
@@ -134,7 +146,11 @@ impl Heading {
 
     /// The convention, and how to read a cell.
     fn subtitle(&self) -> String {
-        let losing = if self.show == Show::Value { "0" } else { "P" };
+        let losing = match self.show {
+            _ if self.genus => "first exponent 0",
+            Show::Value => "0",
+            _ => "P",
+        };
         format!("({}; at {losing} the player to move loses)", convention(self.play))
     }
 }
