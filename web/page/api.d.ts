@@ -1,0 +1,398 @@
+/**
+ * The requests that grundy answers, and their answers.
+ *
+ * Every request stands alone: it carries its position, its rules and its graphs, and nothing is
+ * kept for the caller. A game in progress is a position and whose turn it is. Later releases may
+ * add requests, fields and figures. A field that does not apply, or was not computed, is `null`.
+ *
+ * Transports:
+ * - HTTP (`grundy serve`): `POST /api` with a {@link Request} as `application/json`. The body of
+ *   the response is one {@link Message} a line: any number of `progress`, then one `answer` or
+ *   `error`. Closing the connection stops the work.
+ * - Worker (`worker.js`, a module worker): post a {@link Request} as JSON text, and the same
+ *   messages come back as JSON text. It takes one request at a time. Terminating it stops the work.
+ */
+
+/** A number up to 2^53 - 1, and a string of digits beyond. `BigInt()` and `String()` take either. */
+export type Integer = number | string;
+
+export type Play = "normal" | "misere";
+export type Player = "left" | "right";
+/** Who wins: the next player, the previous one, Left, Right, or nobody (a draw). */
+export type Outcome = "N" | "P" | "L" | "R" | "D";
+/** The computer plays its best move 0, 3, 6, 9 or 10 times in 10. */
+export type Level = "random" | "easy" | "medium" | "hard" | "perfect";
+
+/** What any request may carry. */
+export interface Context {
+  /** `"normal"` unless stated. */
+  play?: Play;
+  /** Games of your own, in the language of rules. */
+  rules?: string;
+  /** Graphs as text, by the names that positions give them: `token["mine.dot"]("a")`. */
+  files?: Record<string, string>;
+  /** Settles a graph in `files` that could be read two ways. */
+  graph_format?: "edges" | "arrows" | "adjacency" | "dot" | "json" | "graph6" | null;
+  first_line?: "counts" | "header" | "arc" | null;
+}
+
+/** A position, and who moves in it. `turn` is ignored if both players have the same moves. */
+export interface Situation {
+  position: string;
+  turn?: Player | null;
+}
+
+/** For each value of `ask`, the other fields of the request and the answer. */
+export interface Asks {
+  /** Every game, with those that `rules` defines last. With `rules`, this is also their check. */
+  games: { request: {}; answer: { games: GameInfo[] } };
+  /** Rules to start from. */
+  examples: { request: {}; answer: { examples: Example[] } };
+  /** Reads a position and solves nothing. */
+  parse: { request: { position: string }; answer: { position: string; partizan: boolean } };
+  /** Reads a family and solves nothing. */
+  family: { request: { family: string }; answer: { variables: string[] } };
+  /** The picture and the moves, with nothing solved. Without `turn`, both players' moves. */
+  view: { request: Situation; answer: View };
+  /** Makes a move: a `move` of any answer, looser words such as `take 3`, or the position it leaves. */
+  move: { request: Situation & { move: string }; answer: MadeMove };
+  /** The computer's move. It is `"perfect"` unless stated, and the same `seed` gives the same move. */
+  reply: { request: Situation & { level?: Level; seed?: number }; answer: MadeMove };
+  /** What each move of `view` is worth to the player who makes it, in the same order. */
+  marks: { request: Situation; answer: { marks: Mark[] } };
+  /** Who wins, up to `max_moves` (1000) winning moves, and with `explain`, why. */
+  solve: {
+    request: { position: string; explain?: boolean; max_moves?: number };
+    answer: Solution;
+  };
+  /** The value, however much work it takes. */
+  value: { request: { position: string }; answer: Valuation };
+  /** How `position` compares with `other`, under normal play. */
+  compare: {
+    request: { position: string; other: string };
+    answer: { relation: "less" | "greater" | "equal" | "confused" };
+  };
+  /** A row for each position of a family, up to 20,000. */
+  table: { request: TableRequest; answer: Table };
+  /** The same table as a file, of up to 16 MiB. */
+  export: {
+    request: TableRequest & { format: "csv" | "svg" | "text" | "markdown" | "latex" | "bfile" };
+    answer: { text: string };
+  };
+  /** A position's picture as a file. `winning` marks the winning moves. */
+  draw: {
+    request: { position: string; winning?: boolean; format?: "svg" | "tikz" };
+    answer: { text: string };
+  };
+  /** Reads the graph that `files` holds under `file`, a name with an extension. */
+  graph: { request: { file: string }; answer: Graph };
+  /**
+   * A position that has a move, from the `game` of that name or from a `family`. Each outcome that
+   * occurs is about as likely as any other, unless `outcome` asks for one.
+   */
+  practice: {
+    request: ({ game: string } | { family: string }) & { seed: number; outcome?: Outcome | null };
+    answer: { position: string };
+  };
+  /** Checks a learner's `outcome`, list of all winning `moves`, or both. */
+  grade: {
+    request: Situation & { outcome?: Outcome | null; moves?: string[] | null };
+    answer: Grade;
+  };
+}
+
+export type Ask = keyof Asks;
+export type Request<A extends Ask = Ask> = { [K in A]: { ask: K } & Context & Asks[K]["request"] }[A];
+export type Answer<A extends Ask = Ask> = Asks[A]["answer"];
+export type Message<A extends Ask = Ask> =
+  | { progress: Progress }
+  | { answer: Answer<A> }
+  | { error: Refusal };
+
+/** How far long work has come. Not every kind of work reports. */
+export interface Progress {
+  task: string;
+  done: Integer;
+  total: Integer | null;
+  /** Findings so far; may be empty. */
+  detail: string;
+}
+
+/** Why a request was not answered. */
+export interface Refusal {
+  kind: "input" | "unsupported" | "limit" | "interrupted";
+  /** Starts in lower case and has no full stop. */
+  message: string;
+  hint: string | null;
+  place: Place | null;
+}
+
+/** The stretch of the request that is at fault. */
+export interface Place {
+  /** The field that holds the text. */
+  source: "position" | "other" | "family" | "rules" | "files";
+  /** Which of the `files`. */
+  file: string | null;
+  /** In UTF-16 units: the fault is `text.slice(start, end)`, which is empty if something is missing. */
+  start: number;
+  end: number;
+  /** Counted from 1. */
+  line: number;
+}
+
+export interface GameInfo {
+  name: string;
+  title: string;
+  /** The notation, with capitals for what the user fills in. */
+  usage: string;
+  /** How it is played. */
+  rules: string;
+  /** A position to try. */
+  example: string;
+  /** Whether the players have different moves in the example. */
+  partizan: boolean;
+  /** Whether the request's `rules` define it. */
+  own: boolean;
+  /** A family to tabulate, if the game's positions are made of numbers. */
+  family: string | null;
+  /** The example's picture. */
+  panels: Panel[] | null;
+}
+
+export interface Example {
+  name: string;
+  /** The rules, which open with a comment that describes them. */
+  rules: string;
+  /** A position to try. */
+  position: string;
+}
+
+export interface View {
+  /** In notation that reads back. */
+  position: string;
+  partizan: boolean;
+  /** Set if the player to move has no move: what that means for them under `play`. */
+  over: "win" | "loss" | null;
+  /** One for each heap or part; `null` if there are too many to draw. */
+  panels: Panel[] | null;
+  /** Up to 2000, shared among the parts. */
+  moves: ViewMove[];
+  /** False if there are more, which can still be typed. */
+  moves_complete: boolean;
+}
+
+export interface Panel {
+  /** What moves call it, such as `heap 2`; empty if it is the only one. */
+  name: string;
+  /** Its notation, cut short if it is long. */
+  position: string;
+  /** `null` if the game has no picture, or this one would be too large. */
+  scene: Scene | null;
+}
+
+export type Point = [x: number, y: number];
+
+/** Shapes on a grid of square cells. `y` grows downward, and the first cell's centre is (0, 0). */
+export interface Scene {
+  columns: number;
+  rows: number;
+  /** From the back to the front. */
+  shapes: Shape[];
+  /** Where moves are made, by either player. Several may share a shape. */
+  moves: PlacedMove[];
+  /** The picture in words, if the shapes do not sit on the grid. */
+  words: string | null;
+}
+
+export interface Shape {
+  figure: Figure;
+  /** Its centre, or where a line starts. */
+  at: Point;
+  /** Text on it; may be empty. */
+  text: string;
+}
+
+export type Figure =
+  | "token"
+  | "vertex"
+  | "square"
+  | "blocked"
+  | "chocolate"
+  | "poison"
+  | "label"
+  /** A box around the text, this many cells wide. */
+  | { card: number }
+  | { line: Point }
+  /** An arrow to the disc at this point. */
+  | { arrow: Point };
+
+export interface PlacedMove {
+  /** The move without its panel's name. Send the `move` of the {@link ViewMove} instead. */
+  move: string;
+  /** The index of the shape that is clicked to make the move. */
+  shape: number;
+  /** The indexes of the shapes that it removes or covers. */
+  removes: number[];
+}
+
+export interface ListedMove {
+  /** Such as `heap 2: take 3`. */
+  move: string;
+  /** The whole position after the move; `null` beyond 10,000 characters. */
+  to: string | null;
+  /** `null` if either player may make it. */
+  player: Player | null;
+}
+
+export interface ViewMove extends ListedMove {
+  /** The index of the part that it is made in. */
+  panel: number;
+  /** Its index among the `moves` of that panel's scene, if it has a place there. */
+  placed: number | null;
+}
+
+export interface MadeMove {
+  move: string;
+  /** The whole position after the move, never cut. */
+  to: string;
+}
+
+export interface Mark {
+  move: string;
+  result: "win" | "loss" | "draw";
+}
+
+export interface Solution {
+  position: string;
+  play: Play;
+  outcome: Outcome;
+  /** Who wins, as a sentence. */
+  headline: string;
+  /** Under normal play, and where it costs little. */
+  value: string | null;
+  nimber: Integer | null;
+  /** The length of the game when the winner hurries and the loser delays. */
+  remoteness: Integer | null;
+  method: "theorem" | "period" | "search";
+  /** Moves of one part that leave the same position are listed once. */
+  winning_moves: ListedMove[];
+  winning_moves_complete: boolean;
+  explanation: { steps: Step[] } | null;
+}
+
+/** A paragraph of an explanation, with the table or list that it introduces. */
+export interface Step {
+  /** A fixed word, such as `columns`, `options` or `strategy`. */
+  topic: string;
+  text: string;
+  table: Grid | null;
+  items: string[];
+}
+
+export interface Grid {
+  header: Cell[];
+  rows: Cell[][];
+  /** A last row that sums up the others. */
+  total: Cell[] | null;
+}
+
+export interface Cell {
+  text: string;
+  /** Whether the argument turns on this entry. */
+  highlight: boolean;
+}
+
+export interface Valuation {
+  position: string;
+  play: Play;
+  value: string | null;
+  nimber: Integer | null;
+  temperature: string | null;
+  mean: string | null;
+  /** Under misère play, as `3^1431`. */
+  genus: string | null;
+  misere_nimber: Integer | null;
+}
+
+export interface TableRequest {
+  /** Such as `wythoff(a,b) for a in 0..20 for b in 0..20`. */
+  family: string;
+  /** `"value"` unless stated. */
+  show?: "value" | "outcome" | "moves";
+  /** Leaves out the positions with any other outcome. */
+  only?: Outcome | null;
+}
+
+export interface Table {
+  /** In the order of the `for` clauses. The rows come in loop order. */
+  variables: string[];
+  rows: Row[];
+  /** False if the family has more rows. */
+  complete: boolean;
+  /** For one variable that counts up by 1. */
+  pattern: Pattern | null;
+}
+
+export interface Row {
+  at: Record<string, Integer>;
+  /** `null` beyond 1000 characters. */
+  position: string | null;
+  outcome: Outcome;
+  value: string | null;
+  nimber: Integer | null;
+  genus: string | null;
+  misere_nimber: Integer | null;
+  remoteness: Integer | null;
+  winning_moves: ListedMove[] | null;
+  winning_moves_complete: boolean | null;
+}
+
+/** `G(n + period) = G(n) + saltus` from `n = preperiod` on. */
+export interface Pattern {
+  /** The pattern as a sentence. */
+  text: string;
+  status: "proved" | "observed" | "none";
+  period: Integer | null;
+  preperiod: Integer | null;
+  saltus: Integer | null;
+  variable: string;
+  last: Integer;
+  outcomes_only: boolean;
+}
+
+export interface Graph {
+  /** A start for each game that can be played on the graph. It needs the same `files`. */
+  positions: { title: string; position: string }[];
+  /** The first 20,000 vertices, labelled; `null` if the graph is undirected. */
+  vertices: Vertex[] | null;
+  /** The labelled graph, if it is directed and small enough to draw. */
+  svg: string | null;
+  /** Every vertex's labels, if it is directed. */
+  csv: string | null;
+  /** Something that was read as written, but may be a slip. */
+  warning: string | null;
+}
+
+export interface Vertex {
+  name: string;
+  /** The game that starts here. */
+  position: string | null;
+  outcome: Outcome;
+  value: string | null;
+  nimber: Integer | null;
+  remoteness: Integer | null;
+  /** The length of the longest game; `null` if play can reach a cycle. */
+  depth: Integer | null;
+}
+
+export interface Grade {
+  /** Whether all that was given is right, with no winning move left out. */
+  correct: boolean;
+  /** The true outcome. */
+  outcome: Outcome;
+  outcome_correct: boolean | null;
+  /** What each of the given moves is worth. An illegal one is refused as an error. */
+  marks: Mark[] | null;
+  /** The winning moves that were left out. Moves that leave the same position count as one. */
+  missed: ListedMove[] | null;
+}
