@@ -1,0 +1,1 @@
+//! The request-and-answer API, for JavaScript.
