@@ -123,7 +123,7 @@ fn cards(component: &Component, cx: &mut Context) -> Result<Scene> {
         scene.add(Figure::Card(width as f64), [centre, row as f64], text);
     }
     for (choice, shape) in moves.into_iter().take(MOST_CARDS).zip(1..) {
-        scene.place(choice.label, shape, []);
+        scene.place_by(choice.player, choice.label, shape, []);
     }
     scene.words = Some(String::new());
     Ok(scene)
@@ -140,7 +140,7 @@ fn mark(picture: &mut Picture, position: &Position, play: Play, cx: &mut Context
             .scene
             .moves
             .iter()
-            .position(|placed| placed.label == choice.label);
+            .position(|placed| placed.label == choice.label && placed.player == choice.player);
         picture.marks.push(Mark { label: namer.label(&choice), panel, placed });
         Ok(())
     })?;

@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::moves::Player;
 use crate::error::{Error, Result};
 
 /// The longest side of a scene, in cells.
@@ -34,6 +35,8 @@ pub struct Shape {
     pub at: [f64; 2],
     /// Text on it; may be empty.
     pub text: String,
+    /// Whose token, vertex or edge it is. `None` is both players', or nobody's.
+    pub owner: Option<Player>,
 }
 
 /// The kinds of [`Shape`]. Each differs from the others by more than colour.
@@ -41,9 +44,11 @@ pub struct Shape {
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Figure {
-    /// A filled disc: a token, a coin, or the piece that moves.
+    /// A filled disc: a token, a coin, or the piece that moves. Left's is a dark blue disc, and
+    /// Right's a red diamond.
     Token,
-    /// An empty disc: a vertex of a graph.
+    /// An empty disc: a vertex of a graph. One that is kept for Left has a blue ring in it, and
+    /// one kept for Right the outline of a red diamond.
     Vertex,
     /// An empty square of a board.
     Square,
@@ -61,6 +66,13 @@ pub enum Figure {
     Line([f64; 2]),
     /// An arrow to the disc at this point.
     Arrow([f64; 2]),
+    /// The ground: a level line to this point, hatched below.
+    Ground([f64; 2]),
+    /// A small dot where edges meet, with its text beside it.
+    Joint,
+    /// An edge that can be cut: a cubic Bézier curve, given by its two control points and its end.
+    /// Left's is blue and solid, Right's red and dashed, and any other green and hollow.
+    Edge([[f64; 2]; 3]),
 }
 
 /// A move's place in a [`Scene`].
@@ -70,6 +82,8 @@ pub struct PlacedMove {
     /// The move's label, exactly as the ruleset gives it.
     #[serde(rename = "move")]
     pub label: String,
+    /// Who may make it, if only one player may. A label is unique among one player's moves.
+    pub player: Option<Player>,
     /// The index of the shape that is clicked to make the move.
     pub shape: usize,
     /// The indexes of the shapes that the move removes.
@@ -89,7 +103,7 @@ impl Scene {
 
     /// Adds a shape, and gives its index.
     pub fn add(&mut self, figure: Figure, at: [f64; 2], text: impl Into<String>) -> usize {
-        self.shapes.push(Shape { figure, at, text: text.into() });
+        self.shapes.push(Shape { figure, at, text: text.into(), owner: None });
         self.shapes.len() - 1
     }
 
@@ -98,8 +112,27 @@ impl Scene {
         self.add(figure, [column as f64, row as f64], text)
     }
 
+    /// Makes the shape with this index `owner`'s, if there is one.
+    pub fn give(&mut self, shape: usize, owner: impl Into<Option<Player>>) {
+        if let Some(shape) = self.shapes.get_mut(shape) {
+            shape.owner = owner.into();
+        }
+    }
+
     /// Says that the move called `label` is made on `shape`, and which shapes it removes.
     pub fn place(&mut self, label: String, shape: usize, removes: impl IntoIterator<Item = usize>) {
-        self.moves.push(PlacedMove { label, shape, removes: removes.into_iter().collect() });
+        self.place_by(None, label, shape, removes);
+    }
+
+    /// As [`place`](Self::place), for a move that only `player` may make.
+    pub fn place_by(
+        &mut self,
+        player: impl Into<Option<Player>>,
+        label: String,
+        shape: usize,
+        removes: impl IntoIterator<Item = usize>,
+    ) {
+        let (player, removes) = (player.into(), removes.into_iter().collect());
+        self.moves.push(PlacedMove { label, player, shape, removes });
     }
 }

@@ -2,6 +2,7 @@
 
 use crate::position::abridged;
 use crate::query::draw::Picture;
+use crate::ruleset::moves::Player;
 use crate::ruleset::scene::{Figure, Shape};
 
 /// In cells, `y` downward.
@@ -16,6 +17,11 @@ const FAINT: Colour = "999999";
 const TOKEN: Colour = "E0A030";
 const CHOCOLATE: Colour = "8B5A2B";
 const WINNING: Colour = "0B62A4";
+const HALO: Colour = "FFE08A";
+const BLUE: Colour = "1F4E9E";
+const RED: Colour = "C8322B";
+const PALE_RED: Colour = "F4A9A0";
+const GREEN: Colour = "1E8449";
 
 /// The average width of a character of size 1, in cells.
 const CHARACTER: f64 = 0.28;
@@ -41,9 +47,17 @@ pub(super) enum Primitive {
         to: Point,
         stroke: Colour,
     },
-    Triangle {
-        corners: [Point; 3],
+    /// A cubic Bézier curve, `width` cells thick.
+    Curve {
+        points: [Point; 4],
+        width: f64,
+        stroke: Colour,
+        dashed: bool,
+    },
+    Polygon {
+        corners: Vec<Point>,
         fill: Colour,
+        stroke: Option<Colour>,
     },
     /// `size` 1 is half a cell high.
     Text {
@@ -88,6 +102,18 @@ pub(super) fn lay_out(picture: &Picture) -> Drawing {
                 continue;
             };
             let Some(shape) = panel.scene.shapes.get(placed.shape) else { continue };
+            let mut at = shape.at;
+            if let Figure::Edge([first, second, end]) = shape.figure {
+                let points = [at, first, second, end];
+                at = [0, 1].map(|i| (at[i] + 3.0 * (first[i] + second[i]) + end[i]) / 8.0);
+                let points = points.map(shift);
+                drawing.primitives.push(curve(points, 0.36, HALO));
+                // A green edge may win for both players, and then has two badges.
+                let earlier = badged.iter().filter(|&&other| other == placed.shape).count();
+                drawing.badge(shift([at[0] + 0.5 * earlier as f64, at[1]]), number);
+                badged.push(placed.shape);
+                continue;
+            }
             for removed in
                 placed.removes.iter().filter_map(|&removed| panel.scene.shapes.get(removed))
             {
@@ -104,7 +130,7 @@ pub(super) fn lay_out(picture: &Picture) -> Drawing {
             let earlier = badged.iter().filter(|&&other| other == placed.shape).count();
             let [dx, dy] = [[-0.3, -0.3], [0.3, -0.3], [-0.3, 0.3], [0.3, 0.3]][earlier % 4];
             let edge = if let Figure::Card(width) = shape.figure { width / 2.0 - 0.3 } else { 0.0 };
-            drawing.badge(shift([shape.at[0] + dx - edge, shape.at[1] + dy]), number);
+            drawing.badge(shift([at[0] + dx - edge, at[1] + dy]), number);
             badged.push(placed.shape);
         }
         drawing.size[0] = drawing.size[0].max(left + panel.scene.columns as f64);
@@ -120,12 +146,11 @@ pub(super) fn lay_out(picture: &Picture) -> Drawing {
         top += 0.7;
     }
     drawing.size[1] = top;
-    // Badges go in front of the outlines of later moves.
-    drawing.primitives.sort_by_key(|primitive| {
-        matches!(
-            primitive,
-            Primitive::Circle { fill: WINNING, .. } | Primitive::Text { fill: PAPER, .. }
-        )
+    // Badges go in front of the outlines of later moves, and halos behind everything.
+    drawing.primitives.sort_by_key(|primitive| match primitive {
+        Primitive::Curve { stroke: HALO, .. } => 0,
+        Primitive::Circle { fill: WINNING, .. } | Primitive::Text { fill: PAPER, .. } => 2,
+        _ => 1,
     });
     drawing
 }
@@ -178,12 +203,29 @@ impl Drawing {
             to: [centre[0] + dx, centre[1] + dy],
             stroke,
         };
+        let disc = |radius, fill, stroke| Primitive::Circle { centre, radius, fill, stroke };
+        let diamond = |reach: f64, fill, stroke| Primitive::Polygon {
+            corners: [[-reach, 0.0], [0.0, -reach], [reach, 0.0], [0.0, reach]]
+                .map(|[dx, dy]| [centre[0] + dx, centre[1] + dy])
+                .into(),
+            fill,
+            stroke: Some(stroke),
+        };
         self.primitives.extend(match shape.figure {
-            Figure::Token => {
-                vec![Primitive::Circle { centre, radius: DISC, fill: TOKEN, stroke: INK }]
-            }
-            Figure::Vertex => {
-                vec![Primitive::Circle { centre, radius: DISC, fill: PAPER, stroke: INK }]
+            Figure::Token => match shape.owner {
+                None => vec![disc(DISC, TOKEN, INK)],
+                Some(Player::Left) => vec![disc(DISC, BLUE, INK)],
+                Some(Player::Right) => vec![diamond(0.46, PALE_RED, RED)],
+            },
+            Figure::Vertex => match shape.owner {
+                None => vec![disc(DISC, PAPER, INK)],
+                Some(Player::Left) => vec![disc(DISC, PAPER, INK), disc(0.29, PAPER, BLUE)],
+                Some(Player::Right) => vec![disc(DISC, PAPER, INK), diamond(DISC, PAPER, RED)],
+            },
+            Figure::Joint => vec![disc(0.09, INK, INK)],
+            Figure::Ground(to) => ground(centre, shift(to)),
+            Figure::Edge([first, second, end]) => {
+                edge([shape.at, first, second, end].map(&shift), shape.owner)
             }
             Figure::Square => vec![tile([1.0, 1.0], PAPER, FAINT)],
             Figure::Blocked => vec![tile([1.0, 1.0], FAINT, FAINT), stroke([0.5, -0.5], INK)],
@@ -198,7 +240,20 @@ impl Drawing {
             Figure::Line(to) => vec![Primitive::Line { from: centre, to: shift(to), stroke: INK }],
             Figure::Arrow(to) => arrow(centre, shift(to)),
         });
-        if !shape.text.is_empty() {
+        if shape.figure == Figure::Joint && !shape.text.is_empty() {
+            let at = [centre[0] + 0.2, centre[1] + 0.1];
+            let width = shape.text.chars().count() as f64 * CHARACTER * 0.7;
+            self.size[0] = self.size[0].max(at[0] + width + 0.3);
+            let text = shape.text.clone();
+            self.primitives.push(Primitive::Text {
+                at,
+                text,
+                size: 0.7,
+                fill: INK,
+                centred: false,
+            });
+        } else if !shape.text.is_empty() {
+            let dark = shape.figure == Figure::Token && shape.owner == Some(Player::Left);
             let room = match shape.figure {
                 Figure::Card(width) => width,
                 Figure::Token | Figure::Vertex => 2.0 * DISC - 0.1,
@@ -209,11 +264,34 @@ impl Drawing {
                 at: centre,
                 text: shape.text.clone(),
                 size,
-                fill: INK,
+                fill: if dark { PAPER } else { INK },
                 centred: true,
             });
         }
     }
+}
+
+fn curve(points: [Point; 4], width: f64, stroke: Colour) -> Primitive {
+    Primitive::Curve { points, width, stroke, dashed: false }
+}
+
+fn edge(points: [Point; 4], owner: Option<Player>) -> Vec<Primitive> {
+    match owner {
+        Some(Player::Left) => vec![curve(points, 0.12, BLUE)],
+        Some(Player::Right) => {
+            vec![Primitive::Curve { points, width: 0.12, stroke: RED, dashed: true }]
+        }
+        None => vec![curve(points, 0.15, GREEN), curve(points, 0.05, PAPER)],
+    }
+}
+
+fn ground(from: Point, to: Point) -> Vec<Primitive> {
+    let hatches = ((to[0] - from[0]).abs() * 4.0).min(1000.0) as usize;
+    let hatch = |index: usize| {
+        let x = from[0].min(to[0]) + index as f64 / 4.0;
+        Primitive::Line { from: [x + 0.2, from[1]], to: [x, from[1] + 0.2], stroke: FAINT }
+    };
+    (0..hatches).map(hatch).chain([curve([from, from, to, to], 0.07, INK)]).collect()
 }
 
 /// An arrow between the rims of two discs.
@@ -229,6 +307,10 @@ fn arrow(from: Point, to: Point) -> Vec<Primitive> {
     let (tip, base) = (length - DISC, length - DISC - 0.25);
     vec![
         Primitive::Line { from: at(DISC, 0.0), to: at(base, 0.0), stroke: INK },
-        Primitive::Triangle { corners: [at(tip, 0.0), at(base, 0.1), at(base, -0.1)], fill: INK },
+        Primitive::Polygon {
+            corners: vec![at(tip, 0.0), at(base, 0.1), at(base, -0.1)],
+            fill: INK,
+            stroke: None,
+        },
     ]
 }

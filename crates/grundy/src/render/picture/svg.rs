@@ -26,6 +26,7 @@ fn pixels(cells: f64) -> f64 {
 
 fn element(primitive: &Primitive) -> String {
     let point = |point: &Point| point.map(pixels);
+    let pair = |[x, y]: &Point| format!("{},{}", pixels(*x), pixels(*y));
     match primitive {
         Primitive::Circle { centre, radius, fill, stroke } => {
             let ([x, y], r) = (point(centre), pixels(*radius));
@@ -44,10 +45,18 @@ fn element(primitive: &Primitive) -> String {
             let ([x1, y1], [x2, y2]) = (point(from), point(to));
             format!(r##"<line x1="{x1}" y1="{y1}" x2="{x2}" y2="{y2}" stroke="#{stroke}"/>"##)
         }
-        Primitive::Triangle { corners, fill } => {
-            let points =
-                corners.map(|corner| point(&corner)).map(|[x, y]| format!("{x},{y}")).join(" ");
-            format!(r##"<polygon points="{points}" fill="#{fill}"/>"##)
+        Primitive::Curve { points, width, stroke, dashed } => {
+            let ([start, first, second, end], width) =
+                (points.each_ref().map(pair), pixels(*width));
+            let dashes = if *dashed { r#" stroke-dasharray="6 3""# } else { "" };
+            format!(
+                r##"<path d="M{start} C{first} {second} {end}" fill="none" stroke="#{stroke}" stroke-width="{width}"{dashes}/>"##
+            )
+        }
+        Primitive::Polygon { corners, fill, stroke } => {
+            let points = corners.iter().map(pair).collect::<Vec<_>>().join(" ");
+            let stroke = stroke.map_or(String::new(), |stroke| format!(r##" stroke="#{stroke}""##));
+            format!(r##"<polygon points="{points}" fill="#{fill}"{stroke}/>"##)
         }
         Primitive::Text { at, text, size, fill, centred } => {
             // The baseline is placed by hand, as not every viewer can centre text vertically.

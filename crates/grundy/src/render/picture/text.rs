@@ -3,6 +3,7 @@
 use std::fmt;
 
 use crate::query::draw::Picture;
+use crate::ruleset::moves::Player;
 use crate::ruleset::scene::{Figure, Scene, Shape};
 
 impl fmt::Display for Picture {
@@ -38,10 +39,14 @@ impl fmt::Display for Picture {
 
 fn glyph(shape: &Shape) -> String {
     match (shape.figure, shape.text.as_str()) {
-        (Figure::Token, "") => "o".into(),
+        (Figure::Token, "") => match shape.owner {
+            None => "o".into(),
+            Some(Player::Left) => "L".into(),
+            Some(Player::Right) => "R".into(),
+        },
         (Figure::Token, text) if text.chars().all(char::is_alphabetic) => text.into(),
         (Figure::Token, text) => format!("[{text}]"),
-        (Figure::Square | Figure::Vertex, "") => ".".into(),
+        (Figure::Square | Figure::Vertex | Figure::Joint, "") => ".".into(),
         (Figure::Blocked | Figure::Chocolate, "") => "#".into(),
         (Figure::Poison, "") => "X".into(),
         (_, text) => text.into(),
@@ -53,11 +58,12 @@ fn rows(scene: &Scene) -> Vec<String> {
         return words.lines().map(str::to_owned).collect();
     }
     let mut cells = vec![vec![String::new(); scene.columns as usize]; scene.rows as usize];
-    for shape in scene
-        .shapes
-        .iter()
-        .filter(|shape| !matches!(shape.figure, Figure::Line(_) | Figure::Arrow(_)))
-    {
+    for shape in scene.shapes.iter().filter(|shape| {
+        !matches!(
+            shape.figure,
+            Figure::Line(_) | Figure::Arrow(_) | Figure::Ground(_) | Figure::Edge(_)
+        )
+    }) {
         let [column, row] = shape.at.map(|coordinate| coordinate.round() as usize);
         if let Some(cell) = cells.get_mut(row).and_then(|row| row.get_mut(column)) {
             *cell = glyph(shape);

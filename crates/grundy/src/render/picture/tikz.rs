@@ -57,11 +57,21 @@ fn command(primitive: &Primitive, scale: f64) -> String {
         Primitive::Line { from, to, stroke } => {
             format!(r"\path[draw={}] {} -- {}", colour(stroke), point(from), point(to))
         }
-        Primitive::Triangle { corners, fill } => {
+        Primitive::Curve { points, width, stroke, dashed } => {
+            let [start, first, second, end] = points.each_ref().map(point);
+            let dashes = if *dashed { ", dash pattern=on 1.3mm off 0.65mm" } else { "" };
             format!(
-                r"\path[fill={}] {} -- cycle",
+                r"\path[draw={}, line width={:.2}mm{dashes}] {start} .. controls {first} and {second} .. {end}",
+                colour(stroke),
+                width * CELL * scale
+            )
+        }
+        Primitive::Polygon { corners, fill, stroke } => {
+            format!(
+                r"\path[fill={}{}] {} -- cycle",
                 colour(fill),
-                corners.map(|corner| point(&corner)).join(" -- ")
+                stroke.map_or(String::new(), |stroke| format!(", draw={}", colour(stroke))),
+                corners.iter().map(point).collect::<Vec<_>>().join(" -- ")
             )
         }
         Primitive::Text { at, text, size, fill, centred } => format!(
