@@ -30,6 +30,11 @@ impl Position {
         Position { components, joined }
     }
 
+    /// Each component, as a position of its own.
+    pub fn parts(&self) -> impl ExactSizeIterator<Item = Position> {
+        self.components.iter().cloned().map(Position::from)
+    }
+
     pub(crate) fn components(&self) -> &[Component] {
         &self.components
     }

@@ -38,6 +38,13 @@ impl<R: Ruleset> Game<R> {
         self.component(position).into()
     }
 
+    /// What was given to [`at`](Self::at), if `position` is one position of this very game.
+    pub fn find<'a>(&self, position: &'a Position) -> Option<&'a R::Position> {
+        let [only] = position.components() else { return None };
+        let typed = (&**only as &dyn Any).downcast_ref::<Typed<R>>()?;
+        (typed.game.id() == self.id()).then_some(&typed.position)
+    }
+
     /// The rules.
     pub fn ruleset(&self) -> &R {
         &self.0

@@ -3,12 +3,13 @@
 use serde::Serialize;
 
 use super::solver::Solver;
-use crate::engine::verdict::moves_where;
+use crate::engine::verdict::{judge, moves_where, winning_moves};
 use crate::error::Result;
 use crate::position::{Component, ErasedMove, Position};
 use crate::ruleset::context::Context;
 use crate::ruleset::moves::{Halt, Player, finished};
 use crate::ruleset::table::footprint;
+use crate::value::Play;
 
 /// The longest `to` that is spelt out, in characters.
 const LONGEST_TO: usize = 10_000;
@@ -101,16 +102,39 @@ impl Solver {
         position: &Position,
         most: usize,
     ) -> Result<Vec<(ListedMove, Position)>> {
-        let namer = MoveNamer::new(position);
+        self.request(|cx| with_positions(position, &first_moves(position, most, cx)?, cx))
+    }
+
+    /// Like [`moves`](Self::moves), for the moves that win under `play`.
+    pub fn winning_moves(
+        &mut self,
+        position: &Position,
+        play: Play,
+        most: usize,
+    ) -> Result<Vec<(ListedMove, Position)>> {
         self.request(|cx| {
-            let mut lease = cx.meter.lease();
-            let choices = first_moves(position, most, cx)?;
-            let listed = choices.iter().map(|choice| {
-                cx.tick(position.components().len() as u64)?;
-                lease.grow(size_of_val(position.components()) as u64)?;
-                Ok((namer.list(choice), position.replacing(choice.index, &choice.parts)))
-            });
-            listed.collect()
+            let (mut choices, mut lease) = (Vec::new(), cx.meter.lease());
+            winning_moves(position, &judge(position, play, cx)?, cx, &mut |index, option| {
+                if choices.len() == most {
+                    return Err(Halt::ENOUGH);
+                }
+                Ok(lease.push(&mut choices, Choice::new(index, option))?)
+            })?;
+            with_positions(position, &choices, cx)
         })
     }
+}
+
+fn with_positions(
+    position: &Position,
+    choices: &[Choice],
+    cx: &Context,
+) -> Result<Vec<(ListedMove, Position)>> {
+    let (namer, mut lease) = (MoveNamer::new(position), cx.meter.lease());
+    let listed = choices.iter().map(|choice| {
+        cx.tick(position.components().len() as u64)?;
+        lease.grow(size_of_val(position.components()) as u64)?;
+        Ok((namer.list(choice), position.replacing(choice.index, &choice.parts)))
+    });
+    listed.collect()
 }

@@ -49,6 +49,16 @@ impl Solver {
         Solver { registry, meter: Meter::new(budget), store, rules: Vec::new() }
     }
 
+    /// The bytes that the tables hold now.
+    pub fn memory_used(&self) -> u64 {
+        self.meter.memory_used()
+    }
+
+    /// The most bytes that they may hold: what the budget states, or else its default.
+    pub fn memory_limit(&self) -> u64 {
+        self.meter.memory_limit()
+    }
+
     /// Lets positions name files, as in `token["game.dot"]("a")`. Pass [`Disk`](crate::Disk) for
     /// the machine's own.
     pub fn set_files(&mut self, files: impl Files) {

@@ -43,6 +43,9 @@ type Operand = (Option<usize>, i128);
 
 impl<'a> Factors<'a> {
     pub(crate) fn of(family: &'a Family, meter: &'a Meter) -> Option<Factors<'a>> {
+        if family.listed.is_some() {
+            return None;
+        }
         let free = |variable| Link { variable, low: i128::MIN, high: i128::MAX, strict: false };
         let mut factors = Factors {
             family,

@@ -28,6 +28,8 @@ pub struct Family {
     pub(super) loops: Vec<Loop>,
     slots: usize,
     registry: Registry,
+    /// The members, if they were given one by one and not by terms and loops.
+    pub(super) listed: Option<Vec<(Setting, Position)>>,
 }
 
 /// The value of each of a family's variables. It prints as `a = 1, b = 2`.
@@ -84,6 +86,32 @@ impl Family {
             loops,
             slots: compiler.slots,
             registry: registry.clone(),
+            listed: None,
+        })
+    }
+
+    /// A family of the given positions, each with a value for every variable. It prints as `title`.
+    pub fn of_positions(
+        title: &str,
+        variables: &[String],
+        members: impl IntoIterator<Item = (Vec<i128>, Position)>,
+    ) -> Result<Family> {
+        let names: Arc<[String]> = variables.into();
+        let member = |(values, position): (Vec<i128>, Position)| {
+            if values.len() != names.len() {
+                return Err(Error::input("each position needs one value for each variable"));
+            }
+            Ok((Setting { names: Arc::clone(&names), values: values.into() }, position))
+        };
+        Ok(Family {
+            text: title.to_owned(),
+            listed: Some(members.into_iter().map(member).collect::<Result<_>>()?),
+            names,
+            variables: Vec::new(),
+            terms: Vec::new(),
+            loops: Vec::new(),
+            slots: 0,
+            registry: Registry::default(),
         })
     }
 
@@ -94,7 +122,7 @@ impl Family {
 
     /// Whether every summand is a game written as rules, for which no theorem says who wins.
     pub(crate) fn is_of_rules(&self) -> bool {
-        self.terms.iter().all(|term| {
+        self.listed.is_none() && self.terms.iter().all(|term| {
             matches!(&term.kind, TermKind::Call(name, _) if self.registry.is_written_as_rules(name))
         })
     }
@@ -109,6 +137,12 @@ impl Family {
         meter: &Meter,
         mut each: impl FnMut(Setting, Position) -> Visit,
     ) -> Result<bool> {
+        if let Some(members) = &self.listed {
+            return finished(members.iter().try_for_each(|(at, position)| {
+                meter.tick(1)?;
+                each(at.clone(), position.clone())
+            }));
+        }
         let visit = self.machine(meter).loops(&self.loops, &mut |machine| {
             let values = self.variables.iter().map(|&slot| machine.slots[slot]).collect();
             let at = Setting { names: Arc::clone(&self.names), values };
