@@ -74,7 +74,7 @@ export interface Asks {
   };
   /** A row for each position of a family, up to 20,000. */
   table: { request: TableRequest; answer: Table };
-  /** The same table as a file, of up to 16 MiB. */
+  /** The same table as a file, of up to 200,000 rows. */
   export: {
     request: TableRequest & { format: "csv" | "svg" | "text" | "markdown" | "latex" | "bfile" };
     answer: { text: string };

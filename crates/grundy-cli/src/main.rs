@@ -37,6 +37,7 @@ Examples:
   grundy table \"s(n) for n in 0..50\" --rule \"s(n) -> s(n - k) for k in [1,3,4]\"
   grundy period 0.354
   grundy games
+  grundy serve
 
 Exit status: 0 answered, 1 claim refuted, 2 bad input, 3 a limit was reached, 130 interrupted.";
 
@@ -51,7 +52,9 @@ fn main() {
     let mut session = Session::new(&cli.global);
     let loaded = cli.global.load.iter().try_for_each(|file| Ok(session.solver.load(file)?));
     let loaded = loaded.and_then(|()| cli.global.rules.load(&mut session));
-    let result = loaded.and_then(|()| cli.command.run(&mut session)).and_then(|()| session.flush());
+    let result = loaded
+        .and_then(|()| cli.command.run(&mut session, &cli.global))
+        .and_then(|()| session.flush());
     if let Err(failure) = result {
         session.report(failure, None);
     }

@@ -26,6 +26,10 @@ pub struct RuleFlags {
 }
 
 impl RuleFlags {
+    pub fn are_given(&self) -> bool {
+        !self.rule.is_empty() || !self.rules.is_empty()
+    }
+
     pub fn load(&self, session: &mut Session) -> Result {
         let mut texts = Vec::new();
         for path in &self.rules {

@@ -47,6 +47,7 @@ pub use query::graph::{LabelledGraph, LabelledVertex};
 pub use query::moves::ListedMove;
 pub use query::period::{PeriodOptions, PeriodStatus, Periodicity, SparseSpace};
 pub use query::quotient::{MisereQuotient, QuotientOptions, QuotientStage, QuotientStatus};
+pub use query::request::Responder;
 pub use query::solve::{Solution, SolveOptions};
 pub use query::solver::Solver;
 pub use query::table::count::Counts;

@@ -7,6 +7,7 @@ mod graph;
 mod period;
 mod play;
 mod quotient;
+mod serve;
 mod solve;
 mod table;
 mod value;
@@ -14,6 +15,7 @@ mod value;
 use clap::Subcommand;
 
 use crate::failure::Result;
+use crate::options::Global;
 use crate::session::Session;
 
 #[derive(Subcommand)]
@@ -28,10 +30,11 @@ pub enum Command {
     Period(period::Period),
     Quotient(quotient::Quotient),
     Games(games::Games),
+    Serve(serve::Serve),
 }
 
 impl Command {
-    pub fn run(&self, session: &mut Session) -> Result {
+    pub fn run(&self, session: &mut Session, global: &Global) -> Result {
         match self {
             Command::Solve(command) => command.run(session),
             Command::Value(command) => command.run(session),
@@ -43,6 +46,7 @@ impl Command {
             Command::Draw(command) => command.run(session),
             Command::Quotient(command) => command.run(session),
             Command::Games(command) => command.run(session),
+            Command::Serve(command) => command.run(session, global),
         }
     }
 }

@@ -6,6 +6,7 @@ pub(crate) mod graph;
 pub(crate) mod moves;
 pub(crate) mod period;
 pub(crate) mod quotient;
+pub(crate) mod request;
 pub(crate) mod solve;
 pub(crate) mod solver;
 pub(crate) mod table;

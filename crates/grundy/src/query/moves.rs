@@ -68,7 +68,7 @@ impl<'a> MoveNamer<'a> {
         self.list(&Choice::new(index, option))
     }
 
-    fn list(&self, choice: &Choice) -> ListedMove {
+    pub(super) fn list(&self, choice: &Choice) -> ListedMove {
         let to = self.position.text_replacing(choice.index, &choice.parts, LONGEST_TO);
         ListedMove { label: self.label(choice), to, player: choice.player }
     }

@@ -20,6 +20,8 @@ pub(crate) struct Meter {
     threads: OnceLock<usize>,
     /// When the request began, in nanoseconds of the budget's clock.
     started: Arc<AtomicU64>,
+    /// Whether requests share the timeout of an errand.
+    on_errand: bool,
     steps: AtomicU64,
     next_check: AtomicU64,
     last_step: AtomicU64,
@@ -32,6 +34,7 @@ impl Meter {
             memory: Arc::new(memory),
             threads: OnceLock::new(),
             started: Arc::new(((budget.clock)().as_nanos() as u64).into()),
+            on_errand: false,
             steps: 0.into(),
             next_check: 0.into(),
             last_step: u64::MAX.into(),
@@ -55,7 +58,16 @@ impl Meter {
 
     /// Starts the timeout afresh, for a new request.
     pub(crate) fn restart(&mut self) {
-        self.started.store((self.budget.clock)().as_nanos() as u64, Relaxed);
+        if !self.on_errand {
+            self.started.store((self.budget.clock)().as_nanos() as u64, Relaxed);
+        }
+    }
+
+    /// Starts one timeout for all the requests that come before the next errand.
+    pub(crate) fn start_errand(&mut self) {
+        self.on_errand = false;
+        self.restart();
+        self.on_errand = true;
     }
 
     /// The time since the request began.

@@ -1,0 +1,242 @@
+//! A game in progress, which is a position and whose turn it is.
+
+use std::hash::BuildHasher;
+
+use hashbrown::{DefaultHashBuilder, HashMap, HashSet};
+use serde::Serialize;
+
+use super::fields::{Request, spelt_out};
+use super::json::{Json, encode, field};
+use crate::engine::verdict::{Route, judge, winning_moves};
+use crate::error::{Error, ErrorKind, Result};
+use crate::play::{Match, Turn};
+use crate::position::{Component, Position};
+use crate::query::moves::{Choice, ListedMove, MoveNamer};
+use crate::query::solver::Solver;
+use crate::ruleset::context::Context;
+use crate::ruleset::moves::{Halt, Player, finished};
+use crate::ruleset::scene::Scene;
+use crate::ruleset::table::footprint;
+use crate::value::{Outcome, Play};
+
+const MOST_MOVES: usize = 2000;
+const MOST_PANELS: usize = 50;
+
+/// What a move, or having none, is worth to the player whose turn it is.
+#[derive(Clone, Copy, PartialEq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum Worth {
+    Win,
+    Loss,
+    Draw,
+}
+
+#[derive(Serialize)]
+pub(super) struct Mark {
+    #[serde(rename = "move")]
+    pub(super) label: String,
+    pub(super) result: Worth,
+}
+
+#[derive(Serialize)]
+pub(super) struct Panel {
+    name: String,
+    position: String,
+    scene: Option<Scene>,
+}
+
+pub(super) struct Board {
+    pub(super) position: Position,
+    pub(super) play: Play,
+    partizan: bool,
+    /// `None` if both players have the same moves.
+    turn: Option<Player>,
+}
+
+pub(super) fn is_partizan(position: &Position) -> Result<bool> {
+    let mut partizan = false;
+    for component in position.components() {
+        finished(component.moves(&mut |option| {
+            partizan |= option.player().is_some();
+            Err(Halt::ENOUGH)
+        }))?;
+    }
+    Ok(partizan)
+}
+
+impl Board {
+    pub(super) fn read(solver: &mut Solver, request: &Request) -> Result<Board> {
+        let (play, turn) = (request.play()?, request.get("turn")?);
+        let position = request.position("position", solver)?;
+        let partizan = is_partizan(&position)?;
+        Ok(Board { position, play, partizan, turn: turn.filter(|_| partizan) })
+    }
+
+    /// Who moves, for a question whose answer depends on it.
+    pub(super) fn mover(&self) -> Result<Option<Player>> {
+        if self.partizan && self.turn.is_none() {
+            let error = Error::input("Left and Right have different moves here");
+            return Err(error.with_hint("say who moves, with `turn`"));
+        }
+        Ok(self.turn)
+    }
+
+    fn start(&self) -> Result<Match> {
+        self.mover()?;
+        Ok(Match::new(self.position.clone(), self.play))
+    }
+
+    /// Makes a move that a person typed.
+    pub(super) fn after(&self, solver: &mut Solver, text: &str) -> Result<Turn> {
+        self.start()?.play(solver, text).cloned()
+    }
+
+    /// The first moves of each component, and whether they are all.
+    fn choices(&self, cx: &mut Context) -> Result<(Vec<Choice>, bool)> {
+        let (mut choices, mut complete, mut lease) = (Vec::new(), true, cx.meter.lease());
+        let components = self.position.components();
+        for (index, component) in components.iter().enumerate() {
+            let share = (MOST_MOVES - choices.len()).div_ceil(components.len() - index);
+            let mut labels = HashSet::new();
+            complete &= finished(component.moves(&mut |option| {
+                cx.tick(1)?;
+                if option.player().zip(self.turn).is_some_and(|(owner, mover)| owner != mover) {
+                    return Ok(());
+                }
+                let choice = Choice::new(index, option);
+                let name = (choice.label.clone(), choice.player);
+                if labels.contains(&name) {
+                    return Ok(());
+                }
+                if labels.len() == share {
+                    return Err(Halt::ENOUGH);
+                }
+                lease.grow(footprint(&(&choice.parts, name.clone())))?;
+                labels.insert(name);
+                choices.push(choice);
+                Ok(())
+            }))?;
+        }
+        Ok((choices, complete))
+    }
+
+    /// What the move that left `after` is worth.
+    pub(super) fn worth(&self, after: &Position, cx: &mut Context) -> Result<Worth> {
+        cx.tick(after.components().len() as u64)?;
+        Ok(match (judge(after, self.play, cx)?.outcome, self.mover()?) {
+            (Outcome::P, _) | (Outcome::L, Some(Player::Left)) => Worth::Win,
+            (Outcome::R, Some(Player::Right)) => Worth::Win,
+            (Outcome::D, _) => Worth::Draw,
+            _ => Worth::Loss,
+        })
+    }
+
+    fn worths(&self, choices: &[Choice], cx: &mut Context) -> Result<Vec<Worth>> {
+        let order = DefaultHashBuilder::default();
+        let key = |index: usize, mut parts: Vec<Component>| {
+            parts.sort_by_cached_key(|part| order.hash_one(part));
+            (index, parts)
+        };
+        // A theorem may name the winning moves where the options are too large to judge one by one.
+        let verdict = judge(&self.position, self.play, cx)?;
+        let mut winning = HashSet::new();
+        let all_known = !self.partizan
+            && !matches!(verdict.route, Route::Loopy(_))
+            && winning_moves(&self.position, &verdict, cx, &mut |index, option| {
+                winning.insert(key(index, option.parts()));
+                if winning.len() <= MOST_MOVES { Ok(()) } else { Err(Halt::ENOUGH) }
+            })?;
+        let worth = |Choice { index, parts, .. }: &Choice| match winning
+            .contains(&key(*index, parts.clone()))
+        {
+            true => Ok(Worth::Win),
+            false if all_known => Ok(Worth::Loss),
+            false => self.worth(&self.position.replacing(*index, parts), cx),
+        };
+        choices.iter().map(worth).collect()
+    }
+}
+
+pub(super) fn panels(position: &Position) -> Result<Option<Vec<Panel>>> {
+    let (components, noun) = (position.components(), position.noun());
+    let panel = |(component, number): (&Component, usize)| {
+        Ok(Panel {
+            name: if components.len() > 1 { format!("{noun} {number}") } else { String::new() },
+            position: Position::from(component.clone()).brief(60),
+            scene: match component.scene() {
+                Err(too_large) if too_large.kind() == ErrorKind::Limit => None,
+                scene => scene?,
+            },
+        })
+    };
+    let few = components.len() <= MOST_PANELS;
+    few.then(|| components.iter().zip(1..).map(panel).collect()).transpose()
+}
+
+pub(super) fn view(solver: &mut Solver, request: &Request) -> Result<Json> {
+    #[derive(Serialize)]
+    struct View {
+        position: String,
+        partizan: bool,
+        over: Option<Worth>,
+        panels: Option<Vec<Panel>>,
+        moves: Vec<ViewMove>,
+        moves_complete: bool,
+    }
+    #[derive(Serialize)]
+    struct ViewMove {
+        #[serde(flatten)]
+        listed: ListedMove,
+        panel: usize,
+        placed: Option<usize>,
+    }
+    let board = Board::read(solver, request)?;
+    let (choices, moves_complete) = solver.request(|cx| board.choices(cx))?;
+    let (panels, namer) = (panels(&board.position)?, MoveNamer::new(&board.position));
+    let mut places = HashMap::new();
+    for (index, panel) in panels.iter().flatten().enumerate() {
+        for (place, placed) in panel.scene.iter().flat_map(|scene| &scene.moves).enumerate() {
+            places.entry((index, placed.label.as_str())).or_insert(place);
+        }
+    }
+    let list = |choice: &Choice| {
+        solver.meter.check()?;
+        let placed = places.get(&(choice.index, choice.label.as_str())).copied();
+        Ok(ViewMove { listed: namer.list(choice), panel: choice.index, placed })
+    };
+    let moves = choices.iter().map(list).collect::<Result<Vec<_>>>()?;
+    drop(places);
+    let stuck = if board.play == Play::Misere { Worth::Win } else { Worth::Loss };
+    encode(&View {
+        position: spelt_out(&board.position)?,
+        partizan: board.partizan,
+        over: moves.is_empty().then_some(stuck),
+        panels,
+        moves,
+        moves_complete,
+    })
+}
+
+pub(super) fn marks(solver: &mut Solver, request: &Request) -> Result<Json> {
+    let board = Board::read(solver, request)?;
+    board.mover()?;
+    let (choices, _) = solver.request(|cx| board.choices(cx))?;
+    let worths = solver.request(|cx| board.worths(&choices, cx))?;
+    let namer = MoveNamer::new(&board.position);
+    let mark = |(choice, result)| Mark { label: namer.label(choice), result };
+    field("marks", choices.iter().zip(worths).map(mark).collect::<Vec<_>>())
+}
+
+pub(super) fn make_move(solver: &mut Solver, request: &Request) -> Result<Json> {
+    made(&Board::read(solver, request)?.after(solver, request.text("move")?)?)
+}
+
+pub(super) fn reply(solver: &mut Solver, request: &Request) -> Result<Json> {
+    let game = Board::read(solver, request)?.start()?;
+    let game = game.with_level(request.get("level")?.unwrap_or_default());
+    made(game.with_seed(request.get("seed")?.unwrap_or_default()).play_computer(solver)?)
+}
+
+fn made(turn: &Turn) -> Result<Json> {
+    encode(&serde_json::json!({"move": turn.label, "to": spelt_out(&turn.position)?}))
+}

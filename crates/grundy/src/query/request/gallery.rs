@@ -1,0 +1,70 @@
+//! The games to choose from, and rules to start from.
+
+use serde::Serialize;
+
+use super::board::{Panel, is_partizan, panels};
+use super::fields::Request;
+use super::json::{Json, field};
+use crate::error::Result;
+use crate::games::registry::GameInfo;
+use crate::query::solver::Solver;
+use crate::syntax::tree::Name;
+
+/// Files of the repository's `games/`, which a published crate cannot reach, each under `## NAME`.
+const EXAMPLES: &str = include_str!("examples.game");
+
+pub(super) fn games(solver: &mut Solver, _: &Request) -> Result<Json> {
+    #[derive(Serialize)]
+    struct Exhibit {
+        #[serde(flatten)]
+        info: GameInfo,
+        partizan: bool,
+        own: bool,
+        family: Option<String>,
+        panels: Option<Vec<Panel>>,
+    }
+    let mut exhibits = Vec::new();
+    for info in solver.games() {
+        solver.meter.check()?;
+        let example = solver.parse(&info.example)?;
+        exhibits.push(Exhibit {
+            partizan: is_partizan(&example)?,
+            own: is_own(solver, &info),
+            family: family(solver, &info),
+            panels: panels(&example)?,
+            info,
+        });
+    }
+    field("games", exhibits)
+}
+
+pub(super) fn is_own(solver: &Solver, info: &GameInfo) -> bool {
+    solver.registry.is_written_as_rules(&Name { text: info.name.clone(), span: 0..0 })
+}
+
+/// The example with variables for its numbers: the first such family that is sound throughout.
+pub(super) fn family(solver: &mut Solver, info: &GameInfo) -> Option<String> {
+    let (game, arguments) = info.example.strip_suffix(')')?.rsplit_once('(')?;
+    let heaps = solver.parse(&format!("{game}(1,1)")).is_ok_and(|two| two.components().len() == 2);
+    let fixed = arguments.splitn(3, ',').nth(2).map_or(String::new(), |rest| format!(",{rest}"));
+    let candidates = [
+        (arguments.contains('x'), "(m x n) for m in 1..4 for n in 1..4".to_owned()),
+        (heaps || !arguments.contains(','), "(n) for n in 0..100".to_owned()),
+        (true, format!("(a,b{fixed}) for a in 0..12 for b in 0..12")),
+    ];
+    let fitting = candidates.into_iter().filter(|(fits, _)| *fits);
+    fitting.map(|(_, rest)| format!("{game}{rest}")).find(|text| {
+        let family = solver.family(text);
+        family.and_then(|family| family.each_member(&solver.meter, |_, _| Ok(()))).is_ok()
+    })
+}
+
+pub(super) fn examples(_: &mut Solver, _: &Request) -> Result<Json> {
+    let example = |section: &str| {
+        let (name, rules) = section.split_once('\n')?;
+        let position = rules.lines().find_map(|line| line.strip_prefix("# Try: "))?;
+        let rules = format!("{}\n", rules.trim_end());
+        Some(serde_json::json!({"name": name.trim(), "rules": rules, "position": position}))
+    };
+    field("examples", EXAMPLES.split("## ").filter_map(example).collect::<Vec<_>>())
+}

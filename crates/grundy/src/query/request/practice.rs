@@ -1,0 +1,153 @@
+//! Positions to practise on, and the checking of a learner's answer.
+
+use std::collections::BTreeMap;
+use std::hash::BuildHasher;
+
+use fastrand::Rng;
+use hashbrown::{DefaultHashBuilder, HashSet};
+use serde::Serialize;
+
+use super::board::{Board, Mark, Worth};
+use super::fields::{Request, spelt_out};
+use super::gallery;
+use super::json::{Json, encode, field};
+use crate::engine::verdict::judge;
+use crate::error::{Error, Result, shorten};
+use crate::position::Position;
+use crate::query::moves::{ListedMove, first_moves};
+use crate::query::solve::SolveOptions;
+use crate::query::solver::Solver;
+use crate::ruleset::moves::Halt;
+use crate::syntax::tree::Name;
+use crate::value::Outcome;
+
+/// How many members of a family the candidates are drawn from.
+const MEMBERS_SEEN: u32 = 100_000;
+const CANDIDATES: u32 = 1000;
+
+/// How many candidates are solved to find which outcomes occur.
+const SURVEYED: usize = 100;
+
+pub(super) fn practice(solver: &mut Solver, request: &Request) -> Result<Json> {
+    let (play, wanted) = (request.play()?, request.outcome("outcome")?);
+    let mut rng = Rng::with_seed(request.get("seed")?.unwrap_or_default());
+    let candidates = match (request.get("game")?, request.get("family")?) {
+        (Some(game), None) => of_game(solver, game, &mut rng)?,
+        (None, Some(family)) => of_family(solver, family, &mut rng)?,
+        _ => return Err(Error::input("this request needs either `game` or `family`")),
+    };
+    // Most positions are won, so guessing that would pay if they were drawn evenly.
+    let mut by_outcome = BTreeMap::new();
+    for (count, text) in candidates.iter().enumerate() {
+        let surveyed = count >= SURVEYED && by_outcome.len() > 1;
+        if wanted.map_or(surveyed, |wanted| by_outcome.contains_key(&wanted)) {
+            break;
+        }
+        let position = solver.parse(text)?;
+        if !solver.request(|cx| first_moves(&position, 1, cx))?.is_empty() {
+            let outcome = solver.request(|cx| judge(&position, play, cx))?.outcome;
+            by_outcome.entry(outcome).or_insert(position);
+        }
+    }
+    by_outcome.retain(|&outcome, _| wanted.is_none_or(|wanted| wanted == outcome));
+    let drawn = rng.u32(..by_outcome.len().max(1) as u32);
+    let position = by_outcome.values().nth(drawn as usize).ok_or_else(|| {
+        let outcome = wanted.map_or(String::new(), |wanted| format!(" and outcome {wanted}"));
+        Error::unsupported(format!("no position with a move{outcome} was found"))
+    })?;
+    field("position", spelt_out(position)?)
+}
+
+fn of_game(solver: &mut Solver, name: &str, rng: &mut Rng) -> Result<Vec<String>> {
+    let index = solver.registry.require(&Name { text: name.into(), span: 0..0 })?;
+    let info = solver.games().swap_remove(index);
+    match gallery::is_own(solver, &info).then(|| gallery::family(solver, &info)).flatten() {
+        Some(family) => of_family(solver, &family, rng),
+        None => Ok((0..CANDIDATES).map(|_| info.random_position(rng.u64(..))).collect()),
+    }
+}
+
+/// An even sample of a family, in random order.
+fn of_family(solver: &mut Solver, text: &str, rng: &mut Rng) -> Result<Vec<String>> {
+    let (mut sample, mut seen) = (Vec::new(), 0);
+    let (family, mut lease) = (solver.family(text)?, solver.meter.lease());
+    family.each_member(&solver.meter, |_, position| {
+        seen += 1;
+        let place = rng.u32(..seen);
+        if place < CANDIDATES {
+            let text = spelt_out(&position)?;
+            lease.grow(text.len() as u64)?;
+            sample.push(text);
+            let last = sample.len() - 1;
+            sample.swap(place as usize, last);
+            sample.truncate(CANDIDATES as usize);
+        }
+        if seen < MEMBERS_SEEN { Ok(()) } else { Err(Halt::ENOUGH) }
+    })?;
+    Ok(sample)
+}
+
+pub(super) fn grade(solver: &mut Solver, request: &Request) -> Result<Json> {
+    #[derive(Serialize)]
+    struct Grade {
+        correct: bool,
+        outcome: Outcome,
+        outcome_correct: Option<bool>,
+        marks: Option<Vec<Mark>>,
+        missed: Option<Vec<ListedMove>>,
+    }
+    let (guess, moves) = (request.outcome("outcome")?, request.get::<Vec<&str>>("moves")?);
+    if guess.is_none() && moves.is_none() {
+        return Err(Error::input("this request needs `outcome`, `moves` or both"));
+    }
+    let board = Board::read(solver, request)?;
+    let outcome = solver.request(|cx| judge(&board.position, board.play, cx))?.outcome;
+    let outcome_correct = guess.map(|guess| guess == outcome);
+    let (marks, missed) =
+        moves.map(|moves| grade_moves(solver, &board, &moves)).transpose()?.unzip();
+    let correct = outcome_correct != Some(false)
+        && marks.iter().flatten().all(|mark| mark.result == Worth::Win)
+        && missed.as_ref().is_none_or(Vec::is_empty);
+    encode(&Grade { correct, outcome, outcome_correct, marks, missed })
+}
+
+/// What each of the `given` moves is worth, and the winning moves that are not among them.
+fn grade_moves(
+    solver: &mut Solver,
+    board: &Board,
+    given: &[&str],
+) -> Result<(Vec<Mark>, Vec<ListedMove>)> {
+    let mover = board.mover()?;
+    let solution = solver.solve(&board.position, SolveOptions::new(board.play))?;
+    if !solution.winning_moves_complete {
+        return Err(Error::limit("the winning moves here cannot all be listed"));
+    }
+    // A move is known by the first part that it changes, and by what it leaves in any order.
+    let order = DefaultHashBuilder::default();
+    let key = |after: &Position| {
+        let pairs = board.position.components().iter().zip(after.components());
+        let mut left = after.components().to_vec();
+        left.sort_by_cached_key(|part| order.hash_one(part));
+        (pairs.take_while(|(before, after)| before == after).count(), left)
+    };
+    let (mut marks, mut named, mut lease) = (Vec::new(), HashSet::new(), solver.meter.lease());
+    for text in given {
+        let turn = board.after(solver, text).map_err(|error| {
+            let named = format!("`{}`: {}", shorten(text, 60), error.message());
+            error.hint().into_iter().fold(Error::new(error.kind(), named), Error::with_hint)
+        })?;
+        let result = solver.request(|cx| board.worth(&turn.position, cx))?;
+        lease.grow((size_of_val(turn.position.components()) + turn.label.len()) as u64)?;
+        named.insert(key(&turn.position));
+        marks.push(Mark { label: turn.label, result });
+    }
+    let mut missed = Vec::new();
+    for listed in solution.winning_moves {
+        if listed.player.is_none_or(|player| Some(player) == mover) {
+            let after = board.after(solver, &listed.label)?.position;
+            lease.grow(size_of_val(after.components()) as u64)?;
+            missed.extend(named.insert(key(&after)).then_some(listed));
+        }
+    }
+    Ok((marks, missed))
+}
