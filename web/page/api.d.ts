@@ -210,6 +210,8 @@ export interface Shape {
   at: Point;
   /** Text on it; may be empty. */
   text: string;
+  /** Whose piece, vertex or edge it is; `null` if it is neither's or both's. */
+  owner: Player | null;
 }
 
 export type Figure =
@@ -220,6 +222,12 @@ export type Figure =
   | "chocolate"
   | "poison"
   | "label"
+  /** A dot where edges meet, with its text beside it. */
+  | "joint"
+  /** The ground: a level line to this point. */
+  | { ground: Point }
+  /** A cubic Bézier curve: two control points, and the end. */
+  | { edge: [Point, Point, Point] }
   /** A box around the text, this many cells wide. */
   | { card: number }
   | { line: Point }
@@ -233,6 +241,8 @@ export interface PlacedMove {
   shape: number;
   /** The indexes of the shapes that it removes or covers. */
   removes: number[];
+  /** `null` if either player may make it. */
+  player: Player | null;
 }
 
 export interface ListedMove {

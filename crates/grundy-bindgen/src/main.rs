@@ -15,6 +15,7 @@ fn main() -> anyhow::Result<()> {
         .out_name("glue")
         .web(true)?
         .typescript(true)
+        .reset_state_function(true)
         .remove_name_section(true)
         .remove_producers_section(true)
         .generate(folder)

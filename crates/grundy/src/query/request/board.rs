@@ -196,12 +196,12 @@ pub(super) fn view(solver: &mut Solver, request: &Request) -> Result<Json> {
     let mut places = HashMap::new();
     for (index, panel) in panels.iter().flatten().enumerate() {
         for (place, placed) in panel.scene.iter().flat_map(|scene| &scene.moves).enumerate() {
-            places.entry((index, placed.label.as_str())).or_insert(place);
+            places.entry((index, placed.label.as_str(), placed.player)).or_insert(place);
         }
     }
     let list = |choice: &Choice| {
         solver.meter.check()?;
-        let placed = places.get(&(choice.index, choice.label.as_str())).copied();
+        let placed = places.get(&(choice.index, choice.label.as_str(), choice.player)).copied();
         Ok(ViewMove { listed: namer.list(choice), panel: choice.index, placed })
     };
     let moves = choices.iter().map(list).collect::<Result<Vec<_>>>()?;
