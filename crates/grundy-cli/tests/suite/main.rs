@@ -5,6 +5,7 @@ mod manual;
 mod period;
 mod play;
 mod quotient;
+mod serve;
 mod solve;
 mod table;
 

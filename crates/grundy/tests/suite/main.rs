@@ -14,6 +14,7 @@ mod playing;
 mod pruning;
 mod quotients;
 mod reference;
+mod requests;
 mod rules;
 mod tables;
 
