@@ -82,7 +82,7 @@ pub struct PlacedMove {
     /// The move's label, exactly as the ruleset gives it.
     #[serde(rename = "move")]
     pub label: String,
-    /// Who may make it, if only one player may. A label is unique among one player's moves.
+    /// Who may make it, if only one player may. Places with one label and player are one move.
     pub player: Option<Player>,
     /// The index of the shape that is clicked to make the move.
     pub shape: usize,

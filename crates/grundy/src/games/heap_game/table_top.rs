@@ -14,12 +14,20 @@ const MOST_PLACED: usize = 5000;
 impl HeapGame {
     pub(super) fn picture(&self, heap: u64) -> Result<Scene> {
         let mut scene = heap_scene(heap)?;
+        let (mut mirrored, mut splits) = (Vec::new(), false);
         finished(options::all(&self.rules, heap, &mut |left: &[u64]| {
             // The tokens are taken just after the first heap that is left.
             let (first, taken) = (left[0] as usize, (heap - left.iter().sum::<u64>()) as usize);
             scene.place(label(heap, left), first, first..first + taken);
+            let opposite = heap as usize - first - taken;
+            splits |= left.len() > 1;
+            mirrored.extend((opposite != first).then(|| (label(heap, left), opposite, taken)));
             if scene.moves.len() < MOST_PLACED { Ok(()) } else { Err(Halt::ENOUGH) }
         }))?;
+        // In a row that can be split, a move is the same move when it is made from the other end.
+        for (label, first, taken) in mirrored.into_iter().filter(|_| splits) {
+            scene.place(label, first, first..first + taken);
+        }
         Ok(scene)
     }
 
