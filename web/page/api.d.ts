@@ -45,9 +45,9 @@ export interface Situation {
 /** For each value of `ask`, the other fields of the request and the answer. */
 export interface Asks {
   /** Every game, with those that `rules` defines last. With `rules`, this is also their check. */
-  games: { request: {}; answer: { games: GameInfo[] } };
+  games: { request: object; answer: { games: GameInfo[] } };
   /** Rules to start from. */
-  examples: { request: {}; answer: { examples: Example[] } };
+  examples: { request: object; answer: { examples: Example[] } };
   /** Reads a position and solves nothing. */
   parse: { request: { position: string }; answer: { position: string; partizan: boolean } };
   /** Reads a family and solves nothing. */
@@ -102,12 +102,12 @@ export interface Asks {
 }
 
 export type Ask = keyof Asks;
-export type Request<A extends Ask = Ask> = { [K in A]: { ask: K } & Context & Asks[K]["request"] }[A];
+export type Request<A extends Ask = Ask> = {
+  [K in A]: { ask: K } & Context & Asks[K]["request"];
+}[A];
 export type Answer<A extends Ask = Ask> = Asks[A]["answer"];
 export type Message<A extends Ask = Ask> =
-  | { progress: Progress }
-  | { answer: Answer<A> }
-  | { error: Refusal };
+  { progress: Progress } | { answer: Answer<A> } | { error: Refusal };
 
 /** How far long work has come. Not every kind of work reports. */
 export interface Progress {

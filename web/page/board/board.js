@@ -1,0 +1,284 @@
+// A position to point at: its pictures, and a list for the moves that they cannot show.
+
+/** @import { Panel, Scene, View, ViewMove } from "../api.js" */
+/** @import { Badge, Pointing } from "./panel.js" */
+/** @import { Choice } from "./spots.js" */
+
+import { button, prompt } from "../ui/controls.js";
+import { capital, fill, h } from "../ui/dom.js";
+import { icon } from "../ui/icons.js";
+import { beat } from "../ui/job.js";
+import { rove } from "../ui/roving.js";
+import { fitted, frameFor } from "./frame.js";
+import { BADGE_WORDS, PicturePanel, panelName } from "./panel.js";
+import { arrange } from "./picture.js";
+
+/** How many moves are offered in place of a picture, and in the list. */
+const MOST_IN_PANEL = 12;
+const MOST_LISTED = 200;
+
+/** @typedef {(Scene | null)[]} Frames What each panel is drawn in: see frame.js. */
+
+export class Board {
+  #panels = h("div", { class: "panels" });
+  #tray = h("div", { class: "tray" });
+  #list = h("details", { class: "all-moves" });
+  element = h("div", { class: "board", role: "group", "aria-label": "Board", tabindex: -1 });
+  /** @type {PicturePanel[]} */
+  #pictures = [];
+  /** @type {Map<string, Badge>} */
+  #badges = new Map();
+  /** The moves that wait in the tray for a second press. @type {Choice[]} */
+  #offered = [];
+  #enabled = false;
+  /** Whether the list is open because the reader opened it. */
+  #listWanted = false;
+  #options;
+
+  /**
+   * @param {object} options
+   * @param {(move: string, choice?: Choice) => void} options.onPick
+   * @param {boolean} options.playing Whether a pick makes the move. A finger must then confirm it.
+   */
+  constructor(options) {
+    this.#options = options;
+    this.element.append(h("div", { class: "stage" }, this.#panels), this.#tray, this.#list);
+    rove(this.#panels, ".spot");
+    this.element.addEventListener("keydown", (event) => {
+      if (event.key === "Escape" && this.#offered.length > 0) this.#withdraw();
+    });
+  }
+
+  /**
+   * @param {View} view
+   * @param {boolean} enabled Whether its moves can be picked.
+   * @param {Frames} earlier What this returned for the position before.
+   * @returns {Frames}
+   */
+  show(view, enabled, earlier = []) {
+    const focused = this.element.contains(document.activeElement);
+    const panels = view.panels ?? [{ name: "", position: view.position, scene: null }];
+    const scenes = panels.map(({ scene }) => scene && fitted(scene));
+    const same = earlier.length === scenes.length;
+    const frames = scenes.map(
+      (scene, index) => scene && frameFor(scene, same ? earlier[index] : null),
+    );
+    const moves = enabled ? view.moves : [];
+    /** @type {Set<ViewMove>} */
+    const shown = new Set();
+    this.#pictures = [];
+    this.#badges = new Map();
+    this.#enabled = enabled;
+    const elements = panels.map((panel, index) => {
+      const [scene, frame] = [scenes[index], frames[index]];
+      const own = moves.filter((move) => move.panel === index);
+      if (!scene || !frame) {
+        for (const move of own.slice(0, MOST_IN_PANEL)) shown.add(move);
+        return this.#unpictured(panel, own.slice(0, MOST_IN_PANEL));
+      }
+      const picture = new PicturePanel(panel, scene, frame, own, this.#pointing);
+      for (const { move } of picture.choices) shown.add(move);
+      this.#pictures.push(picture);
+      return picture.element;
+    });
+    arrange(
+      fill(this.#panels, ...elements),
+      this.#pictures.map(({ size }) => size),
+    );
+    this.#panels.classList.toggle("named", panels.length > 1);
+    this.#fillList(moves, view.moves_complete, shown.size < moves.length);
+    this.#offer([]);
+    this.#panels.querySelector(".spot")?.setAttribute("tabindex", "0");
+    if (focused) this.#focus();
+    return frames;
+  }
+
+  /** @param {Map<string, Badge>} badges By move. */
+  badge(badges) {
+    this.#badges = badges;
+    for (const picture of this.#pictures) picture.badge(badges);
+    for (const chip of this.element.querySelectorAll("[data-move]")) this.#dress(chip);
+  }
+
+  /** Takes no more picks until the next position is shown. */
+  disable() {
+    this.#enabled = false;
+  }
+
+  /**
+   * Acts out a move.
+   *
+   * @param {Choice | undefined} choice
+   * @param {AbortSignal} signal
+   */
+  async perform(choice, signal) {
+    this.disable();
+    this.#preview(choice, "leaving");
+    if (choice) await beat(260, signal);
+  }
+
+  /**
+   * Acts out the opponent's move, slowly enough to be followed.
+   *
+   * @param {View} view The position on show.
+   * @param {string} label
+   * @param {AbortSignal} signal
+   */
+  async demonstrate(view, label, signal) {
+    const move = view.moves.find((other) => other.move === label);
+    const placed = move && view.panels?.[move.panel]?.scene?.moves[move.placed ?? -1];
+    if (!move || !placed) return;
+    this.#preview({ move, placed }, "preview");
+    fill(this.#tray, h("p", { class: "naming" }, capital(label)));
+    await beat(650, signal);
+    await this.perform({ move, placed }, signal);
+  }
+
+  /** @type {Pointing} */
+  #pointing = {
+    hover: (choices) => {
+      if (!this.#enabled || this.#offered.length > 0) return;
+      this.#preview(choices[0], "preview");
+      this.#caption(choices);
+    },
+    press: (choices, touch) => {
+      const [first, second] = choices;
+      if (!this.#enabled) return;
+      const confirmed = !touch || !this.#options.playing || this.#offered === choices;
+      if (first && !second && confirmed) return this.#pick(first.move.move, first);
+      this.#offer(choices);
+      if (!touch) this.#tray.querySelector("button")?.focus();
+    },
+  };
+
+  /**
+   * @param {string} label
+   * @param {Choice} [choice]
+   */
+  #pick(label, choice) {
+    if (!this.#enabled) return;
+    if (this.#offered.length > 0) this.#withdraw();
+    this.#options.onPick(label, choice);
+  }
+
+  /**
+   * @param {Choice | undefined} choice
+   * @param {"preview" | "leaving"} stage
+   */
+  #preview(choice, stage) {
+    const panel = this.#panels.children[choice?.move.panel ?? -1];
+    for (const picture of this.#pictures)
+      picture.show(picture.element === panel ? choice : undefined, stage);
+  }
+
+  /** @param {Choice[]} choices */
+  #caption(choices) {
+    const [first, second] = choices;
+    const verb = matchMedia("(hover: none)").matches ? "Tap" : "Click";
+    const idle =
+      this.#enabled &&
+      this.#panels.querySelector(".spot") &&
+      `${verb} the picture to choose a move.`;
+    const words = second ? `${choices.length} moves here` : first && capital(first.move.move);
+    fill(this.#tray, h("p", { class: words ? "naming" : "idle" }, words || idle));
+  }
+
+  /** @param {Choice[]} choices */
+  #offer(choices) {
+    this.#offered = choices;
+    this.#preview(choices[0], "preview");
+    if (choices.length === 0) return this.#caption([]);
+    const kind = choices.length === 1 ? "primary" : "";
+    const chips = choices.map((choice) => this.#chip(choice.move, choice, kind));
+    fill(
+      this.#tray,
+      ...chips,
+      button("Cancel", () => this.#withdraw(), "quiet"),
+    );
+  }
+
+  #withdraw() {
+    const focused = this.#tray.contains(document.activeElement);
+    this.#offer([]);
+    if (focused) this.#focus();
+  }
+
+  /** Keeps the keyboard on the board when the control that had it is replaced. */
+  #focus() {
+    const control = this.#panels.querySelector('.spot[tabindex="0"], button');
+    /** @type {HTMLElement} */ (control ?? this.element).focus({ preventScroll: true });
+  }
+
+  /**
+   * @param {ViewMove} move
+   * @param {Choice | undefined} choice
+   */
+  #chip(move, choice, kind = "") {
+    const chip = button(null, () => this.#pick(move.move, choice), `chip ${kind}`);
+    chip.dataset.move = move.move;
+    for (const event of ["pointerenter", "focus"]) {
+      chip.addEventListener(event, () => this.#enabled && this.#preview(choice, "preview"));
+    }
+    for (const event of ["pointerleave", "blur"]) {
+      chip.addEventListener(
+        event,
+        () => this.#enabled && this.#preview(this.#offered[0], "preview"),
+      );
+    }
+    return this.#dress(chip);
+  }
+
+  /** @type {<E extends Element>(chip: E) => E} */
+  #dress = (chip) => {
+    const label = chip.getAttribute("data-move") ?? "";
+    const badge = this.#badges.get(label);
+    const word = badge && h("span", { class: "unseen" }, ` (${BADGE_WORDS[badge]})`);
+    return fill(chip, badge && h("span", { class: `tick ${badge}` }, icon(badge)), label, word);
+  };
+
+  /**
+   * @param {Panel} panel
+   * @param {ViewMove[]} moves
+   */
+  #unpictured(panel, moves) {
+    const chips = h("div", { class: "chips" }, ...moves.map((move) => this.#chip(move, undefined)));
+    const card = h("div", { class: "unpictured" }, h("code", {}, panel.position), chips);
+    return h("div", { class: "panel" }, panelName(panel), card);
+  }
+
+  /**
+   * @param {ViewMove[]} moves
+   * @param {boolean} complete
+   * @param {boolean} needed Whether some are not on the board.
+   */
+  #fillList(moves, complete, needed) {
+    const choices = new Map(
+      this.#pictures.flatMap(({ choices }) => choices.map((c) => [c.move, c])),
+    );
+    const listed = moves.slice(0, MOST_LISTED);
+    const title =
+      moves.length === 0
+        ? "All moves"
+        : `All moves (${moves.length}${complete ? "" : " and more"})`;
+    const summary = h("summary", {}, title);
+    summary.addEventListener("click", () => {
+      this.#listWanted = !this.#list.open;
+    });
+    const cut = moves.length > 0 && (listed.length < moves.length || !complete);
+    fill(
+      this.#list,
+      summary,
+      this.#enabled &&
+        this.#options.playing &&
+        prompt("Type a move", "Move", (text) => this.#pick(text)),
+      h("div", { class: "chips" }, ...listed.map((move) => this.#chip(move, choices.get(move)))),
+      cut &&
+        h(
+          "p",
+          { class: "hint" },
+          `These are the first ${listed.length}. Type any other in the same way.`,
+        ),
+    );
+    this.#list.open = this.#listWanted || needed;
+  }
+}

@@ -1,0 +1,52 @@
+// Keeps a picture still from move to move, though the engine draws each position as small as it can.
+
+/** @import { Point, Scene, Shape } from "../api.js" */
+
+import { least } from "../ui/roving.js";
+
+const SHORT_ROW = 10;
+
+/**
+ * Wraps a long plain heap, so that its tokens stay large enough for a finger.
+ *
+ * @param {Scene} scene
+ * @returns {Scene}
+ */
+export function fitted(scene, narrow = matchMedia("(max-width: 40rem)").matches) {
+  const plain = scene.shapes.every(({ figure, text }) => figure === "token" && !text);
+  if (!plain || scene.columns <= SHORT_ROW || !narrow) return scene;
+  const shapes = scene.shapes.map((shape, index) => {
+    /** @type {Point} */
+    const at = [index % SHORT_ROW, Math.floor(index / SHORT_ROW)];
+    return { ...shape, at };
+  });
+  return { ...scene, shapes, columns: SHORT_ROW, rows: Math.ceil(shapes.length / SHORT_ROW) };
+}
+
+/**
+ * How far down `scene` goes in `frame`, an earlier picture of the same part: level with its top or
+ * with its foot, whichever leaves more shapes where they were.
+ *
+ * @param {Scene} scene
+ * @param {Scene} frame
+ */
+export function drop(scene, frame) {
+  /** @type {(shape: Shape, down: number) => string} */
+  const key = ({ at, text }, down) => `${at[0]} ${at[1] + down} ${text}`;
+  const before = new Set(frame.shapes.map((shape) => key(shape, 0)));
+  /** @param {number} down */
+  const moved = (down) => scene.shapes.filter((shape) => !before.has(key(shape, down))).length;
+  return least([0, frame.rows - scene.rows], moved) ?? 0;
+}
+
+/**
+ * The earlier picture if this one fits inside it, and otherwise this one.
+ *
+ * @param {Scene} scene
+ * @param {Scene | null | undefined} earlier
+ */
+export function frameFor(scene, earlier) {
+  return earlier && earlier.columns >= scene.columns && earlier.rows >= scene.rows
+    ? earlier
+    : scene;
+}

@@ -1,0 +1,74 @@
+// The question in which a learner marks the P-positions of a family.
+
+/** @import { Row, Table } from "../api.js" */
+
+import { cells } from "../tables/cells.js";
+import { placeOf } from "../tables/rows.js";
+import { button } from "../ui/controls.js";
+import { h } from "../ui/dom.js";
+import { Feedback } from "./feedback.js";
+
+/**
+ * @param {Table} table The engine's outcomes, which stay hidden until the end.
+ * @param {() => void} onDone
+ */
+export function markingQuestion(table, onDone) {
+  /** @type {Map<Row, HTMLElement>} */
+  const buttons = new Map();
+  const feedback = new Feedback();
+  /** @type {(cell: HTMLElement, marked: boolean) => void} */
+  const mark = (cell, marked) => {
+    cell.ariaPressed = String(marked);
+    cell.textContent = marked ? "P" : "";
+    cell.classList.toggle("P", marked);
+  };
+  /** @param {Row} row */
+  const make = (row) => {
+    const cell = h("button", {
+      type: "button",
+      class: "cell blank",
+      "aria-label": `P at ${placeOf(row)}`,
+    });
+    cell.addEventListener("click", () => {
+      if (cell.ariaDisabled) return;
+      mark(cell, cell.ariaPressed === "false");
+      feedback.clear();
+    });
+    mark(cell, false);
+    buttons.set(row, cell);
+    return cell;
+  };
+  /** @param {boolean} right */
+  const finish = (right) => {
+    for (const [{ outcome }, cell] of buttons) {
+      mark(cell, outcome === "P");
+      cell.textContent = outcome;
+      cell.ariaDisabled = "true";
+    }
+    feedback.say(right, "These are the P-positions.");
+    feedback.replace(controls);
+    onDone();
+  };
+  const check = () => {
+    const wrong = [...buttons].find(
+      ([{ outcome }, cell]) => (outcome === "P") !== (cell.ariaPressed === "true"),
+    );
+    if (!wrong) return finish(true);
+    feedback.say(
+      false,
+      `Look again at ${placeOf(wrong[0])}.`,
+      button("Show me", () => finish(false), "small"),
+    );
+  };
+  const task = h("p", {}, h("strong", {}, "Choose every P-position."));
+  const controls = h("div", { class: "checking" }, task, button("Check", check, "primary"));
+  // Folding the table by its period would give the answer away.
+  const grid = cells({ ...table, pattern: null }, make);
+  return h(
+    "section",
+    { class: "card quiz marking", "aria-label": "Question" },
+    grid,
+    controls,
+    feedback.element,
+  );
+}

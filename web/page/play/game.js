@@ -1,0 +1,159 @@
+// A game in progress: the board, the turns, and the computer's replies.
+
+/** @import { Level, View } from "../api.js" */
+/** @import { Frames } from "../board/board.js" */
+/** @import { Choice } from "../board/spots.js" */
+/** @import { Asker, Scope } from "../ui/job.js" */
+/** @import { Match } from "./match.js" */
+
+import { Board } from "../board/board.js";
+import { button, toggle } from "../ui/controls.js";
+import { capital, fill, h } from "../ui/dom.js";
+import { icon } from "../ui/icons.js";
+import { beat, Job, randomSeed } from "../ui/job.js";
+import { review } from "./review.js";
+import { status, winnerOf } from "./status.js";
+
+export class Game {
+  #status = h("div", { class: "status", role: "status" });
+  #review = h("div", { class: "review", "aria-live": "polite" });
+  #log = h("ol", {});
+  #board = new Board({ onPick: (move, choice) => this.#move(move, choice), playing: true });
+  #undo = button([icon("undo"), "Undo"], () => this.#rewind(this.match.undoable));
+  /** What was drawn after each number of moves. @type {Frames[]} */
+  #frames = [];
+  /** @type {View | null} */
+  #view = null;
+  #turns;
+  #marking;
+  #marks;
+  #options;
+
+  /**
+   * @param {object} options
+   * @param {Scope} options.scope
+   * @param {Match} options.match
+   * @param {boolean} options.marks Whether each move is marked as winning or losing.
+   * @param {(on: boolean) => void} [options.onMarks]
+   * @param {(view: View) => void} options.onView Called with each position that is shown.
+   */
+  constructor(options) {
+    this.#options = options;
+    this.match = options.match;
+    this.#marks = options.marks;
+    this.#turns = new Job(options.scope);
+    this.#marking = new Job(options.scope);
+    const marks = toggle("Mark wins", this.#marks, (on) => {
+      this.#marks = on;
+      options.onMarks?.(on);
+      this.#mark();
+    });
+    const restart = button([icon("restart"), "Restart"], () => this.#rewind(0));
+    this.element = h(
+      "section",
+      { class: "card game", "aria-label": "Game" },
+      this.#status,
+      this.#review,
+      this.#turns.element,
+      this.#board.element,
+      this.#marking.element,
+      h("div", { class: "toolbar" }, this.#undo, restart, marks),
+    );
+    this.history = h("details", { class: "card log" }, h("summary", {}, "Moves so far"), this.#log);
+    this.resume();
+  }
+
+  /** Carries on from the match as it now stands. */
+  resume() {
+    void this.#turns.run("Thinking", (ask, signal) => this.#advance(ask, signal));
+  }
+
+  /** @param {number} count How many moves to keep. */
+  #rewind(count) {
+    if (this.#review.contains(document.activeElement)) this.#board.element.focus();
+    this.match.moves.length = count;
+    this.resume();
+  }
+
+  /**
+   * @param {string} move
+   * @param {Choice} [choice]
+   */
+  #move(move, choice) {
+    const index = this.match.moves.length;
+    void this.#turns.run("Thinking", async (ask, signal) => {
+      // The work is run again after a cancellation, when the move may have been made already.
+      if (this.match.moves.length === index) {
+        const made = await ask({ ask: "move", ...this.match.situation(), move });
+        await this.#board.perform(choice, signal);
+        this.match.moves.push(made);
+      }
+      await this.#advance(ask, signal);
+    });
+  }
+
+  /**
+   * Shows the position, and plays on until a person has to move.
+   *
+   * @param {Asker} ask
+   * @param {AbortSignal} signal
+   */
+  async #advance(ask, signal) {
+    const { match } = this;
+    this.#board.disable();
+    const view = await ask({ ask: "view", ...match.situation() });
+    this.#show(view);
+    if (view.over) {
+      if (match.isComputers(winnerOf(match, view)) && match.undoable >= 0) {
+        fill(this.#review, ...(await review(match, ask, (index) => this.#rewind(index))));
+      }
+    } else if (match.isComputers()) {
+      const level = /** @type {Level} */ (match.setup.opponent);
+      const asked = ask({ ask: "reply", ...match.situation(), level, seed: randomSeed() });
+      const [reply] = await Promise.all([asked, beat(400, signal)]);
+      await this.#board.demonstrate(view, reply.move, signal);
+      match.moves.push(reply);
+      await this.#advance(ask, signal);
+    }
+  }
+
+  /** @param {View} view */
+  #show(view) {
+    const { match } = this;
+    const count = match.moves.length;
+    this.#view = view;
+    this.#frames[count] = this.#board.show(
+      view,
+      !view.over && !match.isComputers(),
+      this.#frames[count - 1],
+    );
+    fill(this.#status, ...status(match, view, this.#options.scope.context.play ?? "normal"));
+    fill(this.#review);
+    this.#board.element.classList.toggle("still", !!view.over);
+    this.#undo.ariaDisabled = String(match.undoable < 0);
+    const entries = match.moves.map(({ move, to }, index) => {
+      const mover = h("strong", {}, match.nameOf(index, view.partizan));
+      return h(
+        "li",
+        {},
+        mover,
+        ` ${capital(move)} `,
+        h("code", {}, to.length > 80 ? `${to.slice(0, 80)}…` : to),
+      );
+    });
+    fill(this.#log, ...entries);
+    this.history.hidden = count === 0;
+    this.#mark();
+    this.#options.onView(view);
+  }
+
+  #mark() {
+    this.#marking.stop();
+    this.#board.badge(new Map());
+    if (!this.#marks || !this.#view || this.#view.over || this.match.isComputers()) return;
+    void this.#marking.run("Judging the moves", async (ask) => {
+      const { marks } = await ask({ ask: "marks", ...this.match.situation() });
+      this.#board.badge(new Map(marks.map(({ move, result }) => [move, result])));
+    });
+  }
+}

@@ -1,0 +1,60 @@
+// Says whose turn it is, or who has won.
+
+/** @import { Play, View } from "../api.js" */
+/** @import { Match } from "./match.js" */
+
+import { h } from "../ui/dom.js";
+import { icon } from "../ui/icons.js";
+
+/**
+ * @param {Match} match
+ * @param {View} view
+ */
+export function winnerOf(match, view) {
+  return match.moves.length + (view.over === "win" ? 0 : 1);
+}
+
+/**
+ * @param {Match} match
+ * @param {View} view
+ * @param {Play} play
+ */
+export function status(match, view, play) {
+  const now = match.moves.length;
+  const last = match.moves.at(-1);
+  /** @param {number} index */
+  const name = (index) => match.nameOf(index, view.partizan);
+  const rule = `Whoever moves last ${play === "normal" ? "wins" : "loses"}.`;
+  const news = last ? `${name(now - 1)} played “${last.move}”.` : rule;
+  if (view.over) {
+    const winner = winnerOf(match, view);
+    const result = match.isComputers(winner) ? "loss" : "win";
+    const words =
+      { You: "You win!", Computer: "The computer wins" }[name(winner)] ?? `${name(winner)} wins!`;
+    const why = last ? `${news} No move is left. ${rule}` : "There is no move to make.";
+    return lines(h("span", { class: `tick large ${result}` }, icon(result)), words, why);
+  }
+  const { turn } = match.situation();
+  const mover =
+    { You: "Your move", Computer: "The computer's move" }[name(now)] ?? `${name(now)} to move`;
+  const side =
+    view.partizan && match.setup.opponent !== "none"
+      ? `, as ${turn === "left" ? "Left" : "Right"}`
+      : "";
+  const kind = `turn ${view.partizan ? turn : ""} ${match.isComputers() ? "waiting" : ""}`;
+  const reached =
+    last && h("span", { class: "unseen" }, ` The position is ${view.position.slice(0, 200)}.`);
+  return lines(h("span", { class: kind }), mover + side, news, reached);
+}
+
+/**
+ * @param {HTMLElement} sign
+ * @param {string} headline
+ * @param {(HTMLElement | string | undefined)[]} detail
+ */
+function lines(sign, headline, ...detail) {
+  return [
+    sign,
+    h("div", {}, h("p", { class: "headline" }, headline), h("p", { class: "hint" }, ...detail)),
+  ];
+}

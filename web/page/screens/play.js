@@ -1,0 +1,221 @@
+// The screen where any position is typed and played.
+
+/** @import { GameInfo, MadeMove, View } from "../api.js" */
+/** @import { Link } from "../link.js" */
+/** @import { Visit } from "../main.js" */
+
+import { start } from "../data.js";
+import { contextOf, shared, writeLink } from "../link.js";
+import { Game } from "../play/game.js";
+import { Match } from "../play/match.js";
+import { Why } from "../play/why.js";
+import { button, menu } from "../ui/controls.js";
+import { fill, h, withCode } from "../ui/dom.js";
+import { Editor } from "../ui/editor.js";
+import { Job, pause, TYPING_MS } from "../ui/job.js";
+import { copyLinkButton, download, downloadButton } from "../ui/share.js";
+
+/** @param {Visit} visit */
+export function playScreen(visit) {
+  return new PlayScreen(visit).element;
+}
+
+class PlayScreen {
+  #table = h("div", { class: "stack" });
+  #sides = h("div", { hidden: true });
+  #about = h("section", { class: "about", "aria-label": "How to play" });
+  #history = h("div", { class: "contents" });
+  #ending = new AbortController();
+  /** @type {Game | null} */
+  #game = null;
+  #visit;
+  #scope;
+  #reading;
+  #editor;
+  #why;
+
+  /** @param {Visit} visit */
+  constructor(visit) {
+    const { link, signal, update } = visit;
+    this.#visit = visit;
+    this.#scope = { context: contextOf(link), signal };
+    this.#reading = new Job(this.#scope);
+    this.#why = new Why(this.#scope, link.why === "on", (open) =>
+      update({ why: open ? "on" : "off" }),
+    );
+    this.#editor = new Editor({
+      label: "Position",
+      source: "position",
+      text: link.position || start.position,
+      placeholder: start.placeholder,
+      onInput: () => this.#read("check"),
+      onEnter: () => this.#read("start"),
+    });
+    const entry = h(
+      "div",
+      { class: "entry" },
+      this.#editor.element,
+      button("Play", () => this.#read("start"), "primary"),
+    );
+    this.element = h(
+      "div",
+      { class: "columns" },
+      h(
+        "div",
+        { class: "stack" },
+        h("h1", { class: "unseen" }, "Play"),
+        h("div", {}, entry, this.#reading.element, this.#about),
+        this.#table,
+        this.#settings(),
+      ),
+      h("div", { class: "stack" }, this.#why.element, this.#history),
+    );
+    this.#read("resume");
+  }
+
+  /** @param {"check" | "start" | "resume"} purpose */
+  #read(purpose) {
+    const { link, update, go } = this.#visit;
+    const position = this.#editor.text;
+    if (!position.trim() && purpose === "check") {
+      this.#reading.stop();
+      return this.#editor.accept();
+    }
+    void this.#reading.run(
+      "Reading",
+      async (ask, signal) => {
+        if (purpose === "check") await pause(TYPING_MS, signal);
+        const parsed = await ask({ ask: "parse", position });
+        this.#editor.accept();
+        if (purpose === "check") return;
+        if (purpose === "start") update({ position });
+        this.#begin(position, purpose === "resume");
+        const { games } = await ask({ ask: "games" });
+        fill(this.#about, ...about(games, parsed.position, link));
+      },
+      (error) => {
+        if (this.#editor.reject(error)) return true;
+        if (link.rules) {
+          const without = button(
+            "Go on without your rules",
+            () => go({ ...link, rules: "" }),
+            "small",
+          );
+          fill(this.#about, h("p", {}, without));
+        }
+        return false;
+      },
+    );
+  }
+
+  /**
+   * @param {string} position
+   * @param {boolean} resume Whether to take up the game that was left here, as before a reload.
+   */
+  #begin(position, resume) {
+    const { link, signal, update } = this.#visit;
+    const { opponent, first, side } = link;
+    this.#ending.abort();
+    this.#ending = new AbortController();
+    /** @type {MadeMove[]} */
+    const moves = (resume && history.state?.moves) || [];
+    this.#game = new Game({
+      scope: { ...this.#scope, signal: AbortSignal.any([signal, this.#ending.signal]) },
+      match: new Match({ position, opponent, first, side }, moves),
+      marks: link.marks === "on",
+      onMarks: (on) => update({ marks: on ? "on" : "off" }),
+      onView: (view) => this.#follow(view, moves),
+    });
+    fill(this.#table, this.#game.element);
+    fill(this.#history, this.#game.history);
+  }
+
+  /**
+   * @param {View} view
+   * @param {MadeMove[]} moves
+   */
+  #follow(view, moves) {
+    history.replaceState({ moves }, "");
+    if (moves.length === 0 || view.partizan) this.#sides.hidden = !view.partizan;
+    this.#why.follow(view);
+  }
+
+  #settings() {
+    const { link, update } = this.#visit;
+    /** @param {Partial<Link>} fields */
+    const restart = (fields) => {
+      update(fields);
+      if (this.#game) this.#begin(this.#game.match.setup.position, false);
+    };
+    const opponent = menu("Opponent", OPPONENTS, link.opponent, (opponent) => {
+      update({ opponent });
+      if (this.#game) this.#game.match.setup.opponent = opponent;
+      this.#game?.resume();
+    });
+    const first = menu("First move", FIRSTS, link.first, (first) => restart({ first }));
+    this.#sides.append(menu("Your side", SIDES, link.side, (side) => restart({ side })));
+    const drawing = new Job(this.#scope);
+    const picture = downloadButton("svg", () =>
+      drawing.run("Drawing", async (ask) => {
+        const position = this.#game?.match.situation().position ?? this.#editor.text;
+        download(
+          "position.svg",
+          (await ask({ ask: "draw", position, winning: link.marks === "on" })).text,
+        );
+      }),
+    );
+    const sharing = h("div", { class: "sharing" }, copyLinkButton(), picture);
+    return h(
+      "div",
+      {},
+      h("div", { class: "settings" }, opponent, first, this.#sides, sharing),
+      drawing.element,
+    );
+  }
+}
+
+/** @type {[Link["opponent"], string][]} */
+const OPPONENTS = [
+  ["perfect", "Perfect"],
+  ["hard", "Hard"],
+  ["medium", "Medium"],
+  ["easy", "Easy"],
+  ["random", "Random"],
+  ["none", "A friend"],
+];
+
+/** @type {[Link["first"], string][]} */
+const FIRSTS = [
+  ["you", "You"],
+  ["opponent", "Opponent"],
+];
+
+/** @type {[Link["side"], string][]} */
+const SIDES = [
+  ["left", "Left (blue)"],
+  ["right", "Right (red)"],
+];
+
+/**
+ * The rules of each game that a position names.
+ *
+ * @param {GameInfo[]} games
+ * @param {string} position
+ * @param {Link} link
+ */
+function about(games, position, link) {
+  const names = new Set(
+    position.replace(/"(?:[^"\\]|\\.)*"/g, "").match(/[\p{L}_][\p{L}\d_]*(?=[[(])/gu),
+  );
+  return games
+    .filter(({ name }) => names.has(name))
+    .map(({ title, rules, own }) => {
+      const edit = h(
+        "a",
+        { href: writeLink({ ...shared(link), view: "rules" }) },
+        "Edit the rules",
+      );
+      const words = own ? [h("code", {}, rules), " ", edit] : withCode(rules);
+      return h("p", {}, h("strong", {}, `${title}. `), ...words);
+    });
+}

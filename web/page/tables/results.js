@@ -1,0 +1,82 @@
+// Everything that is shown of a family: its pattern, its picture and its table.
+
+/** @import { Pattern, Row, Table } from "../api.js" */
+/** @import { Link } from "../link.js" */
+
+import { OUTCOME_WORDS } from "../play/why.js";
+import { h } from "../ui/dom.js";
+import { cells } from "./cells.js";
+import { heatMap, plot } from "./chart.js";
+import { axis, looks, numberOf } from "./rows.js";
+
+/** The most buttons in a table of one line, and the longest side of a grid of them. */
+const MOST_CELLS = 500;
+const LONGEST_SIDE = 41;
+
+const STATUS_WORDS = { proved: "Proved", observed: "Observed", none: "No pattern" };
+
+/**
+ * @param {Table} table
+ * @param {Link["show"]} show
+ * @param {(row: Row) => void} onPick
+ * @returns {(HTMLElement | false | null)[]}
+ */
+export function results(table, show, onPick) {
+  const { rows, variables, pattern, complete } = table;
+  if (rows.length === 0) return [h("p", {}, "This family has no positions.")];
+  const look = looks(rows, show);
+  /** @param {Row} row */
+  const make = (row) => {
+    const attributes = {
+      type: "button",
+      class: `cell ${look.shade(row)}`,
+      "aria-label": look.words(row),
+    };
+    const cell = h("button", attributes, look.text(row));
+    cell.addEventListener("click", () => onPick(row));
+    return cell;
+  };
+  const [first = "", second = ""] = variables;
+  /** @type {(HTMLElement | false)[]} */
+  const pictures = [];
+  if (variables.length === 2) {
+    const large = variables.some((variable) => axis(rows, variable).size > LONGEST_SIDE);
+    pictures.push(large ? heatMap(rows, first, second, look, onPick) : cells(table, make));
+  } else {
+    const numbered =
+      variables.length === 1 && show === "value" && rows.every((row) => numberOf(row) !== null);
+    pictures.push(
+      numbered && plot(rows, first, look, onPick),
+      cells({ ...table, rows: rows.slice(0, MOST_CELLS) }, make),
+      rows.length > MOST_CELLS && note(`The first ${MOST_CELLS} are listed. The CSV has them all.`),
+    );
+  }
+  const cut =
+    !complete && note(`Only the first ${rows.length.toLocaleString("en")} positions are shown.`);
+  return [pattern && patternLine(pattern), ...pictures, cut, legend(rows)];
+}
+
+/** @param {string} text */
+function note(text) {
+  return h("p", { class: "hint" }, text);
+}
+
+/** @param {Pattern} pattern */
+function patternLine({ status, text }) {
+  return h(
+    "p",
+    { class: "pattern" },
+    h("span", { class: `tag ${status}` }, STATUS_WORDS[status]),
+    " ",
+    text,
+  );
+}
+
+/** @param {Row[]} rows */
+function legend(rows) {
+  const outcomes = [...new Set(rows.map(({ outcome }) => outcome))].sort().reverse();
+  const keys = outcomes.map((outcome) =>
+    h("li", {}, h("span", { class: `outcome small ${outcome}` }, outcome), OUTCOME_WORDS[outcome]),
+  );
+  return h("ul", { class: "legend" }, ...keys, h("li", {}, "Choose any position to play it."));
+}

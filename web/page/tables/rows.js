@@ -1,0 +1,57 @@
+// What a row of a table shows, in words and as a shade.
+
+/** @import { Row } from "../api.js" */
+/** @import { Link } from "../link.js" */
+
+import { OUTCOME_WORDS } from "../play/why.js";
+
+/** How many shades styles/tables.css has for nimbers other than 0. */
+const SHADES = 5;
+
+/** @param {Row} row */
+export function numberOf({ nimber, misere_nimber }) {
+  return nimber ?? misere_nimber;
+}
+
+/** @param {Row} row */
+export function placeOf({ at }) {
+  return Object.entries(at)
+    .map(([variable, value]) => `${variable} = ${value}`)
+    .join(", ");
+}
+
+/**
+ * @param {Row[]} rows
+ * @param {Link["show"]} show
+ */
+export function looks(rows, show) {
+  const greatest = rows.reduce((most, row) => Math.max(most, Number(numberOf(row))), 1);
+  /** @param {Row} row */
+  const text = (row) =>
+    String((show === "value" ? (numberOf(row) ?? row.value) : null) ?? row.outcome);
+  return {
+    text,
+    /** A class. @param {Row} row */
+    shade(row) {
+      if (row.outcome !== "N" || show === "outcome") return row.outcome;
+      return `shade${Math.max(1, Math.ceil((Number(numberOf(row)) / greatest) * SHADES))}`;
+    },
+    /** @param {Row} row */
+    words: (row) => `${placeOf(row)}: ${text(row)}. ${OUTCOME_WORDS[row.outcome]}`,
+  };
+}
+
+/** @typedef {ReturnType<typeof looks>} Looks */
+
+/**
+ * The values that a variable takes, in order, each with its index.
+ *
+ * @param {Row[]} rows
+ * @param {string} variable
+ */
+export function axis(rows, variable) {
+  const values = [...new Set(rows.map(({ at }) => BigInt(at[variable] ?? 0)))];
+  return new Map(
+    values.sort((a, b) => Number(a - b)).map((value, index) => [String(value), index]),
+  );
+}

@@ -1,0 +1,78 @@
+/** @import { App } from "./site.js" */
+
+import { expect } from "@playwright/test";
+import { grundy, test } from "./site.js";
+
+/**
+ * Clicks a move in a panel, and checks that the move made is the one that the control named.
+ *
+ * @param {App} app
+ * @param {number} panel
+ */
+async function clickAMove(app, panel) {
+  const before = await app.log.count();
+  const control = app.page.locator(".panel").nth(panel).getByRole("button").last();
+  const name = (await control.getAttribute("aria-label")) ?? (await control.innerText());
+  const [move = "", other] = name.split(", or ");
+  await control.click();
+  if (other)
+    await app.page.locator(".tray").getByRole("button", { name: move, exact: true }).click();
+  await expect(app.log.nth(before)).toContainText(move, { ignoreCase: true });
+  await app.settled();
+  await expect(app.page.locator(".problem")).toHaveCount(0);
+}
+
+test("every game in the registry is in the gallery, and is played by clicking", async ({
+  app,
+  page,
+}) => {
+  /** @type {{ title: string }[]} */
+  const games = grundy("games").games;
+  await app.open({ view: "games" });
+  const links = await page
+    .locator(".tile h3 a")
+    .evaluateAll((all) =>
+      Object.fromEntries(all.map((link) => [link.textContent, link.getAttribute("href")])),
+    );
+  expect(Object.keys(links).sort()).toEqual(games.map(({ title }) => title).sort());
+  for (const { title } of games) {
+    await test.step(title, async () => {
+      await app.open(String(links[title]));
+      await expect(page.locator(".about")).toContainText(title);
+      await expect(app.why.locator(".explanation")).not.toBeEmpty();
+      const movable = await page
+        .locator(".panel")
+        .evaluateAll((all) => all.findIndex((p) => p.querySelector(".spot, button")));
+      await clickAMove(app, movable);
+      await expect(app.status).toContainText(/Computer played|win/);
+    });
+  }
+});
+
+test("each part of a sum is played by clicking, with or without a picture", async ({ app }) => {
+  const rules = "halve(n) -> halve(n / 2) if n > 0";
+  await app.open({
+    position: "chomp(2x3) + halve(9) + cram(2x3) + kayles(5)",
+    rules,
+    opponent: "none",
+  });
+  for (const panel of [0, 1, 2, 3]) await clickAMove(app, panel);
+  await expect(app.log).toHaveCount(4);
+});
+
+test("a move that the picture cannot show is in the list", async ({ app, page }) => {
+  await app.open({ position: "moore[2](1,2)" });
+  await page
+    .locator(".all-moves")
+    .getByRole("button", { name: "take 1 from heap 1, 2 from heap 2" })
+    .click();
+  await expect(app.status).toContainText("You win!");
+});
+
+test("a pin can be knocked down at either end of its row", async ({ app, page }) => {
+  await app.open({ position: "kayles(7)", opponent: "none" });
+  // Seven pins, and six pairs.
+  await expect(page.locator(".spot")).toHaveCount(13);
+  await page.locator(".spot").nth(9).click();
+  await expect(app.log).toContainText(["kayles(1,4)"]);
+});

@@ -1,0 +1,43 @@
+import { expect } from "@playwright/test";
+import { test } from "./site.js";
+
+const TAG = "<b id=injected>x</b>";
+
+test("a vertex named like an HTML tag stays text", async ({ app, page }) => {
+  await app.open({ view: "graph" });
+  await app.field("Graph").fill(JSON.stringify({ start: [TAG], [TAG]: ["<script>"] }));
+  await expect(page.locator(".working tbody th")).toHaveText(
+    ["start", TAG, "<script>"].map((name) => `Play from ${name}`),
+  );
+  await expect(page.locator(".working .outcome")).toHaveText([..."PNP"]);
+  await expect(page.locator("img.diagram")).not.toHaveJSProperty("naturalWidth", 0);
+  expect(await app.download(app.button("Download SVG"))).toContain("&lt;script&gt;");
+  await expect(page.locator("#injected, main script")).toHaveCount(0);
+
+  await app.button("Play from start").click();
+  await app.settled();
+  await page.reload();
+  await expect(page.locator(".picture text", { hasText: "<script>" })).toBeVisible();
+  await expect(page.locator(".spot")).toHaveAccessibleName(new RegExp(TAG));
+  await page.locator(".spot").click();
+  await expect(app.status).toContainText("The computer wins");
+  await expect(app.log.first()).toContainText(TAG);
+  await expect(page.locator("#injected, main script")).toHaveCount(0);
+});
+
+test("a dropped file is read, and a graph that reads two ways can be settled", async ({
+  app,
+  page,
+}) => {
+  await app.open({ view: "graph" });
+  const dataTransfer = await page.evaluateHandle(() => {
+    const transfer = new DataTransfer();
+    transfer.items.add(new File(["3 2\n1 2\n2 3\n"], "contest.txt"));
+    return transfer;
+  });
+  await page.locator("h1").dispatchEvent("drop", { dataTransfer });
+  await expect(app.field("Graph")).toHaveValue("3 2\n1 2\n2 3\n");
+  await expect(page.locator(".problem")).toBeVisible();
+  await app.field("First line").selectOption("counts");
+  await expect(page.locator(".working .outcome")).toHaveText([..."PNP"]);
+});

@@ -1,0 +1,59 @@
+import { expect } from "@playwright/test";
+import { App, data, test } from "./site.js";
+
+test("a shared link gives the same position, rules and convention", async ({
+  app,
+  page,
+  context,
+}) => {
+  await context.grantPermissions(["clipboard-read", "clipboard-write"]);
+  await app.open({ view: "rules" });
+  await app.field("Rules").fill("# ½ & more\nhop(n) -> hop(n - k) for k in [1, 2]");
+  await expect(page.getByRole("link", { name: /^Play hop/ })).toBeVisible();
+  await page.getByRole("link", { name: "Play", exact: true }).click();
+  await app.field("Position").fill("hop(4) + nim(0)");
+  await app.button("Play").click();
+  await expect(page).toHaveURL(/position=hop/);
+  await expect(app.why.locator(".verdict")).toContainText("The player to move winshop(4)");
+  await page.getByRole("radio", { name: /Misère/ }).check();
+  await expect(app.why).toContainText("The player to move loses");
+  await app.play("heap 1: take 1");
+  await app.button("Copy link").click();
+  await expect(app.button("Copied")).toBeVisible();
+  const link = await page.evaluate(() => navigator.clipboard.readText());
+
+  // The sender's reload keeps the game, and the reader starts afresh.
+  await page.reload();
+  await expect(app.log).toHaveCount(2);
+  const reader = new App(await context.newPage(), app.url);
+  await reader.page.goto(link);
+  await expect(reader.field("Position")).toHaveValue("hop(4) + nim(0)");
+  await expect(reader.page.getByRole("radio", { name: /Misère/ })).toBeChecked();
+  await expect(reader.why).toContainText("The player to move loses");
+  await expect(reader.log).toHaveCount(0);
+});
+
+test("links of version 1 still work", async ({ app, page }) => {
+  for (const { fragment, fields, shows } of await data("tests/links-v1.json")) {
+    await app.open(fragment);
+    for (const [name, value] of Object.entries(fields))
+      await expect(app.field(name)).toHaveValue(value);
+    for (const text of shows) await expect(page.locator("main"), fragment).toContainText(text);
+    await expect(page.locator(".problem")).toHaveCount(0);
+  }
+});
+
+test("a link that cannot be followed says why", async ({ app, page }) => {
+  for (const [fragment, words] of Object.entries({
+    "#v=2&position=nim(1)": "newer version",
+    "#v=1&play=misery": "must be one of normal, misere",
+    "#v=1&view=learn&lesson=../data/start": "no such lesson",
+    "#v=1&view=learn&lesson=reach&step=0": "steps 1 to",
+    "#v=1&position=nim(1)&rules=g(n)+->": "Line 1 of the rules",
+    '#v=1&position=token["Cargo.toml"]("a")': "Cargo.toml",
+  })) {
+    await app.open(fragment);
+    await expect(page.locator(".problem")).toContainText(words);
+    await expect(page.locator(".game")).toHaveCount(0);
+  }
+});

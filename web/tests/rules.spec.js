@@ -1,0 +1,58 @@
+import { expect } from "@playwright/test";
+import { grundy, test } from "./site.js";
+
+const RULE = "take(n) -> take(n - k) for k in [1, 3, 4]";
+
+test("a rule is written, tabulated, downloaded and played", async ({ app, page }) => {
+  await app.open({ view: "rules" });
+  await app.field("Rules").fill("take(heap) -> take(haep - 1)");
+  await expect(page.locator(".mirror mark")).toHaveText("haep");
+  await expect(page.locator(".results")).toBeHidden();
+
+  await app.field("Rules").fill(RULE);
+  await expect(page.locator(".pattern")).toContainText(/Proved.*period 7/);
+  await expect(page.locator(".chart.plot")).toBeVisible();
+  await app.field("Positions to tabulate").fill("take(n) for n in 0..8");
+  await expect(page.locator(".cell")).toHaveText([..."010123201"]);
+  expect(await app.download(app.button("Download CSV"))).toMatch(
+    /^n,outcome,.*\n0,P,0.*\n1,N,.*\n2,P/,
+  );
+  expect(await app.download(app.button("Download SVG"))).toContain("<svg");
+  await page.getByRole("radio", { name: "Who wins" }).check();
+  await expect(page.locator(".cell")).toHaveText([..."PNPNNNNPN"]);
+
+  await page.reload();
+  await expect(app.field("Rules")).toHaveValue(RULE);
+  await app.button(/^n = 4:/).click();
+  await expect(app.field("Position")).toHaveValue("take(4)");
+  await app.play("take 4");
+  await expect(app.status).toContainText("You win!");
+});
+
+test("two variables give a heat map, whose cells are played", async ({ app, page }) => {
+  const family = "wythoff(a,b) for a in 0..3 for b in 0..5";
+  await app.open({ view: "rules", family });
+  /** @type {{ nimber: number }[]} */
+  const rows = grundy("table", family).rows;
+  await expect(page.locator(".grid .cell")).toHaveText(rows.map(({ nimber }) => String(nimber)));
+
+  await app.field("Positions to tabulate").fill("wythoff(a,b) for a in 0..50 for b in 0..50");
+  await page.locator(".chart.heat svg").focus();
+  for (const key of ["ArrowDown", "ArrowRight", "ArrowRight"]) await page.keyboard.press(key);
+  await expect(page.locator("figcaption")).toHaveText("a = 1, b = 2: 0. The player to move loses");
+  await page.keyboard.press("Enter");
+  await expect(app.field("Position")).toHaveValue("wythoff(1,2)");
+});
+
+test("every example can be chosen, and none is refused", async ({ app, page }) => {
+  await app.open({ view: "rules" });
+  const menu = app.field("Start from an example");
+  const count = await menu.locator("option").count();
+  expect(count).toBeGreaterThan(5);
+  for (let index = 1; index < count; index += 1) {
+    await menu.selectOption({ index });
+    await app.settled();
+    await expect(page.locator(".problem")).toHaveCount(0);
+    await expect(page.getByRole("link", { name: /^Play \w+\(/ }).first()).toBeVisible();
+  }
+});

@@ -1,0 +1,160 @@
+// Starts the page, from `grundy serve` or as static files, and helps a test to use it.
+
+/** @import { Locator, Page } from "@playwright/test" */
+/** @import { AddressInfo } from "node:net" */
+/** @import { Link } from "../page/link.js" */
+
+import { spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
+import { readFile } from "node:fs/promises";
+import { createServer } from "node:http";
+import { extname, join, resolve } from "node:path";
+import { createInterface } from "node:readline";
+import { test as base, expect } from "@playwright/test";
+import { writeLink } from "../page/link.js";
+
+const TARGET = resolve(import.meta.dirname, "../..", process.env.CARGO_TARGET_DIR ?? "target");
+const BINARY = join(TARGET, "debug", "grundy");
+const SUB_PATH = "/course/week-1/";
+
+/** @type {Record<string, string>} */
+const TYPES = {
+  ".html": "text/html",
+  ".js": "text/javascript",
+  ".css": "text/css",
+  ".svg": "image/svg+xml",
+  ".wasm": "application/wasm",
+};
+
+async function startServer() {
+  const server = spawn(BINARY, ["serve", "--port", "0", "--json"], {
+    stdio: ["ignore", "pipe", "inherit"],
+  });
+  const [line] = await once(createInterface(server.stdout), "line");
+  return { url: String(JSON.parse(line).url), stop: () => server.kill() };
+}
+
+/** A host that knows nothing of grundy, and keeps the site in a folder. */
+async function startStaticHost() {
+  const server = createServer(async (request, response) => {
+    const { pathname } = new URL(request.url ?? "", "http://localhost");
+    const file = pathname.slice(SUB_PATH.length) || "index.html";
+    const body =
+      pathname.startsWith(SUB_PATH) &&
+      (await readFile(join(TARGET, "site", file)).catch(() => false));
+    const type = TYPES[extname(file)] ?? "application/octet-stream";
+    response
+      .writeHead(body ? 200 : 404, { "Content-Type": type, "Cache-Control": "max-age=600" })
+      .end(body || "");
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  const { port } = /** @type {AddressInfo} */ (server.address());
+  return { url: `http://127.0.0.1:${port}${SUB_PATH}`, stop: () => server.close() };
+}
+
+/** The page, as a test drives it. */
+export class App {
+  /**
+   * @param {Page} page
+   * @param {string} url
+   */
+  constructor(page, url) {
+    this.page = page;
+    this.url = url;
+    this.status = page.locator(".game .status");
+    this.why = page.locator(".why");
+    this.log = page.locator(".log li");
+    this.feedback = page.locator(".feedback").last();
+  }
+
+  /** @param {Partial<Link> | string} link A link, or its fragment. */
+  async open(link) {
+    const previous = await this.page.evaluateHandle(() => document.querySelector("main > *"));
+    const fresh = this.page.url() === "about:blank";
+    await this.page.goto(this.url + (typeof link === "string" ? link : writeLink(link)));
+    if (!fresh) await this.page.waitForFunction((screen) => !screen?.isConnected, previous);
+    await this.settled();
+  }
+
+  /** Waits until no work is running. */
+  async settled() {
+    await this.page.waitForFunction(
+      () => document.querySelector("main > *") && !document.querySelector("[data-busy]"),
+    );
+  }
+
+  /** @param {string | RegExp} name */
+  button(name) {
+    return this.page.getByRole("button", { name, exact: true });
+  }
+
+  /** @param {string} name */
+  field(name) {
+    return this.page.getByLabel(name, { exact: true });
+  }
+
+  /** Where a move is made in the picture. @param {string} move */
+  spot(move) {
+    const name = new RegExp(`(^|, or )${move.replace(/[^\w ]/g, "\\$&")}($| \\(|, or )`);
+    return this.page.locator(".panels").getByRole("button", { name }).first();
+  }
+
+  /** Makes a move with the mouse, and waits for the reply. @param {string} move */
+  async play(move) {
+    await this.spot(move).click();
+    await this.settled();
+  }
+
+  /** The text of the file that a button gives. @param {Locator} button */
+  async download(button) {
+    const [file] = await Promise.all([this.page.waitForEvent("download"), button.click()]);
+    return readFile(await file.path(), "utf8");
+  }
+}
+
+/** @type {import("@playwright/test").Fixtures<{ app: App }, { site: string }, { page: Page }>} */
+const fixtures = {
+  site: [
+    // biome-ignore lint/correctness/noEmptyPattern: Playwright reads the fixtures needed from it.
+    async ({}, use, { project }) => {
+      const { url, stop } = await (project.name === "server" ? startServer() : startStaticHost());
+      await use(url);
+      stop();
+    },
+    { scope: "worker" },
+  ],
+  // Every test also fails on an exception, a breach of the security policy, or a stray request.
+  app: async ({ page, site }, use) => {
+    /** @type {string[]} */
+    const faults = [];
+    page.on("pageerror", (error) => faults.push(String(error)));
+    page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
+    page.on(
+      "request",
+      (request) =>
+        request.url().startsWith(site) ||
+        request.url().startsWith("blob:") ||
+        faults.push(request.url()),
+    );
+    await use(new App(page, site));
+    expect(faults).toEqual([]);
+  },
+};
+
+export const test = base.extend(fixtures);
+
+/**
+ * What the command answers, as a second opinion on the page.
+ *
+ * @param {string[]} words
+ */
+export function grundy(...words) {
+  const answer = JSON.parse(spawnSync(BINARY, [...words, "--json"], { encoding: "utf8" }).stdout);
+  expect(answer.error, words.join(" ")).toBeUndefined();
+  return answer;
+}
+
+/** A data file. @param {string} path From the folder `web`. */
+export async function data(path) {
+  return JSON.parse(await readFile(resolve(import.meta.dirname, "..", path), "utf8"));
+}
