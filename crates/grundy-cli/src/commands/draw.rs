@@ -8,7 +8,7 @@ use crate::failure::Result;
 use crate::options::{Convention, PositionWords};
 use crate::session::Session;
 
-/// Draw a position, or its game graph
+/// Draw a position, its game graph or its thermograph
 #[derive(Args)]
 pub struct Draw {
     #[command(flatten)]
@@ -24,6 +24,9 @@ pub struct Draw {
     /// Draw every position that can follow, with its value; `--format dot` always does
     #[arg(long)]
     graph: bool,
+    /// Draw the thermograph, with the stops, mean and temperature
+    #[arg(long, conflicts_with_all = ["graph", "winning", "misere"])]
+    thermograph: bool,
     /// Write to this file instead of standard output
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
@@ -43,6 +46,16 @@ impl Draw {
         let position = solver.parse(&self.position.text())?;
         let marked = self.winning.then_some(play);
         let text = match (format, self.graph) {
+            (Format::Svg, _) if self.thermograph => solver.thermograph(&position)?.to_svg(),
+            (Format::Tikz, _) if self.thermograph => solver.thermograph(&position)?.to_tikz(),
+            (Format::Text, _) if self.thermograph => {
+                format!("{}\n", solver.thermograph(&position)?)
+            }
+            (Format::Dot, _) if self.thermograph => {
+                return Err(
+                    Error::unsupported("a thermograph is drawn as svg, tikz or text").into()
+                );
+            }
             (Format::Dot, _) => solver.game_graph(&position, play)?.to_dot(),
             (Format::Svg, true) => solver.game_graph(&position, play)?.to_svg()?,
             (_, true) => {

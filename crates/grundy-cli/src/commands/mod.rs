@@ -1,6 +1,7 @@
 //! A file for each command.
 
 mod check;
+mod compare;
 mod draw;
 mod games;
 mod graph;
@@ -22,6 +23,7 @@ use crate::session::Session;
 pub enum Command {
     Solve(solve::Solve),
     Value(value::Value),
+    Compare(compare::Compare),
     Table(table::Table),
     Check(check::Check),
     Play(play::Play),
@@ -38,6 +40,7 @@ impl Command {
         match self {
             Command::Solve(command) => command.run(session),
             Command::Value(command) => command.run(session),
+            Command::Compare(command) => command.run(session),
             Command::Table(command) => command.run(session),
             Command::Check(command) => command.run(session),
             Command::Graph(command) => command.run(session),

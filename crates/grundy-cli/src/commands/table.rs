@@ -24,7 +24,7 @@ pub struct Table {
     /// What to show of each position [default: value; with --only, outcome]
     #[arg(long, value_name = "WHAT")]
     show: Option<Shown>,
-    /// Keep only the positions with this outcome: P (the player to move loses), N (wins) or D (a draw)
+    /// Keep only the positions with this outcome: P (the player to move loses), N (wins), D (a draw), L (Left wins) or R (Right wins)
     #[arg(long, value_name = "OUTCOME", value_parser = outcome)]
     only: Option<Outcome>,
     /// Count the positions of each outcome instead of listing them

@@ -14,18 +14,33 @@ pub struct Value {
     position: PositionWords,
     #[command(flatten)]
     convention: Convention,
+    /// Also print the stops, mean and temperature
+    #[arg(long, conflicts_with = "misere")]
+    temperature: bool,
 }
 
 impl Value {
     pub fn run(&self, session: &mut Session) -> Result {
         let answer = |session: &mut Session, text: &str| {
             let position = session.solver.parse(text)?;
+            if self.temperature && !session.json {
+                let thermograph = session.solver.thermograph(&position)?;
+                return session.print(thermograph);
+            }
             let value = session.solver.value(&position, self.convention.play())?;
             session.answer(&value, &value)
         };
         match self.position.text().as_str() {
             "-" => batch::each_line(session, answer),
-            text => answer(session, text),
+            text => {
+                // Standard output holds the value alone.
+                if let Ok(heap @ 1..) = text.trim_matches(['(', ')']).parse::<u64>() {
+                    anstream::eprintln!(
+                        "note: {heap} is an integer; for a Nim heap, write nim({heap})"
+                    );
+                }
+                answer(session, text)
+            }
         }
     }
 }

@@ -90,6 +90,16 @@ impl Arena {
         Ok(Cursor(start..self.words.len()))
     }
 
+    /// Frees the moves of `node`, if no others have been recorded since. No cursor may be in them.
+    pub(crate) fn forget_moves(&mut self, node: NodeId) {
+        let last = self.nodes[node as usize].moves.take_if(|moves| moves.end == self.words.len());
+        self.words.truncate(last.map_or(self.words.len(), |moves| moves.start));
+    }
+
+    pub(crate) fn component(&self, node: NodeId) -> &Component {
+        &self.nodes[node as usize].component
+    }
+
     /// Who may make the next move, and the nodes that it leaves.
     #[inline]
     pub(crate) fn next_move(&self, cursor: &mut Cursor) -> Option<(Option<Player>, &[NodeId])> {
@@ -145,8 +155,8 @@ impl Arena {
             let stop = &mut |_: Move<'_, R::Position>| Err(Halt::ENOUGH);
             let mut node = None;
             if !finished(game.ruleset().moves(part, stop))? {
-                let too_many = |_| Error::limit("a search can hold at most 2^32 components");
-                node = Some(NodeId::try_from(nodes.len()).map_err(too_many)?);
+                let too_many = |_| Error::limit("a search can hold at most 2^31 components");
+                node = Some(i32::try_from(nodes.len()).map_err(too_many)? as NodeId);
                 lease.grow(COMPONENT_BYTES + size_of_val(part) as u64 + footprint(part))?;
                 lease.push(nodes, Node { component: game.component(part.clone()), moves: None })?;
             }

@@ -6,6 +6,8 @@ pub(crate) mod heap;
 pub(crate) mod loopy;
 pub(crate) mod misere;
 pub(crate) mod normal;
+pub(crate) mod options;
+pub(crate) mod partizan;
 pub(crate) mod refusal;
 pub(crate) mod retrograde;
 pub(crate) mod search;

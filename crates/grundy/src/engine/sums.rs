@@ -10,25 +10,27 @@ use crate::ruleset::context::Context;
 use crate::ruleset::meter::{Lease, Meter};
 use crate::ruleset::moves::require_impartial;
 use crate::ruleset::table::Table;
-use crate::value::{Method, Outcome, Play};
+use crate::value::{Method, Play, Player};
 
 const POSITIONS_PER_REPORT: usize = 1 << 15;
 
-/// Who wins a sum under misère play.
-pub(crate) fn misere_outcome<'a>(
+/// Whether the player to move wins a sum under misère play. An impartial sum needs no `mover`.
+pub(crate) fn wins_misere<'a>(
     components: impl IntoIterator<Item = &'a Component>,
+    mover: Option<Player>,
     cx: &mut Context,
-) -> Result<Outcome> {
-    Ok(Outcome::from_mover_wins(label(components, Question::MisereWin, cx)? == 1))
+) -> Result<bool> {
+    Ok(label(components, mover, Question::MisereWin, cx)? == 1)
 }
 
 /// The length of the game when the winner hurries and the loser delays.
 pub(crate) fn remoteness<'a>(
     components: impl IntoIterator<Item = &'a Component>,
+    mover: Option<Player>,
     play: Play,
     cx: &mut Context,
 ) -> Result<u64> {
-    label(components, Question::Remoteness(play), cx).map(u64::from)
+    label(components, mover, Question::Remoteness(play), cx).map(u64::from)
 }
 
 /// A label that follows from the labels of a position's options.
@@ -64,8 +66,19 @@ impl Question {
     }
 }
 
-/// A sorted multiset of nodes.
+/// A sorted multiset of nodes. A partizan state ends with a mark for whose turn it is.
 type State = SmallVec<[NodeId; 4]>;
+
+fn turn_mark(mover: Player) -> NodeId {
+    NodeId::MAX - mover as NodeId
+}
+
+/// The nodes of a state, and whose turn it is if that matters.
+fn without_mark(state: &[NodeId]) -> (&[NodeId], Option<Player>) {
+    let marked = |mover: &Player| state.last() == Some(&turn_mark(*mover));
+    let mover = [Player::Left, Player::Right].into_iter().find(marked);
+    (&state[..state.len() - usize::from(mover.is_some())], mover)
+}
 
 /// Marks a state on the current line of play.
 const OPEN: u32 = u32::MAX;
@@ -77,6 +90,7 @@ struct Sums {
 
 fn label<'a>(
     components: impl IntoIterator<Item = &'a Component>,
+    mover: Option<Player>,
     question: Question,
     cx: &mut Context,
 ) -> Result<u32> {
@@ -86,7 +100,8 @@ fn label<'a>(
         memos: std::array::from_fn(|_| Table::new(meter)),
     };
     cx.shared_table(make, |Sums { arena, memos }, cx| {
-        let root = State::from_vec(arena.nodes_of(components, cx.meter)?);
+        let mut root = State::from_vec(arena.nodes_of(components, cx.meter)?);
+        root.extend(mover.map(turn_mark));
         let memo = &mut memos[question.memo()];
         let (meter, lease) = (cx.meter, cx.meter.lease());
         let mut walk = Walk { question, arena, memo, meter, line: vec![], labels: vec![], lease };
@@ -158,19 +173,25 @@ impl Walk<'_> {
         if self.labels[frame.first_label..].last().is_some_and(|&l| self.question.settled_by(l)) {
             return Ok(false);
         }
+        let (nodes, mover) = without_mark(&frame.state);
         loop {
-            if let Some((player, parts)) = self.arena.next_move(&mut frame.moves) {
-                require_impartial(player)?;
+            if let Some((owner, parts)) = self.arena.next_move(&mut frame.moves) {
+                match mover {
+                    Some(mover) if !mover.may_make(owner) => continue,
+                    Some(_) => {}
+                    None => require_impartial(owner)?,
+                }
                 option.clear();
-                option.extend_from_slice(&frame.state[..frame.started - 1]);
-                option.extend_from_slice(&frame.state[frame.started..]);
+                option.extend_from_slice(&nodes[..frame.started - 1]);
+                option.extend_from_slice(&nodes[frame.started..]);
                 option.extend_from_slice(parts);
                 option.sort_unstable();
+                option.extend(mover.map(|mover| turn_mark(mover.opponent())));
                 return Ok(true);
             }
-            let Some(&node) = frame.state.get(frame.started) else { return Ok(false) };
+            let Some(&node) = nodes.get(frame.started) else { return Ok(false) };
             // Equal components have the same options, so one stands for all.
-            frame.started = frame.state.partition_point(|&other| other <= node);
+            frame.started = nodes.partition_point(|&other| other <= node);
             frame.moves = self.arena.moves(node, self.meter)?;
         }
     }
@@ -187,7 +208,7 @@ impl Walk<'_> {
     }
 
     fn show<'s>(&self, states: impl Iterator<Item = &'s State> + Clone) -> String {
-        chain(states, |state| abridged(&self.arena.position(state), 60))
+        chain(states, |state| abridged(&self.arena.position(without_mark(state).0), 60))
     }
 
     /// Forgets the unsolved states, and says how far the search got.

@@ -1,16 +1,12 @@
 //! Who wins a position, by the cheapest route that is exact, and then which moves win it.
 
-use std::hash::BuildHasher;
-
-use hashbrown::DefaultHashBuilder;
-
-use super::{loopy, misere, normal, refusal, sums};
+use super::options::{moves_to_nimber, moves_where};
+use super::{loopy, misere, normal, partizan, refusal, sums};
 use crate::error::{ErrorKind, Result};
 use crate::position::{Component, ErasedMove, MoveSink, Position};
 use crate::ruleset::context::Context;
-use crate::ruleset::moves::{Halt, Visit, finished, require_impartial};
-use crate::ruleset::table::Table;
-use crate::value::{Outcome, Play};
+use crate::ruleset::moves::{Visit, finished};
+use crate::value::{Outcome, Play, Player};
 
 /// Who wins, and what was found on the way.
 pub(crate) struct Verdict {
@@ -35,6 +31,8 @@ pub(crate) enum Route {
     Misere(misere::Theory),
     /// Play can cycle, or the position is one token on a graph.
     Loopy(loopy::Analysis),
+    /// The players have different moves. Normal play has values, and misère play only search.
+    Partizan(Option<partizan::Analysis>),
 }
 
 impl Verdict {
@@ -60,6 +58,9 @@ pub(crate) fn misere_nim_value(heaps: &[u64]) -> u64 {
 /// Decides who wins.
 pub(crate) fn judge(position: &Position, play: Play, cx: &mut Context) -> Result<Verdict> {
     let components = position.components();
+    if position.is_partizan() {
+        return partizan::judge(components, play, cx);
+    }
     if !loopy::is_one_token(components)? {
         match judge_ending(components, play, cx) {
             Err(error) if error.is_cycle() => {}
@@ -147,24 +148,27 @@ fn judge_normal_sum(components: &[Component], cx: &mut Context) -> Result<Verdic
 /// Takes each winning move, with the index of the component that it is made in.
 pub(crate) type WinningSink<'a> = dyn FnMut(usize, &dyn ErasedMove) -> Visit + 'a;
 
-/// Visits the winning moves, component by component, and says whether those were all of them.
+/// Visits the moves with which `mover` wins, component by component, and says whether those were
+/// all of them. In an impartial game it makes no difference who moves.
 pub(crate) fn winning_moves(
     position: &Position,
     verdict: &Verdict,
+    mover: Player,
     cx: &mut Context,
     sink: &mut WinningSink,
 ) -> Result<bool> {
-    if matches!(verdict.outcome, Outcome::P | Outcome::D) {
+    if verdict.outcome.winner(mover) != Some(mover) {
         return Ok(true);
     }
     cx.moves_missed = false;
-    let visited_all = finished(visit_winning_moves(position.components(), verdict, cx, sink))?;
-    Ok(visited_all && !cx.moves_missed)
+    let visit = visit_winning_moves(position.components(), verdict, mover, cx, sink);
+    Ok(finished(visit)? && !cx.moves_missed)
 }
 
 fn visit_winning_moves(
     components: &[Component],
     verdict: &Verdict,
+    mover: Player,
     cx: &mut Context,
     sink: &mut WinningSink,
 ) -> Visit {
@@ -200,11 +204,14 @@ fn visit_winning_moves(
         Route::Loopy(analysis) => {
             loopy::winning_moves(components, verdict.play, analysis, cx, sink)
         }
+        Route::Partizan(analysis) => {
+            partizan::winning_moves(components, analysis.as_ref(), mover, cx, sink)
+        }
         Route::Misere(theory) => misere::winning_moves(components, theory, cx, sink),
         Route::MisereSearch => (0..components.len()).try_for_each(|index| {
             let rest = components[..index].iter().chain(&components[index + 1..]);
             let wins = |parts: &[Component], cx: &mut Context| {
-                Ok(sums::misere_outcome(rest.clone().chain(parts), cx)? == Outcome::P)
+                Ok(!sums::wins_misere(rest.clone().chain(parts), None, cx)?)
             };
             moves_where(&components[index], cx, wins, &mut |option| sink(index, option))
         }),
@@ -224,45 +231,4 @@ fn winning_alone(
         Ok(judge(&Position::listing(parts.to_vec()), play, cx)?.outcome == Outcome::P)
     };
     moves_where(component, cx, wins, sink)
-}
-
-/// Visits the moves of `component` that leave `nimber` under normal play.
-pub(crate) fn moves_to_nimber(
-    component: &Component,
-    nimber: u64,
-    cx: &mut Context,
-    sink: &mut MoveSink,
-) -> Visit {
-    cx.tick(1)?;
-    if component.normal_moves_to(nimber, cx, sink)? {
-        return Ok(());
-    }
-    let reaches =
-        |parts: &[Component], cx: &mut Context| Ok(normal::nimber_of_sum(parts, cx)? == nimber);
-    moves_where(component, cx, reaches, sink)
-}
-
-/// Visits the moves whose parts pass `test`. Moves that leave the same parts are one move.
-pub(crate) fn moves_where(
-    component: &Component,
-    cx: &mut Context,
-    mut test: impl FnMut(&[Component], &mut Context) -> Result<bool>,
-    sink: &mut MoveSink,
-) -> Visit {
-    let mut seen = Table::new(cx.meter);
-    let order = DefaultHashBuilder::default();
-    component.moves(&mut |option| -> Result<(), Halt> {
-        cx.tick(1)?;
-        require_impartial(option.player())?;
-        let mut parts = option.parts();
-        if !test(&parts, cx)? {
-            return Ok(());
-        }
-        parts.sort_by_cached_key(|part| order.hash_one(part));
-        if seen.get(&parts).is_some() {
-            return Ok(());
-        }
-        seen.insert(parts, ())?;
-        sink(option)
-    })
 }

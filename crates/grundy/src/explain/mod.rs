@@ -6,6 +6,7 @@ mod cycles;
 mod misere;
 mod nim;
 mod options;
+mod partizan;
 pub(crate) mod period;
 pub(crate) mod steps;
 mod sum;
@@ -13,12 +14,11 @@ mod sum;
 use steps::{Explanation, Step};
 
 use crate::engine::misere::Theory;
-use crate::engine::verdict::{Route, Verdict, winning_moves};
+use crate::engine::verdict::{Route, Verdict};
 use crate::error::Result;
 use crate::position::{Component, Position};
-use crate::query::moves::Choice;
+use crate::query::moves::{Choice, first_winning};
 use crate::ruleset::context::Context;
-use crate::ruleset::moves::Halt;
 use crate::value::{Outcome, Play};
 
 /// How many winning moves an explanation works through.
@@ -52,17 +52,11 @@ pub(crate) fn explain(
     if live.is_empty() {
         return Ok(Explanation { steps: vec![ended(verdict.play)] });
     }
-    let mut winning = Vec::new();
-    let all_shown = winning_moves(position, verdict, cx, &mut |index, option| {
-        if winning.len() == MOVES_SHOWN {
-            return Err(Halt::ENOUGH);
-        }
-        winning.push(Choice::new(index, option));
-        Ok(())
-    })?;
+    let (winning, all_shown) = first_winning(position, verdict, MOVES_SHOWN, cx)?;
     let subject = Subject { position, verdict, winning, more_winning: !all_shown };
     let is_nim = position.components().iter().all(|component| component.is_nim_heap());
     let steps = match (&verdict.route, &live[..]) {
+        (Route::Partizan(_), _) => partizan::explain(&subject, &live, cx)?,
         (Route::Nimbers(heaps), _) if is_nim => nim::normal(&subject, heaps, cx)?,
         (_, _) if is_nim && verdict.play == Play::Misere => nim::misere(&subject, cx)?,
         (Route::Loopy(analysis), _) if analysis.cycles => cycles::explain(&subject, analysis, cx)?,

@@ -3,7 +3,8 @@
 use super::steps::{Cell, Grid, Step, cell, elided, marked};
 use super::{STEPS_FOR_DETAIL, Subject};
 use crate::engine::normal::nimber_of_sum;
-use crate::engine::verdict::{judge, moves_to_nimber};
+use crate::engine::options::moves_to_nimber;
+use crate::engine::verdict::judge;
 use crate::error::Result;
 use crate::position::{Position, abridged};
 use crate::query::moves::{Choice, MoveNamer, first_moves};

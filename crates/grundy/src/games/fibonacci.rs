@@ -26,6 +26,7 @@ pub(super) const FIBONACCI: Entry = Entry {
     rules: "Take at least one token, and at most twice what the opponent just took. The first move \
             may take any number but the whole heap, or up to MOST if that is given.",
     example: "fibonacci(43)",
+    partizan: false,
     sample: |rng| match rng.bool() {
         true => format!("fibonacci({})", rng.u64(0..=20)),
         false => format!("fibonacci({},{})", rng.u64(0..=20), rng.u64(0..=8)),

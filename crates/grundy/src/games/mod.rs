@@ -6,6 +6,7 @@ mod cram;
 mod fibonacci;
 pub(crate) mod files;
 pub(crate) mod heap_game;
+pub(crate) mod literal;
 mod moore;
 mod nim;
 mod node_kayles;

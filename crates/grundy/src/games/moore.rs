@@ -25,6 +25,7 @@ pub(super) const MOORE: Entry = Entry {
     usage: "moore[K](HEAP,...)",
     rules: "Take any numbers of tokens from at least one heap and at most K heaps.",
     example: "moore[2](3,4,5)",
+    partizan: false,
     sample: |rng| format!("moore[{}]({})", rng.u64(1..=3), random_numbers(rng, 4, 4)),
     build,
 };

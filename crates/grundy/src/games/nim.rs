@@ -1,11 +1,13 @@
 //! Nim: take any number of tokens from one heap. A heap's nimber is its size (Bouton).
 
 use std::fmt;
+use std::sync::LazyLock;
 
 use super::random_numbers;
 use super::registry::Entry;
 use super::tokens::{amount_taken, take_scene};
 use crate::error::Result;
+use crate::position::{Game, Position};
 use crate::ruleset::context::Context;
 use crate::ruleset::moves::{Move, Shortcut, Visit, Visitor};
 use crate::ruleset::scene::Scene;
@@ -19,6 +21,7 @@ pub(super) const NIM: Entry = Entry {
     usage: "nim(HEAP,...)",
     rules: "Take any number of tokens from one heap. `*5` is a heap of 5 written as a value.",
     example: "nim(3,4,5)",
+    partizan: false,
     sample: |rng| format!("nim({})", random_numbers(rng, 4, 7)),
     build: |call| call.no_parameters().and_then(|()| call.heaps(Nim::Heap)),
 };
@@ -29,6 +32,14 @@ pub(super) enum Nim {
     Heap,
     /// `*5`.
     Star,
+}
+
+/// It has no state, and being one game makes equal stars equal positions.
+static STARS: LazyLock<Game<Nim>> = LazyLock::new(|| Game::new(Nim::Star));
+
+/// `*size`.
+pub(super) fn star(size: u64) -> Position {
+    STARS.at(size)
 }
 
 /// Visits the move that takes `heap` down to `left`.

@@ -16,6 +16,7 @@ pub(super) const OCTAL: Entry = Entry {
     rules: "Digit k of the code says what taking k tokens from a heap may leave: add 1 for nothing, \
             2 for one heap, 4 for two heaps, 8 for three.",
     example: "octal[0.07](20)",
+    partizan: false,
     sample: |rng| {
         let digits: String = (0..rng.usize(1..=3)).map(|_| rng.digit(16)).collect();
         format!("octal[{}.{digits}]({})", [0, 0, 0, 4][rng.usize(..4)], random_numbers(rng, 2, 8))
@@ -29,6 +30,7 @@ pub(super) const KAYLES: Entry = Entry {
     usage: "kayles(ROW,...)",
     rules: "Knock down one pin, or two that stand side by side. This is the octal game 0.77.",
     example: "kayles(20)",
+    partizan: false,
     sample: |rng| format!("kayles({})", random_numbers(rng, 2, 9)),
     build: |call| named(call, "kayles", HeapRules::Code(vec![0, 7, 7])),
 };
@@ -39,6 +41,7 @@ pub(super) const DAWSON: Entry = Entry {
     usage: "dawson(ROW,...)",
     rules: "Remove a token from a row, and its neighbours with it. This is the octal game 0.137.",
     example: "dawson(20)",
+    partizan: false,
     sample: |rng| format!("dawson({})", random_numbers(rng, 2, 12)),
     build: |call| named(call, "dawson", HeapRules::Code(vec![0, 1, 3, 7])),
 };
@@ -50,6 +53,7 @@ pub(super) const OFFICERS: Entry = Entry {
     rules: "Take one token from a heap, leaving the rest as one or two heaps, never none. This is \
             the octal game 0.6.",
     example: "officers(20)",
+    partizan: false,
     sample: |rng| format!("officers({})", random_numbers(rng, 2, 10)),
     build: |call| named(call, "officers", HeapRules::Code(vec![0, 6])),
 };
@@ -60,6 +64,7 @@ pub(super) const GRUNDY: Entry = Entry {
     usage: "grundy(HEAP,...)",
     rules: "Split a heap into two heaps of different sizes.",
     example: "grundy(21)",
+    partizan: false,
     sample: |rng| format!("grundy({})", random_numbers(rng, 2, 12)),
     build: |call| named(call, "grundy", HeapRules::UnequalSplit),
 };

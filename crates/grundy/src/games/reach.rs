@@ -24,6 +24,7 @@ pub(super) const REACH: Entry = Entry {
     usage: "reach[TARGET,STEP](COUNTER,...)",
     rules: "Add from 1 to STEP to the counter, never passing TARGET. With no counter given, it starts at 0.",
     example: "reach[100,10](23)",
+    partizan: false,
     sample: |rng| {
         let target = rng.u64(5..=30);
         format!("reach[{target},{}]({})", rng.u64(1..=6), rng.u64(0..=target))

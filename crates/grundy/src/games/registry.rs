@@ -26,6 +26,8 @@ pub(crate) struct Entry {
     pub(crate) usage: &'static str,
     pub(crate) rules: &'static str,
     pub(crate) example: &'static str,
+    /// Whether the players can have different moves.
+    pub(crate) partizan: bool,
     /// A random position, small enough to solve by brute force.
     pub(crate) sample: fn(&mut Rng) -> String,
     pub(crate) build: fn(&mut Call) -> Result<Position>,
@@ -45,6 +47,8 @@ pub struct GameInfo {
     pub rules: String,
     /// A position to try.
     pub example: String,
+    /// Whether the players can have different moves.
+    pub partizan: bool,
     #[serde(skip)]
     sample: Option<fn(&mut Rng) -> String>,
 }
@@ -64,6 +68,7 @@ impl GameInfo {
             name,
             rules,
             example,
+            partizan: false,
             sample: None,
         }
     }
@@ -112,6 +117,7 @@ impl Registry {
             usage: entry.usage.into(),
             rules: entry.rules.into(),
             example: entry.example.into(),
+            partizan: entry.partizan,
             sample: Some(entry.sample),
         });
         built_in.chain(self.added().map(|(info, _)| info.clone())).collect()
@@ -138,6 +144,18 @@ impl Registry {
 
     pub(crate) fn is_written_as_rules(&self, name: &Name) -> bool {
         self.rules.iter().any(|(info, _)| info.name.eq_ignore_ascii_case(&name.text))
+    }
+
+    /// Whether `name` is a game in which the players can have different moves.
+    pub(crate) fn is_partizan(&self, name: &Name) -> bool {
+        let added = self.added().map(|(info, _)| info.partizan);
+        let mut all = BUILT_IN.iter().map(|entry| entry.partizan).chain(added);
+        self.require(name).is_ok_and(|index| all.nth(index) == Some(true))
+    }
+
+    /// Records that the game which was added last is partizan.
+    pub(crate) fn mark_last_partizan(&mut self) {
+        self.custom.iter_mut().rev().take(1).for_each(|(info, _)| info.partizan = true);
     }
 
     fn added(&self) -> impl Iterator<Item = &(GameInfo, Arc<Build>)> {
@@ -200,7 +218,7 @@ impl Registry {
 
     /// `*size`.
     pub(crate) fn star(&self, size: &Argument) -> Result<Position> {
-        Ok(self.game(super::nim::Nim::Star).at(size.natural("a nimber")?))
+        size.natural("a nimber").map(super::nim::star)
     }
 
     fn game<R: Ruleset>(&self, ruleset: R) -> Game<R> {

@@ -20,6 +20,7 @@ pub(super) const ROOK: Entry = Entry {
     usage: "rook(X,Y)",
     rules: "Move the rook any distance left or down, toward the corner (0,0).",
     example: "rook(2,3)",
+    partizan: false,
     sample: |rng| format!("rook({},{})", rng.u64(0..=7), rng.u64(0..=7)),
     build: |call| piece(call, Rook),
 };

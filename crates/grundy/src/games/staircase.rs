@@ -23,6 +23,7 @@ pub(super) const STAIRCASE: Entry = Entry {
     rules: "Move any number of coins from one stair to the stair below. Stair 1 comes first, and \
             coins moved from it leave the game.",
     example: "staircase(0,2,1)",
+    partizan: false,
     sample: |rng| format!("staircase({})", random_numbers(rng, 4, 3)),
     build: |call| {
         call.no_parameters()?;

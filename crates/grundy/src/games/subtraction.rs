@@ -16,6 +16,7 @@ pub(super) const SUBTRACTION: Entry = Entry {
     usage: "subtraction[AMOUNT,...](HEAP,...)",
     rules: "Take from one heap a number of tokens that is in the set. The set may hold ranges: `[1..10]`.",
     example: "subtraction[1,3,4](24)",
+    partizan: false,
     sample: |rng| {
         let set: Vec<u64> = (0..rng.usize(1..=4)).map(|_| rng.u64(1..=7)).collect();
         format!("subtraction[{}]({})", Commas(set), random_numbers(rng, 2, 20))

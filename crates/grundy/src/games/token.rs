@@ -29,6 +29,7 @@ pub(super) const TOKEN: Entry = Entry {
     usage: r#"token["GRAPH"]("VERTEX",...)"#,
     rules: "Slide one token along an arc. The graph is a file, or arcs such as `a>b,b>c`. With a cycle, the game may be a draw.",
     example: r#"token["a>b,a>c,b>c,c>d"]("a","b")"#,
+    partizan: false,
     sample,
     build,
 };

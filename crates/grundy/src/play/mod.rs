@@ -10,10 +10,11 @@ pub use review::TurningPoint;
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
-use crate::position::Position;
-use crate::query::moves::{Choice, MoveNamer};
+use crate::position::{ErasedMove, Position};
+use crate::query::moves::{Choice, ListedMove, MoveNamer, first_moves_by};
 use crate::query::solver::Solver;
-use crate::value::Play;
+use crate::ruleset::moves::{Halt, finished};
+use crate::value::{Play, Player};
 
 /// One of the two players, by the order in which they move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -43,6 +44,8 @@ impl Side {
 pub struct Turn {
     /// Who made it.
     pub side: Side,
+    /// Whether that side is Left or Right; `None` in an impartial game.
+    pub player: Option<Player>,
     /// The move, in the game's own words.
     pub label: String,
     /// The position that it left.
@@ -67,6 +70,7 @@ pub struct Turn {
 pub struct Match {
     start: Position,
     play: Play,
+    first: Player,
     computer: Option<Side>,
     level: Level,
     seed: u64,
@@ -74,11 +78,12 @@ pub struct Match {
 }
 
 impl Match {
-    /// A game against a perfect computer that moves second.
+    /// A game against a perfect computer that moves second. In a partizan game, Left starts.
     pub fn new(start: Position, play: Play) -> Match {
         Match {
             start,
             play,
+            first: Player::Left,
             computer: Some(Side::Second),
             level: Level::Perfect,
             seed: 0,
@@ -90,6 +95,12 @@ impl Match {
     #[must_use]
     pub fn with_computer(self, computer: Option<Side>) -> Match {
         Match { computer, ..self }
+    }
+
+    /// Whether Left or Right makes the first move, in a partizan game.
+    #[must_use]
+    pub fn with_first(self, first: Player) -> Match {
+        Match { first, ..self }
     }
 
     /// How well the computer plays.
@@ -133,10 +144,36 @@ impl Match {
         Side::after(self.turns.len())
     }
 
+    /// Whether `side` is Left or Right; `None` in an impartial game.
+    pub fn player(&self, side: Side) -> Option<Player> {
+        self.start.is_partizan().then(|| self.role(side))
+    }
+
+    fn role(&self, side: Side) -> Player {
+        if side == Side::First { self.first } else { self.first.opponent() }
+    }
+
+    fn mover(&self) -> Player {
+        self.role(self.to_move())
+    }
+
+    /// Up to `most` of the moves of the side to move.
+    pub fn moves(&self, solver: &mut Solver, most: usize) -> Result<Vec<ListedMove>> {
+        let choices =
+            solver.request(|cx| first_moves_by(self.position(), Some(self.mover()), most, cx))?;
+        let namer = MoveNamer::new(self.position());
+        Ok(choices.iter().map(|choice| namer.list(choice)).collect())
+    }
+
     /// The winner, once the side to move has no move.
     pub fn winner(&self) -> Result<Option<Side>> {
+        let mover = self.mover();
         for component in self.position().components() {
-            if component.has_moves()? {
+            let found = &mut |option: &dyn ErasedMove| match mover.may_make(option.player()) {
+                true => Err(Halt::ENOUGH),
+                false => Ok(()),
+            };
+            if !finished(component.moves(found))? {
                 return Ok(None);
             }
         }
@@ -147,7 +184,7 @@ impl Match {
     /// looser words, or as the position that it leaves. An illegal move changes nothing.
     pub fn play(&mut self, solver: &mut Solver, text: &str) -> Result<&Turn> {
         self.unless_over()?;
-        let choice = reading::read_move(solver, self.position(), text)?;
+        let choice = reading::read_move(solver, self.position(), self.mover(), text)?;
         Ok(self.make(&choice))
     }
 
@@ -180,6 +217,7 @@ impl Match {
         solver.request(|cx| {
             opponent::choose(
                 self.position(),
+                self.mover(),
                 self.play,
                 level,
                 &mut fastrand::Rng::with_seed(seed),
@@ -191,7 +229,8 @@ impl Match {
     fn make(&mut self, choice: &Choice) -> &Turn {
         let label = MoveNamer::new(self.position()).label(choice);
         let position = self.position().replacing(choice.index, &choice.parts);
-        self.turns.push(Turn { side: self.to_move(), label, position });
+        let side = self.to_move();
+        self.turns.push(Turn { side, player: self.player(side), label, position });
         &self.turns[self.turns.len() - 1]
     }
 }

@@ -6,14 +6,15 @@ use fastrand::Rng;
 use serde::{Deserialize, Serialize};
 
 use crate::engine::loopy;
+use crate::engine::options::moves_where;
 use crate::engine::sums::remoteness;
-use crate::engine::verdict::{Route, Verdict, judge, moves_where, winning_moves};
+use crate::engine::verdict::{Route, Verdict, judge};
 use crate::error::{Error, Result};
 use crate::position::{Component, Position};
-use crate::query::moves::{Choice, first_moves};
+use crate::query::moves::{Choice, first_moves_by, first_winning_by};
 use crate::ruleset::context::Context;
 use crate::ruleset::moves::{Halt, finished};
-use crate::value::{Outcome, Play};
+use crate::value::{Outcome, Play, Player};
 
 /// The work that finding the quickest win or the slowest loss is worth: a fraction of a second.
 const STEPS_FOR_REMOTENESS: u64 = 3_000_000;
@@ -44,6 +45,7 @@ pub enum Level {
 
 pub(super) fn choose(
     position: &Position,
+    mover: Player,
     play: Play,
     level: Level,
     rng: &mut Rng,
@@ -57,9 +59,9 @@ pub(super) fn choose(
         Level::Perfect => 10,
     };
     let mut choices = if rng.u8(..10) < best_in_ten {
-        best_moves(position, play, cx)?
+        best_moves(position, mover, play, cx)?
     } else {
-        random_move(position, rng, cx)?
+        random_move(position, mover, rng, cx)?
     };
     if choices.is_empty() {
         return Err(Error::limit("this position is won, but no winning move was found"));
@@ -68,13 +70,13 @@ pub(super) fn choose(
 }
 
 /// How many moves each component has, up to a share of [`MOVES_COUNTED`].
-fn count_moves(position: &Position, cx: &mut Context) -> Result<Vec<usize>> {
+fn count_moves(position: &Position, mover: Player, cx: &mut Context) -> Result<Vec<usize>> {
     let share = MOVES_COUNTED.div_ceil(position.components().len().max(1));
     let count = |component: &Component| {
         let mut count = 0;
-        finished(component.moves(&mut |_| {
+        finished(component.moves(&mut |option| {
             cx.tick(1)?;
-            count += 1;
+            count += usize::from(mover.may_make(option.player()));
             if count < share { Ok(()) } else { Err(Halt::ENOUGH) }
         }))
         .map(|_| count)
@@ -85,6 +87,7 @@ fn count_moves(position: &Position, cx: &mut Context) -> Result<Vec<usize>> {
 /// The moves with the given numbers, when the counted moves are numbered through all components.
 fn moves_numbered(
     position: &Position,
+    mover: Player,
     counts: &[usize],
     wanted: BTreeSet<usize>,
     cx: &mut Context,
@@ -95,6 +98,9 @@ fn moves_numbered(
         if let Some(&last) = wanted.range(first..first + count).next_back() {
             finished(component.moves(&mut |option| {
                 cx.tick(1)?;
+                if !mover.may_make(option.player()) {
+                    return Ok(());
+                }
                 choices.extend(wanted.contains(&number).then(|| Choice::new(index, option)));
                 number += 1;
                 if number <= last { Ok(()) } else { Err(Halt::ENOUGH) }
@@ -105,16 +111,21 @@ fn moves_numbered(
     Ok(choices)
 }
 
-fn random_move(position: &Position, rng: &mut Rng, cx: &mut Context) -> Result<Vec<Choice>> {
-    let counts = count_moves(position, cx)?;
+fn random_move(
+    position: &Position,
+    mover: Player,
+    rng: &mut Rng,
+    cx: &mut Context,
+) -> Result<Vec<Choice>> {
+    let counts = count_moves(position, mover, cx)?;
     let number = rng.usize(..counts.iter().sum::<usize>().max(1));
-    moves_numbered(position, &counts, [number].into(), cx)
+    moves_numbered(position, mover, &counts, [number].into(), cx)
 }
 
 /// An even spread of the moves, with each component's first and last: one of those is usually its
 /// smallest.
-fn some_moves(position: &Position, cx: &mut Context) -> Result<Vec<Choice>> {
-    let counts = count_moves(position, cx)?;
+fn some_moves(position: &Position, mover: Player, cx: &mut Context) -> Result<Vec<Choice>> {
+    let counts = count_moves(position, mover, cx)?;
     let total: usize = counts.iter().sum();
     let mut wanted: BTreeSet<usize> = (0..total).step_by(total / CANDIDATES + 1).collect();
     let mut first = 0;
@@ -122,26 +133,33 @@ fn some_moves(position: &Position, cx: &mut Context) -> Result<Vec<Choice>> {
         wanted.extend([first, first + count - 1]);
         first += count;
     }
-    moves_numbered(position, &counts, wanted, cx)
+    moves_numbered(position, mover, &counts, wanted, cx)
 }
 
 /// The winning moves that end the game soonest, or in a lost position the moves that end it last.
 ///
 /// Where remoteness costs too much, the winner leaves the smallest game and the loser the largest.
-fn best_moves(position: &Position, play: Play, cx: &mut Context) -> Result<Vec<Choice>> {
+fn best_moves(
+    position: &Position,
+    mover: Player,
+    play: Play,
+    cx: &mut Context,
+) -> Result<Vec<Choice>> {
     let verdict = judge(position, play, cx)?;
     if let Route::Loopy(analysis) = &verdict.route {
-        return best_on_cycles(position, &verdict, analysis.remoteness, cx);
+        return best_on_cycles(position, mover, &verdict, analysis.remoteness, cx);
     }
-    let winning = verdict.outcome == Outcome::N;
+    let winning = verdict.outcome.winner(mover) == Some(mover);
+    let turn = position.is_partizan().then_some(mover);
     let components = position.components();
-    let exact = cx.meter.attempt(STEPS_FOR_REMOTENESS, || remoteness(components, play, cx))?;
+    let exact =
+        cx.meter.attempt(STEPS_FOR_REMOTENESS, || remoteness(components, turn, play, cx))?;
     if let Some(length) = exact {
         // Lengths alternate between won and lost, so every move to one less is best.
         let mut best = Vec::new();
-        for choice in first_moves(position, usize::MAX, cx)? {
+        for choice in first_moves_by(position, turn, usize::MAX, cx)? {
             let after = position.replacing(choice.index, &choice.parts);
-            if remoteness(after.components(), play, cx)? + 1 == length {
+            if remoteness(after.components(), turn.map(Player::opponent), play, cx)? + 1 == length {
                 best.push(choice);
             }
             if best.len() == CANDIDATES {
@@ -150,15 +168,10 @@ fn best_moves(position: &Position, play: Play, cx: &mut Context) -> Result<Vec<C
         }
         return Ok(best);
     }
-    let mut choices = Vec::new();
-    if winning {
-        winning_moves(position, &verdict, cx, &mut |index, option| {
-            choices.push(Choice::new(index, option));
-            if choices.len() < CANDIDATES { Ok(()) } else { Err(Halt::ENOUGH) }
-        })?;
-    } else {
-        choices = some_moves(position, cx)?;
-    }
+    let choices = match winning {
+        true => first_winning_by(position, &verdict, mover, CANDIDATES, cx)?.0,
+        false => some_moves(position, mover, cx)?,
+    };
     let size =
         |component: &Component| component.effort().map_or(0.0, |effort| effort.positions - 1.0);
     let merit = |choice: &Choice| {
@@ -175,20 +188,17 @@ fn best_moves(position: &Position, play: Play, cx: &mut Context) -> Result<Vec<C
 /// those that lose most slowly, if the `length` of the game is known.
 fn best_on_cycles(
     position: &Position,
+    mover: Player,
     verdict: &Verdict,
     length: Option<u64>,
     cx: &mut Context,
 ) -> Result<Vec<Choice>> {
-    let mut choices = Vec::new();
     if verdict.outcome == Outcome::N {
-        winning_moves(position, verdict, cx, &mut |index, option| {
-            choices.push(Choice::new(index, option));
-            Err(Halt::ENOUGH)
-        })?;
-        return Ok(choices);
+        return Ok(first_winning_by(position, verdict, mover, 1, cx)?.0);
     }
+    let mut choices = Vec::new();
     if verdict.outcome == Outcome::P && length.is_none() {
-        return some_moves(position, cx);
+        return some_moves(position, mover, cx);
     }
     for (index, component) in position.components().iter().enumerate() {
         let best = |parts: &[Component], cx: &mut Context| {

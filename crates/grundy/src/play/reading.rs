@@ -2,11 +2,12 @@
 
 use crate::error::{Error, Result};
 use crate::position::{Component, Position, abridged};
-use crate::query::moves::{Choice, MoveNamer, first_moves};
+use crate::query::moves::{Choice, MoveNamer, first_moves_by};
 use crate::query::solver::Solver;
 use crate::ruleset::context::Context;
 use crate::ruleset::moves::{Halt, finished};
 use crate::ruleset::words::MoveWords;
+use crate::value::Player;
 
 /// The work spent looking through the moves of a component for one that matches the text.
 const STEPS_FOR_MATCHING: u64 = 2_000_000;
@@ -15,28 +16,42 @@ const STEPS_FOR_MATCHING: u64 = 2_000_000;
 const MOVES_COMPARED: usize = 1000;
 const LONGEST_COMPARED: usize = 10_000;
 
-pub(super) fn read_move(solver: &mut Solver, position: &Position, text: &str) -> Result<Choice> {
-    let text = text.trim();
+pub(super) fn read_move(
+    solver: &mut Solver,
+    position: &Position,
+    mover: Player,
+    text: &str,
+) -> Result<Choice> {
+    let text = without_player(text.trim(), mover)?;
     let named = text.strip_prefix("to ").unwrap_or(text);
     let destination = as_position(solver, position, named);
     solver.request(|cx| {
-        if let Some(choice) =
-            destination.as_ref().map(|to| leading_to(position, to, cx)).transpose()?.flatten()
+        if let Some(choice) = destination
+            .as_ref()
+            .map(|to| leading_to(position, mover, to, cx))
+            .transpose()?
+            .flatten()
         {
             return Ok(choice);
         }
         let example = |cx: &mut Context| -> Result<String> {
-            let first = first_moves(position, 1, cx)?;
+            let first = first_moves_by(position, Some(mover), 1, cx)?;
             let label = first
                 .first()
                 .map(|choice| MoveNamer::new(position).label(choice))
                 .unwrap_or_default();
             Ok(format!("a move looks like `{}`", abridged(&label, 80)))
         };
-        match (in_words(position, text, cx), &destination) {
+        match (in_words(position, mover, text, cx), &destination) {
             (Ok(Some(choice)), _) => Ok(choice),
             (_, Some(to)) => Err(Error::input(format!("no move leads to {}", abridged(to, 80)))
                 .with_hint(example(cx)?)),
+            (Ok(None), None)
+                if position.is_partizan()
+                    && matches!(in_words(position, mover.opponent(), text, cx), Ok(Some(_))) =>
+            {
+                Err(not_yours(mover))
+            }
             (Ok(None), None) => {
                 Err(Error::input("that is not one of the moves here").with_hint(example(cx)?))
             }
@@ -45,10 +60,22 @@ pub(super) fn read_move(solver: &mut Solver, position: &Position, text: &str) ->
     })
 }
 
+/// A move may start with its player, as `solve` lists it.
+fn without_player(text: &str, mover: Player) -> Result<&str> {
+    let names = |word: &str, player: Player| word.eq_ignore_ascii_case(&player.to_string());
+    match text.split_once(':') {
+        Some((word, rest)) if names(word, mover) => Ok(rest.trim()),
+        Some((word, _)) if names(word, mover.opponent()) => Err(not_yours(mover)),
+        _ => Ok(text),
+    }
+}
+
 /// The position that `text` spells, if it is not rather the numbers of a move.
 fn as_position(solver: &mut Solver, position: &Position, text: &str) -> Option<Position> {
     let parsed = solver.parse(text).ok()?;
-    if text.starts_with(|c: char| c == '*' || c.is_alphabetic()) {
+    if text.starts_with(|c: char| c == '*' || c.is_alphabetic())
+        || position.is_partizan() && parsed.is_partizan() && text.parse::<u64>().is_err()
+    {
         return Some(parsed);
     }
     // A bare list is Nim. Two numbers without brackets are a heap and an amount.
@@ -78,6 +105,7 @@ fn heap_meant(position: &Position, number: u64) -> Result<u64> {
 /// The move that leaves exactly `destination`.
 fn leading_to(
     position: &Position,
+    mover: Player,
     destination: &Position,
     cx: &mut Context,
 ) -> Result<Option<Choice>> {
@@ -95,11 +123,11 @@ fn leading_to(
         let sizes: Vec<String> =
             parts.iter().take(4).map(|part| abridged(&part.arguments(), 200)).collect();
         let read = MoveWords::new(&format!("to {}", sizes.join(" ")))
-            .and_then(|words| by_ruleset(position, index, &words));
+            .and_then(|words| by_ruleset(position, mover, index, &words));
         if let Some(choice) = read.ok().flatten().filter(same) {
             return Ok(Some(choice));
         }
-        if let Some(choice) = matching(position, index, cx, same)?.into_iter().next() {
+        if let Some(choice) = matching(position, mover, index, cx, same)?.into_iter().next() {
             return Ok(Some(choice));
         }
     }
@@ -109,14 +137,19 @@ fn leading_to(
         position.text_replacing(choice.index, &choice.parts, LONGEST_COMPARED).as_ref()
             == Some(&text)
     };
-    Ok(first_moves(position, MOVES_COMPARED, cx)?.into_iter().find(prints_so))
+    Ok(first_moves_by(position, Some(mover), MOVES_COMPARED, cx)?.into_iter().find(prints_so))
 }
 
 fn count(parts: &[Component], part: &Component) -> usize {
     parts.iter().filter(|&other| other == part).count()
 }
 
-fn in_words(position: &Position, text: &str, cx: &mut Context) -> Result<Option<Choice>> {
+fn in_words(
+    position: &Position,
+    mover: Player,
+    text: &str,
+    cx: &mut Context,
+) -> Result<Option<Choice>> {
     let (count, noun) = (position.components().len(), position.noun());
     let nouns =
         if noun == "heap" { vec!["heap", "pile", "row", "h"] } else { vec![noun, "part", "game"] };
@@ -149,8 +182,9 @@ fn in_words(position: &Position, text: &str, cx: &mut Context) -> Result<Option<
             Some(index) => index,
             None if words.is_ok_and(|words| words.numbers().is_empty()) => return Ok(None),
             None => {
-                let read =
-                    |index| by_ruleset(position, index, &MoveWords::new(label).ok()?).ok()?;
+                let read = |index| {
+                    by_ruleset(position, mover, index, &MoveWords::new(label).ok()?).ok()?
+                };
                 let mut readings = (0..count).filter_map(read);
                 if let (Some(only), None, "part") = (readings.next(), readings.next(), noun) {
                     return Ok(Some(only));
@@ -161,12 +195,12 @@ fn in_words(position: &Position, text: &str, cx: &mut Context) -> Result<Option<
         },
     };
     if let Ok(words) = &words
-        && let Some(choice) = by_ruleset(position, index, words)?
+        && let Some(choice) = by_ruleset(position, mover, index, words)?
     {
         return Ok(Some(choice));
     }
     if let Some(choice) =
-        matching(position, index, cx, |choice| choice.label == label)?.into_iter().next()
+        matching(position, mover, index, cx, |choice| choice.label == label)?.into_iter().next()
     {
         return Ok(Some(choice));
     }
@@ -178,7 +212,7 @@ fn in_words(position: &Position, text: &str, cx: &mut Context) -> Result<Option<
         shortens(&choice.label)
             || (words.has(&["to"]) && shortens(&format!("to {}", left.join(" "))))
     };
-    match &matching(position, index, cx, abbreviated)?[..] {
+    match &matching(position, mover, index, cx, abbreviated)?[..] {
         [one, other, ..] if one.parts != other.parts => Err(Error::input(format!(
             "that could be `{}` or `{}`",
             abridged(&one.label, 60),
@@ -188,18 +222,35 @@ fn in_words(position: &Position, text: &str, cx: &mut Context) -> Result<Option<
     }
 }
 
-fn by_ruleset(position: &Position, index: usize, words: &MoveWords) -> Result<Option<Choice>> {
-    let mut found = None;
+fn by_ruleset(
+    position: &Position,
+    mover: Player,
+    index: usize,
+    words: &MoveWords,
+) -> Result<Option<Choice>> {
+    let (mut found, mut others) = (None, false);
     let read = position.components()[index].read_move(words, &mut |option| {
-        found = Some(Choice::new(index, option));
+        match mover.may_make(option.player()) {
+            true => found = Some(Choice::new(index, option)),
+            false => others = true,
+        }
         Ok(())
     });
-    finished(read.map(drop)).map(|_| found)
+    finished(read.map(drop))?;
+    match found {
+        None if others => Err(not_yours(mover)),
+        found => Ok(found),
+    }
+}
+
+fn not_yours(mover: Player) -> Error {
+    Error::input(format!("that is {}'s move, and it is {mover}'s turn", mover.opponent()))
 }
 
 /// Up to two different moves of one component that pass `test`.
 fn matching(
     position: &Position,
+    mover: Player,
     index: usize,
     cx: &mut Context,
     test: impl Fn(&Choice) -> bool,
@@ -211,7 +262,7 @@ fn matching(
         finished(position.components()[index].moves(&mut |option| {
             cx.tick(STEPS_EACH)?;
             let choice = Choice::new(index, option);
-            if test(&choice) && !found.contains(&choice) {
+            if mover.may_make(choice.player) && test(&choice) && !found.contains(&choice) {
                 found.push(choice);
             }
             if found.len() < 2 { Ok(()) } else { Err(Halt::ENOUGH) }

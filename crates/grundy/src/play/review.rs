@@ -4,7 +4,6 @@ use super::{Match, Side};
 use crate::engine::verdict::judge;
 use crate::error::Result;
 use crate::query::solver::Solver;
-use crate::value::Outcome;
 
 /// A move that gave away a win or a draw.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -26,17 +25,17 @@ impl Match {
         let mut winners = Vec::new();
         for moves in 0..=self.turns.len() {
             let verdict = solver.request(|cx| judge(self.position_after(moves), self.play, cx))?;
-            winners.push(match verdict.outcome {
-                Outcome::N => Some(Side::after(moves)),
-                Outcome::P => Some(Side::after(moves).opponent()),
-                _ => None,
-            });
+            let winner = verdict.outcome.winner(self.role(Side::after(moves)));
+            winners.push(
+                winner.map(|winner| if winner == self.first { Side::First } else { Side::Second }),
+            );
         }
         let changes = winners.windows(2).enumerate().filter(|(_, pair)| pair[0] != pair[1]);
         changes
             .map(|(turn, pair)| {
-                let better =
-                    Match::new(self.position_after(turn).clone(), self.play).hint(solver)?;
+                let better = Match::new(self.position_after(turn).clone(), self.play)
+                    .with_first(self.role(Side::after(turn)))
+                    .hint(solver)?;
                 Ok(TurningPoint { turn, winner_before: pair[0], winner_after: pair[1], better })
             })
             .collect()

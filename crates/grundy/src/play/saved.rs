@@ -7,7 +7,7 @@ use crate::error::{Error, Result};
 use crate::position::abridged;
 use crate::query::solve::full_text;
 use crate::query::solver::Solver;
-use crate::value::Play;
+use crate::value::{Play, Player};
 
 const FORMAT: &str = "grundy-game";
 const VERSION: u64 = 1;
@@ -29,6 +29,9 @@ struct Saved {
     play: Play,
     #[serde(default)]
     rules: Vec<String>,
+    /// Who started, in a partizan game.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    first: Option<Player>,
     computer: Option<Side>,
     level: Level,
     /// As text, because JavaScript would round a large number.
@@ -56,6 +59,7 @@ impl Match {
             position: full_text(&self.start)?,
             play: self.play,
             rules: solver.rules.iter().map(|rules| rules.text.to_string()).collect(),
+            first: self.player(Side::First),
             computer: self.computer,
             level: self.level,
             seed: self.seed.to_string(),
@@ -86,6 +90,7 @@ impl Match {
         let saved: Saved = serde_json::from_str(text).map_err(damaged)?;
         restore_rules(solver, &saved.rules)?;
         let mut game = Match::new(solver.parse(&saved.position)?, saved.play)
+            .with_first(saved.first.unwrap_or(Player::Left))
             .with_computer(saved.computer)
             .with_level(saved.level)
             .with_seed(saved.seed.parse().map_err(damaged)?);

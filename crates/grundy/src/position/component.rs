@@ -12,6 +12,7 @@ use crate::engine::heap::HeapRules;
 use crate::engine::loopy::Spot;
 use crate::engine::misere::quotient::HeapFilter;
 use crate::engine::normal::Task;
+use crate::engine::partizan::{Algebra, Form, Goal};
 use crate::error::Result;
 use crate::explain::steps::{Lesson, Step};
 use crate::ruleset::context::Context;
@@ -32,6 +33,34 @@ pub(crate) trait ErasedMove {
     fn parts(&self) -> Vec<Component>;
     /// The ruleset's own text for the move, or else where it leads.
     fn label(&self) -> String;
+    fn has_own_label(&self) -> bool;
+}
+
+/// A move as made by one player, although the other may have it too.
+pub(crate) struct Reassigned<'a>(Player, &'a dyn ErasedMove);
+
+impl<'a> Reassigned<'a> {
+    pub(crate) fn to(player: Player, option: &'a dyn ErasedMove) -> Reassigned<'a> {
+        Reassigned(player, option)
+    }
+}
+
+impl ErasedMove for Reassigned<'_> {
+    fn player(&self) -> Option<Player> {
+        Some(self.0)
+    }
+
+    fn parts(&self) -> Vec<Component> {
+        self.1.parts()
+    }
+
+    fn label(&self) -> String {
+        self.1.label()
+    }
+
+    fn has_own_label(&self) -> bool {
+        self.1.has_own_label()
+    }
 }
 
 pub(crate) type MoveSink<'a> = dyn FnMut(&dyn ErasedMove) -> Visit + 'a;
@@ -45,6 +74,16 @@ pub(crate) trait AnyComponent: Any + Send + Sync {
     fn spelling(&self) -> Spelling<'_>;
     fn noun(&self) -> &'static str;
     fn effort(&self) -> Option<Effort>;
+    fn is_partizan(&self) -> bool;
+    fn negative(&self) -> Option<Component>;
+    fn partizan_value(&self, algebra: &mut Algebra, cx: &mut Context) -> Result<Option<Form>>;
+    fn partizan_winning_moves(
+        &self,
+        goal: &Goal,
+        algebra: &mut Algebra,
+        cx: &mut Context,
+        visit: &mut MoveSink,
+    ) -> Shortcut;
     fn normal_nimber(&self, cx: &mut Context) -> Result<Option<u64>>;
     fn normal_moves_to(&self, nimber: u64, cx: &mut Context, visit: &mut MoveSink) -> Shortcut;
     fn outcome_alone(&self, play: Play, cx: &mut Context) -> Result<Option<Outcome>>;
@@ -119,5 +158,11 @@ impl Eq for Component {}
 impl Hash for Component {
     fn hash<H: Hasher>(&self, state: &mut H) {
         self.hash_into(state);
+    }
+}
+
+impl fmt::Debug for Component {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.brief())
     }
 }

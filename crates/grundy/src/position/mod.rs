@@ -1,19 +1,20 @@
 //! Positions of any game, and sums of them.
 
 mod component;
+mod negative;
 mod typed;
 
 use std::fmt::{self, Write};
 use std::hash::{Hash, Hasher};
 use std::ops::{Add, AddAssign};
 
-pub(crate) use component::{Component, ErasedMove, MoveSink};
+pub(crate) use component::{Component, ErasedMove, MoveSink, Reassigned};
 pub use typed::Game;
 
 use crate::ruleset::Spelling;
 
 /// A sum of components, each a position of some game. It prints in the notation that
-/// [`Solver::parse`](crate::Solver::parse) reads, and `+` adds two of them.
+/// [`Solver::parse`](crate::Solver::parse) reads. `+` adds two of them, and `-` exchanges the players.
 ///
 /// Two positions are equal when they have equal components in the same order.
 #[derive(Clone, Default)]
@@ -28,6 +29,11 @@ impl Position {
     pub(crate) fn listing(components: Vec<Component>) -> Position {
         let joined = (0..components.len()).map(|index| index > 0).collect();
         Position { components, joined }
+    }
+
+    /// Whether the players can have different moves, now or later.
+    pub fn is_partizan(&self) -> bool {
+        self.components.iter().any(|component| component.is_partizan())
     }
 
     /// Each component, as a position of its own.

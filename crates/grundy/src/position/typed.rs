@@ -12,11 +12,12 @@ use crate::engine::heap::HeapRules;
 use crate::engine::loopy::Spot;
 use crate::engine::misere::quotient::HeapFilter;
 use crate::engine::normal::{Search, Task};
+use crate::engine::partizan::{Algebra, Form, Goal};
 use crate::error::Result;
 use crate::explain::steps::{Lesson, Step};
 use crate::ruleset::context::Context;
 use crate::ruleset::meter::Meter;
-use crate::ruleset::moves::{Move, Player, Shortcut, Visit, Visitor};
+use crate::ruleset::moves::{Move, Player, Shortcut, Visit, Visitor, undeclared_partizan};
 use crate::ruleset::scene::Scene;
 use crate::ruleset::words::MoveWords;
 use crate::ruleset::{Effort, Need, Ruleset, Spelling};
@@ -41,7 +42,11 @@ impl<R: Ruleset> Game<R> {
     /// What was given to [`at`](Self::at), if `position` is one position of this very game.
     pub fn find<'a>(&self, position: &'a Position) -> Option<&'a R::Position> {
         let [only] = position.components() else { return None };
-        let typed = (&**only as &dyn Any).downcast_ref::<Typed<R>>()?;
+        self.position_of(only)
+    }
+
+    pub(crate) fn position_of<'a>(&self, component: &'a Component) -> Option<&'a R::Position> {
+        let typed = (&**component as &dyn Any).downcast_ref::<Typed<R>>()?;
         (typed.game.id() == self.id()).then_some(&typed.position)
     }
 
@@ -89,6 +94,10 @@ impl<R: Ruleset> ErasedMove for TypedMove<'_, R> {
     fn parts(&self) -> Vec<Component> {
         let own = self.option.parts.iter().map(|part| self.game.component(part.clone()));
         own.chain(self.option.others.into_iter().flat_map(Position::components).cloned()).collect()
+    }
+
+    fn has_own_label(&self) -> bool {
+        self.option.label.is_some()
     }
 
     fn label(&self) -> String {
@@ -140,7 +149,35 @@ impl<R: Ruleset> AnyComponent for Typed<R> {
         self.game.0.effort(&self.position)
     }
 
+    fn is_partizan(&self) -> bool {
+        self.game.0.is_partizan(&self.position)
+    }
+
+    fn negative(&self) -> Option<Component> {
+        self.game.0.negative(&self.position).map(|negative| self.game.component(negative))
+    }
+
+    fn partizan_value(&self, algebra: &mut Algebra, cx: &mut Context) -> Result<Option<Form>> {
+        self.game.enter(cx, |rules, cx| rules.partizan_value(&self.position, algebra, cx))
+    }
+
+    fn partizan_winning_moves(
+        &self,
+        goal: &Goal,
+        algebra: &mut Algebra,
+        cx: &mut Context,
+        visit: &mut MoveSink,
+    ) -> Shortcut {
+        let visit = &mut self.game.erasing(visit);
+        self.game.enter(cx, |rules, cx| {
+            rules.partizan_winning_moves(&self.position, goal, algebra, cx, visit)
+        })
+    }
+
     fn normal_nimber(&self, cx: &mut Context) -> Result<Option<u64>> {
+        if self.is_partizan() {
+            return Err(undeclared_partizan());
+        }
         self.game.enter(cx, |rules, cx| rules.normal_nimber(&self.position, cx))
     }
 

@@ -4,10 +4,11 @@ use std::collections::BTreeSet;
 
 use serde::Serialize;
 
+use super::moves::first_winning;
 use super::solver::Solver;
 use super::table::each_prepared;
 use super::value::{misere_nimber, value};
-use crate::engine::verdict::{Verdict, judge, winning_moves};
+use crate::engine::verdict::{Verdict, judge};
 use crate::error::{Error, Result, shorten};
 use crate::games::Commas;
 use crate::position::{Position, abridged};
@@ -103,8 +104,13 @@ impl Solver {
 pub(super) fn evaluate(formula: &Formula, at: &Setting, cx: &mut Context) -> Result<i128> {
     formula.value(at, cx.meter, &mut |position| {
         let found = value(position, cx)?;
-        let none =
-            || Error::input(format!("{} has no nimber: its value is {found}", show(position)));
+        let none = || {
+            Error::input(format!(
+                "{} has no nimber: its value is {}",
+                show(position),
+                abridged(&found, 200)
+            ))
+        };
         found.nimber().ok_or_else(none)
     })
 }
@@ -136,6 +142,12 @@ impl Trial<'_> {
             !components.try_fold(false, |any, next| Ok::<_, Error>(any || next.has_moves()?))?;
         let why = match verdict.outcome {
             Outcome::P if ended => "it has no move, so the player to move loses".to_owned(),
+            Outcome::L => "Left wins it, whoever starts".to_owned(),
+            Outcome::R => "Right wins it, whoever starts".to_owned(),
+            Outcome::P if position.is_partizan() => {
+                "whoever starts loses it, so it is P".to_owned()
+            }
+            Outcome::N if position.is_partizan() => "whoever starts wins it".to_owned(),
             Outcome::P => "every move from it leads to an N-position, so it is P".to_owned(),
             Outcome::N if ended => "it has no move, and in misère play that wins".to_owned(),
             Outcome::N => {
@@ -152,11 +164,17 @@ impl Trial<'_> {
                     None => "the player to move wins it".to_owned(),
                 }
             }
-            _ => "it is a draw: neither player can force a win".to_owned(),
+            Outcome::D => "it is a draw: neither player can force a win".to_owned(),
         };
         Ok(Some(format!(
             "your claim calls {name} {}, but {why}",
-            if claimed_p { "P" } else { "N" }
+            if claimed_p {
+                "P"
+            } else if position.is_partizan() {
+                "not P"
+            } else {
+                "N"
+            }
         )))
     }
 
@@ -202,6 +220,9 @@ impl Trial<'_> {
             return Ok(None);
         }
         let start = format!("your formula gives {claimed} for {}, but", show(position));
+        if position.is_partizan() {
+            return Ok(Some(format!("{start} its value is {}", abridged(&found, 200))));
+        }
         let Some(nimber) = found.nimber() else {
             return Ok(Some(format!("{start} play can cycle, and its value is {found}")));
         };
@@ -241,10 +262,6 @@ impl Trial<'_> {
 
 /// Where the first few winning moves lead.
 fn wins(position: &Position, verdict: &Verdict, cx: &mut Context) -> Result<Vec<Position>> {
-    let mut wins = Vec::new();
-    winning_moves(position, verdict, cx, &mut |index, option| {
-        wins.push(position.replacing(index, &option.parts()));
-        if wins.len() < MOVES_FOR_REASON { Ok(()) } else { Err(Halt::ENOUGH) }
-    })?;
-    Ok(wins)
+    let (choices, _) = first_winning(position, verdict, MOVES_FOR_REASON, cx)?;
+    Ok(choices.iter().map(|choice| position.replacing(choice.index, &choice.parts)).collect())
 }

@@ -5,18 +5,17 @@ use std::hash::BuildHasher;
 use hashbrown::{DefaultHashBuilder, HashMap};
 use serde::Serialize;
 
-use super::moves::{MoveNamer, first_moves};
+use super::moves::{MoveNamer, first_moves, first_winning};
 use super::solver::Solver;
 use super::value::value;
-use crate::engine::verdict::{judge, winning_moves};
+use crate::engine::verdict::judge;
 use crate::error::{Error, Result};
 use crate::position::{Component, Position, abridged};
-use crate::query::moves::Choice;
 use crate::render::diagram::{Arc, Border, Diagram, Vertex};
+use crate::render::solution::owned;
 use crate::ruleset::context::Context;
-use crate::ruleset::moves::Halt;
 use crate::ruleset::scene::{Figure, Scene};
-use crate::value::Play;
+use crate::value::{Outcome, Play, Player};
 
 const MOST_PANELS: usize = 50;
 const MOST_ROWS: u64 = 200;
@@ -58,6 +57,8 @@ pub struct Mark {
     /// The move, as `play` accepts it.
     #[serde(rename = "move")]
     pub label: String,
+    /// Who wins with it; `None` in an impartial game.
+    pub player: Option<Player>,
     /// The index of the panel that it is made in.
     pub panel: usize,
     /// Its index among the moves of that panel's scene, if it has a place there.
@@ -114,7 +115,12 @@ fn picture(position: &Position, cx: &mut Context) -> Result<Picture> {
 fn cards(component: &Component, cx: &mut Context) -> Result<Scene> {
     let moves = first_moves(&component.clone().into(), MOST_CARDS + 1, cx)?;
     let mut texts = vec![component.brief()];
-    texts.extend(moves.iter().take(MOST_CARDS).map(|choice| abridged(&choice.label, 60)));
+    texts.extend(
+        moves
+            .iter()
+            .take(MOST_CARDS)
+            .map(|choice| abridged(&owned(choice.player, &choice.label), 60)),
+    );
     texts.extend((moves.len() > MOST_CARDS).then(|| "...".to_owned()));
     let width = texts.iter().map(|text| text.chars().count() as u64).max().unwrap_or(0) / 3 + 2;
     let mut scene = Scene::new(width + 1, texts.len() as u64)?;
@@ -131,19 +137,15 @@ fn cards(component: &Component, cx: &mut Context) -> Result<Scene> {
 
 fn mark(picture: &mut Picture, position: &Position, play: Play, cx: &mut Context) -> Result<()> {
     let (verdict, namer) = (judge(position, play, cx)?, MoveNamer::new(position));
-    let all = winning_moves(position, &verdict, cx, &mut |panel, option| {
-        if picture.marks.len() == MOST_MARKS {
-            return Err(Halt::ENOUGH);
-        }
-        let choice = Choice::new(panel, option);
-        let placed = picture.panels[panel]
-            .scene
-            .moves
-            .iter()
-            .position(|placed| placed.label == choice.label && placed.player == choice.player);
-        picture.marks.push(Mark { label: namer.label(&choice), panel, placed });
-        Ok(())
-    })?;
+    let (choices, all) = first_winning(position, &verdict, MOST_MARKS, cx)?;
+    for choice in choices {
+        let placed = picture.panels[choice.index].scene.moves.iter().position(|placed| {
+            placed.label == choice.label
+                && (placed.player.is_none() || placed.player == choice.player)
+        });
+        let (label, player) = (namer.label(&choice), choice.player);
+        picture.marks.push(Mark { label, player, panel: choice.index, placed });
+    }
     let some = if all { "" } else { " Not every winning move is marked." };
     picture.caption = Some(crate::render::solution::headline(verdict.outcome, play) + some);
     Ok(())
@@ -185,8 +187,8 @@ fn game_graph(start: &Position, play: Play, cx: &mut Context) -> Result<Diagram>
             if to == positions.len() {
                 positions.push(after);
             }
-            if !arcs[first..].contains(&(from, to)) {
-                arcs.push((from, to));
+            if !arcs[first..].contains(&(from, to, choice.player)) {
+                arcs.push((from, to, choice.player));
             }
             if positions.len() > MOST_VERTICES || arcs.len() > MOST_ARCS {
                 return Err(too_large());
@@ -194,12 +196,24 @@ fn game_graph(start: &Position, play: Play, cx: &mut Context) -> Result<Diagram>
         }
         from += 1;
     }
-    let vertices: Vec<Vertex> =
-        positions.iter().map(|position| vertex(position, play, cx)).collect::<Result<_>>()?;
-    let arcs = arcs
-        .into_iter()
-        .map(|(from, to)| Arc { from, to, winning: vertices[to].border == Border::Losing })
-        .collect();
+    let labelled = positions.iter().map(|position| vertex(position, play, cx));
+    let (vertices, outcomes): (Vec<Vertex>, Vec<Outcome>) = labelled.collect::<Result<_>>()?;
+    // Beside one player's moves, a move that is open to both is drawn once for each.
+    let partizan = start.is_partizan();
+    let owners = |player| match player {
+        None if partizan => vec![Some(Player::Left), Some(Player::Right)],
+        player => vec![player],
+    };
+    let arcs = arcs.into_iter().flat_map(|(from, to, player)| {
+        owners(player).into_iter().map(move |owner| (from, to, owner))
+    });
+    let arc = |(from, to, player): (usize, usize, Option<Player>)| {
+        let wins = |mover: Player| {
+            mover.may_make(player) && outcomes[to].winner(mover.opponent()) == Some(mover)
+        };
+        Arc { from, to, player, winning: wins(Player::Left) || wins(Player::Right) }
+    };
+    let arcs = arcs.map(arc).collect();
     let title = format!(
         "The game graph of {} ({})",
         abridged(start, 100),
@@ -208,12 +222,12 @@ fn game_graph(start: &Position, play: Play, cx: &mut Context) -> Result<Diagram>
     Ok(Diagram { title, vertices, arcs })
 }
 
-fn vertex(position: &Position, play: Play, cx: &mut Context) -> Result<Vertex> {
+fn vertex(position: &Position, play: Play, cx: &mut Context) -> Result<(Vertex, Outcome)> {
     let outcome = judge(position, play, cx)?.outcome;
     let sublabel = match play {
-        Play::Normal => format!("{} ({outcome})", value(position, cx)?),
+        Play::Normal => format!("{} ({outcome})", abridged(&value(position, cx)?, 60)),
         Play::Misere => format!("{outcome} (misère)"),
     };
     let border = Border::of(outcome);
-    Ok(Vertex { label: position.brief(60), sublabel, border })
+    Ok((Vertex { label: position.brief(60), sublabel, border }, outcome))
 }

@@ -1,6 +1,7 @@
 //! The questions that a [`Solver`](solver::Solver) answers: a request in, plain data out.
 
 pub(crate) mod check;
+pub(crate) mod compare;
 pub(crate) mod draw;
 pub(crate) mod graph;
 pub(crate) mod moves;
@@ -10,4 +11,5 @@ pub(crate) mod request;
 pub(crate) mod solve;
 pub(crate) mod solver;
 pub(crate) mod table;
+pub(crate) mod thermograph;
 pub(crate) mod value;

@@ -3,11 +3,13 @@
 use serde::Serialize;
 
 use super::solver::Solver;
-use crate::engine::verdict::{judge, moves_where, winning_moves};
+use crate::engine::options::{Movers, moves_of};
+use crate::engine::verdict::{Route, Verdict, judge, winning_moves};
 use crate::error::Result;
 use crate::position::{Component, ErasedMove, Position};
 use crate::ruleset::context::Context;
-use crate::ruleset::moves::{Halt, Player, finished};
+use crate::ruleset::meter::{Lease, Meter};
+use crate::ruleset::moves::{Halt, Player, Visit, finished};
 use crate::ruleset::table::footprint;
 use crate::value::Play;
 
@@ -63,36 +65,99 @@ impl<'a> MoveNamer<'a> {
         }
     }
 
-    /// Names a move of the component at `index`.
-    pub(super) fn name(&self, index: usize, option: &dyn ErasedMove) -> ListedMove {
-        self.list(&Choice::new(index, option))
-    }
-
-    pub(super) fn list(&self, choice: &Choice) -> ListedMove {
+    pub(crate) fn list(&self, choice: &Choice) -> ListedMove {
         let to = self.position.text_replacing(choice.index, &choice.parts, LONGEST_TO);
         ListedMove { label: self.label(choice), to, player: choice.player }
     }
 }
 
-/// Up to `most` moves, component by component.
+/// Up to `most` moves of either player, component by component.
 pub(crate) fn first_moves(
     position: &Position,
     most: usize,
     cx: &mut Context,
 ) -> Result<Vec<Choice>> {
-    let (mut choices, mut lease) = (Vec::new(), cx.meter.lease());
+    first_moves_by(position, None, most, cx)
+}
+
+/// Up to `most` moves of `mover`, or of either player.
+pub(crate) fn first_moves_by(
+    position: &Position,
+    mover: Option<Player>,
+    most: usize,
+    cx: &mut Context,
+) -> Result<Vec<Choice>> {
+    let mut list = ChoiceList::new(most, cx.meter);
+    let (movers, named) =
+        (mover.map_or(Movers::Either, Movers::One), mover.filter(|_| position.is_partizan()));
     let mut components = position.components().iter().enumerate();
     finished(components.try_for_each(|(index, component)| {
-        moves_where(component, cx, |_, _| Ok(true), &mut |option| {
-            if choices.len() == most {
-                return Err(Halt::ENOUGH);
-            }
-            let choice = Choice::new(index, option);
-            lease.grow(footprint(&(&choice.parts, choice.label.clone())))?;
-            Ok(lease.push(&mut choices, choice)?)
-        })
+        moves_of(component, movers, cx, |_, _| Ok(true), &mut |option| list.add(index, option))
     }))?;
-    Ok(choices)
+    list.choices.iter_mut().for_each(|choice| choice.player = named.or(choice.player));
+    Ok(list.choices)
+}
+
+/// Up to `most` winning moves, and whether they are all. Left's and Right's share the room evenly.
+pub(crate) fn first_winning(
+    position: &Position,
+    verdict: &Verdict,
+    most: usize,
+    cx: &mut Context,
+) -> Result<(Vec<Choice>, bool)> {
+    let (mut choices, all) = first_winning_by(position, verdict, Player::Left, most, cx)?;
+    if !matches!(verdict.route, Route::Partizan(_)) {
+        return Ok((choices, all));
+    }
+    let room = most - choices.len().min(most.div_ceil(2));
+    let (rights, all_rights) = first_winning_by(position, verdict, Player::Right, room, cx)?;
+    let fits = choices.len() <= most - rights.len();
+    choices.truncate(most - rights.len());
+    choices.extend(rights);
+    Ok((choices, all && all_rights && fits))
+}
+
+/// Up to `most` of the moves with which `mover` wins, and whether they are all.
+pub(crate) fn first_winning_by(
+    position: &Position,
+    verdict: &Verdict,
+    mover: Player,
+    most: usize,
+    cx: &mut Context,
+) -> Result<(Vec<Choice>, bool)> {
+    // Under normal play a win has a winning move, so there is no need to look for one.
+    if most == 0 && verdict.play == Play::Normal {
+        return Ok((Vec::new(), verdict.outcome.winner(mover) != Some(mover)));
+    }
+    let mut list = ChoiceList::new(most, cx.meter);
+    let all =
+        winning_moves(position, verdict, mover, cx, &mut |index, option| list.add(index, option))?;
+    Ok((list.choices, all))
+}
+
+/// Moves being collected, within a count and the budget.
+struct ChoiceList<'a> {
+    choices: Vec<Choice>,
+    most: usize,
+    meter: &'a Meter,
+    lease: Lease,
+}
+
+impl<'a> ChoiceList<'a> {
+    fn new(most: usize, meter: &'a Meter) -> ChoiceList<'a> {
+        ChoiceList { choices: Vec::new(), most, meter, lease: meter.lease() }
+    }
+
+    fn add(&mut self, index: usize, option: &dyn ErasedMove) -> Visit {
+        if self.choices.len() == self.most {
+            return Err(Halt::ENOUGH);
+        }
+        let choice = Choice::new(index, option);
+        let bytes = footprint(&choice.parts) + choice.label.len() as u64;
+        self.meter.tick(bytes / 64)?;
+        self.lease.grow(bytes)?;
+        Ok(self.lease.push(&mut self.choices, choice)?)
+    }
 }
 
 impl Solver {
@@ -113,13 +178,7 @@ impl Solver {
         most: usize,
     ) -> Result<Vec<(ListedMove, Position)>> {
         self.request(|cx| {
-            let (mut choices, mut lease) = (Vec::new(), cx.meter.lease());
-            winning_moves(position, &judge(position, play, cx)?, cx, &mut |index, option| {
-                if choices.len() == most {
-                    return Err(Halt::ENOUGH);
-                }
-                Ok(lease.push(&mut choices, Choice::new(index, option))?)
-            })?;
+            let (choices, _) = first_winning(position, &judge(position, play, cx)?, most, cx)?;
             with_positions(position, &choices, cx)
         })
     }

@@ -2,19 +2,21 @@
 
 use serde::Serialize;
 
-use super::moves::{ListedMove, MoveNamer};
+use super::moves::{ListedMove, MoveNamer, first_winning};
 use super::solver::Solver;
-use crate::engine::verdict::{Route, Verdict, judge, winning_moves};
+use crate::engine::verdict::{Route, Verdict, judge};
 use crate::engine::{loopy, sums};
 use crate::error::{Error, ErrorKind, Result};
 use crate::explain::{self, steps::Explanation};
 use crate::position::{Position, abridged};
 use crate::ruleset::context::Context;
-use crate::ruleset::moves::Halt;
 use crate::value::{Method, Outcome, Play, Value};
 
 /// The work that is spent on a value that the outcome did not need: a few milliseconds.
 pub(super) const STEPS_FOR_VALUE: u64 = 500_000;
+
+/// A partizan value is known with the outcome, but for adding a large star and writing it down.
+const STEPS_FOR_PARTIZAN_VALUE: u64 = 20_000_000;
 
 /// What to ask of a position. A bare [`Play`] converts into this.
 #[derive(Clone, Debug)]
@@ -75,7 +77,7 @@ pub struct Solution {
     pub remoteness: Option<u64>,
     /// How the outcome and the moves are known.
     pub method: Method,
-    /// Moves that win, component by component.
+    /// Moves that win, component by component. In a partizan game, Left's come before Right's.
     pub winning_moves: Vec<ListedMove>,
     /// False if there may be winning moves that are not listed.
     pub winning_moves_complete: bool,
@@ -97,6 +99,10 @@ impl Solver {
 
 fn solve(position: &Position, options: &SolveOptions, cx: &mut Context) -> Result<Solution> {
     let play = options.play;
+    if options.remoteness && position.is_partizan() {
+        let error = Error::unsupported("a partizan position has no one remoteness");
+        return Err(error.with_hint("the length of the game depends on who starts"));
+    }
     let verdict = judge(position, play, cx)?;
     let (mut explanation, outcome_method) = (None, cx.method);
     let (winning_moves, winning_moves_complete) =
@@ -108,9 +114,14 @@ fn solve(position: &Position, options: &SolveOptions, cx: &mut Context) -> Resul
                     explanation = explain::without_moves(position, &verdict, error.message(), cx)?;
                 }
                 if explanation.is_none() {
-                    return Err(error.after(
-                        "the player to move wins, but the winning moves were not all found",
-                    ));
+                    let winner = match verdict.outcome {
+                        Outcome::L => "Left",
+                        Outcome::R => "Right",
+                        _ => "the player to move",
+                    };
+                    return Err(error.after(format_args!(
+                        "{winner} wins, but the winning moves were not all found"
+                    )));
                 }
                 cx.method = outcome_method;
                 (Vec::new(), false)
@@ -122,7 +133,7 @@ fn solve(position: &Position, options: &SolveOptions, cx: &mut Context) -> Resul
         Route::Loopy(analysis) if analysis.terms.is_empty() => analysis.remoteness,
         _ if !options.remoteness || verdict.outcome == Outcome::D => None,
         Route::Loopy(_) => loopy::remoteness(position.components(), play, cx)?,
-        _ => Some(sums::remoteness(position.components(), play, cx)?),
+        _ => Some(sums::remoteness(position.components(), None, play, cx)?),
     };
     let nimber = value.as_ref().and_then(Value::nimber);
     if options.explain && explanation.is_none() {
@@ -159,23 +170,15 @@ pub(super) fn list_winning_moves(
     most: usize,
     cx: &mut Context,
 ) -> Result<(Vec<ListedMove>, bool)> {
-    // Under normal play a win has a winning move, so there is no need to look for one.
-    if most == 0 && verdict.outcome == Outcome::N && verdict.play == Play::Normal {
-        return Ok((Vec::new(), false));
-    }
-    let (namer, meter) = (MoveNamer::new(position), cx.meter);
-    let (mut moves, mut lease) = (Vec::new(), meter.lease());
-    let complete = winning_moves(position, verdict, cx, &mut |index, option| {
-        if moves.len() == most {
-            return Err(Halt::ENOUGH);
-        }
-        let listed = namer.name(index, option);
+    let (choices, complete) = first_winning(position, verdict, most, cx)?;
+    let (namer, mut lease) = (MoveNamer::new(position), cx.meter.lease());
+    let moves = choices.into_iter().map(|choice| {
+        let listed = namer.list(&choice);
         let bytes = (listed.label.len() + listed.to.as_ref().map_or(0, String::len)) as u64;
-        meter.tick(64 + bytes)?;
-        lease.grow(bytes)?;
-        Ok(lease.push(&mut moves, listed)?)
-    })?;
-    Ok((moves, complete))
+        cx.tick(64 + bytes)?;
+        lease.grow(bytes + size_of_val(&listed) as u64).map(|()| listed)
+    });
+    Ok((moves.collect::<Result<_>>()?, complete))
 }
 
 /// The value under normal play, if the verdict has it or a short search finds it.
@@ -186,6 +189,11 @@ pub(super) fn cheap_value(
 ) -> Result<Option<Value>> {
     if let Route::Loopy(analysis) = &verdict.route {
         return Ok(analysis.value.clone());
+    }
+    if let Route::Partizan(Some(analysis)) = &verdict.route
+        && verdict.outcome != Outcome::P
+    {
+        return cx.meter.attempt(STEPS_FOR_PARTIZAN_VALUE, || analysis.value(cx));
     }
     if verdict.play == Play::Misere || verdict.nimber().is_some() {
         return Ok(verdict.nimber().map(Value::Nimber));

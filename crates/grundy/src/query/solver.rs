@@ -134,7 +134,11 @@ impl Solver {
             let position = read(&call.numbers("an argument")?);
             Ok(game.at(position.ok_or_else(|| call.misuse(&call.arguments, "other arguments"))?))
         };
-        self.registry.add(info, Arc::new(build))
+        self.registry.add(info, Arc::new(build))?;
+        if self.parse(example).is_ok_and(|position| position.is_partizan()) {
+            self.registry.mark_last_partizan();
+        }
+        Ok(())
     }
 
     /// Runs one request, with the timeout started afresh. `work` may be run twice.

@@ -5,11 +5,12 @@ use serde::Serialize;
 use super::solve::full_text;
 use super::solver::Solver;
 use crate::engine::verdict::judge;
-use crate::engine::{loopy, misere, normal};
+use crate::engine::{loopy, misere, normal, partizan};
 use crate::error::Result;
 use crate::position::Position;
 use crate::ruleset::context::Context;
-use crate::value::{Play, Value};
+use crate::value::thermal::Walls;
+use crate::value::{Dyadic, Play, Value};
 
 /// The answer to [`Solver::value`]. It prints as the value, and serialises as the JSON of
 /// `grundy value`.
@@ -25,9 +26,13 @@ pub struct Valuation {
     /// The value as a number, if it is a nimber.
     pub nimber: Option<u64>,
     /// How much a move is worth, under normal play. An integer has temperature -1.
-    pub temperature: Option<String>,
+    pub temperature: Option<Dyadic>,
     /// The worth of one copy among many, under normal play.
-    pub mean: Option<String>,
+    pub mean: Option<Dyadic>,
+    /// The number at which play stops when Left starts, under normal play.
+    pub left_stop: Option<Dyadic>,
+    /// The number at which play stops when Right starts.
+    pub right_stop: Option<Dyadic>,
     /// Conway's genus, under misère play: the nimber, then the misère nimbers of the position
     /// alone and with one, two, ... Nim heaps of 2, until the last two alternate: `3^1431`.
     pub genus: Option<String>,
@@ -38,20 +43,26 @@ pub struct Valuation {
 impl Solver {
     /// Computes the value of `position`, however much that costs within the budget.
     pub fn value(&mut self, position: &Position, play: Play) -> Result<Valuation> {
-        let (value, genus) = match play {
-            Play::Normal => (Some(self.request(|cx| value(position, cx))?), None),
-            Play::Misere => {
-                (None, Some(self.request(|cx| misere::genus(position.components(), cx))?))
+        let (value, walls, genus) = self.request(|cx| match play {
+            Play::Normal => {
+                let value = value(position, cx)?;
+                let walls = Walls::of(&value, |steps| cx.tick(steps))?;
+                Ok((Some(value), walls, None))
             }
-        };
-        let nimber = value.as_ref().and_then(Value::nimber);
+            Play::Misere => Ok((None, None, Some(misere::genus(position.components(), cx)?))),
+        })?;
+        let [left_stop, right_stop] =
+            [0, 1].map(|side| Some(walls.as_ref()?.stops()[side].clone()));
+        let (temperature, mean) = walls.map(|walls| (walls.temperature, walls.mean)).unzip();
         Ok(Valuation {
             position: full_text(position)?,
             play,
+            nimber: value.as_ref().and_then(Value::nimber),
             value,
-            nimber,
-            temperature: nimber.map(|nimber| if nimber == 0 { "-1" } else { "0" }.to_owned()),
-            mean: nimber.map(|_| "0".to_owned()),
+            temperature,
+            mean,
+            left_stop,
+            right_stop,
             genus: genus.as_ref().map(ToString::to_string),
             misere_nimber: genus.map(|genus| genus.misere_nimber()),
         })
@@ -60,6 +71,9 @@ impl Solver {
 
 /// The value under normal play, which may be infinite if play can cycle.
 pub(super) fn value(position: &Position, cx: &mut Context) -> Result<Value> {
+    if position.is_partizan() {
+        return partizan::value(position.components(), cx);
+    }
     match nimber(position, cx) {
         Err(error) if error.is_cycle() => loopy::value(position.components(), cx),
         result => result.map(Value::Nimber),

@@ -4,7 +4,8 @@ use std::fmt::{self, Write};
 
 use hashbrown::HashSet;
 
-use super::diagram::{Border, Diagram, LOSING_FILL, PLAIN_INK, WINNING_INK};
+use super::diagram::{Border, Diagram, LOSING_FILL, PLAIN_INK};
+use crate::value::Player;
 
 /// DOT whose vertices are named by their labels, so that it reads back as the same graph.
 pub(crate) fn dot(diagram: &Diagram) -> String {
@@ -48,8 +49,13 @@ fn write_dot(out: &mut String, diagram: &Diagram) -> fmt::Result {
     }
     for arc in &diagram.arcs {
         write!(out, "  \"{}\" -> \"{}\"", names[arc.from], names[arc.to])?;
-        if arc.winning {
-            write!(out, " [penwidth=2.5, color=\"{WINNING_INK}\"]")?;
+        let width = if arc.winning { 2.5 } else { 1.0 };
+        match (arc.player, arc.ink()) {
+            (None, _) if !arc.winning => {}
+            (Some(Player::Right), ink) => {
+                write!(out, " [penwidth={width}, color=\"{ink}\", style=dashed]")?
+            }
+            (_, ink) => write!(out, " [penwidth={width}, color=\"{ink}\"]")?,
         }
         writeln!(out, ";")?;
     }

@@ -134,6 +134,7 @@ impl LabelledGraph {
         };
         let vertices: Vec<Vertex> = self.vertices().map(vertex).collect();
         let arc = |(from, to): (usize, usize)| Arc {
+            player: None,
             from,
             to,
             winning: vertices[to].border == Border::Losing,

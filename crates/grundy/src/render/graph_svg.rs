@@ -2,10 +2,11 @@
 
 use std::fmt::{self, Write};
 
-use super::diagram::{Border, Diagram, LOSING_FILL, PLAIN_INK, Vertex, WINNING_INK};
+use super::diagram::{Border, Diagram, LOSING_FILL, Vertex};
 use super::escape::xml;
 use super::graph_layout::Layout;
 use crate::error::{Error, Result, shorten};
+use crate::value::Player;
 
 const MOST_VERTICES: usize = 300;
 const MOST_ARCS: usize = 1500;
@@ -122,9 +123,10 @@ impl<'a> Picture<'a> {
 
     fn write_arc(&self, out: &mut String, index: usize, ports: [f64; 2]) -> fmt::Result {
         let arc = self.diagram.arcs[index];
-        let (ink, stroke, head) =
-            if arc.winning { (WINNING_INK, 2.6, 9.0) } else { (PLAIN_INK, 1.1, 7.0) };
-        write!(out, r#"<path fill="none" stroke="{ink}" stroke-width="{stroke}" d=""#)?;
+        let (ink, (stroke, head)) = (arc.ink(), if arc.winning { (2.6, 9.0) } else { (1.1, 7.0) });
+        let dashes =
+            if arc.player == Some(Player::Right) { r#" stroke-dasharray="6 3""# } else { "" };
+        write!(out, r#"<path fill="none" stroke="{ink}" stroke-width="{stroke}"{dashes} d=""#)?;
         // The tip of the arrow, and the direction from there back along it.
         let ((x, y), (dx, dy)) = match &self.layout.routes[index][..] {
             [top, between @ .., bottom] => {

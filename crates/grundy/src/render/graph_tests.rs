@@ -10,7 +10,10 @@ fn diagram(labels: &[&str], arcs: &[(usize, usize)]) -> Diagram {
     Diagram {
         title: "a \"game\" <here>".to_owned(),
         vertices: labels.iter().map(vertex).collect(),
-        arcs: arcs.iter().map(|&(from, to)| Arc { from, to, winning: false }).collect(),
+        arcs: arcs
+            .iter()
+            .map(|&(from, to)| Arc { from, to, player: None, winning: false })
+            .collect(),
     }
 }
 

@@ -15,3 +15,4 @@ mod picture;
 mod quotient;
 pub(crate) mod solution;
 pub(crate) mod table;
+mod thermograph;

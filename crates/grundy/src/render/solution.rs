@@ -6,7 +6,7 @@ use crate::error::shorten;
 use crate::explain::steps::{Explanation, Step};
 use crate::query::solve::Solution;
 use crate::query::value::Valuation;
-use crate::value::{Method, Outcome, Play};
+use crate::value::{Method, Outcome, Play, Player};
 
 /// Where a position is cut when it is only being echoed.
 const LONGEST_ECHO: usize = 200;
@@ -33,6 +33,11 @@ pub(crate) fn winner(outcome: Outcome) -> &'static str {
 /// The sentence that an answer leads with.
 pub(crate) fn headline(outcome: Outcome, play: Play) -> String {
     format!("{} ({}).", winner(outcome), convention(play))
+}
+
+/// A move's label, after its player if it has one.
+pub(crate) fn owned(player: Option<Player>, label: &str) -> String {
+    player.map_or_else(|| label.to_owned(), |player| format!("{player}: {label}"))
 }
 
 /// `{}` gives a few lines, and `{:#}` one.
@@ -67,8 +72,10 @@ impl Solution {
             if value.is_empty() { format!(" has outcome {}", self.outcome) } else { value }
         );
         let moves = self.winning_moves.iter().map(|listed| match &listed.to {
-            Some(to) => format!("{}, to {}", listed.label, shorten(to, LONGEST_ECHO)),
-            None => listed.label.clone(),
+            Some(to) => {
+                format!("{}, to {}", owned(listed.player, &listed.label), shorten(to, LONGEST_ECHO))
+            }
+            None => owned(listed.player, &listed.label),
         });
         let mut steps = vec![
             Step::new("answer", lead),
@@ -96,18 +103,31 @@ impl Solution {
             Method::Search => "exhaustive search",
         };
         write!(f, "Known by:   {method}\n\n{}", self.moves_heading())?;
-        let width = self.winning_moves.iter().map(|listed| listed.label.chars().count()).max();
-        let width = width.unwrap_or(0).min(LONGEST_ECHO);
-        self.winning_moves.iter().try_for_each(|listed| match &listed.to {
-            Some(to) => write!(f, "\n  {:width$}  ->  {to}", listed.label),
-            None => write!(f, "\n  {}", listed.label),
-        })
+        let labels = || self.winning_moves.iter().map(|listed| owned(listed.player, &listed.label));
+        let width =
+            labels().map(|label| label.chars().count()).max().unwrap_or(0).min(LONGEST_ECHO);
+        labels().zip(&self.winning_moves).try_for_each(|(label, listed)| match &listed.to {
+            Some(to) => write!(f, "\n  {label:width$}  ->  {to}"),
+            None => write!(f, "\n  {label}"),
+        })?;
+        self.note().map_or(Ok(()), |note| write!(f, "\n\n{note}"))
+    }
+
+    /// Someone who types a lone number may have meant a heap.
+    fn note(&self) -> Option<String> {
+        let heap = self.position.parse::<u64>().ok().filter(|&heap| heap > 0)?;
+        Some(format!(
+            "{heap} is an integer: that many moves for Left alone. For a Nim heap, write nim({heap})."
+        ))
     }
 
     fn moves_heading(&self) -> String {
         match (self.winning_moves.len(), self.winning_moves_complete) {
             (0, true) if self.outcome == Outcome::N => {
                 "There is no move to make: the game is won already.".into()
+            }
+            (0, true) if matches!(self.outcome, Outcome::L | Outcome::R) => {
+                "The winner has no move to make, and so has won already.".into()
             }
             (0, true) => "There is no winning move.".into(),
             (0, false) => "No winning move is listed.".into(),
@@ -129,9 +149,15 @@ impl Solution {
             write!(f, "; remoteness {remoteness}")?;
         }
         for (index, listed) in self.winning_moves.iter().enumerate() {
-            write!(f, "; {}{}", if index == 0 { "winning moves: " } else { "" }, listed.label)?;
+            write!(
+                f,
+                "; {}{}",
+                if index == 0 { "winning moves: " } else { "" },
+                owned(listed.player, &listed.label)
+            )?;
         }
-        if self.winning_moves_complete { Ok(()) } else { f.write_str("; ...") }
+        f.write_str(if self.winning_moves_complete { "" } else { "; ..." })?;
+        self.note().map_or(Ok(()), |note| write!(f, "; {note}"))
     }
 }
 

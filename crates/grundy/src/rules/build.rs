@@ -40,6 +40,10 @@ pub(crate) fn build_ruleset(form: &Form, registry: &Registry, meter: &Meter) -> 
     let parameters = compiler.brackets(parameters, &form.span)?;
     let parameters = Machine::new(registry, meter, compiler.slots).brackets(&parameters)?;
     let heap = registry.empty_heap(name, parameters, meter)?;
+    if heap.as_ref().is_some_and(|heap| heap.is_partizan()) {
+        let error = Error::unsupported(format!("`{}` is partizan, and has no nimbers", name.text));
+        return Err(error.at(name.span.clone()).with_hint("`table` lists its values"));
+    }
     let message = || format!("`{}` is not played on one heap", name.text);
     heap.ok_or_else(|| Error::unsupported(message()).at(name.span.clone()).with_hint(hint))
 }
@@ -143,20 +147,30 @@ impl Machine<'_> {
 
     #[inline]
     fn add(&mut self, terms: &[Term], parts: &mut Parts) -> Visit {
-        for Term { kind, span } in terms {
+        for term @ Term { kind, span, .. } in terms {
             if let TermKind::Own(game, items) = kind {
                 self.each_of(items, &mut |m: &mut Self, item| parts.push(item, span, m.meter))?;
                 parts.ends.push((*game, parts.arguments.len()));
-            } else if !finished(self.add_other(kind, span, parts))
-                .map_err(|e| e.at(span.clone()))?
-            {
+            } else if !finished(self.add_other(term, parts)).map_err(|e| e.at(span.clone()))? {
                 return Err(Halt::ENOUGH);
             }
         }
         Ok(())
     }
 
-    fn add_other(&mut self, kind: &TermKind, span: &Span, parts: &mut Parts) -> Visit {
+    /// An option inside a value, which counts towards the size of `parts`.
+    pub(super) fn inner_position(
+        &mut self,
+        terms: &[Term],
+        parts: &mut Parts,
+    ) -> Result<Position, Halt> {
+        let outer = std::mem::take(&mut parts.others);
+        let added = self.add(terms, parts);
+        let inner = std::mem::replace(&mut parts.others, outer);
+        added.map(|()| inner)
+    }
+
+    fn add_other(&mut self, Term { kind, negated, span }: &Term, parts: &mut Parts) -> Visit {
         parts.count_item(self.meter)?;
         let position = match kind {
             TermKind::Own(..) => return Ok(()),
@@ -186,15 +200,9 @@ impl Machine<'_> {
                 Some(size) => self.registry.star(&size)?,
                 None => Position::default(),
             },
-            TermKind::Number(number) => match self.number(number)? {
-                0 => Position::default(),
-                number => {
-                    let message = format!("the number {number} is not an impartial game");
-                    let hint = format!("for a Nim heap, write `nim({number})`");
-                    return Err(Error::input(message).with_hint(hint).into());
-                }
-            },
+            TermKind::Literal(code) => self.literal(code, parts)?,
         };
+        let position = if *negated { -position } else { position };
         match parts.others.components() {
             [] => parts.others = position,
             _ => parts.others += position,

@@ -1,6 +1,7 @@
 //! Compiled expressions and positions: names are slots, and numbers are told from lists.
 
 use super::arithmetic::{Fold, Function};
+use super::values::LiteralCode;
 use crate::syntax::tree::{Name, Operator, Relation, Span};
 
 /// Where a variable's value is kept. No two variables of one rule share a slot.
@@ -96,6 +97,8 @@ pub(super) enum Loop {
 /// One summand of a position.
 pub(super) struct Term {
     pub(super) kind: TermKind,
+    /// Whether the players are exchanged in what it builds.
+    pub(super) negated: bool,
     pub(super) span: Span,
 }
 
@@ -107,8 +110,7 @@ pub(super) enum TermKind {
     /// A game that the registry builds: its name, parameters and arguments.
     Call(Name, Box<[Brackets; 2]>),
     Star(Box<Input>),
-    /// A number, of which only 0 is an impartial game.
-    Number(Number),
+    Literal(Box<LiteralCode>),
     /// `sum(POSITION for ...)`.
     SumFor(Vec<Term>, Vec<Loop>),
 }

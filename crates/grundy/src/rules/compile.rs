@@ -21,6 +21,10 @@ pub(super) struct Compiler<'a> {
     pub(super) meter: &'a Meter,
     /// In a rule: the games that the rules define, and the name of this rule's own.
     pub(super) rule: Option<(&'a Signatures, &'a str)>,
+    /// Whether the rule is one player's, and so may leave a bare number.
+    pub(super) marked: bool,
+    /// Whether this is an option inside a value, such as the `G` of `{G|0}`.
+    pub(super) in_value: bool,
     /// Whether `nimber(POSITION)` may be used.
     pub(super) nimbers: bool,
     /// The variables in scope, innermost last.
@@ -34,7 +38,17 @@ pub(super) struct Compiler<'a> {
 impl<'a> Compiler<'a> {
     pub(super) fn new(registry: &'a Registry, meter: &'a Meter) -> Compiler<'a> {
         let (scope, reads) = (Vec::new(), Reads::default());
-        Compiler { registry, meter, rule: None, nimbers: false, scope, slots: 0, reads }
+        Compiler {
+            registry,
+            meter,
+            rule: None,
+            marked: false,
+            in_value: false,
+            nimbers: false,
+            scope,
+            slots: 0,
+            reads,
+        }
     }
 
     pub(super) fn bind(&mut self, name: &str, is_list: bool) -> Slot {

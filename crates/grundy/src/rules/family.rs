@@ -127,6 +127,19 @@ impl Family {
         })
     }
 
+    /// Whether a member may give the players different moves.
+    pub(crate) fn may_be_partizan(&self) -> bool {
+        fn any(terms: &[Term], registry: &Registry) -> bool {
+            terms.iter().any(|term| match &term.kind {
+                TermKind::Call(name, _) => registry.is_partizan(name),
+                TermKind::SumFor(terms, _) => any(terms, registry),
+                kind => matches!(kind, TermKind::Literal(_)),
+            })
+        }
+        any(&self.terms, &self.registry)
+            || self.listed.iter().flatten().any(|(_, position)| position.is_partizan())
+    }
+
     pub(super) fn machine<'a>(&'a self, meter: &'a Meter) -> Machine<'a> {
         Machine::new(&self.registry, meter, self.slots)
     }

@@ -11,6 +11,7 @@ mod machine;
 mod notation;
 mod number;
 mod user;
+mod values;
 
 pub(crate) use build::{build_position, build_ruleset};
 pub(crate) use factors::{Factors, Link};

@@ -8,37 +8,50 @@ use crate::error::{Error, ErrorKind, Result, shorten};
 use crate::games::arguments::{Argument, Arguments, Given};
 use crate::suggest::did_you_mean;
 use crate::syntax::position_hint;
-use crate::syntax::tree::{self, Expr, ExprKind, Form, FormKind, Name, Span};
+use crate::syntax::tree::{self, Expr, ExprKind, Form, FormKind, Literal, Name, Span};
 
 impl Compiler<'_> {
     /// The summands of a position.
     pub(super) fn terms(&mut self, form: &Form) -> Result<Vec<Term>> {
+        self.signed_terms(form, false)
+    }
+
+    /// The summands of a position, or of its negative.
+    pub(super) fn signed_terms(&mut self, form: &Form, negated: bool) -> Result<Vec<Term>> {
         let mut terms = Vec::new();
-        self.add_terms(form, &mut terms)?;
+        self.add_terms(form, negated, &mut terms)?;
         Ok(terms)
     }
 
-    fn add_terms(&mut self, form: &Form, terms: &mut Vec<Term>) -> Result<()> {
+    fn add_terms(&mut self, form: &Form, negated: bool, terms: &mut Vec<Term>) -> Result<()> {
         let span = &form.span;
+        let unmarked_rule = self.rule.filter(|_| !self.marked && !self.in_value);
         let kind = match &form.kind {
             FormKind::Sum(forms) => {
-                return forms.iter().try_for_each(|form| self.add_terms(form, terms));
+                return forms.iter().try_for_each(|form| self.add_terms(form, negated, terms));
             }
-            // An impartial game is its own negative.
-            FormKind::Negated(inner) => return self.add_terms(inner, terms),
-            FormKind::Number(Expr { kind: ExprKind::Number(0), .. }) => return Ok(()),
-            FormKind::Number(number) => match self.rule {
-                Some((_, game)) => return Err(number_for_position(game, span)),
-                None => TermKind::Number(self.number(number)?),
+            FormKind::Negated(inner) => return self.add_terms(inner, !negated, terms),
+            FormKind::Literal(_) if form.is_zero() => return Ok(()),
+            FormKind::Literal(literal) => match unmarked_rule.zip(form.number()) {
+                Some(((_, game), _)) => return Err(number_for_position(game, span)),
+                None => TermKind::Literal(self.literal(literal)?.into()),
             },
             FormKind::Star(size) => TermKind::Star(self.input(size)?.into()),
             FormKind::SumFor(item, clauses) => {
-                let (item, loops) = self.within(clauses, |compiler| compiler.terms(item))?;
+                let (item, loops) =
+                    self.within(clauses, |this| this.signed_terms(item, negated))?;
                 TermKind::SumFor(item, loops)
+            }
+            FormKind::Call { name, parameters: None, arguments: None }
+                if unmarked_rule.is_none() && self.find(&name.text).is_some() =>
+            {
+                let variable =
+                    Expr { kind: ExprKind::Variable(name.text.clone()), span: span.clone() };
+                TermKind::Literal(self.literal(&Literal::integer(variable))?.into())
             }
             FormKind::Call { name, parameters, arguments } => {
                 if let Some(game) = self.rule.and_then(|(games, _)| games.find(&name.text)) {
-                    return self.add_own(game, form, terms);
+                    return self.add_own(game, form, negated, terms);
                 }
                 self.registry.require(name).map_err(|error| self.unknown_game(name, error))?;
                 let lists = [self.brackets(parameters, span)?, self.brackets(arguments, span)?];
@@ -48,7 +61,7 @@ impl Compiler<'_> {
                 TermKind::Call(name.clone(), lists.into())
             }
         };
-        terms.push(Term { kind, span: span.clone() });
+        terms.push(Term { kind, negated, span: span.clone() });
         Ok(())
     }
 
@@ -64,13 +77,25 @@ impl Compiler<'_> {
     }
 
     /// A position of a game that the rules define.
-    fn add_own(&mut self, game: usize, form: &Form, terms: &mut Vec<Term>) -> Result<()> {
+    fn add_own(
+        &mut self,
+        game: usize,
+        form: &Form,
+        negated: bool,
+        terms: &mut Vec<Term>,
+    ) -> Result<()> {
         let (Some((games, _)), FormKind::Call { parameters, arguments, .. }) =
             (self.rule, &form.kind)
         else {
             return Ok(());
         };
         let (signature, span) = (&games[game], form.span.clone());
+        if self.in_value {
+            let error =
+                Error::unsupported("in a rule, a game of your own cannot stand inside a value");
+            return Err(error.at(span).with_hint("write the options as `left` and `right` rules"));
+        }
+        let game = if negated { signature.negative } else { game };
         let (None, Some(arguments)) = (parameters, arguments) else {
             let message = format!("`{}` takes a position in round brackets", signature.name);
             return Err(Error::input(message).at(span).with_hint(position_hint(&signature.name)));
@@ -80,7 +105,7 @@ impl Compiler<'_> {
             _ => compiler.item(expr),
         })?;
         let counted = items.iter().all(|item| item.one().is_some());
-        let mut add = |kind| terms.push(Term { kind, span: span.clone() });
+        let mut add = |kind| terms.push(Term { kind, negated: false, span: span.clone() });
         match (signature.is_heap(), counted) {
             (true, true) => items.into_iter().for_each(|item| add(TermKind::Own(game, vec![item]))),
             (true, false) => add(TermKind::OwnHeaps(game, List::Items(items))),

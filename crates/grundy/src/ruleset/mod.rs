@@ -11,6 +11,7 @@ pub(crate) mod words;
 use std::fmt;
 use std::hash::Hash;
 
+use crate::engine::partizan::{Algebra, Form, Goal};
 use crate::engine::search::packed::{self, Packed};
 use crate::error::Result;
 use crate::explain::steps::{Lesson, Step};
@@ -80,6 +81,44 @@ pub trait Ruleset: Send + Sync + Sized + 'static {
     /// Used under both conventions, so equal value under normal play is not enough.
     fn simplify(&self, position: &Self::Position, part: &mut impl FnMut(&Self::Position)) {
         part(position);
+    }
+
+    /// Whether `position`, or any that can follow it, has a move that is [`by`](crate::Move::by) one
+    /// player alone or that leaves a partizan game. An engine that meets such a move in a position
+    /// which denies it gives an error.
+    fn is_partizan(&self, position: &Self::Position) -> bool {
+        false
+    }
+
+    /// The position of this game in which the players are exchanged, if there is one.
+    fn negative(&self, position: &Self::Position) -> Option<Self::Position> {
+        None
+    }
+
+    /// The value of a partizan position under normal play, if it can be had without search.
+    #[doc(hidden)]
+    #[allow(private_interfaces)]
+    fn partizan_value(
+        &self,
+        position: &Self::Position,
+        algebra: &mut Algebra,
+        cx: &mut Context,
+    ) -> Result<Option<Form>> {
+        Ok(None)
+    }
+
+    /// Visits, once each, the moves of the goal's player whose value under normal play meets it.
+    #[doc(hidden)]
+    #[allow(private_interfaces)]
+    fn partizan_winning_moves(
+        &self,
+        position: &Self::Position,
+        goal: &Goal,
+        algebra: &mut Algebra,
+        cx: &mut Context,
+        visit: &mut impl Visitor<Self::Position>,
+    ) -> Shortcut {
+        Ok(false)
     }
 
     /// Roughly how large a full search from `position` is, so that a hopeless one is refused at once.
@@ -231,8 +270,8 @@ pub trait Ruleset: Send + Sync + Sized + 'static {
         Ok(None)
     }
 
-    /// Visits the one move that a person means by `words`, or fails with the reason that it is
-    /// illegal. Words that this does not understand are compared with each move's label.
+    /// Visits the move that a person means by `words`, one for each player if theirs differ, or
+    /// fails with the reason that it is illegal. Words that this does not understand are compared with each move's label.
     fn read_move(
         &self,
         position: &Self::Position,

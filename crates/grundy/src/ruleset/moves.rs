@@ -1,19 +1,8 @@
 //! One move, and the lazy visit by which a ruleset hands its moves to an engine.
 
-use serde::Serialize;
-
 use crate::error::{Error, Result};
 use crate::position::Position;
-
-/// One of the two players of a partizan game.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, serde::Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Player {
-    /// The player whom positive values favour.
-    Left,
-    /// The player whom negative values favour.
-    Right,
-}
+pub(crate) use crate::value::Player;
 
 /// A move: what it leaves, who may make it, and what to call it. It only borrows, so it is free.
 pub struct Move<'a, P> {
@@ -93,8 +82,14 @@ pub(crate) fn finished(visit: Visit) -> Result<bool> {
 pub(crate) fn require_impartial(player: Option<Player>) -> Result<()> {
     match player {
         None => Ok(()),
-        Some(_) => {
-            Err(Error::unsupported("this needs a game that gives both players the same moves"))
-        }
+        Some(_) => Err(undeclared_partizan()),
     }
+}
+
+/// The error for a partizan move or part that an engine meets in a game that is said to have none.
+#[cold]
+pub(crate) fn undeclared_partizan() -> Error {
+    Error::unsupported("this needs a game that gives both players the same moves").with_hint(
+        "a game written in code must declare that it is partizan, or leads to one that is",
+    )
 }

@@ -7,7 +7,7 @@ use crate::error::{Error, Result, shorten};
 
 /// How deeply brackets and operators may nest. Trees are walked recursively, so this bounds the
 /// native stack.
-const MAX_DEPTH: usize = 100;
+pub(super) const MAX_DEPTH: usize = 100;
 
 /// The longest text that is parsed, in bytes.
 const MAX_LENGTH: usize = 64 << 20;
@@ -188,10 +188,13 @@ impl<'a> Cursor<'a> {
     pub(crate) fn deepen(&mut self) -> Result<()> {
         self.depth += 1;
         if self.depth > MAX_DEPTH {
-            let message = format!("this is nested more than {MAX_DEPTH} levels deep");
-            return Err(Error::input(message).at(self.next_span()));
+            return Err(Cursor::too_deep().at(self.next_span()));
         }
         Ok(())
+    }
+
+    pub(super) fn too_deep() -> Error {
+        Error::input(format!("this is nested more than {MAX_DEPTH} levels deep"))
     }
 
     /// Parses something one level deeper.

@@ -1,12 +1,44 @@
 //! Numerals, take-and-break codes and quoted text.
 
+use num_bigint::BigInt;
+
 use super::cursor::Cursor;
 use super::tree::{Expr, ExprKind};
 use crate::error::{Error, Result};
 
-impl Cursor<'_> {
-    /// A decimal or `0b` numeral, with optional underscores. There is no `0x`: that means "0 by".
+/// The size of the largest number in a value.
+pub(crate) const MOST_BITS: u64 = 1 << 20;
+
+impl<'a> Cursor<'a> {
+    /// A numeral in an expression.
     pub(super) fn numeral(&mut self) -> Result<Expr> {
+        let (start, (digits, radix)) = (self.position(), self.digits()?);
+        let value = digits
+            .chars()
+            .filter_map(|digit| digit.to_digit(radix))
+            .try_fold(0i128, |value, digit| {
+                value.checked_mul(radix.into())?.checked_add(digit.into())
+            });
+        let span = self.since(start);
+        match value {
+            Some(value) => Ok(Expr { kind: ExprKind::Number(value), span }),
+            None => Err(Error::input("overflow: this number does not fit in 128 bits").at(span)),
+        }
+    }
+
+    /// A numeral in a value, where it may be far longer.
+    pub(super) fn long_numeral(&mut self) -> Result<BigInt> {
+        let (start, (digits, radix)) = (self.position(), self.digits()?);
+        let fits = (digits.len() - 1) as f64 * f64::from(radix).log2() <= MOST_BITS as f64;
+        fits.then(|| BigInt::parse_bytes(digits.as_bytes(), radix)).flatten().ok_or_else(|| {
+            Error::input(format!("overflow: a number has at most {MOST_BITS} bits"))
+                .at(self.since(start))
+        })
+    }
+
+    /// Takes a decimal or `0b` numeral, with optional underscores, and gives its digits and radix.
+    /// There is no `0x`: that means "0 by".
+    pub(super) fn digits(&mut self) -> Result<(&'a str, u32)> {
         let (start, rest) = (self.position(), self.rest());
         let binary = matches!(rest.as_bytes(), [b'0', b'b' | b'B', b'0'..=b'9' | b'_', ..]);
         let (prefix, radix) = if binary { (2, 2) } else { (0, 10) };
@@ -18,7 +50,7 @@ impl Cursor<'_> {
         if digits.is_empty() {
             return Err(self.expected("a number"));
         }
-        if digits.ends_with('_') || digits.contains("__") {
+        if digits.starts_with('_') || digits.ends_with('_') || digits.contains("__") {
             return Err(refuse("an underscore must stand between two digits", 0));
         }
         if !binary && digits.len() > 1 && digits.starts_with('0') {
@@ -33,18 +65,11 @@ impl Cursor<'_> {
                 _ => error.with_hint("write a power of ten as 10**6"),
             });
         }
-        let mut value: i128 = 0;
-        for digit in digits.chars().filter(|&digit| digit != '_') {
-            let digit = digit.to_digit(radix);
-            let digit =
-                digit.ok_or_else(|| refuse("a binary number has only the digits 0 and 1", 0))?;
-            value = value
-                .checked_mul(radix.into())
-                .and_then(|value| value.checked_add(digit.into()))
-                .ok_or_else(|| refuse("overflow: this number does not fit in 128 bits", 0))?;
+        if binary && digits.contains(|digit| !"01_".contains(digit)) {
+            return Err(refuse("a binary number has only the digits 0 and 1", 0));
         }
         self.advance(prefix + count);
-        Ok(Expr { kind: ExprKind::Number(value), span: self.since(start) })
+        Ok((digits, radix))
     }
 
     /// A code such as `0.77` or `.137`, if one comes next. Its game checks the digits.

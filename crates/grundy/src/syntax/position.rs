@@ -4,8 +4,8 @@
 //! whole      = heaps | form
 //! heaps      = "[" items "]" | "(" items ")" | plain plain {plain}     informal Nim
 //! form       = term {("+" | "-") term}
-//! term       = "-" term | "(" form ")" | "sum" "(" form clauses ")" | "*" [plain | "(" expression ")"]
-//!            | code [arguments] | name [parameters] [arguments] | plain
+//! term       = "-" term | "(" form ")" | "sum" "(" form clauses ")" | value
+//!            | code [arguments] | name [parameters] [arguments]
 //! parameters = "[" (code | items) "]" | "{" items "}"
 //! arguments  = "(" items ")" | plain {[","] plain} | text
 //! plain      = numeral ["**" plain] ["x" plain]
@@ -49,6 +49,8 @@ impl Cursor<'_> {
         let error = self.expected("`+` or the end of the position");
         Err(if self.sees("for") {
             error.with_hint("a family of positions goes to `table` or `check`")
+        } else if self.sees("}") || self.sees("|") {
+            error.with_hint("there is no `{` for this; a game is written `{2|-1/2}`")
         } else if self.sees("*") {
             error.with_hint("games cannot be multiplied; write `sum(nim(3) for i in 1..2)`")
         } else {
@@ -67,10 +69,16 @@ impl Cursor<'_> {
             let list = numeric.then(|| self.bracketed(")", start));
             return Ok(list.and_then(Result::ok).filter(|list| list.items.len() > 1));
         }
-        if self.clone().code().is_some() {
+        // A value's numerals may be too long for a heap.
+        let mut ahead = self.clone();
+        ahead.eat("-");
+        if self.clone().code().is_some() || ahead.digits().is_err() {
             return Ok(None);
         }
-        let items = self.plain_list()?;
+        let items = match self.plain_list() {
+            Err(_) if !(ahead.sees_digit() || ahead.sees(",")) => return Ok(None),
+            items => items?,
+        };
         // `3 -4` is a difference.
         let listed = items.iter().skip(1).any(|item| !matches!(item.kind, ExprKind::Negative(_)));
         Ok(listed.then(|| List { items, span: self.since(start) }))
@@ -82,10 +90,15 @@ impl Cursor<'_> {
             let mut terms = vec![cursor.term()?];
             loop {
                 cursor.refuse_plus_minus()?;
-                if !(cursor.eat("+") || cursor.sees("-") && !cursor.sees("->")) {
+                let sign = cursor.position();
+                if cursor.eat("+") {
+                    terms.push(cursor.term()?);
+                } else if !cursor.sees("->") && cursor.eat("-") {
+                    let kind = FormKind::Negated(Box::new(cursor.term()?));
+                    terms.push(Form { kind, span: cursor.since(sign) });
+                } else {
                     break;
                 }
-                terms.push(cursor.term()?);
             }
             Ok(match terms.len() {
                 1 => terms.swap_remove(0),
@@ -100,29 +113,29 @@ impl Cursor<'_> {
         }
         let error = Error::input("`+-` without a space is a switch, which cannot stand here");
         let start = self.position();
-        Err(error.at(start..start + 2).with_hint("to subtract, write `G - H`"))
+        let end = start + if self.rest().starts_with('±') { '±'.len_utf8() } else { 2 };
+        Err(error
+            .at(start..end)
+            .with_hint("to subtract, write `G - H`, and to add a switch, `G + +-1`"))
     }
 
-    fn term(&mut self) -> Result<Form> {
+    pub(super) fn term(&mut self) -> Result<Form> {
         let start = self.position();
-        self.refuse_plus_minus()?;
-        let kind = if self.eat("-") {
-            FormKind::Negated(Box::new(self.nested(Self::term)?))
-        } else if self.eat("(") {
-            let inner = self.form()?;
-            self.close(")", start).map_err(|error| match inner.kind {
-                FormKind::Number(_) => self.as_heaps(start).err().unwrap_or(error),
-                _ => error,
-            })?;
-            inner.kind
-        } else if self.eat("*") {
-            FormKind::Star(self.star_size(start)?)
-        } else if let Some(code) = self.code() {
+        let kind = if let Some(code) = self.code() {
             let code = List { span: code.span.clone(), items: vec![code] };
             let name = implied("octal", &code);
             FormKind::Call { name, parameters: Some(code), arguments: self.arguments()? }
-        } else if self.sees_digit() {
-            FormKind::Number(self.power()?)
+        } else if let Some(value) = self.value()? {
+            return Ok(value);
+        } else if self.eat("-") {
+            FormKind::Negated(Box::new(self.nested(Self::term)?))
+        } else if self.eat("(") {
+            let inner = self.form()?;
+            self.close(")", start).map_err(|error| match inner.number() {
+                Some(_) => self.as_heaps(start).err().unwrap_or(error),
+                None => error,
+            })?;
+            inner.kind
         } else {
             self.call()?
         };
@@ -134,20 +147,6 @@ impl Cursor<'_> {
         let mut list = self.rewound(open);
         list.advance(1);
         list.bracketed(")", open).map(drop)
-    }
-
-    fn star_size(&mut self, star: usize) -> Result<Expr> {
-        if self.touching() && self.sees("(") {
-            return self.atom();
-        }
-        if self.touching() && self.sees_digit() {
-            return self.power();
-        }
-        if self.touching() && self.clone().name().is_some() {
-            let hint = "a computed nimber is written `*(n)`, and games cannot be multiplied";
-            return Err(self.expected("a number after `*`").with_hint(hint));
-        }
-        Ok(self.node(star, ExprKind::Number(1)))
     }
 
     fn call(&mut self) -> Result<FormKind> {
@@ -182,6 +181,10 @@ impl Cursor<'_> {
         let start = self.position();
         if self.eat("(") {
             return self.bracketed(")", start).map(Some);
+        }
+        // `n-1` is a difference.
+        if self.touching() && self.sees("-") {
+            return Ok(None);
         }
         let items = self.quoted()?.map_or_else(|| self.plain_list(), |text| Ok(vec![text]))?;
         Ok((!items.is_empty()).then(|| List { items, span: self.since(start) }))
@@ -222,7 +225,7 @@ impl Cursor<'_> {
         }
     }
 
-    fn sees_negative_numeral(&self) -> bool {
+    pub(super) fn sees_negative_numeral(&self) -> bool {
         let mut ahead = self.clone();
         ahead.eat("-") && ahead.touching() && ahead.sees_digit()
     }
@@ -232,7 +235,7 @@ impl Cursor<'_> {
         self.perhaps_power(base, Self::atom_power)
     }
 
-    fn atom_power(&mut self) -> Result<Expr> {
+    pub(super) fn atom_power(&mut self) -> Result<Expr> {
         let base = self.atom()?;
         self.perhaps_power(base, Self::atom_power)
     }

@@ -13,6 +13,7 @@
 use super::cursor::Cursor;
 use super::tree::{Binder, Clause, Expr, ExprKind, Form, Name, Rule, Statement};
 use crate::error::{Error, Result};
+use crate::value::Player;
 
 /// Patterns are matched recursively, so this bounds the native stack.
 const LONGEST_PATTERN: usize = 100;
@@ -77,8 +78,13 @@ impl Cursor<'_> {
             }
             return Ok(Statement::Unordered(games));
         }
-        if matches!(game.text.as_str(), "left" | "right") && self.sees_name() {
-            owner = Some(std::mem::replace(&mut game, self.game_name()?));
+        if matches!(game.text.to_lowercase().as_str(), "left" | "right") && self.sees_name() {
+            owner = Some(if game.text.eq_ignore_ascii_case("left") {
+                Player::Left
+            } else {
+                Player::Right
+            });
+            game = self.game_name()?;
         }
         let pattern = self.pattern()?;
         self.expect("->").map_err(|error| match self.sees("if") {

@@ -1,5 +1,9 @@
 //! Syntax trees, with the bytes that each node came from.
 
+use num_bigint::BigInt;
+
+use crate::value::Player;
+
 pub(crate) type Span = std::ops::Range<usize>;
 
 /// A position as it was typed.
@@ -19,12 +23,101 @@ pub(crate) enum FormKind {
     },
     /// `*5`.
     Star(Expr),
-    /// A number where a game should be.
-    Number(Expr),
+    /// Any other value.
+    Literal(Box<Literal<Form>>),
     Negated(Box<Form>),
     Sum(Vec<Form>),
     /// `sum(POSITION for ...)`.
     SumFor(Box<Form>, Vec<Clause>),
+}
+
+impl Form {
+    /// The forms directly inside this one, leaving aside those in expressions.
+    pub(crate) fn inner(&self) -> impl Iterator<Item = &Form> {
+        let lists: [&[Form]; 2] = match &self.kind {
+            FormKind::Call { .. } | FormKind::Star(_) => [&[], &[]],
+            FormKind::Negated(one) | FormKind::SumFor(one, _) => [std::slice::from_ref(one), &[]],
+            FormKind::Sum(forms) => [forms, &[]],
+            FormKind::Literal(literal) => match &**literal {
+                Literal::Word(_) | Literal::Uptimal { .. } => [&[], &[]],
+                Literal::Tiny(_, size) => [std::slice::from_ref(size), &[]],
+                Literal::Braces([left, right]) => [left, right],
+                Literal::Switch(options) => [options, &[]],
+            },
+        };
+        lists.into_iter().flatten()
+    }
+
+    pub(crate) fn height(&self) -> usize {
+        1 + self.inner().map(Form::height).max().unwrap_or(0)
+    }
+
+    /// The fraction that this is, if it is nothing more.
+    pub(crate) fn number(&self) -> Option<&Fraction<Expr>> {
+        let FormKind::Literal(literal) = &self.kind else { return None };
+        let Literal::Word(Word { number, ups: None, star: None }) = &**literal else { return None };
+        number.as_ref()
+    }
+
+    /// Whether this is a plain `0`, which stands for nothing.
+    pub(crate) fn is_zero(&self) -> bool {
+        matches!(self.number(), Some(Fraction {
+            numerator: Power { base: Base::Digits(digits), exponent: None },
+            denominator: None,
+            ..
+        }) if digits.bits() == 0)
+    }
+}
+
+/// A value that holds positions `P` and whole numbers `N`, as typed or as compiled.
+#[derive(Clone, Debug)]
+pub(crate) enum Literal<P, N = Expr> {
+    Word(Word<N>),
+    /// `^[order]` if `cumulative`, and otherwise `^<order>`.
+    Uptimal {
+        favours: Player,
+        cumulative: bool,
+        order: N,
+    },
+    Tiny(Player, P),
+    Braces([Vec<P>; 2]),
+    /// `+-`, with Left's options.
+    Switch(Vec<P>),
+}
+
+impl Literal<Form> {
+    pub(crate) fn integer(expr: Expr) -> Literal<Form> {
+        let numerator = Power { base: Base::Computed(expr), exponent: None };
+        let number = Some(Fraction { negative: false, numerator, denominator: None });
+        Literal::Word(Word { number, ups: None, star: None })
+    }
+}
+
+/// A number, ups and a star, side by side: `1/2^^*3`.
+#[derive(Clone, Debug)]
+pub(crate) struct Word<N> {
+    pub(crate) number: Option<Fraction<N>>,
+    pub(crate) ups: Option<(Player, N)>,
+    pub(crate) star: Option<N>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Fraction<N> {
+    pub(crate) negative: bool,
+    pub(crate) numerator: Power<N>,
+    pub(crate) denominator: Option<Power<N>>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Power<N> {
+    pub(crate) base: Base<N>,
+    pub(crate) exponent: Option<N>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Base<N> {
+    Digits(BigInt),
+    Computed(N),
 }
 
 #[derive(Clone, Debug)]
@@ -56,8 +149,8 @@ pub(crate) enum Statement {
 /// `game(pattern) -> leaves clauses`.
 #[derive(Clone, Debug)]
 pub(crate) struct Rule {
-    /// The word `left` or `right`, if the rule starts with one.
-    pub(crate) owner: Option<Name>,
+    /// The one player who has the move, if the rule starts with `left` or `right`.
+    pub(crate) owner: Option<Player>,
     pub(crate) game: Name,
     pub(crate) pattern: Vec<Binder>,
     pub(crate) leaves: Form,

@@ -1,11 +1,18 @@
 //! What can be said of a position: who wins it, and what it is worth in a sum.
 
+pub(crate) mod canonical;
+pub(crate) mod dyadic;
 mod mex;
+pub(crate) mod simple;
+mod spelling;
+pub(crate) mod thermal;
 
 use std::fmt;
 
 use serde::{Serialize, Serializer};
 
+pub use canonical::CanonicalForm;
+pub use dyadic::Dyadic;
 pub(crate) use mex::mex;
 
 /// What happens to a player who has no move.
@@ -17,6 +24,35 @@ pub enum Play {
     Normal,
     /// Whoever makes the last move loses.
     Misere,
+}
+
+/// One of the two players of a partizan game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Player {
+    /// The player whom positive values favour.
+    Left,
+    /// The player whom negative values favour.
+    Right,
+}
+
+impl Player {
+    /// The other player.
+    #[must_use]
+    pub fn opponent(self) -> Player {
+        if self == Player::Left { Player::Right } else { Player::Left }
+    }
+
+    /// Whether this player may make a move that belongs to `owner`, or to both.
+    pub(crate) fn may_make(self, owner: Option<Player>) -> bool {
+        owner.is_none_or(|owner| owner == self)
+    }
+}
+
+impl fmt::Display for Player {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Debug::fmt(self, f)
+    }
 }
 
 /// Who wins with perfect play.
@@ -39,6 +75,26 @@ impl Outcome {
     pub fn from_mover_wins(wins: bool) -> Outcome {
         if wins { Outcome::N } else { Outcome::P }
     }
+
+    /// The outcome, given whether Left wins by starting and whether Right does.
+    pub(crate) fn from_starts(left_wins: bool, right_wins: bool) -> Outcome {
+        match (left_wins, right_wins) {
+            (true, false) => Outcome::L,
+            (false, true) => Outcome::R,
+            (both, _) => Outcome::from_mover_wins(both),
+        }
+    }
+
+    /// Who wins when it is `mover`'s turn; `None` for a draw.
+    pub fn winner(self, mover: Player) -> Option<Player> {
+        match self {
+            Outcome::N => Some(mover),
+            Outcome::P => Some(mover.opponent()),
+            Outcome::L => Some(Player::Left),
+            Outcome::R => Some(Player::Right),
+            Outcome::D => None,
+        }
+    }
 }
 
 impl fmt::Display for Outcome {
@@ -56,6 +112,8 @@ pub enum Value {
     /// An infinite generalised nimber, `inf{0,2}`: play can cycle, and the position equals no Nim
     /// heap. It holds, in order, the nimbers that one move can reach.
     Infinite(Vec<u64>),
+    /// Any other value: a number, or a game that is no nimber.
+    Partizan(CanonicalForm),
 }
 
 impl Value {
@@ -63,6 +121,20 @@ impl Value {
     pub fn nimber(&self) -> Option<u64> {
         match self {
             Value::Nimber(nimber) => Some(*nimber),
+            _ => None,
+        }
+    }
+
+    /// The number that this value is, if it is one.
+    pub fn number(&self) -> Option<Dyadic> {
+        match self {
+            Value::Nimber(0) => Some(Dyadic::ZERO),
+            Value::Partizan(form) => match form.nodes() {
+                [canonical::Node::Simple(only)] if only.rest == simple::UpStar::ZERO => {
+                    Some(only.number.clone())
+                }
+                _ => None,
+            },
             _ => None,
         }
     }
@@ -74,6 +146,7 @@ impl fmt::Display for Value {
             Value::Nimber(0) => f.write_str("0"),
             Value::Nimber(1) => f.write_str("*"),
             Value::Nimber(n) => write!(f, "*{n}"),
+            Value::Partizan(form) => write!(f, "{form}"),
             Value::Infinite(exits) => {
                 let exits: Vec<String> = exits.iter().map(u64::to_string).collect();
                 write!(f, "inf{{{}}}", exits.join(","))

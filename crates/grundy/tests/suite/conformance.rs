@@ -3,6 +3,7 @@
 use fastrand::Rng;
 use grundy::{Budget, Outcome, Play, Position, SolveOptions, Solver};
 
+use crate::partizan_reference::Trees;
 use crate::{BOTH_PLAYS, destinations, reference};
 
 /// Whether brute force would finish quickly.
@@ -19,6 +20,9 @@ pub fn is_small(solver: &mut Solver, position: &Position) -> bool {
 /// Checks every claim about `text` against the reference solver.
 pub fn check(solver: &mut Solver, text: &str) {
     let position = solver.parse(text).unwrap();
+    if position.is_partizan() {
+        return Trees::default().check(solver, &position);
+    }
     assert_eq!(solver.parse(&position.to_string()).unwrap(), position, "{text} reads back");
     for play in BOTH_PLAYS {
         let context = format!("{text} under {play:?} play");
@@ -57,8 +61,18 @@ fn every_game_agrees_with_the_reference() {
         for seed in 0..25 {
             let text = game.random_position(seed);
             let position = solver.parse(&text).unwrap();
+            assert!(game.partizan || !position.is_partizan(), "{text}");
             if is_small(&mut solver, &position) {
                 check(&mut solver, &text);
+                if game.partizan && seed < 5 {
+                    check(&mut solver, &format!("-{text}"));
+                    let difference = solver.parse(&format!("{text} - ({text})")).unwrap();
+                    assert_eq!(
+                        solver.solve(&difference, Play::Normal).unwrap().nimber,
+                        Some(0),
+                        "{text}"
+                    );
+                }
                 checked += 1;
             }
         }

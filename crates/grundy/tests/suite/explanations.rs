@@ -69,6 +69,7 @@ fn check_columns(grid: &Grid, solution: &Solution) {
 fn the_numbers_in_an_explanation_agree_with_the_answer() {
     let (mut solver, mut rng) = (Solver::new(), Rng::with_seed(6));
     let (games, mut checked) = (solver.games(), std::collections::BTreeSet::new());
+    let games: Vec<_> = games.into_iter().filter(|game| !game.partizan).collect();
     for round in 0..600 {
         let play = BOTH_PLAYS[round % 2];
         let count = if play == Play::Normal { rng.usize(1..=2) } else { 1 };

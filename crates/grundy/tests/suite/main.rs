@@ -9,6 +9,8 @@ mod graphs;
 mod large;
 mod misere;
 mod notation;
+mod partizan;
+mod partizan_reference;
 mod pictures;
 mod playing;
 mod pruning;

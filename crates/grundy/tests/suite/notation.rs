@@ -134,7 +134,7 @@ fn bad_input_is_refused_at_its_place() {
         ("nim(2x3)", "2x3", "write `*`"),
         ("nim(n)", "n", "`n`"),
         ("nim(1 + isqt(4))", "isqt", "`isqrt`"),
-        ("2*nim(3)", "*", "cannot be multiplied"),
+        ("2*nim(3)", "nim", "cannot be multiplied"),
         ("nim(3)+-1", "+-", "G - H"),
         ("[1,2] + kayles(3)", "[1,2]", "name the game"),
         ("fibonacci(1,2,3)", "(1,2,3)", "fibonacci(43)"),

@@ -18,7 +18,8 @@ fn every_game_has_a_picture_whose_moves_are_legal() {
             for panel in &picture.panels {
                 for placed in &panel.scene.moves {
                     let label = format!("{}: {}", panel.name, placed.label);
-                    let mut game = grundy::Match::new(position.clone(), Play::Normal);
+                    let mut game = grundy::Match::new(position.clone(), Play::Normal)
+                        .with_first(placed.player.unwrap_or(grundy::Player::Left));
                     let label = label.trim_start_matches(": ");
                     assert!(
                         legal.iter().any(|legal| legal == label)

@@ -1,6 +1,7 @@
 use grundy::{Level, Match, Outcome, Play, Position, Side, SolveOptions, Solver};
 
 use crate::BOTH_PLAYS;
+use crate::partizan_reference::PLAYERS;
 
 fn start(solver: &mut Solver, text: &str) -> Match {
     Match::new(solver.parse(text).unwrap(), Play::Normal)
@@ -35,8 +36,9 @@ fn the_perfect_opponent_beats_a_random_player_in_every_game() {
             for seed in 0..20 {
                 let extra = if seed % 2 == 0 { "" } else { " + nim(2)" };
                 let position = solver.parse(&(info.random_position(seed) + extra)).unwrap();
-                if solver.solve(&position, play).unwrap().outcome == Outcome::N {
-                    let game = Match::new(position.clone(), play).with_seed(seed);
+                let outcome = solver.solve(&position, play).unwrap().outcome;
+                if let Some(first) = PLAYERS.into_iter().find(|&p| outcome.winner(p) == Some(p)) {
+                    let game = Match::new(position.clone(), play).with_first(first).with_seed(seed);
                     let game = play_out(&mut solver, game, [Level::Perfect, Level::Random]);
                     assert_eq!(game.winner().unwrap(), Some(Side::First), "{position} {play:?}");
                     assert_eq!(game.turning_points(&mut solver).unwrap(), []);
@@ -51,7 +53,7 @@ fn the_perfect_opponent_beats_a_random_player_in_every_game() {
 #[test]
 fn perfect_players_take_exactly_the_remoteness() {
     let mut solver = Solver::new();
-    for position in samples(&mut solver, 4) {
+    for position in samples(&mut solver, 4).into_iter().filter(|sample| !sample.is_partizan()) {
         for play in BOTH_PLAYS {
             let solution =
                 solver.solve(&position, SolveOptions::new(play).remoteness(true)).unwrap();
@@ -90,7 +92,7 @@ fn every_listed_move_is_accepted_by_its_words_and_by_its_position() {
                     .into_iter()
                     .filter(|text| *text != "0")
                 {
-                    let mut game = Match::new(position.clone(), Play::Normal);
+                    let mut game = Match::new(position.clone(), Play::Normal).with_first(listed.player.unwrap_or(PLAYERS[0]));
                     let turn = game
                         .play(&mut solver, text)
                         .unwrap_or_else(|error| panic!("{position}, {text}: {error}"));

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::path::Path;
 
-use grundy::{Error, ErrorKind, Match, Outcome, Play, Side, SolveOptions};
+use grundy::{Error, ErrorKind, Match, Play, Player, Side, SolveOptions};
 use serde_json::{Value, json};
 
 use super::saving;
@@ -65,6 +65,8 @@ impl Dialogue<'_> {
 
     fn name(&self, side: Side) -> &'static str {
         match (self.game.computer(), side) {
+            (None, _) if self.game.player(side) == Some(Player::Left) => "Left",
+            (None, _) if self.game.player(side) == Some(Player::Right) => "Right",
             (Some(computer), _) if computer == side => "The computer",
             (Some(_), _) => "You",
             (None, Side::First) => "Player 1",
@@ -78,13 +80,18 @@ impl Dialogue<'_> {
             Play::Normal => "Normal play: whoever moves last wins.",
             Play::Misere => "Misère play: whoever moves last loses.",
         };
-        let first = self.session.solver.moves(self.game.position(), 1)?;
-        let example = first
-            .first()
+        let person = self.game.computer().map(Side::opponent);
+        let role = person.and_then(|side| self.game.player(side));
+        let you = role.map(|role| format!(" You are {role}.")).unwrap_or_default();
+        let moves = self.session.solver.moves(self.game.position(), MOVES_LISTED)?;
+        let whose = role.or(self.game.player(self.game.to_move()));
+        let example = moves
+            .iter()
+            .find(|(listed, _)| listed.player.is_none() || listed.player == whose)
             .map(|(listed, _)| format!("Type a move, such as `{:.60}`, or `help`.", listed.label));
         self.say(
-            json!({"event": "start", "play": play}),
-            format!("{rule} {}", example.unwrap_or_default()).trim_end(),
+            json!({"event": "start", "play": play, "you": role}),
+            format!("{rule}{you} {}", example.unwrap_or_default()).trim_end(),
         )?;
         self.show_position()
     }
@@ -92,7 +99,7 @@ impl Dialogue<'_> {
     fn show_position(&mut self) -> Result {
         self.listed = false;
         let position = self.game.position();
-        let event = json!({"event": "position", "position": format!("{position:.10000}"), "to_move": self.game.to_move()});
+        let event = json!({"event": "position", "position": format!("{position:.10000}"), "to_move": self.game.to_move(), "player": self.game.player(self.game.to_move())});
         // A position too large to draw can still be played by its notation.
         let picture =
             self.session.solver.picture(position, None).map(|picture| picture.to_string());
@@ -106,7 +113,7 @@ impl Dialogue<'_> {
     fn announce_move(&mut self) -> Result {
         if let Some(turn) = self.game.turns().last() {
             let text = format!("{} played: {}", self.name(turn.side), turn.label);
-            self.say(json!({"event": "move", "side": turn.side, "move": turn.label}), text)?;
+            self.say(json!({"event": "move", "side": turn.side, "player": turn.player, "move": turn.label}), text)?;
         }
         self.show_position()
     }
@@ -153,8 +160,8 @@ impl Dialogue<'_> {
     }
 
     fn list_moves(&mut self) -> Result {
-        let moves = self.session.solver.moves(self.game.position(), MOVES_LISTED + 1)?;
-        let shown: Vec<_> = moves.iter().take(MOVES_LISTED).map(|(listed, _)| listed).collect();
+        let moves = self.game.moves(&mut self.session.solver, MOVES_LISTED + 1)?;
+        let shown: Vec<_> = moves.iter().take(MOVES_LISTED).collect();
         let mut lines: Vec<String> = shown
             .iter()
             .zip(1..)
@@ -177,10 +184,11 @@ impl Dialogue<'_> {
         let options = SolveOptions::new(self.game.convention()).max_moves(0);
         let outcome = self.session.solver.solve(self.game.position(), options)?.outcome;
         let best = self.game.hint(&mut self.session.solver)?;
-        let lead = match outcome {
-            Outcome::N => "A winning move",
-            Outcome::D => "No move wins, but this one keeps the draw",
-            _ => "Every move loses to perfect play. To hold out",
+        let mover = self.game.player(self.game.to_move()).unwrap_or(Player::Left);
+        let lead = match outcome.winner(mover) {
+            Some(winner) if winner == mover => "A winning move",
+            Some(_) => "Every move loses to perfect play. To hold out",
+            None => "No move wins, but this one keeps the draw",
         };
         self.say(
             json!({"event": "hint", "outcome": outcome, "move": best}),
@@ -228,18 +236,18 @@ impl Dialogue<'_> {
         let Some(number) = digits.parse::<usize>().ok().filter(|_| marked || self.listed) else {
             return Ok(None);
         };
-        let moves = self.session.solver.moves(self.game.position(), MOVES_LISTED)?;
+        let moves = self.game.moves(&mut self.session.solver, MOVES_LISTED)?;
         let mut trial = self.game.clone();
         let as_amount = if marked { None } else { trial.play(&mut self.session.solver, line).ok() };
         match (moves.get(number.wrapping_sub(1)), as_amount) {
-            (Some((listed, _)), Some(turn)) if turn.label != listed.label => {
+            (Some(listed), Some(turn)) if turn.label != listed.label => {
                 let error = Error::input(format!(
                     "{number} could be `{}` or `{}`",
                     listed.label, turn.label
                 ));
                 Err(error.with_hint(format!("type `#{number}` or the whole move")).into())
             }
-            (Some((listed, _)), _) => Ok(Some(listed.label.clone())),
+            (Some(listed), _) => Ok(Some(listed.label.clone())),
             (None, Some(_)) => Ok(None),
             (None, None) => {
                 Err(Error::input(format!("the list runs from 1 to {}", moves.len())).into())

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::time::SystemTime;
 
 use clap::{Args, ValueEnum};
-use grundy::{Match, Side};
+use grundy::{Match, Player, Side};
 
 use crate::failure::Result;
 use crate::options::Convention;
@@ -24,6 +24,9 @@ pub struct Play {
     /// Who makes the first move [default: you]
     #[arg(long, value_name = "WHO", conflicts_with = "two_players")]
     first: Option<Starter>,
+    /// Your role in a partizan game, or that of the first of two people [default: left]
+    #[arg(long = "as", value_name = "PLAYER", ignore_case = true)]
+    role: Option<Role>,
     /// Two people play each other
     #[arg(long)]
     two_players: bool,
@@ -34,7 +37,7 @@ pub struct Play {
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
     /// Go on with a game that `save` wrote
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["words", "misere", "first"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["words", "misere", "first", "role"])]
     resume: Option<PathBuf>,
 }
 
@@ -43,6 +46,14 @@ enum Starter {
     #[value(aliases = ["me", "human"])]
     You,
     Computer,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Role {
+    #[value(alias = "blue")]
+    Left,
+    #[value(alias = "red")]
+    Right,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -67,8 +78,10 @@ impl Play {
                 let start = session.solver.parse(&self.words.join(" "))?;
                 let computer =
                     if self.first == Some(Starter::Computer) { Side::First } else { Side::Second };
+                let you = if self.role == Some(Role::Right) { Player::Right } else { Player::Left };
                 let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
                 Match::new(start, self.convention.play())
+                    .with_first(if computer == Side::First { you.opponent() } else { you })
                     .with_computer(Some(computer))
                     .with_seed(now.subsec_nanos().into())
             }

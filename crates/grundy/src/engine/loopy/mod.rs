@@ -11,9 +11,8 @@ pub(crate) use board::{Board, Spot};
 use explore::{locate, lone_spot};
 
 use super::normal;
-use super::verdict::{
-    Route, Verdict, WinningSink, moves_to_nimber, moves_where, only_one_with_moves,
-};
+use super::options::{moves_to_nimber, moves_where};
+use super::verdict::{Route, Verdict, WinningSink, only_one_with_moves};
 use crate::error::{Error, ErrorKind, Result};
 use crate::position::{Component, ErasedMove};
 use crate::ruleset::context::Context;
@@ -225,5 +224,9 @@ impl ErasedMove for KeptMove {
 
     fn label(&self) -> String {
         self.label.clone()
+    }
+
+    fn has_own_label(&self) -> bool {
+        true
     }
 }

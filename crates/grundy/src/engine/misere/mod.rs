@@ -18,14 +18,14 @@ pub(crate) use genus::{Genus, Tame};
 pub(crate) use heaps::HeapSum;
 use simplified::Simplified;
 
-use super::verdict::{Route, WinningSink, as_nim_heaps, moves_to_nimber, only_one_with_moves};
+use super::options::moves_to_nimber;
+use super::verdict::{Route, WinningSink, as_nim_heaps, only_one_with_moves};
 use super::{loopy, sums};
 use crate::error::{Error, Result};
 use crate::position::{Component, ErasedMove, MoveSink};
 use crate::ruleset::context::Context;
 use crate::ruleset::moves::Visit;
 use crate::ruleset::table::Table;
-use crate::value::Outcome;
 
 /// The first takes well under a millisecond, and the last a few seconds.
 const ALLOWANCES: [u64; 6] = [1 << 12, 1 << 15, 1 << 18, 1 << 21, 1 << 24, 1 << 27];
@@ -98,7 +98,7 @@ pub(super) fn judge(components: &[Component], cx: &mut Context) -> Result<(bool,
     let (mut taming, mut heaps, mut forms) = (Taming::default(), None, None);
     let search = |forms: &Option<Simplified>, cx: &mut Context| match forms {
         Some(forms) => Ok(!forms.is_lost(cx)?),
-        None => Ok(sums::misere_outcome(components, cx)? == Outcome::N),
+        None => sums::wins_misere(components, None, cx),
     };
     let route = |forms: Option<Simplified>| {
         forms.map_or(Route::MisereSearch, |forms| Route::Misere(Theory::Forms(forms)))
@@ -141,6 +141,10 @@ fn excuse(heaps: &Option<HeapSum>, error: Error, cx: &mut Context) -> Error {
 
 /// The genus of a sum. Fails if play can cycle.
 pub(crate) fn genus(components: &[Component], cx: &mut Context) -> Result<Genus> {
+    if components.iter().any(|component| component.is_partizan()) {
+        let error = Error::unsupported("a partizan position has no misère value");
+        return Err(error.with_hint("`solve --misere` says who wins it, and how"));
+    }
     if let Some(heaps) = as_nim_heaps(components, cx)? {
         return Ok(heaps.into_iter().map(Tame::nim_heap).fold(Tame::ENDED, Tame::plus).genus());
     }

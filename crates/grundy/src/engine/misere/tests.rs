@@ -86,16 +86,15 @@ fn sums_of_forms_have_the_outcomes_of_the_unsimplified_games() {
 mod routes {
     use super::super::{HeapSum, Simplified, Tame, Theory, genus, simplified, tame, winning_moves};
     use crate::Solver;
+    use crate::engine::options::moves_where;
     use crate::engine::sums;
-    use crate::engine::verdict::moves_where;
     use crate::position::{Component, ErasedMove};
     use crate::ruleset::budget::Budget;
     use crate::ruleset::context::{Context, Store};
     use crate::ruleset::meter::Meter;
-    use crate::value::Outcome;
 
     fn check(sum: &[Component], theory: &Theory, lost: bool, text: &str, cx: &mut Context) {
-        assert_eq!(lost, sums::misere_outcome(sum, cx).unwrap() == Outcome::P, "{text}");
+        assert_eq!(lost, !sums::wins_misere(sum, None, cx).unwrap(), "{text}");
         let (mut found, mut expected) = (Vec::new(), Vec::new());
         winning_moves(sum, theory, cx, &mut |index, option| {
             found.push((index, option.label()));
@@ -105,7 +104,7 @@ mod routes {
         for index in 0..sum.len() {
             let wins = |parts: &[Component], cx: &mut Context| {
                 let after = [&sum[..index], parts, &sum[index + 1..]].concat();
-                Ok(sums::misere_outcome(&after, cx)? == Outcome::P)
+                Ok(!sums::wins_misere(&after, None, cx)?)
             };
             moves_where(&sum[index], cx, wins, &mut |option: &dyn ErasedMove| {
                 expected.push((index, option.label()));

@@ -30,6 +30,7 @@ pub(super) const CHOMP: Entry = Entry {
     rules: "Eat a square and everything below it and to its right. Row 1, column 1 is poison: the \
             player who is left with it has no move. A bitten bar is its row lengths, longest first.",
     example: "chomp(4x7)",
+    partizan: false,
     sample: |rng| {
         let mut rows: Vec<u64> = (0..rng.usize(1..=4)).map(|_| rng.u64(1..=5)).collect();
         rows.sort_unstable_by(|a, b| b.cmp(a));

@@ -34,6 +34,7 @@ pub(super) const CRAM: Entry = Entry {
     rules: "Cover two free cells that are side by side, across or down. In a drawn board `.` is \
             free, `#` is blocked and `|` ends a row. A board has at most 128 cells.",
     example: "cram(3x5)",
+    partizan: false,
     sample,
     build,
 };

@@ -35,6 +35,7 @@ pub(super) const NODE_KAYLES: Entry = Entry {
             file, edges such as `0-1,1-2`, or one of path(n), cycle(n), grid(m,n), complete(n) and \
             petersen(n,k).",
     example: "nodekayles(petersen(7,2))",
+    partizan: false,
     sample,
     build,
 };

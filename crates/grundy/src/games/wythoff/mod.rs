@@ -27,6 +27,7 @@ pub(super) const WYTHOFF: Entry = Entry {
     rules: "Move the queen any distance left, down or diagonally, toward the corner (0,0). With \
             two heaps: take any number from one, or the same number from both.",
     example: "wythoff(9,12)",
+    partizan: false,
     sample: |rng| format!("wythoff({},{})", rng.u64(0..=9), rng.u64(0..=9)),
     build: |call| piece(call, Wythoff),
 };

@@ -142,10 +142,16 @@ impl Board {
         let mut winning = HashSet::new();
         let all_known = !self.partizan
             && !matches!(verdict.route, Route::Loopy(_))
-            && winning_moves(&self.position, &verdict, cx, &mut |index, option| {
-                winning.insert(key(index, option.parts()));
-                if winning.len() <= MOST_MOVES { Ok(()) } else { Err(Halt::ENOUGH) }
-            })?;
+            && winning_moves(
+                &self.position,
+                &verdict,
+                crate::value::Player::Left,
+                cx,
+                &mut |index, option| {
+                    winning.insert(key(index, option.parts()));
+                    if winning.len() <= MOST_MOVES { Ok(()) } else { Err(Halt::ENOUGH) }
+                },
+            )?;
         let worth = |Choice { index, parts, .. }: &Choice| match winning
             .contains(&key(*index, parts.clone()))
         {

@@ -34,9 +34,10 @@ impl Solver {
     /// each nimber occurs, if the variables are independent or form a chain such as `a <= b <= c`.
     pub fn count(&mut self, family: &Family, options: impl Into<TableOptions>) -> Result<Counts> {
         let options = options.into();
-        options.refuse_partizan_outcome()?;
+        options.refuse_partizan_outcome(family)?;
         let mut counts = self.request(|cx| {
             if options.play == Play::Normal
+                && !family.may_be_partizan()
                 && let Some((losing, all)) = count_by_frequencies(family, cx)?
             {
                 return Ok(BTreeMap::from([(Outcome::N, all - losing), (Outcome::P, losing)]));
@@ -62,7 +63,7 @@ impl Solver {
         options: impl Into<TableOptions>,
     ) -> Result<i128> {
         let options @ TableOptions { play, only, .. } = options.into();
-        options.refuse_partizan_outcome()?;
+        options.refuse_partizan_outcome(family)?;
         self.request(|cx| {
             let (formula, mut sum) = (family.formula(expression, false, cx.meter)?, 0i128);
             each_prepared(family, Need::Outcomes(play), cx, |at, position, cx| {

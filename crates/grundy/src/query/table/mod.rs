@@ -104,8 +104,10 @@ impl TableOptions {
         }
     }
 
-    fn refuse_partizan_outcome(&self) -> Result<()> {
+    /// Some courses write L for a losing position, so an empty answer would mislead.
+    fn refuse_partizan_outcome(&self, family: &Family) -> Result<()> {
         let (letter, meaning, instead) = match self.only {
+            _ if family.may_be_partizan() => return Ok(()),
             Some(Outcome::L) => ("L", "Left", "for the losing positions, ask for `P`"),
             Some(Outcome::R) => {
                 ("R", "Right", "ask for `P` (losing), `N` (winning) or `D` (drawn)")
@@ -185,10 +187,11 @@ impl Solver {
         mut each: impl FnMut(&Row) -> ControlFlow<B>,
     ) -> Result<ControlFlow<B, Option<Pattern>>> {
         let options = options.into();
-        options.refuse_partizan_outcome()?;
+        options.refuse_partizan_outcome(family)?;
         // A request that is run again must not repeat the rows that it has passed on.
         let mut passed_on = 0u64;
-        let direct = options.play == Play::Normal && family.is_of_rules();
+        let direct =
+            options.play == Play::Normal && family.is_of_rules() && !family.may_be_partizan();
         self.request(|cx| {
             let (mut tracker, mut cheap) = (Tracker::new(family, cx.meter), options.cheap_values);
             let (mut count, mut stop) = (0, None);
@@ -272,6 +275,9 @@ fn add_value(row: &mut Row, position: &Position, play: Play, cx: &mut Context) -
     if play == Play::Normal {
         row.value = Some(value(position, cx)?);
         row.nimber = row.value.as_ref().and_then(Value::nimber);
+        return Ok(());
+    }
+    if position.is_partizan() {
         return Ok(());
     }
     match misere::genus(position.components(), cx) {

@@ -2,6 +2,7 @@
 
 use crate::position::abridged;
 use crate::query::draw::Picture;
+use crate::render::solution::owned;
 use crate::ruleset::moves::Player;
 use crate::ruleset::scene::{Figure, Shape};
 
@@ -142,7 +143,7 @@ pub(super) fn lay_out(picture: &Picture) -> Drawing {
     }
     for (mark, number) in picture.marks.iter().zip(1..) {
         drawing.badge([0.55, top], number);
-        drawing.left_aligned([1.0, top], &abridged(&mark.label, 100));
+        drawing.left_aligned([1.0, top], &abridged(&owned(mark.player, &mark.label), 100));
         top += 0.7;
     }
     drawing.size[1] = top;

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use crate::query::draw::Picture;
+use crate::render::solution::owned;
 use crate::ruleset::moves::Player;
 use crate::ruleset::scene::{Figure, Scene, Shape};
 
@@ -32,7 +33,8 @@ impl fmt::Display for Picture {
             }
         }
         lines.extend(self.caption.clone());
-        lines.extend(self.marks.iter().map(|mark| format!("  {}", mark.label)));
+        lines
+            .extend(self.marks.iter().map(|mark| format!("  {}", owned(mark.player, &mark.label))));
         f.write_str(&lines.join("\n"))
     }
 }

@@ -12,6 +12,7 @@ use crate::query::period::PeriodStatus;
 use crate::query::table::count::Counts;
 use crate::query::table::pattern::Pattern;
 use crate::query::table::{Row, Show, TableOptions};
+use crate::render::solution::owned;
 use crate::rules::Family;
 use crate::value::{Outcome, Play};
 use plot::Plot;
@@ -157,8 +158,9 @@ impl Heading {
 
 /// The winning moves of a row on one line.
 fn moves_text(row: &Row) -> String {
-    let labels = row.winning_moves.iter().flatten().map(|listed| listed.label.as_str());
-    let more = (row.winning_moves_complete == Some(false)).then_some("...");
+    let labels =
+        row.winning_moves.iter().flatten().map(|listed| owned(listed.player, &listed.label));
+    let more = (row.winning_moves_complete == Some(false)).then(|| "...".to_owned());
     labels.chain(more).collect::<Vec<_>>().join("; ")
 }
 

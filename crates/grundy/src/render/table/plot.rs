@@ -8,7 +8,7 @@ use crate::error::{Error, Result, shorten};
 use crate::query::table::pattern::Pattern;
 use crate::query::table::{Row, Show};
 use crate::render::escape::xml;
-use crate::value::Outcome;
+use crate::value::{Outcome, Value};
 
 /// Every point is kept until the ranges of the axes are known.
 const MOST_POINTS: usize = 1 << 22;
@@ -33,6 +33,8 @@ const SHADES: u8 = 12;
 enum Paint {
     Losing,
     Drawn,
+    Left,
+    Right,
     Shade(u8),
 }
 
@@ -41,6 +43,8 @@ impl Paint {
         match self {
             Paint::Losing => "#d7301f".to_owned(),
             Paint::Drawn => "#f2c14e".to_owned(),
+            Paint::Left => "#14284b".to_owned(),
+            Paint::Right => "#f4a9a0".to_owned(),
             Paint::Shade(shade) => {
                 let mix = |pale: i32, deep: i32| {
                     pale + (deep - pale) * i32::from(shade) / i32::from(SHADES - 1)
@@ -63,6 +67,8 @@ pub(super) struct Plot {
     heading: Heading,
     origin: [i128; 2],
     points: Vec<Point>,
+    /// Partizan values lie on no line, so their picture shows outcomes.
+    partizan: bool,
 }
 
 /// Whole numbers from `origin + low` to `origin + high`, each given an equal stretch.
@@ -124,7 +130,7 @@ impl Plot {
                 Error::unsupported("a picture shows values or outcomes over one or two variables");
             return Err(error.with_hint("fix the other variables, or choose another format"));
         }
-        Ok(Plot { heading, origin: [0; 2], points: Vec::new() })
+        Ok(Plot { heading, origin: [0; 2], points: Vec::new(), partizan: false })
     }
 
     fn axis(&self, variable: usize) -> Axis {
@@ -135,15 +141,23 @@ impl Plot {
         match point.outcome {
             Outcome::P => Paint::Losing,
             Outcome::D => Paint::Drawn,
+            Outcome::L => Paint::Left,
+            Outcome::R => Paint::Right,
             _ => Paint::Shade(shade),
         }
     }
 
     /// Draws the points, and gives the height of their area.
     fn scatter(&self, out: &mut String) -> f64 {
-        let level = |point: &Point| point.nimber.unwrap_or(f32::from(point.outcome == Outcome::N));
+        let shows_nimbers = self.heading.show == Show::Value && !self.partizan;
+        let level = |point: &Point| match point.outcome {
+            Outcome::L => 2.0,
+            Outcome::R => -1.0,
+            outcome => {
+                point.nimber.filter(|_| shows_nimbers).unwrap_or(f32::from(outcome == Outcome::N))
+            }
+        };
         let (across, up) = (self.axis(0), Axis::over(0, self.points.iter().map(level)));
-        let shows_nimbers = self.heading.show == Show::Value;
         let height = if shows_nimbers { SCATTER_HEIGHT } else { SCATTER_HEIGHT / 4.0 };
         let mut dots: BTreeMap<Paint, BTreeSet<(u32, u32)>> = BTreeMap::new();
         for point in &self.points {
@@ -167,9 +181,12 @@ impl Plot {
         let label = |(place, tick): (f64, i128)| match (shows_nimbers, tick) {
             (true, _) => (place, tick.to_string()),
             (false, 0) => (place, "P".to_owned()),
+            (false, -1) => (place, "R".to_owned()),
+            (false, 2) => (place, "L".to_owned()),
             (false, _) => (place, "N".to_owned()),
         };
-        let names = [&self.heading.variables[0], self.heading.quantity()];
+        let quantity = if self.partizan { "outcome" } else { self.heading.quantity() };
+        let names = [&self.heading.variables[0], quantity];
         frame(out, (SIDE, height), across, up.ticks().into_iter().map(label), names);
         height
     }
@@ -185,7 +202,10 @@ impl Plot {
             (axis.place(value) * count).min(count - 1.0) as usize
         };
         for point in &self.points {
-            let share = point.nimber.map_or(0.0, |nimber| nimber / largest.max(1.0));
+            let share = point
+                .nimber
+                .filter(|_| !self.partizan)
+                .map_or(0.0, |nimber| nimber / largest.max(1.0));
             let paint = Plot::paint(point, (share * f32::from(SHADES - 1)).round() as u8);
             let row = rows as usize - 1 - cell(up, rows, point.at[1]);
             let shown = &mut cells[row * columns as usize + cell(across, columns, point.at[0])];
@@ -209,7 +229,7 @@ impl Plot {
             let _ = writeln!(out, r#"<path fill="{}" d="{path}"/>"#, paint.colour());
         }
         out.push_str("</g>\n");
-        if side >= 24.0 && largest < 1000.0 {
+        if side >= 24.0 && largest < 1000.0 && !self.partizan {
             for (point, nimber) in
                 self.points.iter().filter_map(|point| Some((point, point.nimber?)))
             {
@@ -231,7 +251,7 @@ impl Plot {
 
     fn legend(&self, largest: f32, y: f64, out: &mut String) {
         let has = |outcome| self.points.iter().any(|point| point.outcome == outcome);
-        let graded = self.heading.variables.len() == 2 && largest > 0.0;
+        let graded = self.heading.variables.len() == 2 && largest > 0.0 && !self.partizan;
         let winning = match graded {
             true => format!("N: darker up to {} {largest}", self.heading.quantity()),
             false => "N: the player to move wins".to_owned(),
@@ -242,15 +262,19 @@ impl Plot {
             (Outcome::P, Paint::Losing, "P: the player to move loses"),
             (Outcome::N, blue, &winning),
             (Outcome::D, Paint::Drawn, "D: a draw"),
+            (Outcome::L, Paint::Left, "L: Left wins"),
+            (Outcome::R, Paint::Right, "R: Right wins"),
         ];
-        for (place, (_, paint, meaning)) in keys.into_iter().filter(|key| has(key.0)).enumerate() {
-            let (x, colour) = (LEFT + 250.0 * place as f64, paint.colour());
+        let mut x = LEFT;
+        for (_, paint, meaning) in keys.into_iter().filter(|key| has(key.0)) {
+            let colour = paint.colour();
             let _ = writeln!(
                 out,
                 r#"<rect x="{x}" y="{}" width="12" height="12" fill="{colour}"/>"#,
                 y - 10.0
             );
             text(out, (x + 18.0, y), "start", meaning);
+            x += if self.partizan { 26.0 + 6.2 * meaning.len() as f64 } else { 250.0 };
         }
     }
 }
@@ -292,6 +316,8 @@ impl Layout for Plot {
             self.origin = at;
         }
         let at = [0, 1].map(|variable| offset(at[variable], self.origin[variable]) as f32);
+        self.partizan |= matches!(row.outcome, Outcome::L | Outcome::R)
+            || matches!(row.value, Some(Value::Partizan(_)));
         let nimber = row.number().filter(|_| self.heading.show == Show::Value);
         self.points.push(Point {
             at,

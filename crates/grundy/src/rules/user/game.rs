@@ -52,7 +52,11 @@ impl Book {
     ) -> Result<Book> {
         let handovers = rules.iter().enumerate().map(|(game, rules)| {
             let machine = Machine::new(&registry, meter, slots);
-            if signatures[game].is_heap() { recognise(game, rules, machine) } else { Ok(None) }
+            if signatures[game].is_heap() && !signatures[game].partizan {
+                recognise(game, rules, machine)
+            } else {
+                Ok(None)
+            }
         });
         let handovers = handovers.collect::<Result<_>>()?;
         Ok(Book { signatures, rules, handovers, slots, registry, meter: meter.twin() })
@@ -168,6 +172,8 @@ impl Ruleset for Book {
                     states[count].arguments.extend_from_slice(arguments);
                     count += 1;
                 }
+                let visit =
+                    &mut |option: Move<'_, State>| visit(Move { player: rule.owner, ..option });
                 offer(from, is_heap, &states[..count], &parts.others, visit)
             })
         })
@@ -191,6 +197,14 @@ impl Ruleset for Book {
 
     fn effort(&self, state: &State) -> Option<Effort> {
         self.handover(state.game, &state.arguments)?.game.ruleset().effort(&state.arguments[0])
+    }
+
+    fn is_partizan(&self, state: &State) -> bool {
+        self.signatures[state.game].partizan
+    }
+
+    fn negative(&self, state: &State) -> Option<State> {
+        Some(State { game: self.signatures[state.game].negative, ..state.clone() })
     }
 
     fn normal_nimber(&self, state: &State, cx: &mut Context) -> Result<Option<u64>> {

@@ -6,6 +6,7 @@ mod game;
 mod handover;
 mod lanes;
 mod pattern;
+mod players;
 mod search;
 mod sweep;
 
@@ -24,6 +25,7 @@ use crate::ruleset::meter::Meter;
 use crate::suggest::did_you_mean;
 use crate::syntax::parse_rules;
 use crate::syntax::tree::{self, Binder, Name, Span, Statement};
+use crate::value::Player;
 use game::Book;
 use pattern::Pattern;
 
@@ -59,6 +61,7 @@ impl From<&str> for RuleText {
 }
 
 /// What the patterns of a game say about its positions.
+#[derive(Clone)]
 pub(super) struct Signature {
     pub(super) name: String,
     unordered: bool,
@@ -66,6 +69,10 @@ pub(super) struct Signature {
     counts: Vec<usize>,
     /// Whether a pattern has `...`.
     variadic: bool,
+    /// Whether its players, or those of a game that it leads to, can have different moves.
+    partizan: bool,
+    /// The game with the players exchanged: itself if it is impartial, and otherwise its twin.
+    pub(super) negative: usize,
 }
 
 impl Signature {
@@ -112,20 +119,24 @@ impl Signatures {
 
     fn add(&mut self, rule: &tree::Rule, registry: &Registry) -> Result<()> {
         let Name { text: name, span } = &rule.game;
-        if let Some(owner) = &rule.owner {
-            let message = format!("rules for `{}` alone are not supported yet", owner.text);
-            let hint = "both players must have the same moves";
-            return Err(Error::unsupported(message).at(owner.span.clone()).with_hint(hint));
-        }
         let index = self.find(name).unwrap_or(self.games.len());
         if index == self.games.len() {
-            if registry.require(&rule.game).is_ok() || name.eq_ignore_ascii_case("sum") {
+            let reserved =
+                ["sum", "tiny", "miny"].iter().any(|word| name.eq_ignore_ascii_case(word));
+            if registry.require(&rule.game).is_ok() || reserved {
                 let error = Error::input(format!("`{name}` is built in, and cannot be redefined"));
                 return Err(error.at(span.clone()).with_hint(format!("call yours `my{name}`")));
             }
             self.by_name.insert(name.to_ascii_lowercase(), index);
             let (name, counts) = (name.clone(), Vec::new());
-            self.games.push(Signature { name, unordered: false, counts, variadic: false });
+            self.games.push(Signature {
+                name,
+                unordered: false,
+                counts,
+                variadic: false,
+                partizan: false,
+                negative: index,
+            });
         }
         let game = &mut self.games[index];
         if rule.pattern.iter().any(|binder| matches!(binder, Binder::Run(_))) {
@@ -160,6 +171,7 @@ impl Index<usize> for Signatures {
 struct Rule {
     /// Its place among the rules of all games.
     number: usize,
+    owner: Option<Player>,
     pattern: Pattern,
     loops: Vec<Loop>,
     leaves: Vec<Term>,
@@ -203,23 +215,33 @@ pub(crate) fn define(texts: &[RuleText], registry: &mut Registry, meter: &Meter)
         marked.map_err(|error| source.locate(error))?;
     }
 
-    let mut by_game: Vec<Vec<Rule>> = signatures.names().map(|_| Vec::new()).collect();
-    let mut slots = 0;
-    for (number, (rule, source)) in rules.iter().enumerate() {
-        let game = signatures.find(&rule.game.text).unwrap_or_default();
-        let mut compiler = Compiler::new(&others, meter);
-        compiler.rule = Some((&signatures, &rule.game.text));
-        let pattern = Pattern::compile(&rule.pattern, signatures[game].unordered, &mut compiler);
-        let pattern = pattern.map_err(|error| source.locate(error))?;
-        let body = compiler.within(&rule.clauses, |compiler| compiler.terms(&rule.leaves));
-        let (leaves, loops) = body.map_err(|error| source.locate(error))?;
-        let (source, span) = (RuleText::clone(source), rule.span.clone());
-        by_game[game].push(Rule { number, pattern, loops, leaves, source, span });
-        slots = slots.max(compiler.slots);
+    let named = signatures.games.len();
+    signatures.add_twins(rules.iter().map(|(rule, _)| &**rule), &others);
+
+    let mut by_game: Vec<Vec<Rule>> = signatures.games.iter().map(|_| Vec::new()).collect();
+    let (mut slots, mut number) = (0, 0);
+    for (rule, source) in &rules {
+        let own = signatures.find(&rule.game.text).unwrap_or_default();
+        let twin = Some(signatures[own].negative).filter(|&twin| twin != own);
+        for game in std::iter::once(own).chain(twin) {
+            let mut compiler = Compiler::new(&others, meter);
+            compiler.rule = Some((&signatures, &rule.game.text));
+            compiler.marked = rule.owner.is_some();
+            let pattern =
+                Pattern::compile(&rule.pattern, signatures[game].unordered, &mut compiler);
+            let pattern = pattern.map_err(|error| source.locate(error))?;
+            let body =
+                compiler.within(&rule.clauses, |this| this.signed_terms(&rule.leaves, game != own));
+            let (leaves, loops) = body.map_err(|error| source.locate(error))?;
+            let owner = rule.owner.map(|owner| if game == own { owner } else { owner.opponent() });
+            let (source, span) = (RuleText::clone(source), rule.span.clone());
+            by_game[game].push(Rule { number, owner, pattern, loops, leaves, source, span });
+            (slots, number) = (slots.max(compiler.slots), number + 1);
+        }
     }
 
     let book = Game::new(Book::new(signatures, by_game, slots, others, meter)?);
-    registry.set_rules((0..book.ruleset().rules.len()).map(|game| entry(&book, game)).collect());
+    registry.set_rules((0..named).map(|game| entry(&book, game)).collect());
     Ok(())
 }
 
@@ -229,7 +251,8 @@ fn entry(book: &Game<Book>, game: usize) -> (GameInfo, Arc<Build>) {
     let declaration = signature.unordered.then(|| format!("unordered {}", signature.name));
     let rules = declaration.into_iter().chain(book.ruleset().rules[game].iter().map(Rule::text));
     let rules = rules.collect::<Vec<_>>().join("; ");
-    let info = GameInfo::custom(&signature.name, &rules, signature.example());
+    let mut info = GameInfo::custom(&signature.name, &rules, signature.example());
+    info.partizan = signature.partizan;
     let book = book.clone();
     let build = move |call: &mut Call| {
         call.no_parameters()?;

@@ -12,7 +12,7 @@ use periodicity::Theorem;
 use tower::{Heap, Options, Tower};
 
 use crate::engine::heap::Period;
-use crate::engine::verdict::moves_where;
+use crate::engine::options::moves_where;
 use crate::error::{Error, Result};
 use crate::position::{Component, MoveSink};
 use crate::ruleset::context::Context;

@@ -1,0 +1,79 @@
+//! The moves of one component that pass a test, each once.
+
+use std::hash::BuildHasher;
+
+use hashbrown::DefaultHashBuilder;
+
+use super::normal;
+use crate::error::Result;
+use crate::position::{Component, MoveSink};
+use crate::ruleset::context::Context;
+use crate::ruleset::moves::{Halt, Visit, require_impartial};
+use crate::ruleset::table::Table;
+use crate::value::Player;
+
+/// Whose moves are wanted.
+#[derive(Clone, Copy)]
+pub(crate) enum Movers {
+    /// Every move must be open to both players.
+    Both,
+    One(Player),
+    Either,
+}
+
+/// Visits the moves of `component` that leave `nimber` under normal play.
+pub(crate) fn moves_to_nimber(
+    component: &Component,
+    nimber: u64,
+    cx: &mut Context,
+    sink: &mut MoveSink,
+) -> Visit {
+    cx.tick(1)?;
+    if component.normal_moves_to(nimber, cx, sink)? {
+        return Ok(());
+    }
+    let reaches =
+        |parts: &[Component], cx: &mut Context| Ok(normal::nimber_of_sum(parts, cx)? == nimber);
+    moves_where(component, cx, reaches, sink)
+}
+
+/// [`moves_of`] for an impartial component.
+pub(crate) fn moves_where(
+    component: &Component,
+    cx: &mut Context,
+    test: impl FnMut(&[Component], &mut Context) -> Result<bool>,
+    sink: &mut MoveSink,
+) -> Visit {
+    moves_of(component, Movers::Both, cx, test, sink)
+}
+
+/// Visits the moves whose parts pass `test`. A player's moves that leave the same parts are one move.
+pub(crate) fn moves_of(
+    component: &Component,
+    movers: Movers,
+    cx: &mut Context,
+    mut test: impl FnMut(&[Component], &mut Context) -> Result<bool>,
+    sink: &mut MoveSink,
+) -> Visit {
+    let mut seen = Table::new(cx.meter);
+    let order = DefaultHashBuilder::default();
+    component.moves(&mut |option| -> Result<(), Halt> {
+        cx.tick(1)?;
+        let owner = match movers {
+            Movers::Both => require_impartial(option.player()).map(|()| None)?,
+            Movers::One(player) if player.may_make(option.player()) => None,
+            Movers::One(_) => return Ok(()),
+            Movers::Either => option.player(),
+        };
+        let mut key = (owner, option.parts());
+        if !test(&key.1, cx)? {
+            return Ok(());
+        }
+        key.1.sort_by_cached_key(|part| order.hash_one(part));
+        if seen.get(&key).is_some() {
+            return Ok(());
+        }
+        seen.insert(key, ())?;
+        sink(option)
+    })
+}

@@ -1,0 +1,154 @@
+//! Arithmetic on canonical forms: the way in, and what keeps deep forms off the native stack.
+//!
+//! Each operation recurses and memoises. At a fixed depth it gives up and names the subproblem it
+//! had reached; that is solved first, from depth 0, and the operation starts again.
+
+use std::sync::Arc;
+
+use super::forms::{Form, Forms};
+use super::profile::Profile;
+use crate::error::{Error, Result};
+use crate::ruleset::meter::Meter;
+use crate::value::simple::{Simple, UpStar};
+use crate::value::{Dyadic, Player, Value};
+
+const MOST_DEPTH: u32 = 100;
+
+/// From this nimber on, a star is handled through [`Profile`]s instead of its options.
+pub(super) const LARGE_STAR: u64 = 8;
+
+/// A store of forms, with the meter that work on it is charged to.
+pub(crate) struct Algebra<'a> {
+    pub(super) forms: &'a mut Forms,
+    pub(super) meter: &'a Meter,
+    depth: u32,
+}
+
+/// An operation whose result is memoised.
+#[derive(Clone, Copy)]
+pub(super) enum Job {
+    AtMost(Form, Form),
+    Sum(Form, Form),
+    Negative(Form),
+    Profile(Form, Form),
+    OnEdge(Option<Player>, Form),
+}
+
+pub(super) enum Stall {
+    TooDeep(Job),
+    Failed(Error),
+}
+
+impl From<Error> for Stall {
+    fn from(error: Error) -> Stall {
+        Stall::Failed(error)
+    }
+}
+
+pub(super) type Try<T> = Result<T, Stall>;
+
+impl<'a> Algebra<'a> {
+    pub(super) fn new(forms: &'a mut Forms, meter: &'a Meter) -> Result<Algebra<'a>> {
+        forms.start().map(|()| Algebra { forms, meter, depth: 0 })
+    }
+
+    /// Does the work of `job`, whose result is not memoised yet.
+    #[inline]
+    pub(super) fn descend<T>(
+        &mut self,
+        job: Job,
+        work: impl FnOnce(&mut Self) -> Try<T>,
+    ) -> Try<T> {
+        if self.depth == MOST_DEPTH {
+            return Err(Stall::TooDeep(job));
+        }
+        self.meter.tick(2)?;
+        self.depth += 1;
+        let result = work(self);
+        self.depth -= 1;
+        result
+    }
+
+    #[inline]
+    fn settle<T>(&mut self, mut work: impl FnMut(&mut Self) -> Try<T>) -> Result<T> {
+        loop {
+            match work(self) {
+                Ok(result) => return Ok(result),
+                Err(Stall::Failed(error)) => return Err(error),
+                Err(Stall::TooDeep(job)) => self.finish(job)?,
+            }
+        }
+    }
+
+    #[cold]
+    fn finish(&mut self, job: Job) -> Result<()> {
+        let (mut waiting, mut lease) = (vec![job], self.meter.lease());
+        while let Some(&job) = waiting.last() {
+            let done = match job {
+                Job::AtMost(a, b) => self.try_at_most(a, b).map(drop),
+                Job::Sum(a, b) => self.try_add(a, b).map(drop),
+                Job::Negative(form) => self.try_negate(form).map(drop),
+                Job::Profile(a, b) => self.try_profile(a, b).map(drop),
+                Job::OnEdge(owner, above) => self.try_on_edge(owner, above).map(drop),
+            };
+            match done {
+                Ok(()) => drop(waiting.pop()),
+                Err(Stall::Failed(error)) => return Err(error),
+                Err(Stall::TooDeep(deeper)) => lease.push(&mut waiting, deeper)?,
+            }
+        }
+        Ok(())
+    }
+
+    pub(crate) fn simple(&mut self, Simple { number, rest }: Simple) -> Result<Form> {
+        self.meter.tick(number.words())?;
+        let number = self.forms.number_id(number)?;
+        self.forms.simple(number, rest)
+    }
+
+    pub(crate) fn number(&mut self, number: Dyadic) -> Result<Form> {
+        self.simple(Simple::number(number))
+    }
+
+    pub(crate) fn nimber(&mut self, nimber: u64) -> Result<Form> {
+        self.forms.simple(self.forms[Form::ZERO].stops[0], UpStar::star(nimber))
+    }
+
+    pub(crate) fn as_number(&self, form: Form) -> Option<&Dyadic> {
+        let simple = self.forms.as_simple(form).filter(|&(_, rest)| rest == UpStar::ZERO);
+        simple.map(|(number, _)| self.forms.number(number))
+    }
+
+    /// The canonical form of the game with these options.
+    pub(crate) fn of_options(&mut self, left: &[Form], right: &[Form]) -> Result<Form> {
+        self.settle(|algebra| algebra.try_of_options([left.into(), right.into()]))
+    }
+
+    pub(crate) fn add(&mut self, a: Form, b: Form) -> Result<Form> {
+        self.settle(|algebra| algebra.try_add(a, b))
+    }
+
+    pub(crate) fn negate(&mut self, form: Form) -> Result<Form> {
+        self.settle(|algebra| algebra.try_negate(form))
+    }
+
+    pub(crate) fn at_most(&mut self, a: Form, b: Form) -> Result<bool> {
+        self.settle(|algebra| algebra.try_at_most(a, b))
+    }
+
+    /// How `a - b` compares with each nimber.
+    pub(super) fn profile(&mut self, a: Form, b: Form) -> Result<Arc<Profile>> {
+        self.settle(|algebra| algebra.try_profile(a, b))
+    }
+
+    /// The value of one Hackenbush edge, green if it has no owner, that carries `above`.
+    #[allow(dead_code)]
+    pub(crate) fn on_edge(&mut self, owner: Option<Player>, above: Form) -> Result<Form> {
+        self.settle(|algebra| algebra.try_on_edge(owner, above))
+    }
+
+    /// The form as a value that outlives the store.
+    pub(crate) fn value(&self, form: Form) -> Result<Value> {
+        self.forms.export(form, self.meter)
+    }
+}

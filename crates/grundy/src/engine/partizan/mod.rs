@@ -1,0 +1,227 @@
+//! Games in which the players have different moves: canonical forms under normal play, and plain
+//! search under misère play.
+
+mod algebra;
+mod arithmetic;
+mod forms;
+mod goal;
+mod order;
+mod profile;
+mod search;
+mod simplify;
+
+pub(crate) use algebra::Algebra;
+pub(crate) use forms::Form;
+use forms::Forms;
+pub(crate) use goal::Goal;
+use search::Search;
+
+use super::options::{Movers, moves_of, moves_to_nimber, moves_where};
+use super::verdict::{Route, Verdict, WinningSink};
+use super::{normal, sums};
+use crate::error::{Error, Result};
+use crate::position::{Component, ErasedMove, MoveSink, Reassigned};
+use crate::ruleset::context::Context;
+use crate::ruleset::meter::Meter;
+use crate::ruleset::moves::Visit;
+use crate::value::{Outcome, Play, Player, Value};
+
+/// The longest value that is written out. The text of a form can be exponential in its size.
+const LONGEST_VALUE: u64 = 64 << 20;
+
+/// A sum under normal play, whose value is `body + *star`. It holds for one request.
+pub(crate) struct Analysis {
+    /// The value of each component.
+    terms: Vec<Term>,
+    body: Form,
+    star: u64,
+}
+
+#[derive(Clone, Copy)]
+enum Term {
+    Impartial(u64),
+    /// The component's value, and the sum of the partizan components before it.
+    Partizan {
+        value: Form,
+        before: Form,
+    },
+}
+
+/// Lends the solver's forms and their search to `work`.
+fn with_algebra<T>(
+    cx: &mut Context,
+    work: impl FnOnce(&mut Search, &mut Algebra, &mut Context) -> Result<T>,
+) -> Result<T> {
+    let make = |meter: &Meter| (Search::new(meter), Forms::new(meter));
+    cx.shared_table(make, |(search, forms), cx| {
+        work(search, &mut Algebra::new(forms, cx.meter)?, cx).map_err(without_cycles)
+    })
+}
+
+/// No engine takes cycles in a partizan game, so none must be handed this error as its cue.
+fn without_cycles(error: Error) -> Error {
+    match error.is_cycle() {
+        true => Error::unsupported(error.message())
+            .with_hint("draws are solved only when both players have the same moves"),
+        false => error,
+    }
+}
+
+impl Analysis {
+    pub(crate) fn new(components: &[Component], cx: &mut Context) -> Result<Analysis> {
+        with_algebra(cx, |search, algebra, cx| {
+            let mut sum = Analysis { terms: Vec::new(), body: Form::ZERO, star: 0 };
+            for component in components {
+                cx.tick(1)?;
+                if component.is_partizan() {
+                    let value = search.value(component, algebra, cx)?;
+                    sum.terms.push(Term::Partizan { value, before: sum.body });
+                    sum.body = algebra.add(sum.body, value)?;
+                } else {
+                    let nimber = normal::nimber(component, cx)?;
+                    sum.terms.push(Term::Impartial(nimber));
+                    sum.star ^= nimber;
+                }
+            }
+            Ok(sum)
+        })
+    }
+
+    fn outcome(&self, cx: &mut Context) -> Result<Outcome> {
+        with_algebra(cx, |_, algebra, _| {
+            let mut loses_first = |player: Player| {
+                Goal::new(player.opponent(), Form::ZERO, self.star, algebra)?
+                    .is_met_by(self.body, algebra)
+            };
+            Ok(Outcome::from_starts(!loses_first(Player::Left)?, !loses_first(Player::Right)?))
+        })
+    }
+
+    /// The value of the whole sum.
+    pub(crate) fn value(&self, cx: &mut Context) -> Result<Value> {
+        let value = with_algebra(cx, |_, algebra, _| {
+            let star = algebra.nimber(self.star)?;
+            let sum = algebra.add(self.body, star)?;
+            algebra.value(sum)
+        })?;
+        if let Value::Partizan(form) = &value {
+            if form.text_length() > LONGEST_VALUE {
+                let error = Error::limit("the value takes more than 64 MiB to write down");
+                return Err(error.with_hint("`solve` and `compare` do not need to write it"));
+            }
+            cx.tick(form.text_length())?;
+        }
+        Ok(value)
+    }
+
+    /// For each component, the sum of the other partizan ones.
+    fn rests(&self, algebra: &mut Algebra) -> Result<Vec<Form>> {
+        let first = self.terms.iter().position(|term| matches!(term, Term::Partizan { .. }));
+        let (mut rests, mut after) = (vec![self.body; self.terms.len()], Form::ZERO);
+        for (index, term) in self.terms.iter().enumerate().rev() {
+            if let Term::Partizan { value, before } = *term {
+                rests[index] = algebra.add(before, after)?;
+                if Some(index) != first {
+                    after = algebra.add(after, value)?;
+                }
+            }
+        }
+        Ok(rests)
+    }
+}
+
+/// The value of a sum under normal play.
+pub(crate) fn value(components: &[Component], cx: &mut Context) -> Result<Value> {
+    Analysis::new(components, cx)?.value(cx)
+}
+
+pub(crate) fn judge(components: &[Component], play: Play, cx: &mut Context) -> Result<Verdict> {
+    if play == Play::Misere {
+        let mut wins = |player| wins_misere(components, player, cx);
+        let outcome = Outcome::from_starts(wins(Player::Left)?, wins(Player::Right)?);
+        return Ok(Verdict { play, outcome, route: Route::Partizan(None) });
+    }
+    let analysis = Analysis::new(components, cx)?;
+    Ok(Verdict { play, outcome: analysis.outcome(cx)?, route: Route::Partizan(Some(analysis)) })
+}
+
+fn wins_misere<'a>(
+    components: impl IntoIterator<Item = &'a Component>,
+    mover: Player,
+    cx: &mut Context,
+) -> Result<bool> {
+    sums::wins_misere(components, Some(mover), cx).map_err(without_cycles)
+}
+
+/// Visits the moves with which `player` wins by starting. Misère play has no `analysis`.
+pub(crate) fn winning_moves(
+    components: &[Component],
+    analysis: Option<&Analysis>,
+    player: Player,
+    cx: &mut Context,
+    sink: &mut WinningSink,
+) -> Visit {
+    let rests = analysis.map(|sum| with_algebra(cx, |_, algebra, _| sum.rests(algebra)));
+    let normal = analysis.zip(rests.transpose()?);
+    for (index, component) in components.iter().enumerate() {
+        let sink = &mut |option: &dyn ErasedMove| sink(index, &Reassigned::to(player, option));
+        let Some((analysis, rests)) = &normal else {
+            let rest = components[..index].iter().chain(&components[index + 1..]);
+            let wins = |parts: &[Component], cx: &mut Context| {
+                Ok(!wins_misere(rest.clone().chain(parts), player.opponent(), cx)?)
+            };
+            moves_of(component, Movers::One(player), cx, wins, sink)?;
+            continue;
+        };
+        let own = if let Term::Impartial(nimber) = analysis.terms[index] { nimber } else { 0 };
+        let goal = with_algebra(cx, |_, algebra, _| {
+            Goal::new(player, rests[index], analysis.star ^ own, algebra)
+        })?;
+        match component.is_partizan() {
+            true => partizan_moves(component, &goal, cx, sink)?,
+            false => impartial_moves(component, &goal, cx, sink)?,
+        }
+    }
+    Ok(())
+}
+
+fn partizan_moves(
+    component: &Component,
+    goal: &Goal,
+    cx: &mut Context,
+    sink: &mut MoveSink,
+) -> Visit {
+    let by_theory = with_algebra(cx, |_, algebra, cx| {
+        Ok(component.partizan_winning_moves(goal, algebra, cx, sink))
+    });
+    if by_theory?? {
+        return Ok(());
+    }
+    let wins = |parts: &[Component], cx: &mut Context| {
+        with_algebra(cx, |search, algebra, cx| {
+            let mut sum = Form::ZERO;
+            for part in parts {
+                let value = search.value(part, algebra, cx)?;
+                sum = algebra.add(sum, value)?;
+            }
+            goal.is_met_by(sum, algebra)
+        })
+    };
+    moves_of(component, Movers::One(goal.player), cx, wins, sink)
+}
+
+fn impartial_moves(
+    component: &Component,
+    goal: &Goal,
+    cx: &mut Context,
+    sink: &mut MoveSink,
+) -> Visit {
+    let wanted = with_algebra(cx, |_, algebra, _| goal.stars_beside(Form::ZERO, algebra))?;
+    if let Some(few) = wanted.few() {
+        return few.iter().try_for_each(|&nimber| moves_to_nimber(component, nimber, cx, sink));
+    }
+    let wins = |parts: &[Component], cx: &mut Context| {
+        Ok(wanted.is_all() || wanted.contains(normal::nimber_of_sum(parts, cx)?))
+    };
+    moves_where(component, cx, wins, sink)
+}

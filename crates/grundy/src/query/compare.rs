@@ -1,0 +1,72 @@
+//! Which of two positions is better for Left.
+
+use std::fmt;
+
+use serde::Serialize;
+
+use super::solve::full_text;
+use super::solver::Solver;
+use crate::engine::verdict::judge;
+use crate::error::{Error, Result};
+use crate::position::Position;
+use crate::value::{Outcome, Play};
+
+/// How one game stands to another under normal play. It prints as `<`, `>`, `=` or `||`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Relation {
+    /// Right wins the difference, whoever starts.
+    Less,
+    /// Left wins the difference, whoever starts.
+    Greater,
+    /// Whoever starts the difference loses it.
+    Equal,
+    /// Whoever starts the difference wins it.
+    Confused,
+}
+
+impl fmt::Display for Relation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Relation::Less => "<",
+            Relation::Greater => ">",
+            Relation::Equal => "=",
+            Relation::Confused => "||",
+        })
+    }
+}
+
+/// The answer to [`Solver::compare`]. It serialises as the JSON of `grundy compare`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Comparison {
+    /// The two positions, in notation that reads back.
+    pub positions: [String; 2],
+    /// How the first stands to the second.
+    pub relation: Relation,
+}
+
+impl Solver {
+    /// Compares two positions under normal play, by who wins their difference.
+    ///
+    /// ```
+    /// let mut solver = grundy::Solver::new();
+    /// let (up, star) = (solver.parse("^")?, solver.parse("*")?);
+    /// assert_eq!(solver.compare(&up, &star)?.relation, grundy::Relation::Confused);
+    /// # Ok::<(), grundy::Error>(())
+    /// ```
+    pub fn compare(&mut self, first: &Position, second: &Position) -> Result<Comparison> {
+        let difference = first.clone() - second.clone();
+        let relation = match self.request(|cx| judge(&difference, Play::Normal, cx))?.outcome {
+            Outcome::R => Relation::Less,
+            Outcome::L => Relation::Greater,
+            Outcome::P => Relation::Equal,
+            Outcome::N => Relation::Confused,
+            Outcome::D => {
+                let error = Error::unsupported("the difference of these games is a draw");
+                return Err(error.with_hint("only games that always end are ordered"));
+            }
+        };
+        Ok(Comparison { positions: [full_text(first)?, full_text(second)?], relation })
+    }
+}

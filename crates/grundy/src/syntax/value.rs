@@ -1,0 +1,281 @@
+//! The notation for values, as CGSuite spells them.
+//!
+//! ```text
+//! value    = "+-" (term | "{" forms "}" | "(" forms ")") | "{" forms bars forms {bars forms} "}" | word
+//! word     = [fraction] {ups | star | uptimal | tiny}         with no space inside, and not empty
+//! fraction = ["-"] power ["/" power]
+//! power    = (numeral | name | "(" expression ")") ["**" ["-"] plain]
+//! ups      = "^" {"^"} | "^" count          and likewise with "v"
+//! star     = "*" [count]
+//! count    = plain | "(" expression ")"
+//! uptimal  = "^" "[" expression "]" | "^" "<" plain ">"
+//! tiny     = ("Tiny" | "Miny") "(" form ")"
+//! ```
+//!
+//! Between braces the longest run of bars binds most loosely.
+
+use super::cursor::{Cursor, MAX_DEPTH};
+use super::tree::{Base, Expr, ExprKind, Form, FormKind, Fraction, Literal, Power, Span, Word};
+use crate::error::{Error, Result};
+use crate::value::Player;
+
+/// Each with the player that it favours, and how many ups or downs it is.
+const ARROWS: [(char, Player, i128); 6] = [
+    ('^', Player::Left, 1),
+    ('↑', Player::Left, 1),
+    ('⇑', Player::Left, 2),
+    ('v', Player::Right, 1),
+    ('↓', Player::Right, 1),
+    ('⇓', Player::Right, 2),
+];
+
+const TINIES: [(&str, Player); 2] = [("tiny", Player::Left), ("miny", Player::Right)];
+
+/// The forms between two runs of bars, and the run that follows them.
+struct Stretch {
+    forms: Vec<Form>,
+    bars: usize,
+    bars_at: Span,
+}
+
+fn literal(literal: Literal<Form>, span: Span) -> Form {
+    Form { kind: FormKind::Literal(Box::new(literal)), span }
+}
+
+fn tiny_at(text: &str) -> Option<Player> {
+    let (name, after) = text.split_at_checked(4)?;
+    let found = TINIES.iter().find(|(known, _)| name.eq_ignore_ascii_case(known));
+    found.filter(|_| after.trim_start().starts_with('(')).map(|&(_, favours)| favours)
+}
+
+impl Cursor<'_> {
+    /// A value, if one comes next.
+    pub(super) fn value(&mut self) -> Result<Option<Form>> {
+        let start = self.position();
+        if self.eat("+-") {
+            return self.nested(|cursor| cursor.switch(start)).map(Some);
+        }
+        if self.eat("{") {
+            let stretches = self.stretches(start)?;
+            return self.braces(stretches, start).map(Some);
+        }
+        let negative = self.sees_negative_numeral() && self.eat("-");
+        let numbered = self.sees_digit() || self.sees_computed_number();
+        let number = numbered.then(|| self.fraction(negative)).transpose()?;
+        self.value_word(number, start)
+    }
+
+    /// Whether a name or round brackets come next, and then `/` or `**`, as in `(n+1)/2`.
+    fn sees_computed_number(&self) -> bool {
+        /// How far the closing bracket is looked for, so that nesting does not multiply the work.
+        const REACH: usize = 200;
+        let mut ahead = self.clone();
+        if ahead.sees("(") {
+            let mut open = 0;
+            let closes = |byte: u8| {
+                open += i32::from(byte == b'(') - i32::from(byte == b')');
+                open == 0
+            };
+            let Some(close) = self.rest().bytes().take(REACH).position(closes) else {
+                return false;
+            };
+            ahead.advance(close + 1);
+        } else if self.sees_arrow() || ahead.name().is_none() {
+            return false;
+        }
+        ahead.sees("/") || ahead.sees("**")
+    }
+
+    fn fraction(&mut self, negative: bool) -> Result<Fraction<Expr>> {
+        let numerator = self.exact_power()?;
+        let denominator = self.eat("/").then(|| self.exact_power()).transpose()?;
+        Ok(Fraction { negative, numerator, denominator })
+    }
+
+    fn exact_power(&mut self) -> Result<Power<Expr>> {
+        let base = match self.sees_digit() {
+            true => Base::Digits(self.long_numeral()?),
+            false => Base::Computed(self.atom()?),
+        };
+        if !self.eat("**") {
+            return Ok(Power { base, exponent: None });
+        }
+        let (start, negative) = (self.position(), self.eat("-"));
+        let size = self.atom_power()?;
+        let exponent =
+            if negative { self.node(start, ExprKind::Negative(size.into())) } else { size };
+        Ok(Power { base, exponent: Some(exponent) })
+    }
+
+    /// `v` is down unless it starts a longer name, or a game's brackets follow.
+    fn sees_arrow(&self) -> bool {
+        let (word, rest) = (self.word(), self.rest());
+        if !word.starts_with('v') {
+            return rest.starts_with(ARROWS.map(|(arrow, ..)| arrow));
+        }
+        let tail = word.trim_start_matches('v').trim_start_matches(|c: char| c.is_ascii_digit());
+        let after = &rest[word.len() - tail.len()..];
+        tiny_at(after).is_some() || tail.is_empty() && !after.trim_start().starts_with('(')
+    }
+
+    /// The pieces that touch `number`, added up.
+    fn value_word(&mut self, number: Option<Fraction<Expr>>, start: usize) -> Result<Option<Form>> {
+        let (mut word, mut others) = (Word { number, ups: None, star: None }, Vec::new());
+        while self.position() == start || self.touching() {
+            let from = self.position();
+            let mut again = Word { number: None, ups: None, star: None };
+            if self.eat("*") {
+                let size = self.star_size(from)?;
+                if word.star.is_none() { &mut word } else { &mut again }.star = Some(size);
+            } else if let Some(favours) = tiny_at(self.rest()) {
+                self.advance(4);
+                let open = self.position();
+                let size = self.expect("(").and_then(|()| self.form())?;
+                self.close(")", open)?;
+                others.push(literal(Literal::Tiny(favours, size), self.since(from)));
+            } else if !self.sees_arrow() {
+                break;
+            } else {
+                let (favours, count) = self.arrows();
+                if let Some((cumulative, order)) = self.uptimal_order(count)? {
+                    let uptimal = Literal::Uptimal { favours, cumulative, order };
+                    others.push(literal(uptimal, self.since(from)));
+                    continue;
+                }
+                let typed = if count == 1 { self.count()? } else { None };
+                let count = typed.unwrap_or_else(|| self.node(from, ExprKind::Number(count)));
+                if word.ups.is_none() { &mut word } else { &mut again }.ups =
+                    Some((favours, count));
+            }
+            others.extend(again.into_form(self.since(from)));
+        }
+        let span = self.since(start);
+        others.splice(0..0, word.into_form(span.clone()));
+        Ok(if others.len() > 1 {
+            Some(Form { kind: FormKind::Sum(others), span })
+        } else {
+            others.pop()
+        })
+    }
+
+    /// Takes a run of one kind of arrow.
+    fn arrows(&mut self) -> (Player, i128) {
+        let rest = self.rest();
+        let found = ARROWS.into_iter().find(|(arrow, ..)| rest.starts_with(*arrow));
+        let (arrow, favours, each) = found.unwrap_or(ARROWS[0]);
+        let length = rest.len() - rest.trim_start_matches(arrow).len();
+        self.advance(length);
+        (favours, each * (length / arrow.len_utf8()) as i128)
+    }
+
+    fn uptimal_order(&mut self, arrows: i128) -> Result<Option<(bool, Expr)>> {
+        let (open, cumulative) = (self.position(), self.sees("["));
+        if arrows != 1 || !self.touching() || !(self.eat("[") || self.eat("<")) {
+            return Ok(None);
+        }
+        let order = if cumulative { self.expression()? } else { self.atom_power()? };
+        self.close(if cumulative { "]" } else { ">" }, open)?;
+        Ok(Some((cumulative, order)))
+    }
+
+    fn count(&mut self) -> Result<Option<Expr>> {
+        let counted = self.touching() && (self.sees("(") || self.sees_digit());
+        counted.then(|| self.atom_power()).transpose()
+    }
+
+    fn star_size(&mut self, star: usize) -> Result<Expr> {
+        let named = self.touching() && self.clone().name().is_some();
+        if named && !self.sees_arrow() && tiny_at(self.rest()).is_none() {
+            let hint = "a computed nimber is written `*(n)`, and games cannot be multiplied";
+            return Err(self.expected("a number after `*`").with_hint(hint));
+        }
+        Ok(self.count()?.unwrap_or_else(|| self.node(star, ExprKind::Number(1))))
+    }
+
+    fn switch(&mut self, start: usize) -> Result<Form> {
+        let open = self.position();
+        let options = if self.eat("{") {
+            let mut stretches = self.stretches(open)?;
+            match &mut stretches[..] {
+                [only] => std::mem::take(&mut only.forms),
+                _ => vec![self.braces(stretches, open)?],
+            }
+        } else if !self.sees_computed_number() && self.eat("(") {
+            let options = self.forms()?;
+            self.close(")", open).map(|()| options)?
+        } else {
+            vec![self.term()?]
+        };
+        Ok(literal(Literal::Switch(options), self.since(start)))
+    }
+
+    fn forms(&mut self) -> Result<Vec<Form>> {
+        let mut forms = Vec::new();
+        let mut more = !(self.sees("|") || self.sees("}") || self.at_end());
+        while more {
+            forms.push(self.form()?);
+            more = self.eat(",");
+        }
+        Ok(forms)
+    }
+
+    /// What stands between braces, of which the first is at `open`.
+    fn stretches(&mut self, open: usize) -> Result<Vec<Stretch>> {
+        let mut stretches = Vec::new();
+        loop {
+            let (forms, from) = (self.forms()?, self.position());
+            let bars = self.rest().bytes().take_while(|&byte| byte == b'|').count();
+            stretches.push(Stretch { forms, bars, bars_at: from..from + bars });
+            if bars == 0 {
+                return self.close("}", open).map(|()| stretches);
+            }
+            self.advance(bars);
+        }
+    }
+
+    fn braces(&mut self, mut stretches: Vec<Stretch>, open: usize) -> Result<Form> {
+        let span = self.since(open);
+        if stretches.len() == 1 {
+            let error = Error::input("these braces have no bar between Left's options and Right's");
+            return Err(error.at(span).with_hint("write `{0|1}`, or `nim(3,4)` for Nim heaps"));
+        }
+        let form = self.side(&mut stretches, &span)?.swap_remove(0);
+        if form.height() > MAX_DEPTH {
+            return Err(Cursor::too_deep().at(span));
+        }
+        Ok(form)
+    }
+
+    /// The options that some stretches stand for: those of the only one, or else one game.
+    fn side(&mut self, stretches: &mut [Stretch], span: &Span) -> Result<Vec<Form>> {
+        let inner = &stretches[..stretches.len() - 1];
+        let Some(most) = inner.iter().map(|stretch| stretch.bars).max() else {
+            return Ok(std::mem::take(&mut stretches[0].forms));
+        };
+        let mut loosest = (0..inner.len()).filter(|&index| inner[index].bars == most);
+        let split = loosest.next().unwrap_or(0) + 1;
+        if let Some(second) = loosest.next() {
+            let error =
+                Error::input("it is not clear which bar divides Left's options from Right's");
+            let hint = "give that one more bars, as in `{3||2|1}`, or add braces";
+            return Err(error.at(inner[second].bars_at.clone()).with_hint(hint));
+        }
+        let (left, right) = stretches.split_at_mut(split);
+        let mut side = |part: &mut [Stretch]| match part.len() {
+            1 => self.side(part, span),
+            _ => self.nested(|cursor| cursor.side(part, span)),
+        };
+        Ok(vec![literal(Literal::Braces([side(left)?, side(right)?]), span.clone())])
+    }
+}
+
+impl Word<Expr> {
+    fn into_form(self, span: Span) -> Option<Form> {
+        match self {
+            Word { number: None, ups: None, star } => {
+                star.map(|size| Form { kind: FormKind::Star(size), span })
+            }
+            word => Some(literal(Literal::Word(word), span)),
+        }
+    }
+}

@@ -1,0 +1,238 @@
+//! How a canonical form is written: by name where it has one, and otherwise with braces and bars.
+
+use std::fmt;
+
+use hashbrown::HashMap;
+
+use super::Dyadic;
+use super::canonical::Node;
+use super::simple::{Simple, UpStar};
+
+/// A longer run of bars is hard to count, so braces take over.
+const MOST_BARS: usize = 4;
+
+/// The spelling and its length, for each node of a form.
+pub(super) struct Spellings(Vec<(Spelling, u64)>);
+
+enum Spelling {
+    Word(String),
+    /// `+-G` or `+-{G,H}`.
+    Switch,
+    /// The sides, with this many bars between them.
+    Bars(usize),
+}
+
+/// A number, plus `^[order]` or `^<order>` or their negatives, plus perhaps a star.
+#[derive(Clone)]
+struct Uptimal {
+    number: Dyadic,
+    /// 1 for up and -1 for down.
+    sign: i64,
+    order: u64,
+    /// `^[n]`, the sum of the first n powers of up, rather than the power `^<n>`.
+    cumulative: bool,
+    star: bool,
+}
+
+enum Piece {
+    Text(&'static str),
+    Node(usize),
+    /// A node's sides without their braces.
+    Inside(usize),
+}
+
+impl Spellings {
+    pub(super) fn new(nodes: &[Node]) -> Spellings {
+        let (negatives, uptimals) = (negatives(nodes), uptimals(nodes));
+        let mut all = Spellings(Vec::with_capacity(nodes.len()));
+        for (index, node) in nodes.iter().enumerate() {
+            let spelling = match (node, &uptimals[index]) {
+                (Node::Simple(simple), _) => Spelling::Word(simple.to_string()),
+                (_, Some(uptimal)) => Spelling::Word(uptimal.to_string()),
+                _ if negatives[index] == Some(index) => Spelling::Switch,
+                (Node::Options(sides), _) => tiny(nodes, sides).map_or_else(
+                    || Spelling::Bars(1 + sides.iter().map(|s| all.bars(s)).max().unwrap_or(0)),
+                    Spelling::Word,
+                ),
+            };
+            let own = if let Spelling::Word(word) = &spelling { word.len() as u64 } else { 0 };
+            all.0.push((spelling, own));
+            let lengths = all.pieces(nodes, index, true).into_iter().map(|piece| match piece {
+                Piece::Text(text) => text.len() as u64,
+                Piece::Node(option) => all.length(option),
+                Piece::Inside(option) => all.length(option) - 2,
+            });
+            all.0[index].1 = lengths.fold(own, u64::saturating_add);
+        }
+        all
+    }
+
+    pub(super) fn length(&self, index: usize) -> u64 {
+        self.0[index].1
+    }
+
+    /// The bars of a side's only option, if it is written without braces; otherwise 0.
+    fn bars(&self, side: &[usize]) -> usize {
+        match side {
+            &[only] => match self.0[only].0 {
+                Spelling::Bars(bars @ ..MOST_BARS) => bars,
+                _ => 0,
+            },
+            _ => 0,
+        }
+    }
+
+    fn pieces(&self, nodes: &[Node], index: usize, braced: bool) -> Vec<Piece> {
+        let Node::Options([left, right]) = &nodes[index] else { return Vec::new() };
+        let list = |side: &[usize]| -> Vec<Piece> {
+            let listed = side.iter().flat_map(|&option| [Piece::Text(","), Piece::Node(option)]);
+            listed.skip(1).collect()
+        };
+        let side = |side: &[usize]| match self.bars(side) {
+            0 => list(side),
+            _ => vec![Piece::Inside(side[0])],
+        };
+        let text = |text| vec![Piece::Text(text)];
+        let runs = match self.0[index].0 {
+            Spelling::Word(_) => vec![],
+            Spelling::Switch if left.len() == 1 => vec![text("+-"), list(left)],
+            Spelling::Switch => vec![text("+-{"), list(left), text("}")],
+            Spelling::Bars(bars) => {
+                let (open, close) = if braced { ("{", "}") } else { ("", "") };
+                vec![text(open), side(left), text(&"||||"[..bars]), side(right), text(close)]
+            }
+        };
+        runs.into_iter().flatten().collect()
+    }
+
+    pub(super) fn write(
+        &self,
+        nodes: &[Node],
+        index: usize,
+        f: &mut fmt::Formatter<'_>,
+    ) -> fmt::Result {
+        let mut pending = vec![Piece::Node(index)];
+        while let Some(piece) = pending.pop() {
+            match piece {
+                Piece::Text(text) => f.write_str(text)?,
+                Piece::Node(index) | Piece::Inside(index) => {
+                    if let Spelling::Word(word) = &self.0[index].0 {
+                        f.write_str(word)?;
+                    }
+                    let braced = matches!(piece, Piece::Node(_));
+                    pending.extend(self.pieces(nodes, index, braced).into_iter().rev());
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+/// For each node, the index of its negative if that is a subposition too.
+fn negatives(nodes: &[Node]) -> Vec<Option<usize>> {
+    let indexes: HashMap<&Node, usize> = nodes.iter().zip(0..).collect();
+    let mut negatives: Vec<Option<usize>> = Vec::with_capacity(nodes.len());
+    for node in nodes {
+        let negated = |side: &[usize]| {
+            let mut side: Vec<usize> = side.iter().map(|&i| negatives[i]).collect::<Option<_>>()?;
+            side.sort_unstable();
+            Some(side)
+        };
+        let negative = match node {
+            Node::Simple(simple) => Some(Node::Simple(simple.negated())),
+            Node::Options([left, right]) => {
+                negated(right).zip(negated(left)).map(|sides| Node::Options(sides.into()))
+            }
+        };
+        negatives.push(negative.and_then(|negative| indexes.get(&negative).copied()));
+    }
+    negatives
+}
+
+fn simple_at(nodes: &[Node], index: usize) -> Option<&Simple> {
+    if let Node::Simple(simple) = &nodes[index] { Some(simple) } else { None }
+}
+
+/// The sides as Left sees them, and then as Right does, with the sign of each view.
+fn views([left, right]: &[Vec<usize>; 2]) -> [(i64, &[usize], &[usize]); 2] {
+    [(1, left, right), (-1, right, left)]
+}
+
+/// A number as the start of a word, where 0 is left out.
+fn prefix(number: &Dyadic) -> String {
+    if number.is_zero() { String::new() } else { number.to_string() }
+}
+
+/// `x + Tiny(y)` is `{x || x | x - y}`, and `Miny` is its mirror image.
+fn tiny(nodes: &[Node], sides: &[Vec<usize>; 2]) -> Option<String> {
+    views(sides).into_iter().zip(0..).find_map(|((sign, own, other), view)| {
+        let (&[own], &[other]) = (own, other) else { return None };
+        let Node::Options(inner) = &nodes[other] else { return None };
+        let (_, &[same], &[threat]) = views(inner)[view] else { return None };
+        let (base, threat) = (simple_at(nodes, own)?, simple_at(nodes, threat)?);
+        let gap = Simple { number: &threat.number - &base.number, rest: threat.rest };
+        let (name, size) = if sign > 0 { ("Tiny", gap.negated()) } else { ("Miny", gap) };
+        (same == own && base.rest == UpStar::ZERO && size.number > Dyadic::ZERO)
+            .then(|| format!("{}{name}({size})", prefix(&base.number)))
+    })
+}
+
+/// Recognises, up to a number and a change of sides:
+///
+/// ```text
+/// ^[n] = {^[n-1] | *}     ^[n]* = {0, ^[n-1]* | 0}     ^<n> = {0 | v[n-1]*}     ^<n>* = {0,* | v[n-1]}
+/// ```
+fn uptimals(nodes: &[Node]) -> Vec<Option<Uptimal>> {
+    let mut found: Vec<Option<Uptimal>> = Vec::with_capacity(nodes.len());
+    for node in nodes {
+        let from_view = |(sign, own, other): (i64, &[usize], &[usize])| {
+            let (&[other], &last) = (other, own.last()?) else { return None };
+            let known = |index: usize, sign: i64| {
+                found[index].clone().filter(|known| known.cumulative && known.sign == sign)
+            };
+            let are_stars = |options: &[usize], base: &Uptimal, stars: &[u64]| {
+                let star =
+                    |&nimber| Simple { number: base.number.clone(), rest: UpStar::star(nimber) };
+                let options = options.iter().map(|&option| simple_at(nodes, option).cloned());
+                options.eq(stars.iter().map(star).map(Some))
+            };
+            if let Some(base) = known(last, sign) {
+                let (before, opposite): (&[u64], _) = if base.star { (&[0], 0) } else { (&[], 1) };
+                return (are_stars(&own[..own.len() - 1], &base, before)
+                    && are_stars(&[other], &base, &[opposite]))
+                .then(|| Uptimal { order: base.order + 1, ..base });
+            }
+            let base = known(other, -sign)?;
+            let (order, star) = (base.order + 1, !base.star);
+            are_stars(own, &base, if star { &[0, 1] } else { &[0] }).then_some(Uptimal {
+                sign,
+                order,
+                cumulative: false,
+                star,
+                ..base
+            })
+        };
+        let uptimal = match node {
+            Node::Simple(Simple { number, rest }) => (rest.ups.abs() == 1 && rest.nimber <= 1)
+                .then(|| Uptimal {
+                    number: number.clone(),
+                    sign: rest.ups,
+                    order: 1,
+                    cumulative: true,
+                    star: rest.nimber == 1,
+                }),
+            Node::Options(sides) => views(sides).into_iter().find_map(from_view),
+        };
+        found.push(uptimal);
+    }
+    found
+}
+
+impl fmt::Display for Uptimal {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (arrow, star) =
+            (if self.sign > 0 { "^" } else { "v" }, if self.star { "*" } else { "" });
+        let (open, close) = if self.cumulative { ("[", "]") } else { ("<", ">") };
+        write!(f, "{}{arrow}{open}{}{close}{star}", prefix(&self.number), self.order)
+    }
+}
