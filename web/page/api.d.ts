@@ -16,6 +16,9 @@
 /** A number up to 2^53 - 1, and a string of digits beyond. `BigInt()` and `String()` take either. */
 export type Integer = number | string;
 
+/** An exact whole number or fraction, such as `-3/4`. */
+export type Dyadic = string;
+
 export type Play = "normal" | "misere";
 export type Player = "left" | "right";
 /** Who wins: the next player, the previous one, Left, Right, or nobody (a draw). */
@@ -70,8 +73,10 @@ export interface Asks {
   /** How `position` compares with `other`, under normal play. */
   compare: {
     request: { position: string; other: string };
-    answer: { relation: "less" | "greater" | "equal" | "confused" };
+    answer: { positions: [string, string]; relation: "less" | "greater" | "equal" | "confused" };
   };
+  /** What a position is worth when every move is taxed, under normal play. */
+  thermograph: { request: { position: string }; answer: Thermograph };
   /** A row for each position of a family, up to 20,000. */
   table: { request: TableRequest; answer: Table };
   /** The same table as a file, of up to 200,000 rows. */
@@ -149,7 +154,7 @@ export interface GameInfo {
   rules: string;
   /** A position to try. */
   example: string;
-  /** Whether the players have different moves in the example. */
+  /** Whether the players can have different moves. */
   partizan: boolean;
   /** Whether the request's `rules` define it. */
   own: boolean;
@@ -198,7 +203,7 @@ export interface Scene {
   rows: number;
   /** From the back to the front. */
   shapes: Shape[];
-  /** Where moves are made, by either player. Several may share a shape. */
+  /** Where moves are made, by either player. Places with one `move` and `player` are one move. */
   moves: PlacedMove[];
   /** The picture in words, if the shapes do not sit on the grid. */
   words: string | null;
@@ -250,14 +255,14 @@ export interface ListedMove {
   move: string;
   /** The whole position after the move; `null` beyond 10,000 characters. */
   to: string | null;
-  /** `null` if either player may make it. */
+  /** Who makes it; `null` in an impartial game, and in a `view` if either may. */
   player: Player | null;
 }
 
 export interface ViewMove extends ListedMove {
   /** The index of the part that it is made in. */
   panel: number;
-  /** Its index among the `moves` of that panel's scene, if it has a place there. */
+  /** Its first place among the `moves` of that panel's scene, if it has one. */
   placed: number | null;
 }
 
@@ -317,11 +322,25 @@ export interface Valuation {
   play: Play;
   value: string | null;
   nimber: Integer | null;
-  temperature: string | null;
-  mean: string | null;
+  temperature: Dyadic | null;
+  mean: Dyadic | null;
+  /** The number at which play stops when Left starts. */
+  left_stop: Dyadic | null;
+  right_stop: Dyadic | null;
   /** Under misère play, as `3^1431`. */
   genus: string | null;
   misere_nimber: Integer | null;
+}
+
+export interface Thermograph {
+  /** Cut short if it is long. */
+  position: string;
+  value: string;
+  temperature: Dyadic;
+  mean: Dyadic;
+  /** The corners of the score when Left starts, from tax 0 up. Above the last it is the mean. */
+  left_wall: [tax: Dyadic, score: Dyadic][];
+  right_wall: [tax: Dyadic, score: Dyadic][];
 }
 
 export interface TableRequest {
@@ -403,6 +422,6 @@ export interface Grade {
   outcome_correct: boolean | null;
   /** What each of the given moves is worth. An illegal one is refused as an error. */
   marks: Mark[] | null;
-  /** The winning moves that were left out. Moves that leave the same position count as one. */
+  /** The winning moves that were left out. Moves of one part that leave the same are one. */
   missed: ListedMove[] | null;
 }

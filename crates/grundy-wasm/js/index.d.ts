@@ -17,7 +17,8 @@ export interface Watch {
 }
 
 /** The fields of a request that its method does not take as arguments. */
-export type More<A extends Ask> = Context & Omit<Asks[A]["request"], "position" | "family" | "move">;
+export type More<A extends Ask> = Context &
+  Omit<Asks[A]["request"], "position" | "family" | "move">;
 
 /** Each method blocks until it has the answer, and throws a {@link GrundyError} if there is none. */
 export interface Grundy {

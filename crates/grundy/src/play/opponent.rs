@@ -66,7 +66,12 @@ pub(super) fn choose(
     if choices.is_empty() {
         return Err(Error::limit("this position is won, but no winning move was found"));
     }
-    Ok(choices.swap_remove(rng.usize(..choices.len())))
+    Ok(choices.swap_remove(index_below(choices.len(), rng)))
+}
+
+/// Unlike `Rng::usize`, the same for a seed on every platform.
+fn index_below(count: usize, rng: &mut Rng) -> usize {
+    rng.u64(..count as u64) as usize
 }
 
 /// How many moves each component has, up to a share of [`MOVES_COUNTED`].
@@ -118,7 +123,7 @@ fn random_move(
     cx: &mut Context,
 ) -> Result<Vec<Choice>> {
     let counts = count_moves(position, mover, cx)?;
-    let number = rng.usize(..counts.iter().sum::<usize>().max(1));
+    let number = index_below(counts.iter().sum::<usize>().max(1), rng);
     moves_numbered(position, mover, &counts, [number].into(), cx)
 }
 

@@ -92,7 +92,8 @@ fn every_listed_move_is_accepted_by_its_words_and_by_its_position() {
                     .into_iter()
                     .filter(|text| *text != "0")
                 {
-                    let mut game = Match::new(position.clone(), Play::Normal).with_first(listed.player.unwrap_or(PLAYERS[0]));
+                    let mut game = Match::new(position.clone(), Play::Normal)
+                        .with_first(listed.player.unwrap_or(PLAYERS[0]));
                     let turn = game
                         .play(&mut solver, text)
                         .unwrap_or_else(|error| panic!("{position}, {text}: {error}"));

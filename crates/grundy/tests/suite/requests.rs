@@ -94,16 +94,46 @@ fn every_game_is_played_marked_and_graded_as_it_is_solved() {
     for (game, seed) in Solver::new().games().iter().zip(0..) {
         for (play, extra) in [("normal", ""), ("normal", " + nim(2)"), ("misere", "")] {
             let mut position = json!(game.random_position(seed + extra.len() as u64) + extra);
-            let parsed = api.answer(json!({"ask": "parse", "position": position}));
-            if play == "misere" && parsed["partizan"] == true {
-                continue;
-            }
             for turn in ["left", "right", "left", "right"] {
                 let here = json!({"position": position, "play": play, "turn": turn});
                 let Some(after) = check_turn(&mut api, &here) else { break };
                 position = after;
             }
         }
+    }
+}
+
+#[test]
+fn a_partizan_game_needs_to_know_whose_turn_it_is() {
+    let mut api = Api::new();
+    for position in ["{2|-1/2} + nim(2)", "^ + * - 1/4", "+-1 + {3||2|1} - 2", "1", "-(1/2 + *2)"] {
+        for (play, turn) in
+            ["normal", "misere"].into_iter().flat_map(|p| [(p, "left"), (p, "right")])
+        {
+            check_turn(&mut api, &json!({"position": position, "play": play, "turn": turn}));
+        }
+    }
+    let both = api.answer(json!({"ask": "view", "position": "+-1 + *"}));
+    assert_eq!(column(&both["moves"], "player"), json!(["left", "right", null]));
+    assert_eq!(
+        api.answer(json!({"ask": "view", "position": "1", "turn": "right"}))["over"],
+        "loss"
+    );
+    for ask in ["reply", "marks"] {
+        assert_eq!(api.error(json!({"ask": ask, "position": "+-1"}))["kind"], "input");
+    }
+}
+
+#[test]
+fn values_are_compared_and_cooled_under_normal_play_alone() {
+    let mut api = Api::new();
+    let compare = json!({"ask": "compare", "position": "^ + ^", "other": "*"});
+    assert_eq!(api.answer(compare.clone())["relation"], "greater");
+    assert_eq!(api.error(with(&compare, json!({"other": "nom(1)"})))["place"]["source"], "other");
+    let thermograph = json!({"ask": "thermograph", "position": "{2|-1}"});
+    assert_eq!(api.answer(thermograph.clone())["left_wall"], json!([["0", "2"], ["3/2", "1/2"]]));
+    for request in [compare, thermograph] {
+        assert_eq!(api.error(with(&request, json!({"play": "misere"})))["kind"], "unsupported");
     }
 }
 

@@ -9,6 +9,7 @@ use crate::query::draw::Picture;
 use crate::query::solve::{Solution, SolveOptions};
 use crate::query::solver::Solver;
 use crate::render::solution::headline;
+use crate::value::Play;
 
 const MOST_MOVES: usize = 100_000;
 
@@ -19,10 +20,7 @@ pub(super) fn parse(solver: &mut Solver, request: &Request) -> Result<Json> {
         partizan: bool,
     }
     let position = request.position("position", solver)?;
-    encode(&Parsed {
-        position: spelt_out(&position)?,
-        partizan: super::board::is_partizan(&position)?,
-    })
+    encode(&Parsed { position: spelt_out(&position)?, partizan: position.is_partizan() })
 }
 
 pub(super) fn solve(solver: &mut Solver, request: &Request) -> Result<Json> {
@@ -47,6 +45,26 @@ pub(super) fn solve(solver: &mut Solver, request: &Request) -> Result<Json> {
 pub(super) fn value(solver: &mut Solver, request: &Request) -> Result<Json> {
     let position = request.position("position", solver)?;
     encode(&solver.value(&position, request.play()?)?)
+}
+
+pub(super) fn compare(solver: &mut Solver, request: &Request) -> Result<Json> {
+    require_normal_play(request, "games are compared")?;
+    let position = request.position("position", solver)?;
+    let other = request.position("other", solver)?;
+    encode(&solver.compare(&position, &other)?)
+}
+
+pub(super) fn thermograph(solver: &mut Solver, request: &Request) -> Result<Json> {
+    require_normal_play(request, "a thermograph is defined")?;
+    let position = request.position("position", solver)?;
+    encode(&solver.thermograph(&position)?)
+}
+
+fn require_normal_play(request: &Request, what: &str) -> Result<()> {
+    match request.play()? {
+        Play::Normal => Ok(()),
+        Play::Misere => Err(Error::unsupported(format!("{what} under normal play only"))),
+    }
 }
 
 pub(super) fn draw(solver: &mut Solver, request: &Request) -> Result<Json> {

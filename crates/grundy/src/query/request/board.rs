@@ -7,17 +7,17 @@ use serde::Serialize;
 
 use super::fields::{Request, spelt_out};
 use super::json::{Json, encode, field};
-use crate::engine::verdict::{Route, judge, winning_moves};
+use crate::engine::verdict::{Route, judge};
 use crate::error::{Error, ErrorKind, Result};
 use crate::play::{Match, Turn};
 use crate::position::{Component, Position};
-use crate::query::moves::{Choice, ListedMove, MoveNamer};
+use crate::query::moves::{Choice, ListedMove, MoveNamer, first_winning_by};
 use crate::query::solver::Solver;
 use crate::ruleset::context::Context;
 use crate::ruleset::moves::{Halt, Player, finished};
 use crate::ruleset::scene::Scene;
 use crate::ruleset::table::footprint;
-use crate::value::{Outcome, Play};
+use crate::value::Play;
 
 const MOST_MOVES: usize = 2000;
 const MOST_PANELS: usize = 50;
@@ -53,37 +53,25 @@ pub(super) struct Board {
     turn: Option<Player>,
 }
 
-pub(super) fn is_partizan(position: &Position) -> Result<bool> {
-    let mut partizan = false;
-    for component in position.components() {
-        finished(component.moves(&mut |option| {
-            partizan |= option.player().is_some();
-            Err(Halt::ENOUGH)
-        }))?;
-    }
-    Ok(partizan)
-}
-
 impl Board {
     pub(super) fn read(solver: &mut Solver, request: &Request) -> Result<Board> {
         let (play, turn) = (request.play()?, request.get("turn")?);
         let position = request.position("position", solver)?;
-        let partizan = is_partizan(&position)?;
+        let partizan = position.is_partizan();
         Ok(Board { position, play, partizan, turn: turn.filter(|_| partizan) })
     }
 
-    /// Who moves, for a question whose answer depends on it.
-    pub(super) fn mover(&self) -> Result<Option<Player>> {
+    /// Who moves, for a question whose answer depends on it. In an impartial game either will do.
+    pub(super) fn mover(&self) -> Result<Player> {
         if self.partizan && self.turn.is_none() {
             let error = Error::input("Left and Right have different moves here");
             return Err(error.with_hint("say who moves, with `turn`"));
         }
-        Ok(self.turn)
+        Ok(self.turn.unwrap_or(Player::Left))
     }
 
     fn start(&self) -> Result<Match> {
-        self.mover()?;
-        Ok(Match::new(self.position.clone(), self.play))
+        Ok(Match::new(self.position.clone(), self.play).with_first(self.mover()?))
     }
 
     /// Makes a move that a person typed.
@@ -100,7 +88,7 @@ impl Board {
             let mut labels = HashSet::new();
             complete &= finished(component.moves(&mut |option| {
                 cx.tick(1)?;
-                if option.player().zip(self.turn).is_some_and(|(owner, mover)| owner != mover) {
+                if self.turn.is_some_and(|mover| !mover.may_make(option.player())) {
                     return Ok(());
                 }
                 let choice = Choice::new(index, option);
@@ -123,41 +111,31 @@ impl Board {
     /// What the move that left `after` is worth.
     pub(super) fn worth(&self, after: &Position, cx: &mut Context) -> Result<Worth> {
         cx.tick(after.components().len() as u64)?;
-        Ok(match (judge(after, self.play, cx)?.outcome, self.mover()?) {
-            (Outcome::P, _) | (Outcome::L, Some(Player::Left)) => Worth::Win,
-            (Outcome::R, Some(Player::Right)) => Worth::Win,
-            (Outcome::D, _) => Worth::Draw,
-            _ => Worth::Loss,
+        let mover = self.mover()?;
+        Ok(match judge(after, self.play, cx)?.outcome.winner(mover.opponent()) {
+            Some(winner) if winner == mover => Worth::Win,
+            Some(_) => Worth::Loss,
+            None => Worth::Draw,
         })
     }
 
     fn worths(&self, choices: &[Choice], cx: &mut Context) -> Result<Vec<Worth>> {
         let order = DefaultHashBuilder::default();
-        let key = |index: usize, mut parts: Vec<Component>| {
+        let key = |choice: &Choice| {
+            let mut parts = choice.parts.clone();
             parts.sort_by_cached_key(|part| order.hash_one(part));
-            (index, parts)
+            (choice.index, parts)
         };
         // A theorem may name the winning moves where the options are too large to judge one by one.
         let verdict = judge(&self.position, self.play, cx)?;
-        let mut winning = HashSet::new();
-        let all_known = !self.partizan
-            && !matches!(verdict.route, Route::Loopy(_))
-            && winning_moves(
-                &self.position,
-                &verdict,
-                crate::value::Player::Left,
-                cx,
-                &mut |index, option| {
-                    winning.insert(key(index, option.parts()));
-                    if winning.len() <= MOST_MOVES { Ok(()) } else { Err(Halt::ENOUGH) }
-                },
-            )?;
-        let worth = |Choice { index, parts, .. }: &Choice| match winning
-            .contains(&key(*index, parts.clone()))
-        {
+        let (winning, all) =
+            first_winning_by(&self.position, &verdict, self.mover()?, MOST_MOVES, cx)?;
+        let winning: HashSet<_> = winning.iter().map(key).collect();
+        let others_lose = all && !matches!(verdict.route, Route::Loopy(_));
+        let worth = |choice: &Choice| match winning.contains(&key(choice)) {
             true => Ok(Worth::Win),
-            false if all_known => Ok(Worth::Loss),
-            false => self.worth(&self.position.replacing(*index, parts), cx),
+            false if others_lose => Ok(Worth::Loss),
+            false => self.worth(&self.position.replacing(choice.index, &choice.parts), cx),
         };
         choices.iter().map(worth).collect()
     }
@@ -225,7 +203,6 @@ pub(super) fn view(solver: &mut Solver, request: &Request) -> Result<Json> {
 
 pub(super) fn marks(solver: &mut Solver, request: &Request) -> Result<Json> {
     let board = Board::read(solver, request)?;
-    board.mover()?;
     let (choices, _) = solver.request(|cx| board.choices(cx))?;
     let worths = solver.request(|cx| board.worths(&choices, cx))?;
     let namer = MoveNamer::new(&board.position);

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::board::{Panel, is_partizan, panels};
+use super::board::{Panel, panels};
 use super::fields::Request;
 use super::json::{Json, field};
 use crate::error::Result;
@@ -18,7 +18,6 @@ pub(super) fn games(solver: &mut Solver, _: &Request) -> Result<Json> {
     struct Exhibit {
         #[serde(flatten)]
         info: GameInfo,
-        partizan: bool,
         own: bool,
         family: Option<String>,
         panels: Option<Vec<Panel>>,
@@ -28,7 +27,6 @@ pub(super) fn games(solver: &mut Solver, _: &Request) -> Result<Json> {
         solver.meter.check()?;
         let example = solver.parse(&info.example)?;
         exhibits.push(Exhibit {
-            partizan: is_partizan(&example)?,
             own: is_own(solver, &info),
             family: family(solver, &info),
             panels: panels(&example)?,

@@ -31,6 +31,8 @@ const ASKS: &[(&str, &[&str], Handler)] = &[
     ("marks", &["position", "turn"], board::marks),
     ("solve", &["position", "explain", "max_moves"], answers::solve),
     ("value", &["position"], answers::value),
+    ("compare", &["position", "other"], answers::compare),
+    ("thermograph", &["position"], answers::thermograph),
     ("table", &["family", "show", "only"], tables::table),
     ("export", &["family", "show", "only", "format"], tables::export),
     ("draw", &["position", "winning", "format"], answers::draw),

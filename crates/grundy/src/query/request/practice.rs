@@ -14,8 +14,7 @@ use super::json::{Json, encode, field};
 use crate::engine::verdict::judge;
 use crate::error::{Error, Result, shorten};
 use crate::position::Position;
-use crate::query::moves::{ListedMove, first_moves};
-use crate::query::solve::SolveOptions;
+use crate::query::moves::{ListedMove, MoveNamer, first_moves, first_winning_by};
 use crate::query::solver::Solver;
 use crate::ruleset::moves::Halt;
 use crate::syntax::tree::Name;
@@ -27,6 +26,8 @@ const CANDIDATES: u32 = 1000;
 
 /// How many candidates are solved to find which outcomes occur.
 const SURVEYED: usize = 100;
+
+const MOST_WINNING: usize = 1000;
 
 pub(super) fn practice(solver: &mut Solver, request: &Request) -> Result<Json> {
     let (play, wanted) = (request.play()?, request.outcome("outcome")?);
@@ -118,8 +119,11 @@ fn grade_moves(
     given: &[&str],
 ) -> Result<(Vec<Mark>, Vec<ListedMove>)> {
     let mover = board.mover()?;
-    let solution = solver.solve(&board.position, SolveOptions::new(board.play))?;
-    if !solution.winning_moves_complete {
+    let (winning, all) = solver.request(|cx| {
+        let verdict = judge(&board.position, board.play, cx)?;
+        first_winning_by(&board.position, &verdict, mover, MOST_WINNING, cx)
+    })?;
+    if !all {
         return Err(Error::limit("the winning moves here cannot all be listed"));
     }
     // A move is known by the first part that it changes, and by what it leaves in any order.
@@ -141,12 +145,11 @@ fn grade_moves(
         named.insert(key(&turn.position));
         marks.push(Mark { label: turn.label, result });
     }
-    let mut missed = Vec::new();
-    for listed in solution.winning_moves {
-        if listed.player.is_none_or(|player| Some(player) == mover) {
-            let after = board.after(solver, &listed.label)?.position;
-            lease.grow(size_of_val(after.components()) as u64)?;
-            missed.extend(named.insert(key(&after)).then_some(listed));
+    let (namer, mut missed) = (MoveNamer::new(&board.position), Vec::new());
+    for choice in &winning {
+        solver.meter.check()?;
+        if !named.contains(&key(&board.position.replacing(choice.index, &choice.parts))) {
+            missed.push(namer.list(choice));
         }
     }
     Ok((marks, missed))
