@@ -2,12 +2,17 @@
 
 pub(crate) mod arguments;
 mod chomp;
+mod clobber;
+mod colouring;
 mod cram;
+mod domineering;
 mod fibonacci;
 pub(crate) mod files;
+mod grid;
 pub(crate) mod heap_game;
 pub(crate) mod literal;
 mod moore;
+mod network;
 mod nim;
 mod node_kayles;
 mod octal;
@@ -16,6 +21,7 @@ pub(crate) mod registry;
 mod rook;
 mod staircase;
 mod subtraction;
+mod toads;
 mod token;
 mod tokens;
 mod wythoff;
@@ -44,6 +50,11 @@ const BUILT_IN: &[Entry] = &[
     cram::CRAM,
     node_kayles::NODE_KAYLES,
     token::TOKEN,
+    domineering::DOMINEERING,
+    toads::TOADS,
+    clobber::CLOBBER,
+    colouring::COL,
+    colouring::SNORT,
 ];
 
 /// Items with commas between them, as the notation lists them.

@@ -1,5 +1,6 @@
 //! Tests through the library's public API.
 
+mod boards;
 mod chomp;
 mod classroom;
 mod conformance;
@@ -10,6 +11,7 @@ mod large;
 mod misere;
 mod notation;
 mod partizan;
+mod partizan_known;
 mod partizan_reference;
 mod pictures;
 mod playing;

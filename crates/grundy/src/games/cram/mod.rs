@@ -1,6 +1,5 @@
 //! Cram: cover two free cells that are side by side. Either player may lay a domino either way.
 
-mod board;
 mod frame;
 mod lesson;
 #[cfg(test)]
@@ -10,11 +9,12 @@ use std::fmt;
 
 use fastrand::Rng;
 
-use super::arguments::{Argument, Given};
+use super::grid::dominoes::{self, Domino, label};
+use super::grid::{Board, EMPTY, Legend};
 use super::registry::{Call, Entry};
 use crate::engine::search::bitboard::{self, Question, Searched, Solved};
 use crate::engine::search::bits::Bits;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::explain::steps::Lesson;
 use crate::position::Position;
 use crate::ruleset::Ruleset;
@@ -24,7 +24,6 @@ use crate::ruleset::moves::{Move, Shortcut, Visit, Visitor};
 use crate::ruleset::scene::Scene;
 use crate::ruleset::words::MoveWords;
 use crate::value::{Outcome, Play};
-use board::{Board, Cell, MOST_CELLS};
 use frame::Frame;
 
 pub(super) const CRAM: Entry = Entry {
@@ -40,80 +39,23 @@ pub(super) const CRAM: Entry = Entry {
 };
 
 /// With more free cells than this in a region, a search of every move can take hours.
-const MOST_CELLS_TO_LIST: u32 = 48;
+const MOST_CELLS_TO_LIST: usize = 48;
+
+/// A board has to fit the widest frame.
+const LEGEND: Legend = dominoes::legend("Cram", u128::BITS);
 
 fn sample(rng: &mut Rng) -> String {
-    let whole = Board::empty(rng.u32(2..=3), rng.u32(3..=4));
-    format!("cram({})", Board { free: whole.free & (rng.u128(..) | rng.u128(..)), ..whole })
+    format!("cram({})", Board::random(rng.u32(2..=3), rng.u32(3..=4), rng))
 }
 
 fn build(call: &mut Call) -> Result<Position> {
-    call.no_parameters()?;
-    let board = match &call.arguments.items[..] {
-        [size @ Argument { given: Given::Size(height, width), .. }] => {
-            let side = |side: i128| size.within_range(side, "a side of the board");
-            sized(side(*height)?, side(*width)?, size)?
-        }
-        [drawing @ Argument { given: Given::Text(text), .. }] => drawn(text, drawing)?,
-        _ => return Err(call.misuse(&call.arguments, "a size, or one board drawn in quotes")),
-    };
+    let board = LEGEND.read(call)?;
     Ok(call.game(Cram).at(board))
-}
-
-fn sized(height: u64, width: u64, argument: &Argument) -> Result<Board> {
-    match height.saturating_mul(width) {
-        0 => Err(argument.refuse("a board has at least one row and one column")),
-        cells if cells > MOST_CELLS.into() => Err(argument.refuse(format!(
-            "a Cram board has at most {MOST_CELLS} cells, and this one is {height}x{width}"
-        ))),
-        _ => Ok(Board::empty(height as u32, width as u32)),
-    }
-}
-
-fn drawn(text: &str, argument: &Argument) -> Result<Board> {
-    // `|` ends a row, so the last row may have one too.
-    let rows: Vec<&str> = text.strip_suffix('|').unwrap_or(text).split('|').collect();
-    let mut start = 0;
-    let refuse = |part: std::ops::Range<usize>, message: String| {
-        // Only text that stands there as it was typed has places of its own.
-        let (span, typed) = (&argument.span, argument.span.len() == text.len() + 2);
-        let span = if typed {
-            span.start + 1 + part.start..span.start + 1 + part.end
-        } else {
-            span.clone()
-        };
-        Error::input(message).at(span)
-    };
-    for (index, row) in rows.iter().enumerate() {
-        if let Some((at, mark)) = row.char_indices().find(|(_, mark)| !matches!(mark, '.' | '#')) {
-            let message =
-                format!("row {}, column {} of the board holds {mark:?}", index + 1, at + 1);
-            return Err(refuse(start + at..start + at + mark.len_utf8(), message)
-                .with_hint("`.` is a free cell, `#` a blocked one, and `|` ends a row"));
-        }
-        if row.len() != rows[0].len() {
-            let (length, first) = (row.len(), rows[0].len());
-            let message = format!("row {} has length {length}, and row 1 has {first}", index + 1);
-            return Err(
-                refuse(start..start + length, message).with_hint("fill short rows with `#`")
-            );
-        }
-        start += row.len() + 1;
-    }
-    let whole = sized(rows.len() as u64, rows[0].len() as u64, argument)?;
-    let free =
-        rows.concat().bytes().rev().fold(0, |free, mark| free << 1 | u128::from(mark == b'.'));
-    Ok(Board { free, ..whole })
 }
 
 struct Cram;
 
-fn label([(row, column), other]: [Cell; 2]) -> String {
-    let way = if other.0 == row { "across" } else { "down" };
-    format!("row {}, column {}, {way}", row + 1, column + 1)
-}
-
-fn lay(board: &Board, domino: [Cell; 2], visit: &mut impl Visitor<Board>) -> Visit {
+fn lay(board: &Board, domino: Domino, visit: &mut impl Visitor<Board>) -> Visit {
     visit(Move::to(&board.covered(domino)).label(&|| label(domino)))
 }
 
@@ -127,9 +69,10 @@ struct Frames {
 impl Frames {
     fn answer(&mut self, board: &Board, question: Question, meter: &Meter) -> Result<u64> {
         // Lone cells would only make the frame larger.
-        let free = board.regions().fold(0, |free, region| free | region.free);
-        let board = Board { free, ..*board }.trimmed();
-        if board.height * board.width <= u64::BITS {
+        let cells: Vec<_> = board.dominoes().flatten().collect();
+        let board = board.around(&cells).unwrap_or_else(|| Board::new(1, 1, |_| EMPTY));
+        let board = if board.height() > board.width() { board.transposed() } else { board };
+        if board.height() * board.width() <= u64::BITS {
             answer_in(&mut self.narrow, &board, question, meter)
         } else {
             answer_in(&mut self.wide, &board, question, meter)
@@ -144,14 +87,14 @@ fn answer_in<B: Bits>(
     meter: &Meter,
 ) -> Result<u64> {
     let fitting =
-        frames.iter().enumerate().filter(|(_, f)| f.rules.holds(board.height, board.width));
+        frames.iter().enumerate().filter(|(_, f)| f.rules.holds(board.height(), board.width()));
     let index = fitting.max_by_key(|(_, frame)| frame.search.nodes).map(|(index, _)| index);
     let index = index.unwrap_or_else(|| {
-        frames.push(Solved::new(Frame::new(board.height)));
+        frames.push(Solved::new(Frame::new(board.height())));
         frames.len() - 1
     });
     let (frame, mut parts) = (&mut frames[index], Vec::new());
-    let heap = frame.rules.split(frame.rules.place(board.free_cells()), |part| parts.push(part));
+    let heap = frame.rules.split(frame.rules.place(board.marked()), |part| parts.push(part));
     frame.answer(&parts, heap, question, meter)
 }
 
@@ -162,7 +105,9 @@ impl Searched for Cram {
     }
 
     fn is_vast(&self, board: &Board) -> bool {
-        board.regions().any(|region| region.free.count() > MOST_CELLS_TO_LIST)
+        let mut vast = false;
+        board.regions(|region| vast |= region.marked().count() > MOST_CELLS_TO_LIST);
+        vast
     }
 }
 
@@ -186,7 +131,7 @@ impl Ruleset for Cram {
     }
 
     fn scene(&self, board: &Board) -> Result<Option<Scene>> {
-        lesson::scene(board).map(Some)
+        board.scene(|_| None).map(Some)
     }
 
     fn read_move(
@@ -195,7 +140,7 @@ impl Ruleset for Cram {
         words: &MoveWords,
         visit: &mut impl Visitor<Board>,
     ) -> Shortcut {
-        let Some(domino) = lesson::typed_domino(board, words)? else { return Ok(false) };
+        let [domino] = board.typed_dominoes(words)?[..] else { return Ok(false) };
         lay(board, domino, visit).map(|()| true)
     }
 
@@ -204,7 +149,7 @@ impl Ruleset for Cram {
     }
 
     fn simplify(&self, board: &Board, part: &mut impl FnMut(&Board)) {
-        board.regions().for_each(|region| part(&region.least_image()));
+        board.regions(|region| part(&region.least_turn()));
     }
 
     fn normal_nimber(&self, board: &Board, cx: &mut Context) -> Result<Option<u64>> {

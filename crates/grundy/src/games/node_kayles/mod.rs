@@ -1,16 +1,13 @@
 //! Node Kayles: take a vertex of a graph, together with its neighbours.
 
-mod network;
-mod picture;
 mod subgraphs;
-mod symmetry;
 
 use std::fmt;
 use std::sync::Arc;
 
 use fastrand::Rng;
 
-use super::arguments::{Argument, Given};
+use super::network::{Network, first_part, layout, random_graph};
 use super::registry::{Call, Entry};
 use crate::engine::search::bitboard::{self, Question, Searched, Solved};
 use crate::engine::search::bits::Bits;
@@ -21,11 +18,9 @@ use crate::ruleset::Ruleset;
 use crate::ruleset::context::Context;
 use crate::ruleset::meter::Meter;
 use crate::ruleset::moves::{Move, Shortcut, Visit, Visitor};
-use crate::ruleset::scene::Scene;
-use crate::syntax::graph::Kind;
+use crate::ruleset::scene::{Figure, Scene};
 use crate::value::{Outcome, Play};
-use network::{Family, Network};
-use subgraphs::{Subgraphs, first_part};
+use subgraphs::Subgraphs;
 
 pub(super) const NODE_KAYLES: Entry = Entry {
     name: "nodekayles",
@@ -47,24 +42,17 @@ const GRAPHS_KEPT: usize = 4;
 const MOST_VERTICES_TO_LIST: u32 = 64;
 
 fn sample(rng: &mut Rng) -> String {
-    let order = rng.usize(4..=8);
-    let edge = |high| format!("{}-{high}", rng.usize(..high));
-    let edges: Vec<String> = (1..order).chain(order - 2..order).map(edge).collect();
-    format!("nodekayles(\"{}\")", edges.join(","))
+    format!("nodekayles({})", random_graph(rng.usize(4..=8), rng))
 }
 
 fn build(call: &mut Call) -> Result<Position> {
     call.no_parameters()?;
-    let (network, span) = match &call.arguments.items[..] {
-        [Argument { given: Given::Text(quoted), span }] => {
-            (call.graph(quoted, Kind::Undirected).and_then(|graph| Network::of_graph(&graph)), span)
-        }
-        [Argument { given: Given::Named(name, arguments), span }] => {
-            (Family::named(name, arguments).map(Network::of_family), span)
-        }
-        _ => return Err(call.misuse(&call.arguments, "one graph: in quotes, or of a named family")),
+    let network = match &call.arguments.items[..] {
+        [graph] => Network::read(call, graph),
+        _ => None,
     };
-    let network = Arc::new(network.map_err(|error| error.at(span.clone()))?);
+    let misuse = || call.misuse(&call.arguments, "one graph: in quotes, or of a named family");
+    let network = Arc::new(network.ok_or_else(misuse)??);
     Ok(call.game(NodeKayles).at(Remains { left: network.vertices(), network }))
 }
 
@@ -171,8 +159,14 @@ impl Ruleset for NodeKayles {
         "graph"
     }
 
-    fn scene(&self, remains: &Remains) -> Result<Option<Scene>> {
-        picture::scene(remains).map(Some)
+    fn scene(&self, Remains { left, network }: &Remains) -> Result<Option<Scene>> {
+        let (mut scene, shapes) = layout::scene(network, *left, |_| (Figure::Vertex, ""))?;
+        for vertex in left.members().map(|vertex| vertex as usize) {
+            let taken = (network.neighbours[vertex] & left).members().map(|other| other as usize);
+            let taken = taken.chain([vertex]).map(|taken| shapes[taken]);
+            scene.place(label(network, vertex), shapes[vertex], taken);
+        }
+        Ok(Some(scene))
     }
 
     fn lesson(&self, remains: &Remains, play: Play, cx: &mut Context) -> Result<Option<Lesson>> {

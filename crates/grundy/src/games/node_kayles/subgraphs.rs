@@ -1,9 +1,10 @@
 //! Node Kayles on sets of vertices, for the pruning search.
 
-use super::symmetry::{automorphisms, least_shift};
 use crate::engine::search::bits::{Bits, Shuffle};
 use crate::engine::search::{Options, Part, Rules};
 use crate::error::Result;
+use crate::games::network::first_part;
+use crate::games::network::symmetry::{automorphisms, least_shift};
 use crate::ruleset::meter::{Lease, Meter};
 
 /// Smaller graphs are solved sooner than their symmetries are found.
@@ -26,18 +27,6 @@ struct Symmetry<B> {
     images: Shuffle<B>,
     /// The vertices that it does not swap with another that is out of their reach.
     unpaired: B,
-}
-
-/// The connected part of `vertices` that holds the first of them.
-#[inline(always)]
-pub(super) fn first_part<B: Bits>(neighbours: &[B], vertices: B) -> B {
-    let (mut part, mut edge) = (vertices.lowest(), vertices.lowest());
-    while edge != B::NONE && part != vertices {
-        let reached = edge.members().fold(B::NONE, |set, vertex| set | neighbours[vertex as usize]);
-        edge = reached & vertices & !part;
-        part = part | edge;
-    }
-    part
 }
 
 impl<B: Bits> Subgraphs<B> {

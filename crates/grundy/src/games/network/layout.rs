@@ -1,9 +1,8 @@
-//! Draws what is left of a graph, with each vertex where it was in the whole graph.
+//! Draws part of a graph, with each vertex where it is in the whole graph.
 
 use std::f64::consts::TAU;
 
-use super::network::{Family, Network};
-use super::{Remains, label};
+use super::{Family, Network};
 use crate::engine::search::bits::Bits;
 use crate::error::Result;
 use crate::ruleset::scene::{Figure, Scene};
@@ -17,29 +16,32 @@ const CLOSEST: f64 = 1.1;
 /// A layout that is wider than this, in cells, gives way to a circle.
 const WIDEST: f64 = 80.0;
 
-pub(super) fn scene(Remains { left, network }: &Remains) -> Result<Scene> {
+/// The graph on some of the vertices, and the shape of each. `look` gives a vertex its figure, and
+/// the words that follow its name in a terminal.
+pub(crate) fn scene(
+    network: &Network,
+    among: u128,
+    look: impl Fn(usize) -> (Figure, &'static str),
+) -> Result<(Scene, Vec<usize>)> {
     let points = layout(network);
     let side = |axis: usize| points.iter().fold(0.0, |most, point| point[axis].max(most));
     let mut scene = Scene::new(side(0).ceil() as u64 + 1, side(1).ceil() as u64 + 1)?;
-    for (low, high) in network.edges(*left) {
+    for (low, high) in network.edges(among) {
         scene.add(Figure::Line(points[high]), points[low], "");
     }
     let (mut shapes, mut lines) = (vec![0; points.len()], Vec::new());
-    for vertex in left.members().map(|vertex| vertex as usize) {
-        shapes[vertex] = scene.add(Figure::Vertex, points[vertex], &network.names[vertex]);
-    }
-    for vertex in left.members().map(|vertex| vertex as usize) {
-        let neighbours = || (network.neighbours[vertex] & left).members().map(|n| n as usize);
-        let taken = neighbours().chain([vertex]).map(|taken| shapes[taken]);
-        scene.place(label(network, vertex), shapes[vertex], taken);
-        let names: Vec<&str> = neighbours().map(|other| &network.names[other][..]).collect();
+    for vertex in among.members().map(|vertex| vertex as usize) {
+        let (name, (figure, note)) = (&network.names[vertex], look(vertex));
+        shapes[vertex] = scene.add(figure, points[vertex], name);
+        let neighbours = (network.neighbours[vertex] & among).members();
+        let names: Vec<&str> = neighbours.map(|other| &network.names[other as usize][..]).collect();
         lines.push(match &names[..] {
-            [] => format!("{} stands alone", network.names[vertex]),
-            names => format!("{} joins {}", network.names[vertex], names.join(", ")),
+            [] => format!("{name}{note} stands alone"),
+            names => format!("{name}{note} joins {}", names.join(", ")),
         });
     }
     scene.words = Some(lines.join("\n"));
-    Ok(scene)
+    Ok((scene, shapes))
 }
 
 /// A place for each vertex, no two too close, with the least coordinates 0.

@@ -11,7 +11,7 @@ const SOME_AUTOMORPHISMS: usize = 8;
 const MOST_STEPS: u32 = 200_000;
 
 /// The least `step` for which taking `step` from every vertex's number keeps edges and non-edges.
-pub(super) fn least_shift(neighbours: &[u128]) -> Option<u32> {
+pub(crate) fn least_shift(neighbours: &[u128]) -> Option<u32> {
     let order = neighbours.len();
     let keeps = |step: usize| {
         let kept = !u128::MAX.unbounded_shl((order - step) as u32);
@@ -20,8 +20,23 @@ pub(super) fn least_shift(neighbours: &[u128]) -> Option<u32> {
     (1..=order / 2).find(|&step| keeps(step)).map(|step| step as u32)
 }
 
+/// The sets of two or more vertices that have the same neighbours, apart from each other.
+pub(crate) fn twins(neighbours: &[u128]) -> Vec<u128> {
+    let (vertices, mut sets, mut placed) = (0..neighbours.len(), Vec::new(), 0u128);
+    for one in vertices.clone() {
+        let is_twin =
+            |&other: &usize| (neighbours[one] ^ neighbours[other]) & !(1 << one | 1 << other) == 0;
+        let set = vertices.clone().filter(is_twin).fold(0u128, |set, twin| set | 1 << twin);
+        if set.count() > 1 && set & placed == 0 {
+            sets.push(set);
+        }
+        placed |= set;
+    }
+    sets
+}
+
 /// Some automorphisms other than the identity, as the image of each vertex. Any subset is sound.
-pub(super) fn automorphisms(neighbours: &[u128]) -> Vec<Vec<u32>> {
+pub(crate) fn automorphisms(neighbours: &[u128]) -> Vec<Vec<u32>> {
     // With each vertex next to those before it, a wrong choice soon runs out of images.
     let (mut order, mut placed) = (Vec::new(), 0u128);
     while order.len() < neighbours.len() {

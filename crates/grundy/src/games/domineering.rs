@@ -1,0 +1,125 @@
+//! Domineering: Left lays dominoes down the board, and Right lays them across.
+
+use std::fmt;
+
+use fastrand::Rng;
+
+use super::grid::dominoes::{self, FREE, label};
+use super::grid::{Board, EMPTY, Legend, MOST_CELLS, Way};
+use super::registry::{Call, Entry};
+use crate::engine::partizan::{Algebra, Form};
+use crate::error::Result;
+use crate::position::Position;
+use crate::ruleset::context::Context;
+use crate::ruleset::moves::{Move, Shortcut, Visit, Visitor};
+use crate::ruleset::scene::Scene;
+use crate::ruleset::words::MoveWords;
+use crate::ruleset::{Effort, Ruleset};
+use crate::value::{Dyadic, Player};
+
+pub(super) const DOMINEERING: Entry = Entry {
+    name: "domineering",
+    title: "Domineering",
+    usage: r#"domineering(ROWS x COLUMNS) or domineering("..#|...")"#,
+    rules: "Cover two free cells that are side by side: Left down the board, Right across it. In a \
+            drawn board `.` is free, `#` is blocked and `|` ends a row.",
+    example: "domineering(4x4)",
+    partizan: true,
+    sample,
+    build,
+};
+
+const LEGEND: Legend = dominoes::legend("Domineering", MOST_CELLS);
+
+/// Each block of four free cells in a patch multiplies the regions met by at least this.
+const GROWTH: f64 = 1.6;
+
+fn sample(rng: &mut Rng) -> String {
+    format!("domineering({})", Board::random(rng.u32(2..=3), rng.u32(3..=4), rng))
+}
+
+fn build(call: &mut Call) -> Result<Position> {
+    let board = LEGEND.read(call)?;
+    Ok(call.game(Domineering).at(board))
+}
+
+struct Domineering;
+
+fn player(way: Way) -> Player {
+    if way == Way::Down { Player::Left } else { Player::Right }
+}
+
+#[inline]
+fn lay(board: &Board, way: Way, indexes: [u32; 2], visit: &mut impl Visitor<Board>) -> Visit {
+    let after = board.with(indexes.map(|index| (index, EMPTY)));
+    visit(Move::to(&after).by(player(way)).label(&|| label(indexes.map(|index| board.cell(index)))))
+}
+
+impl Ruleset for Domineering {
+    type Position = Board;
+
+    fn name(&self) -> &str {
+        "domineering"
+    }
+
+    fn moves(&self, board: &Board, visit: &mut impl Visitor<Board>) -> Visit {
+        [Way::Down, Way::Across].into_iter().try_for_each(|way| {
+            board.pairs(way, [FREE; 2]).try_for_each(|indexes| lay(board, way, indexes, visit))
+        })
+    }
+
+    fn write(&self, board: &Board, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{board}")
+    }
+
+    fn noun(&self, _: &Board) -> &'static str {
+        "board"
+    }
+
+    #[inline]
+    fn simplify(&self, board: &Board, part: &mut impl FnMut(&Board)) {
+        board.regions(|region| part(&region));
+    }
+
+    fn effort(&self, board: &Board) -> Option<Effort> {
+        let patch = f64::from(board.largest_patch(|block| block == [FREE; 4]));
+        Some(Effort::new(GROWTH.powf(patch), patch))
+    }
+
+    fn scene(&self, board: &Board) -> Result<Option<Scene>> {
+        board.scene(|way| Some(player(way))).map(Some)
+    }
+
+    fn read_move(
+        &self,
+        board: &Board,
+        words: &MoveWords,
+        visit: &mut impl Visitor<Board>,
+    ) -> Shortcut {
+        let meant = board.typed_dominoes(words)?;
+        for &domino in &meant {
+            lay(board, dominoes::way(domino), domino.map(|cell| board.index(cell)), visit)?;
+        }
+        Ok(!meant.is_empty())
+    }
+
+    fn is_partizan(&self, _: &Board) -> bool {
+        true
+    }
+
+    /// A line belongs to one player, who has a move for each two cells of it.
+    fn partizan_value(
+        &self,
+        board: &Board,
+        algebra: &mut Algebra,
+        _: &mut Context,
+    ) -> Result<Option<Form>> {
+        let (height, width) = (i64::from(board.height()), i64::from(board.width()));
+        let is_line = height.min(width) == 1 && board.cells().all(|cell| board.is_free(cell));
+        is_line.then(|| algebra.number(Dyadic::from(height / 2 - width / 2))).transpose()
+    }
+
+    fn negative(&self, board: &Board) -> Option<Board> {
+        Some(board.transposed())
+    }
+}

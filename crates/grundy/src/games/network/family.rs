@@ -1,0 +1,99 @@
+//! The graphs that have names.
+
+use std::fmt;
+
+use super::{MOST_VERTICES, too_many};
+use crate::error::{Error, Result, shorten};
+use crate::games::arguments::{Argument, Given};
+use crate::suggest::did_you_mean;
+
+const FAMILIES: [&str; 5] = ["path", "cycle", "grid", "complete", "petersen"];
+
+/// A ready-made graph. Its vertices are numbered from 0.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Family {
+    Path(usize),
+    Cycle(usize),
+    /// Rows and columns. The numbers run along the shorter side, or along the rows of a square.
+    Grid(usize, usize),
+    Complete(usize),
+    /// An outer cycle, and then the inner vertices, each joined to the one so many steps on.
+    Petersen(usize, usize),
+}
+
+impl Family {
+    pub(super) fn named(name: &str, arguments: &[Argument]) -> Result<Family> {
+        let name = name.to_ascii_lowercase();
+        let numbers: Vec<u64> = match arguments {
+            [size @ Argument { given: Given::Size(rows, columns), .. }] if name == "grid" => {
+                vec![size.within_range(*rows, "a side")?, size.within_range(*columns, "a side")?]
+            }
+            _ => arguments.iter().map(|number| number.natural("a size")).collect::<Result<_>>()?,
+        };
+        let within = |vertices: u128, family: Family| match vertices <= MOST_VERTICES as u128 {
+            true => Ok(family),
+            false => Err(too_many(vertices)),
+        };
+        let usage = |usage: &str| Err(Error::input(format!("`{name}` takes {usage}")));
+        match (&name[..], &numbers[..]) {
+            ("path", &[n]) => within(n.into(), Family::Path(n as usize)),
+            ("complete", &[n]) => within(n.into(), Family::Complete(n as usize)),
+            ("path" | "complete", _) => usage("its number of vertices"),
+            ("cycle", &[n]) if n >= 3 => within(n.into(), Family::Cycle(n as usize)),
+            ("cycle", _) => usage("its number of vertices, which is at least 3"),
+            ("grid", &[rows, columns]) if rows.min(columns) == 0 => Ok(Family::Path(0)),
+            ("grid", &[rows, columns]) => {
+                let vertices = u128::from(rows) * u128::from(columns);
+                within(vertices, Family::Grid(rows as usize, columns as usize))
+            }
+            ("grid", _) => usage("its rows and columns, as in `grid(3,5)`"),
+            ("petersen", []) => Ok(Family::Petersen(5, 2)),
+            ("petersen", &[n, step]) if n >= 3 && (1..n).contains(&step) => {
+                within(2 * u128::from(n), Family::Petersen(n as usize, step as usize))
+            }
+            ("petersen", _) => usage("n of at least 3 and a step from 1 to n - 1"),
+            _ => {
+                let listed = || format!("the families are {}", FAMILIES.join(", "));
+                Err(Error::input(format!("unknown family of graphs `{}`", shorten(&name, 60)))
+                    .with_hint(did_you_mean(&name, FAMILIES).unwrap_or_else(listed)))
+            }
+        }
+    }
+
+    pub(super) fn order(self) -> usize {
+        match self {
+            Family::Path(n) | Family::Cycle(n) | Family::Complete(n) => n,
+            Family::Grid(rows, columns) => rows * columns,
+            Family::Petersen(n, _) => 2 * n,
+        }
+    }
+
+    /// Whether two vertices are joined, the lower first.
+    pub(super) fn joins(self, low: usize, high: usize) -> bool {
+        let apart = high - low;
+        match self {
+            Family::Path(_) => apart == 1,
+            Family::Cycle(n) => apart == 1 || apart == n - 1,
+            Family::Complete(_) => true,
+            Family::Grid(rows, columns) => {
+                apart == rows.min(columns)
+                    || (apart == 1 && !high.is_multiple_of(rows.min(columns)))
+            }
+            Family::Petersen(n, _) if high < n => Family::Cycle(n).joins(low, high),
+            Family::Petersen(n, _) if low < n => apart == n,
+            Family::Petersen(n, step) => apart == step || apart == n - step,
+        }
+    }
+}
+
+impl fmt::Display for Family {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Family::Path(n) => write!(f, "path({n})"),
+            Family::Cycle(n) => write!(f, "cycle({n})"),
+            Family::Grid(rows, columns) => write!(f, "grid({rows},{columns})"),
+            Family::Complete(n) => write!(f, "complete({n})"),
+            Family::Petersen(n, step) => write!(f, "petersen({n},{step})"),
+        }
+    }
+}
