@@ -7,6 +7,7 @@ mod everyday;
 mod graphs;
 mod harness;
 mod heaps;
+mod partizan;
 mod published;
 mod quotients;
 mod rules;
@@ -24,6 +25,7 @@ const SUITES: &[(&str, Suite)] = &[
     ("chomp", chomp::suite),
     ("cram", cram::suite),
     ("rules", rules::suite),
+    ("partizan", partizan::suite),
 ];
 
 fn main() -> Result<()> {
