@@ -4,6 +4,7 @@ use crate::error::{Error, Result};
 use crate::position::{Component, Position, abridged};
 use crate::query::moves::{Choice, MoveNamer, first_moves_by};
 use crate::query::solver::Solver;
+use crate::ruleset::Spelling;
 use crate::ruleset::context::Context;
 use crate::ruleset::moves::{Halt, finished};
 use crate::ruleset::words::MoveWords;
@@ -205,6 +206,12 @@ fn in_words(
         return Ok(Some(choice));
     }
     let words = words?;
+    // Every sign in a value matters, so `to 1` is no short form of `to -1` or `to 1*`.
+    if position.components()[index].is_partizan()
+        && position.components()[index].spelling() == Spelling::Bare
+    {
+        return Ok(None);
+    }
     let abbreviated = |choice: &Choice| {
         let shortens = |full: &str| MoveWords::new(full).is_ok_and(|full| words.abbreviates(&full));
         let left: Vec<String> =

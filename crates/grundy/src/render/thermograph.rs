@@ -70,7 +70,7 @@ impl Thermograph {
         let share = |number: &Dyadic| if hot { number.ratio(&self.temperature) } else { 0.0 };
         let place = |tax: &Dyadic, score: &Dyadic| {
             let across =
-                (left + right) / 2.0 - share(&(score - &self.mean)) * (right - left) * 0.44;
+                (left + right) / 2.0 - share(&(score - &self.mean)) * (right - left) * 0.38;
             [across, bottom - share(tax) * (bottom - top) * 0.65]
         };
         let mut sketch = Sketch::default();
@@ -89,11 +89,12 @@ impl Thermograph {
             sketch.label([left - 8.0, y + 4.0], Anchor::End, abridged(tax, 7));
         }
         let walls =
-            [(Pen::LeftWall, &self.left_wall, -34.0), (Pen::RightWall, &self.right_wall, 34.0)];
+            [(Pen::LeftWall, &self.left_wall, -22.0), (Pen::RightWall, &self.right_wall, 22.0)];
         for ((pen, wall, aside), name) in walls.into_iter().zip(["Left", "Right"]).filter(|_| hot) {
             let points = wall.iter().map(|(tax, score)| place(tax, score)).chain([summit]);
             sketch.lines.push((pen, points.collect()));
-            sketch.label([summit[0] + aside * 1.5, summit[1] - 8.0], Anchor::Middle, name.into());
+            let [x, y] = place(&wall[0].0, &wall[0].1);
+            sketch.label([x + aside, y - 10.0], Anchor::Middle, name.into());
         }
         let [x, _] = summit;
         sketch.lines.push((Pen::Mast, vec![summit, [x, top]]));

@@ -53,6 +53,14 @@ impl Compiler<'_> {
                 if let Some(game) = self.rule.and_then(|(games, _)| games.find(&name.text)) {
                     return self.add_own(game, form, negated, terms);
                 }
+                if arguments.is_none()
+                    && parameters.as_ref().is_some_and(|code| code.span == name.span)
+                {
+                    let hint = "write a number as a fraction, such as `1/2`, and a heap of an octal game as `0.77(20)`";
+                    return Err(Error::input("this is neither a value nor a position")
+                        .at(span.clone())
+                        .with_hint(hint));
+                }
                 self.registry.require(name).map_err(|error| self.unknown_game(name, error))?;
                 let lists = [self.brackets(parameters, span)?, self.brackets(arguments, span)?];
                 if self.rule.is_some() {

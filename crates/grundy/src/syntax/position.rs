@@ -52,7 +52,7 @@ impl Cursor<'_> {
         } else if self.sees("}") || self.sees("|") {
             error.with_hint("there is no `{` for this; a game is written `{2|-1/2}`")
         } else if self.sees("*") {
-            error.with_hint("games cannot be multiplied; write `sum(nim(3) for i in 1..2)`")
+            error.with_hint("games cannot be multiplied; write `sum(nim(3) for i in 1..2)`, or `+ *` to add a star")
         } else {
             error
         })

@@ -1,8 +1,9 @@
 //! The notation for values, as CGSuite spells them.
 //!
 //! ```text
-//! value    = "+-" (term | "{" forms "}" | "(" forms ")") | "{" forms bars forms {bars forms} "}" | word
-//! word     = [fraction] {ups | star | uptimal | tiny}         with no space inside, and not empty
+//! value    = "+-" (term | "{" forms "}" | "(" forms ")") | word
+//! word     = [fraction | braces] {ups | star | uptimal | tiny}      pieces that touch, at least one
+//! braces   = "{" forms bars forms {bars forms} "}"
 //! fraction = ["-"] power ["/" power]
 //! power    = (numeral | name | "(" expression ")") ["**" ["-"] plain]
 //! ups      = "^" {"^"} | "^" count          and likewise with "v"
@@ -57,12 +58,13 @@ impl Cursor<'_> {
         }
         if self.eat("{") {
             let stretches = self.stretches(start)?;
-            return self.braces(stretches, start).map(Some);
+            let braces = self.braces(stretches, start)?;
+            return self.value_word(None, vec![braces], start);
         }
         let negative = self.sees_negative_numeral() && self.eat("-");
         let numbered = self.sees_digit() || self.sees_computed_number();
         let number = numbered.then(|| self.fraction(negative)).transpose()?;
-        self.value_word(number, start)
+        self.value_word(number, Vec::new(), start)
     }
 
     /// Whether a name or round brackets come next, and then `/` or `**`, as in `(n+1)/2`.
@@ -118,9 +120,14 @@ impl Cursor<'_> {
         tiny_at(after).is_some() || tail.is_empty() && !after.trim_start().starts_with('(')
     }
 
-    /// The pieces that touch `number`, added up.
-    fn value_word(&mut self, number: Option<Fraction<Expr>>, start: usize) -> Result<Option<Form>> {
-        let (mut word, mut others) = (Word { number, ups: None, star: None }, Vec::new());
+    /// The sum of what has been read since `start`, and the pieces that touch it.
+    fn value_word(
+        &mut self,
+        number: Option<Fraction<Expr>>,
+        mut others: Vec<Form>,
+        start: usize,
+    ) -> Result<Option<Form>> {
+        let mut word = Word { number, ups: None, star: None };
         while self.position() == start || self.touching() {
             let from = self.position();
             let mut again = Word { number: None, ups: None, star: None };

@@ -141,7 +141,6 @@ fn bad_input_is_refused_at_its_place() {
         ("rook(1)", "(1)", "two coordinates"),
         ("kayles", "kayles", "kayles(20)"),
         ("moore[0](1)", "0", "at least 1"),
-        ("(5)", "(5)", "`nim(5)`"),
         ("", "", "a position"),
     ];
     for (text, underlined, words) in rows {

@@ -124,6 +124,7 @@ fn values_are_spelt_as_cgsuite_spells_them() {
         ("^<3> + * + 1", "1^<3>*"),
         ("3/4v[3]*", "3/4v[3]*"),
         ("(1+2)/4", "3/4"),
+        ("{1|0}*", "{1*|*}"),
         ("2**-3", "1/8"),
         ("3/6", "1/2"),
         ("nim(1,2) + 1/2 + +-1", "{3/2*3|-1/2*3}"),
@@ -261,6 +262,7 @@ fn bad_values_are_refused_at_their_place() {
         ("{1,2}", 1, "no bar"),
         ("{3|2|1}", 5, "which bar"),
         ("* + 1/3", 5, "1/3 is not a dyadic"),
+        ("0.5", 1, "neither a value"),
         ("1/0", 1, "division by zero"),
         ("nim(1)+-1", 7, "switch"),
         ("2*nim(3)", 3, "a number after `*`"),
@@ -358,6 +360,7 @@ fn each_player_has_only_their_own_moves_in_a_match() {
     let start = solver.parse("{2|-1} + {1|} + nim(1)").unwrap();
     let mut game =
         Match::new(start, Play::Normal).with_first(Player::Right).with_level(Level::Perfect);
+    assert!(game.play(&mut solver, "part 1: to 1").is_err());
     let refusal = game.play(&mut solver, "part 1: to 2").unwrap_err();
     assert!(refusal.message().contains("Left's move"), "{refusal}");
     assert_eq!(game.play(&mut solver, "Right: part 1: to -1").unwrap().player, Some(Player::Right));
@@ -389,4 +392,28 @@ fn an_explanation_marks_exactly_the_winning_moves() {
             assert_eq!(row[3].highlight, wins, "{text}: {row:?}");
         }
     }
+}
+
+#[test]
+fn a_table_tells_stars_from_numbers() {
+    let mut solver = Solver::new();
+    let family = solver.family("{n|0} + *(n + 1) - {n|0} - n/2 for n in 0..1").unwrap();
+    let options = TableOptions::new(Play::Normal);
+    let mut written = |format| {
+        let (mut writer, mut out) =
+            (grundy::TableWriter::new(format, &family, &options).unwrap(), String::new());
+        let each = |row: &grundy::Row| {
+            std::ops::ControlFlow::<()>::Continue(writer.row(row, &mut out).unwrap())
+        };
+        let _ = solver.table(&family, options.clone(), each).unwrap();
+        writer.finish(None, &mut out);
+        out
+    };
+    assert_eq!(written(grundy::TableFormat::Csv), "n,outcome,value,nimber\n0,N,*,1\n1,R,-1/2*2,\n");
+    let text = written(grundy::TableFormat::Text);
+    assert!(
+        text.starts_with("Values of") && text.split_whitespace().any(|cell| cell == "*"),
+        "{text}"
+    );
+    roxmltree::Document::parse(&written(grundy::TableFormat::Svg)).unwrap();
 }

@@ -49,6 +49,8 @@ pub(super) struct Tracker {
     nimbers: Vec<u64>,
     /// The empty heap of a game in the heap engine, while each row is the heap of its variable.
     empty_heap: Option<Component>,
+    /// Whether the values are no numbers in which a period could show.
+    partizan: bool,
     lease: Lease,
 }
 
@@ -60,6 +62,7 @@ impl Tracker {
             outcomes: Vec::new(),
             nimbers: Vec::new(),
             empty_heap: None,
+            partizan: family.may_be_partizan(),
             lease: meter.lease(),
         }
     }
@@ -79,7 +82,8 @@ impl Tracker {
             let heap = u64::try_from(at).ok().and_then(|size| empty.heap(size));
             heap.is_none_or(|heap| position.components() != [heap])
         });
-        if let Some(nimber) = row.number().filter(|_| self.nimbers.len() == count) {
+        if let Some(nimber) = row.number().filter(|_| !self.partizan && self.nimbers.len() == count)
+        {
             self.lease.push(&mut self.nimbers, nimber)?;
         }
         self.lease.push(&mut self.outcomes, row.outcome as u8)
@@ -106,14 +110,12 @@ impl Tracker {
         {
             return Ok(Some(pattern(PeriodStatus::Proved, proved, 0, false)));
         }
-        let outcomes = match (seen, options.show) {
-            (None, Show::Outcome | Show::Moves) => observe(&self.outcomes, cx.meter)?,
-            _ => None,
-        };
+        let of_outcomes = seen.is_none() && (self.partizan || options.show != Show::Value);
+        let outcomes = if of_outcomes { observe(&self.outcomes, cx.meter)? } else { None };
         let outcomes = outcomes.filter(|found| found.saltus == 0);
         let found = seen.or(outcomes);
         let status = if found.is_some() { PeriodStatus::Observed } else { PeriodStatus::None };
-        Ok(Some(pattern(status, found, self.first, outcomes.is_some())))
+        Ok(Some(pattern(status, found, self.first, outcomes.is_some() || self.partizan)))
     }
 
     /// The period that the heap engine proves, from the table's own heaps if they look `periodic`,

@@ -57,7 +57,7 @@ impl TableWriter {
         family: &Family,
         options: &TableOptions,
     ) -> Result<TableWriter> {
-        let heading = Heading {
+        let mut heading = Heading {
             family: shorten(
                 &family.to_string().split_whitespace().collect::<Vec<_>>().join(" "),
                 200,
@@ -66,6 +66,7 @@ impl TableWriter {
             play: options.play,
             show: options.show,
             only: options.only,
+            partizan: family.may_be_partizan(),
             genus: options.spell_genus && options.show == Show::Value,
         };
         if heading.genus
@@ -74,6 +75,11 @@ impl TableWriter {
         {
             let error = Error::unsupported("a genus belongs to misère play, and is not one number");
             return Err(error.with_hint("add `--misere`, and use text, csv, markdown or latex"));
+        }
+        // Partizan values lie on no line that could be plotted, and misère play has none.
+        let unshown = options.play == Play::Misere || format == TableFormat::Svg;
+        if heading.partizan && unshown && heading.show == Show::Value {
+            (heading.show, heading.genus) = (Show::Outcome, false);
         }
         Ok(TableWriter(match format {
             TableFormat::Text => Box::new(Sheet::new(heading, Markup::Text)),
@@ -111,6 +117,8 @@ struct Heading {
     show: Show,
     only: Option<Outcome>,
     genus: bool,
+    /// Whether a bare `1` would be taken for the number, so that nimbers need their star.
+    partizan: bool,
 }
 
 impl Heading {
@@ -118,6 +126,7 @@ impl Heading {
     fn quantity(&self) -> &'static str {
         match (self.show, self.play) {
             _ if self.genus => "genus",
+            (Show::Value, Play::Normal) if self.partizan => "value",
             (Show::Value, Play::Normal) => "nimber",
             (Show::Value, Play::Misere) => "misère nimber",
             _ => "outcome",
@@ -127,8 +136,8 @@ impl Heading {
     fn cell(&self, row: &Row) -> String {
         match (self.show, row.number(), &row.value) {
             _ if self.genus => row.genus.clone().unwrap_or_else(|| row.outcome.to_string()),
-            (Show::Value, Some(nimber), _) => nimber.to_string(),
-            (Show::Value, None, Some(value)) => value.to_string(),
+            (Show::Value, Some(nimber), _) if !self.partizan => nimber.to_string(),
+            (Show::Value, _, Some(value)) => value.to_string(),
             _ => row.outcome.to_string(),
         }
     }
@@ -137,6 +146,7 @@ impl Heading {
         let what = match (self.only, self.show, self.play) {
             (Some(only), ..) => format!("{only}-positions"),
             _ if self.genus => "Genus".to_owned(),
+            (None, Show::Value, Play::Normal) if self.partizan => "Values".to_owned(),
             (None, Show::Value, Play::Normal) => "Nimbers".to_owned(),
             (None, Show::Value, Play::Misere) => "Misère nimbers".to_owned(),
             (None, Show::Outcome, _) => "Outcomes".to_owned(),
@@ -152,7 +162,11 @@ impl Heading {
             Show::Value => "0",
             _ => "P",
         };
-        format!("({}; at {losing} the player to move loses)", convention(self.play))
+        let sides = match self.show {
+            Show::Value if self.partizan => ", and above 0 Left wins",
+            _ => "",
+        };
+        format!("({}; at {losing} the player to move loses{sides})", convention(self.play))
     }
 }
 

@@ -8,7 +8,7 @@ use crate::error::{Error, Result, shorten};
 use crate::query::table::pattern::Pattern;
 use crate::query::table::{Row, Show};
 use crate::render::escape::xml;
-use crate::value::{Outcome, Value};
+use crate::value::Outcome;
 
 /// Every point is kept until the ranges of the axes are known.
 const MOST_POINTS: usize = 1 << 22;
@@ -67,8 +67,6 @@ pub(super) struct Plot {
     heading: Heading,
     origin: [i128; 2],
     points: Vec<Point>,
-    /// Partizan values lie on no line, so their picture shows outcomes.
-    partizan: bool,
 }
 
 /// Whole numbers from `origin + low` to `origin + high`, each given an equal stretch.
@@ -130,7 +128,7 @@ impl Plot {
                 Error::unsupported("a picture shows values or outcomes over one or two variables");
             return Err(error.with_hint("fix the other variables, or choose another format"));
         }
-        Ok(Plot { heading, origin: [0; 2], points: Vec::new(), partizan: false })
+        Ok(Plot { heading, origin: [0; 2], points: Vec::new() })
     }
 
     fn axis(&self, variable: usize) -> Axis {
@@ -149,13 +147,11 @@ impl Plot {
 
     /// Draws the points, and gives the height of their area.
     fn scatter(&self, out: &mut String) -> f64 {
-        let shows_nimbers = self.heading.show == Show::Value && !self.partizan;
+        let shows_nimbers = self.heading.show == Show::Value;
         let level = |point: &Point| match point.outcome {
             Outcome::L => 2.0,
             Outcome::R => -1.0,
-            outcome => {
-                point.nimber.filter(|_| shows_nimbers).unwrap_or(f32::from(outcome == Outcome::N))
-            }
+            outcome => point.nimber.unwrap_or(f32::from(outcome == Outcome::N)),
         };
         let (across, up) = (self.axis(0), Axis::over(0, self.points.iter().map(level)));
         let height = if shows_nimbers { SCATTER_HEIGHT } else { SCATTER_HEIGHT / 4.0 };
@@ -185,8 +181,7 @@ impl Plot {
             (false, 2) => (place, "L".to_owned()),
             (false, _) => (place, "N".to_owned()),
         };
-        let quantity = if self.partizan { "outcome" } else { self.heading.quantity() };
-        let names = [&self.heading.variables[0], quantity];
+        let names = [&self.heading.variables[0], self.heading.quantity()];
         frame(out, (SIDE, height), across, up.ticks().into_iter().map(label), names);
         height
     }
@@ -202,10 +197,7 @@ impl Plot {
             (axis.place(value) * count).min(count - 1.0) as usize
         };
         for point in &self.points {
-            let share = point
-                .nimber
-                .filter(|_| !self.partizan)
-                .map_or(0.0, |nimber| nimber / largest.max(1.0));
+            let share = point.nimber.map_or(0.0, |nimber| nimber / largest.max(1.0));
             let paint = Plot::paint(point, (share * f32::from(SHADES - 1)).round() as u8);
             let row = rows as usize - 1 - cell(up, rows, point.at[1]);
             let shown = &mut cells[row * columns as usize + cell(across, columns, point.at[0])];
@@ -229,7 +221,7 @@ impl Plot {
             let _ = writeln!(out, r#"<path fill="{}" d="{path}"/>"#, paint.colour());
         }
         out.push_str("</g>\n");
-        if side >= 24.0 && largest < 1000.0 && !self.partizan {
+        if side >= 24.0 && largest < 1000.0 {
             for (point, nimber) in
                 self.points.iter().filter_map(|point| Some((point, point.nimber?)))
             {
@@ -251,7 +243,7 @@ impl Plot {
 
     fn legend(&self, largest: f32, y: f64, out: &mut String) {
         let has = |outcome| self.points.iter().any(|point| point.outcome == outcome);
-        let graded = self.heading.variables.len() == 2 && largest > 0.0 && !self.partizan;
+        let graded = self.heading.variables.len() == 2 && largest > 0.0;
         let winning = match graded {
             true => format!("N: darker up to {} {largest}", self.heading.quantity()),
             false => "N: the player to move wins".to_owned(),
@@ -274,7 +266,7 @@ impl Plot {
                 y - 10.0
             );
             text(out, (x + 18.0, y), "start", meaning);
-            x += if self.partizan { 26.0 + 6.2 * meaning.len() as f64 } else { 250.0 };
+            x += if self.heading.partizan { 26.0 + 6.2 * meaning.len() as f64 } else { 250.0 };
         }
     }
 }
@@ -316,8 +308,6 @@ impl Layout for Plot {
             self.origin = at;
         }
         let at = [0, 1].map(|variable| offset(at[variable], self.origin[variable]) as f32);
-        self.partizan |= matches!(row.outcome, Outcome::L | Outcome::R)
-            || matches!(row.value, Some(Value::Partizan(_)));
         let nimber = row.number().filter(|_| self.heading.show == Show::Value);
         self.points.push(Point {
             at,

@@ -34,6 +34,10 @@ impl Csv {
 /// Appends a field of text. A spreadsheet would run one that starts like a formula.
 fn text_field(text: &str, out: &mut String) {
     let guard = if text.starts_with(['=', '+', '-', '@', '\t', '\r']) { "'" } else { "" };
+    field(guard, text, out);
+}
+
+fn field(guard: &str, text: &str, out: &mut String) {
     match text.contains([',', ';', '"', '\n', '\r']) {
         true => out.extend([",\"", guard, &text.replace('"', "\"\""), "\""]),
         false => out.extend([",", guard, text]),
@@ -49,7 +53,8 @@ impl Layout for Csv {
         let _ = write!(out, "{}", row.outcome);
         match self.heading.show {
             Show::Value => {
-                row.value.iter().for_each(|value| text_field(&value.to_string(), out));
+                // Not guarded, since programs must read `-1/2` as it is, and no user wrote it.
+                row.value.iter().for_each(|value| field("", &value.to_string(), out));
                 out.push(',');
                 out.extend(row.number().map(|nimber| nimber.to_string()));
                 if self.heading.play == Play::Misere {
@@ -82,6 +87,10 @@ impl BFile {
             let hint = "it holds the nimbers, or with `--only P` the values of a single variable";
             return Err(Error::unsupported("a b-file has one number a line").with_hint(hint));
         }
+        if heading.partizan && !lists_variable {
+            let error = Error::unsupported("a b-file holds nimbers, and these games are partizan");
+            return Err(error.with_hint("CSV holds any value"));
+        }
         Ok(BFile { lists_variable, written: 0 })
     }
 }
@@ -95,7 +104,7 @@ impl Layout for BFile {
             (_, None) => {
                 let message =
                     format!("a b-file holds numbers, and there is no nimber at {}", row.at);
-                return Err(Error::unsupported(message).with_hint("play can cycle; use CSV"));
+                return Err(Error::unsupported(message).with_hint("CSV holds any value"));
             }
         };
         self.written += 1;
