@@ -24,6 +24,7 @@ mod subtraction;
 mod toads;
 mod token;
 mod tokens;
+mod turtles;
 mod wythoff;
 
 use std::fmt;
@@ -46,6 +47,7 @@ const BUILT_IN: &[Entry] = &[
     fibonacci::FIBONACCI,
     moore::MOORE,
     staircase::STAIRCASE,
+    turtles::TURTLES,
     chomp::CHOMP,
     cram::CRAM,
     node_kayles::NODE_KAYLES,
