@@ -2,9 +2,11 @@
 
 mod check;
 mod compare;
+mod completions;
 mod draw;
 mod games;
 mod graph;
+mod man;
 mod period;
 mod play;
 mod quotient;
@@ -33,6 +35,8 @@ pub enum Command {
     Quotient(quotient::Quotient),
     Games(games::Games),
     Serve(serve::Serve),
+    Completions(completions::Completions),
+    Man(man::Man),
 }
 
 impl Command {
@@ -49,6 +53,8 @@ impl Command {
             Command::Draw(command) => command.run(session),
             Command::Quotient(command) => command.run(session),
             Command::Games(command) => command.run(session),
+            Command::Completions(command) => command.run(session),
+            Command::Man(command) => command.run(session),
             Command::Serve(command) => command.run(session, global),
         }
     }

@@ -1,6 +1,7 @@
 //! The command, run as a user runs it.
 
 mod graph;
+mod install;
 mod manual;
 mod period;
 mod play;
