@@ -36,7 +36,7 @@ mod value;
 
 pub use engine::search::packed::Packed;
 pub use error::{Error, ErrorKind, Place, Result};
-pub use explain::steps::{Cell, Explanation, Grid, Lesson, Step};
+pub use explain::steps::{Cell, Explanation, Grid, Step};
 pub use games::files::{Disk, Files};
 pub use games::registry::GameInfo;
 pub use play::{Level, Match, Side, Turn, TurningPoint};
@@ -62,7 +62,6 @@ pub use ruleset::budget::{Budget, Progress};
 pub use ruleset::context::Context;
 pub use ruleset::moves::{Halt, Move, Shortcut, Visit, Visitor};
 pub use ruleset::scene::{Figure, PlacedMove, Scene, Shape};
-pub use ruleset::words::MoveWords;
-pub use ruleset::{Effort, Need, Ruleset, Spelling};
+pub use ruleset::{Effort, Ruleset};
 pub use syntax::graph::{FirstLine, GraphFormat, GraphOptions};
 pub use value::{CanonicalForm, Dyadic, Method, Outcome, Play, Player, Value};

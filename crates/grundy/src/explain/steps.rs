@@ -48,7 +48,7 @@ pub struct Cell {
 
 impl Step {
     /// A paragraph alone.
-    pub fn new(topic: &'static str, text: impl Into<String>) -> Step {
+    pub(crate) fn new(topic: &'static str, text: impl Into<String>) -> Step {
         Step { topic, text: text.into(), table: None, items: Vec::new() }
     }
 
@@ -84,12 +84,12 @@ pub struct Lesson {
 
 impl Lesson {
     /// Steps that are the whole explanation.
-    pub fn whole(steps: Vec<Step>) -> Lesson {
+    pub(crate) fn whole(steps: Vec<Step>) -> Lesson {
         Lesson { steps, whole: true }
     }
 
     /// Steps that come before the options and their values, where those are known.
-    pub fn preface(steps: Vec<Step>) -> Lesson {
+    pub(crate) fn preface(steps: Vec<Step>) -> Lesson {
         Lesson { steps, whole: false }
     }
 }

@@ -181,6 +181,7 @@ impl Hash for Position {
     }
 }
 
+#[doc(hidden)]
 impl From<Component> for Position {
     fn from(component: Component) -> Position {
         Position::listing(vec![component])

@@ -24,7 +24,8 @@ use words::MoveWords;
 /// The rules of a game: a type for its positions, and the moves from each.
 ///
 /// [`name`](Self::name) and [`moves`](Self::moves) are enough for every query. The other methods
-/// are optional, and each says under which play convention it must hold.
+/// are optional, and each says under which play convention it must hold. Those that this page does
+/// not show serve the built-in games, and may change in any release.
 ///
 /// ```
 /// use grundy::{Game, Move, Play, Ruleset, Solver, Visit, Visitor};
@@ -67,11 +68,13 @@ pub trait Ruleset: Send + Sync + Sized + 'static {
     }
 
     /// What stands around the text from [`write`](Self::write).
+    #[doc(hidden)]
     fn spelling(&self, position: &Self::Position) -> Spelling<'_> {
         Spelling::Alone(self.name())
     }
 
     /// What one component is called when a move has to say where it is made: `heap 2: take 3`.
+    #[doc(hidden)]
     fn noun(&self, position: &Self::Position) -> &'static str {
         "part"
     }
@@ -218,6 +221,7 @@ pub trait Ruleset: Send + Sync + Sized + 'static {
 
     /// Whether, under misère play, `position` and all that can follow it may each be replaced by
     /// the Nim heap of its nimber in any sum of such positions.
+    #[doc(hidden)]
     fn misere_like_nim_heap(&self, position: &Self::Position) -> bool {
         false
     }
@@ -255,23 +259,27 @@ pub trait Ruleset: Send + Sync + Sized + 'static {
     }
 
     /// Announces that each of `positions` is about to be asked for, so that one pass can serve all.
+    #[doc(hidden)]
     fn prepare(&self, positions: &[Self::Position], need: Need, cx: &mut Context) -> Result<()> {
         Ok(())
     }
 
     /// Whether every position is simply a Nim heap, to be explained as one.
+    #[doc(hidden)]
     fn is_nim_heap(&self) -> bool {
         false
     }
 
     /// The picture of `position`, or a refusal if it is too large. Without one, the position is
     /// drawn as its notation and a card for each move.
+    #[doc(hidden)]
     fn scene(&self, position: &Self::Position) -> Result<Option<Scene>> {
         Ok(None)
     }
 
     /// Visits the move that a person means by `words`, one for each player if theirs differ, or
     /// fails with the reason that it is illegal. Words that this does not understand are compared with each move's label.
+    #[doc(hidden)]
     fn read_move(
         &self,
         position: &Self::Position,
@@ -282,6 +290,7 @@ pub trait Ruleset: Send + Sync + Sized + 'static {
     }
 
     /// The game's own argument for who wins `position` under `play` when it is not part of a sum.
+    #[doc(hidden)]
     fn lesson(
         &self,
         position: &Self::Position,
@@ -292,6 +301,7 @@ pub trait Ruleset: Send + Sync + Sized + 'static {
     }
 
     /// How the nimber under normal play is known, if that is more than the mex of the options.
+    #[doc(hidden)]
     fn nimber_reason(&self, position: &Self::Position, cx: &mut Context) -> Result<Option<Step>> {
         Ok(None)
     }

@@ -92,7 +92,7 @@ pub struct PlacedMove {
 
 impl Scene {
     /// An empty scene, or a refusal if it would be too large to read.
-    pub fn new(columns: u64, rows: u64) -> Result<Scene> {
+    pub(crate) fn new(columns: u64, rows: u64) -> Result<Scene> {
         if columns.max(rows) > MAX_SIDE {
             return Err(Error::limit(format!(
                 "this picture would be {columns} cells wide and {rows} high, and the limit is {MAX_SIDE} each way"
@@ -102,30 +102,30 @@ impl Scene {
     }
 
     /// Adds a shape, and gives its index.
-    pub fn add(&mut self, figure: Figure, at: [f64; 2], text: impl Into<String>) -> usize {
+    pub(crate) fn add(&mut self, figure: Figure, at: [f64; 2], text: impl Into<String>) -> usize {
         self.shapes.push(Shape { figure, at, text: text.into(), owner: None });
         self.shapes.len() - 1
     }
 
     /// Adds a shape that fills one cell, and gives its index.
-    pub fn put(&mut self, figure: Figure, column: u64, row: u64, text: impl Into<String>) -> usize {
+    pub(crate) fn put(&mut self, figure: Figure, column: u64, row: u64, text: impl Into<String>) -> usize {
         self.add(figure, [column as f64, row as f64], text)
     }
 
     /// Makes the shape with this index `owner`'s, if there is one.
-    pub fn give(&mut self, shape: usize, owner: impl Into<Option<Player>>) {
+    pub(crate) fn give(&mut self, shape: usize, owner: impl Into<Option<Player>>) {
         if let Some(shape) = self.shapes.get_mut(shape) {
             shape.owner = owner.into();
         }
     }
 
     /// Says that the move called `label` is made on `shape`, and which shapes it removes.
-    pub fn place(&mut self, label: String, shape: usize, removes: impl IntoIterator<Item = usize>) {
+    pub(crate) fn place(&mut self, label: String, shape: usize, removes: impl IntoIterator<Item = usize>) {
         self.place_by(None, label, shape, removes);
     }
 
     /// As [`place`](Self::place), for a move that only `player` may make.
-    pub fn place_by(
+    pub(crate) fn place_by(
         &mut self,
         player: impl Into<Option<Player>>,
         label: String,

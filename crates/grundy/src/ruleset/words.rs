@@ -55,7 +55,7 @@ impl MoveWords {
     }
 
     /// The numbers, in order.
-    pub fn numbers(&self) -> Vec<u64> {
+    pub(crate) fn numbers(&self) -> Vec<u64> {
         self.0
             .iter()
             .filter_map(|token| if let Token::Number(n) = token { Some(*n) } else { None })
@@ -69,17 +69,17 @@ impl MoveWords {
     }
 
     /// Whether any of `words` was typed.
-    pub fn has(&self, words: &[&str]) -> bool {
+    pub(crate) fn has(&self, words: &[&str]) -> bool {
         self.words().any(|word| words.contains(&word))
     }
 
     /// Whether nothing was typed but numbers, `words`, and fillers such as `the` and `from`.
-    pub fn only(&self, words: &[&str]) -> bool {
+    pub(crate) fn only(&self, words: &[&str]) -> bool {
         self.words().all(|word| words.contains(&word) || FILLERS.contains(&word))
     }
 
     /// Removes the first number that directly follows one of `words`, and that word.
-    pub fn take_after(&mut self, words: &[&str]) -> Option<u64> {
+    pub(crate) fn take_after(&mut self, words: &[&str]) -> Option<u64> {
         let (at, number) = self.0.windows(2).enumerate().find_map(|(at, pair)| match pair {
             [Token::Word(word), Token::Number(n)] if words.contains(&word.as_str()) => {
                 Some((at, *n))
