@@ -17,7 +17,7 @@
 
 /// Runs the Rust examples of the manual as tests.
 #[cfg(doctest)]
-#[doc = include_str!("../../../docs/teaching.md")]
+#[doc = include_str!("../../../docs/rust.md")]
 struct Manual;
 
 mod engine;

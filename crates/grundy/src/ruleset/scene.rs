@@ -108,7 +108,13 @@ impl Scene {
     }
 
     /// Adds a shape that fills one cell, and gives its index.
-    pub(crate) fn put(&mut self, figure: Figure, column: u64, row: u64, text: impl Into<String>) -> usize {
+    pub(crate) fn put(
+        &mut self,
+        figure: Figure,
+        column: u64,
+        row: u64,
+        text: impl Into<String>,
+    ) -> usize {
         self.add(figure, [column as f64, row as f64], text)
     }
 
@@ -120,7 +126,12 @@ impl Scene {
     }
 
     /// Says that the move called `label` is made on `shape`, and which shapes it removes.
-    pub(crate) fn place(&mut self, label: String, shape: usize, removes: impl IntoIterator<Item = usize>) {
+    pub(crate) fn place(
+        &mut self,
+        label: String,
+        shape: usize,
+        removes: impl IntoIterator<Item = usize>,
+    ) {
         self.place_by(None, label, shape, removes);
     }
 

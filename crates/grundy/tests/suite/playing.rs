@@ -1,4 +1,4 @@
-use grundy::{Level, Match, Outcome, Play, Position, Side, SolveOptions, Solver};
+use grundy::{Level, Match, Play, Position, Side, SolveOptions, Solver};
 
 use crate::BOTH_PLAYS;
 use crate::partizan_reference::PLAYERS;
