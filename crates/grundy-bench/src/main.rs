@@ -5,6 +5,7 @@ mod chomp_baseline;
 mod cram;
 mod everyday;
 mod graphs;
+mod hackenbush;
 mod harness;
 mod heaps;
 mod partizan;
@@ -24,6 +25,7 @@ const SUITES: &[(&str, Suite)] = &[
     ("graphs", graphs::suite),
     ("chomp", chomp::suite),
     ("cram", cram::suite),
+    ("hackenbush", hackenbush::suite),
     ("rules", rules::suite),
     ("partizan", partizan::suite),
 ];

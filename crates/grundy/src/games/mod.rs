@@ -9,6 +9,7 @@ mod domineering;
 mod fibonacci;
 pub(crate) mod files;
 mod grid;
+mod hackenbush;
 pub(crate) mod heap_game;
 pub(crate) mod literal;
 mod moore;
@@ -52,6 +53,8 @@ const BUILT_IN: &[Entry] = &[
     cram::CRAM,
     node_kayles::NODE_KAYLES,
     token::TOKEN,
+    hackenbush::HACKENBUSH,
+    hackenbush::STALK,
     domineering::DOMINEERING,
     toads::TOADS,
     clobber::CLOBBER,

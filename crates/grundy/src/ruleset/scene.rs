@@ -68,7 +68,7 @@ pub enum Figure {
     Arrow([f64; 2]),
     /// The ground: a level line to this point, hatched below.
     Ground([f64; 2]),
-    /// A small dot where edges meet, with its text beside it.
+    /// A small dot where edges meet.
     Joint,
     /// An edge that can be cut: a cubic Bézier curve, given by its two control points and its end.
     /// Left's is blue and solid, Right's red and dashed, and any other green and hollow.

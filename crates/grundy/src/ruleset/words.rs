@@ -90,6 +90,12 @@ impl MoveWords {
         Some(number)
     }
 
+    /// What is left when `words` are taken out.
+    pub(crate) fn without(&self, words: &[&str]) -> MoveWords {
+        let kept = |token: &&Token| !matches!(token, Token::Word(word) if words.contains(&&**word));
+        MoveWords(self.0.iter().filter(kept).cloned().collect())
+    }
+
     /// Removes the first of several numbers that were typed with nothing before them.
     pub(crate) fn take_leading(&mut self) -> Option<u64> {
         let [Token::Number(first), _, ..] = self.0[..] else { return None };

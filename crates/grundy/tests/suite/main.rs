@@ -7,6 +7,7 @@ mod conformance;
 mod explanations;
 mod game_rules;
 mod graphs;
+mod hackenbush;
 mod large;
 mod misere;
 mod notation;

@@ -119,6 +119,14 @@ impl<'a> Algebra<'a> {
         simple.map(|(number, _)| self.forms.number(number))
     }
 
+    /// The options of `player` in the canonical form.
+    pub(crate) fn options(&mut self, form: Form, player: Player) -> Result<Vec<Form>> {
+        if let Some(simple) = self.spelt_out(form) {
+            return simple.options(player).map(|option| self.simple(option)).collect();
+        }
+        Ok(self.forms.side(form, player)?.map(|place| self.forms.option(place)).collect())
+    }
+
     /// The canonical form of the game with these options.
     pub(crate) fn of_options(&mut self, left: &[Form], right: &[Form]) -> Result<Form> {
         self.settle(|algebra| algebra.try_of_options([left.into(), right.into()]))
@@ -142,7 +150,6 @@ impl<'a> Algebra<'a> {
     }
 
     /// The value of one Hackenbush edge, green if it has no owner, that carries `above`.
-    #[allow(dead_code)]
     pub(crate) fn on_edge(&mut self, owner: Option<Player>, above: Form) -> Result<Form> {
         self.settle(|algebra| algebra.try_on_edge(owner, above))
     }

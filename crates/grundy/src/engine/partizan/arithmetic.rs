@@ -24,7 +24,7 @@ impl Algebra<'_> {
         Ok(())
     }
 
-    fn spelt_out(&self, form: Form) -> Option<Simple> {
+    pub(crate) fn spelt_out(&self, form: Form) -> Option<Simple> {
         let (number, rest) = self.forms.as_simple(form)?;
         Some(Simple { number: self.forms.number(number).clone(), rest })
     }

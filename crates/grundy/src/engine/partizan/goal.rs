@@ -4,7 +4,7 @@ use super::algebra::{Algebra, LARGE_STAR};
 use super::forms::Form;
 use super::profile::Nimbers;
 use crate::error::Result;
-use crate::value::Player;
+use crate::value::{Dyadic, Player};
 
 /// Left must leave at least `bound + *star`, and Right at most that.
 #[derive(Clone, Copy)]
@@ -31,6 +31,17 @@ impl Goal {
     /// The same goal, seen from inside a component whose players are exchanged.
     pub(crate) fn mirrored(&self, algebra: &mut Algebra) -> Result<Goal> {
         Ok(Goal { player: self.player.opponent(), bound: algebra.negate(self.bound)?, ..*self })
+    }
+
+    /// The goal for one part of a component whose other parts add up to `rest`.
+    pub(crate) fn beside(&self, rest: Form, algebra: &mut Algebra) -> Result<Goal> {
+        let negative = algebra.negate(rest)?;
+        Ok(Goal { bound: algebra.add(self.bound, negative)?, ..*self })
+    }
+
+    /// Every number that is better for the player than this meets the goal, and no worse one does.
+    pub(crate) fn stop(&self, algebra: &Algebra) -> Dyadic {
+        algebra.forms.stop(self.bound, self.player).clone()
     }
 
     pub(crate) fn is_met_by(&self, value: Form, algebra: &mut Algebra) -> Result<bool> {

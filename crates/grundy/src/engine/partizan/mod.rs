@@ -58,6 +58,14 @@ fn with_algebra<T>(
     })
 }
 
+/// Lends the solver's forms to a hook that is not handed them.
+pub(crate) fn lend_algebra<T>(
+    cx: &mut Context,
+    work: impl FnOnce(&mut Algebra, &mut Context) -> Result<T>,
+) -> Result<T> {
+    with_algebra(cx, |_, algebra, cx| work(algebra, cx))
+}
+
 /// No engine takes cycles in a partizan game, so none must be handed this error as its cue.
 fn without_cycles(error: Error) -> Error {
     match error.is_cycle() {

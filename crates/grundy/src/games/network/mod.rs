@@ -12,7 +12,7 @@ use std::hash::{Hash, Hasher};
 use fastrand::Rng;
 
 use super::arguments::{Argument, Given};
-use super::files::quote;
+use super::files::{is_plain_name, is_writable_name, quote};
 use super::registry::Call;
 use crate::engine::search::bits::Bits;
 use crate::error::{Error, Result};
@@ -66,12 +66,6 @@ pub(super) fn first_part<B: Bits>(neighbours: &[B], vertices: B) -> B {
         part = part | edge;
     }
     part
-}
-
-/// Whether a name needs no quotes. Some words would make the text read as DOT.
-fn is_plain(name: &str) -> bool {
-    name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
-        && !["graph", "digraph", "strict"].iter().any(|word| name.eq_ignore_ascii_case(word))
 }
 
 impl Network {
@@ -135,11 +129,10 @@ impl Network {
 
     /// What [`write`](Self::write) calls each vertex.
     pub(super) fn written_names(&self) -> Cow<'_, [String]> {
-        // A slash would make the text a file's name. With such a name, numbers stand for them all.
-        let unwritable = |c: char| c.is_control() || matches!(c, '/' | '\\' | '"');
-        match self.names.iter().any(|name| name.is_empty() || name.contains(unwritable)) {
-            true => (0..self.names.len()).map(|vertex| vertex.to_string()).collect(),
-            false => Cow::Borrowed(&self.names),
+        // If one name cannot be written, numbers stand for them all.
+        match self.names.iter().all(|name| is_writable_name(name)) {
+            true => Cow::Borrowed(&self.names),
+            false => (0..self.names.len()).map(|vertex| vertex.to_string()).collect(),
         }
     }
 
@@ -150,7 +143,7 @@ impl Network {
         }
         let names = self.written_names();
         let name = |vertex: usize| match &names[vertex] {
-            plain if is_plain(plain) => plain.clone(),
+            plain if is_plain_name(plain) => plain.clone(),
             odd => format!("\"{odd}\""),
         };
         let edges = self.edges(among).map(|(low, high)| format!("{}-{}", name(low), name(high)));
@@ -159,7 +152,8 @@ impl Network {
             edges.chain(lone.map(|vertex| name(vertex as usize))).collect();
         // With no edge, one word may read as graph6 and quoted names as CSV. A loop prevents both.
         let word = matches!(&items[..], [only] if only.len() > 1 && only.parse::<u64>().is_err());
-        if self.edges(among).next().is_none() && (word || items.iter().any(|item| !is_plain(item)))
+        if self.edges(among).next().is_none()
+            && (word || items.iter().any(|item| !is_plain_name(item)))
         {
             items[0] = format!("{0}-{0}", items[0]);
         }

@@ -241,19 +241,7 @@ impl Drawing {
             Figure::Line(to) => vec![Primitive::Line { from: centre, to: shift(to), stroke: INK }],
             Figure::Arrow(to) => arrow(centre, shift(to)),
         });
-        if shape.figure == Figure::Joint && !shape.text.is_empty() {
-            let at = [centre[0] + 0.2, centre[1] + 0.1];
-            let width = shape.text.chars().count() as f64 * CHARACTER * 0.7;
-            self.size[0] = self.size[0].max(at[0] + width + 0.3);
-            let text = shape.text.clone();
-            self.primitives.push(Primitive::Text {
-                at,
-                text,
-                size: 0.7,
-                fill: INK,
-                centred: false,
-            });
-        } else if !shape.text.is_empty() {
+        if !shape.text.is_empty() {
             let dark = shape.figure == Figure::Token && shape.owner == Some(Player::Left);
             let room = match shape.figure {
                 Figure::Card(width) => width,

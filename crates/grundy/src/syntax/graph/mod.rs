@@ -63,7 +63,6 @@ pub(crate) struct Graph {
     /// The two ends of each edge, the source first.
     pub(crate) edges: Vec<[u32; 2]>,
     /// The colour of each edge if the graph is [`Kind::Coloured`], and otherwise empty.
-    #[cfg_attr(not(test), expect(dead_code, reason = "no game has coloured edges yet"))]
     pub(crate) colours: Vec<Colour>,
     /// Where each edge stands in `text`. A directed graph, which may be huge, keeps neither.
     spans: Vec<Range<u32>>,
@@ -90,7 +89,6 @@ impl Graph {
     }
 
     /// Points `error` at the place where an undirected edge was written.
-    #[cfg_attr(not(test), expect(dead_code, reason = "no game has coloured edges yet"))]
     pub(crate) fn at_edge(&self, edge: usize, error: Error) -> Error {
         let Some(span) = self.spans.get(edge) else { return error };
         let error = error.at(span.start as usize..span.end as usize).within(&self.text);

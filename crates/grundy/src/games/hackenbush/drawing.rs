@@ -1,0 +1,207 @@
+//! The graph as it was typed, with its names, and how it is read and written.
+
+use std::borrow::Cow;
+use std::fmt;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::sync::Arc;
+
+use super::walk::{Edge, charge, first_floating};
+use crate::error::{Error, Result, shorten};
+use crate::games::files::{is_plain_name, is_writable_name};
+use crate::ruleset::meter::{Lease, Meter};
+use crate::syntax::graph::{Colour, Graph, Names};
+use crate::value::Player;
+
+/// Each kind of edge: who may cut it, and its colour.
+pub(super) const COLOURS: [(Option<Player>, &str); 3] =
+    [(Some(Player::Left), "blue"), (Some(Player::Right), "red"), (None, "green")];
+
+pub(super) fn colour(owner: Option<Player>) -> &'static str {
+    COLOURS[owner.map_or(2, |player| player as usize)].1
+}
+
+/// The whole graph, before any cut. Vertex 0 is the ground.
+#[derive(Clone)]
+pub(super) struct Drawing {
+    pub(super) edges: Vec<Edge>,
+    /// For each edge, the next with the same ends and colour.
+    pub(super) twins: Vec<Option<u32>>,
+    /// For each edge, a hash of its colour and of the names of its ends.
+    pub(super) hashes: Vec<u64>,
+    naming: Naming,
+    /// Whether the notation cannot hold the names, so that numbers stand for them all.
+    numbered: bool,
+    _lease: Arc<Lease>,
+}
+
+#[derive(Clone)]
+enum Naming {
+    /// By height.
+    Stalk,
+    /// The names, and the ground's place among them, which it has exchanged with the first.
+    Graph(Arc<Names>, u32),
+    /// The name of the ground, on which nothing stands.
+    Bare(String),
+}
+
+/// Exchanges `ground` and 0.
+fn exchanged(vertex: u32, ground: u32) -> u32 {
+    match vertex {
+        0 => ground,
+        _ if vertex == ground => 0,
+        _ => vertex,
+    }
+}
+
+impl Drawing {
+    pub(super) fn of_graph(graph: Graph, ground: &str, meter: &Meter) -> Result<Drawing> {
+        let _walk = charge(graph.edges.len(), meter)?;
+        if graph.edges.is_empty() {
+            return Drawing::new(Vec::new(), Naming::Bare(ground.into()), meter);
+        }
+        let Some(root) = graph.names.find(ground) else {
+            let first = graph.names.name(graph.edges[0][0]);
+            let error = Error::input(format!(
+                "this edge does not reach the ground, as there is no vertex `{}`",
+                shorten(ground, 40)
+            ));
+            let hint = format!("name the ground, as in `{}(...)`", super::name_with(first));
+            return Err(graph.at_edge(0, error.with_hint(hint)));
+        };
+        let edge = |(ends, colour): (&[u32; 2], &Colour)| Edge {
+            ends: ends.map(|end| exchanged(end, root)),
+            owner: match colour {
+                Colour::Blue => Some(Player::Left),
+                Colour::Red => Some(Player::Right),
+                Colour::Green => None,
+            },
+        };
+        let edges: Vec<Edge> = graph.edges.iter().zip(&graph.colours).map(edge).collect();
+        if let Some(floating) = first_floating(&edges) {
+            let [a, b] = graph.edges[floating].map(|end| shorten(graph.names.name(end), 40));
+            let error = Error::input(format!("the edge {a}-{b} does not reach the ground"))
+                .with_hint(format!("join it to vertex {}, or leave it out", shorten(ground, 40)));
+            return Err(graph.at_edge(floating, error));
+        }
+        Drawing::new(edges, Naming::Graph(graph.names.into(), root), meter)
+    }
+
+    pub(super) fn of_stalk(letters: &str, meter: &Meter) -> Result<Drawing> {
+        let _walk = charge(letters.len(), meter)?;
+        let mut edges = Vec::new();
+        for (at, letter) in letters.char_indices().filter(|(_, letter)| !letter.is_whitespace()) {
+            let initial = letter.to_ascii_lowercase();
+            let Some(&(owner, _)) = COLOURS.iter().find(|(_, name)| name.starts_with(initial))
+            else {
+                return Err(Error::input(format!("unknown colour `{}`", letter.escape_debug()))
+                    .with_hint(
+                        "a stalk has a letter for each edge: b for blue, r for red, g for green",
+                    )
+                    .at(at..at + letter.len_utf8())
+                    .within(letters));
+            };
+            let too_long = |_| Error::limit("a stalk has fewer than 2^32 edges");
+            let top = u32::try_from(edges.len() + 1).map_err(too_long)?;
+            edges.push(Edge { ends: [top - 1, top], owner });
+        }
+        Drawing::new(edges, Naming::Stalk, meter)
+    }
+
+    fn new(edges: Vec<Edge>, naming: Naming, meter: &Meter) -> Result<Drawing> {
+        let mut lease = meter.lease();
+        lease.resize(edges.len() as u64 * 40)?;
+        let mut sorted: Vec<_> = edges.iter().map(Edge::key).zip(0..).collect();
+        sorted.sort_unstable();
+        let mut twins = vec![None; edges.len()];
+        for pair in sorted.windows(2).filter(|pair| pair[0].0 == pair[1].0) {
+            twins[pair[0].1 as usize] = Some(pair[1].1);
+        }
+        let numbered =
+            matches!(&naming, Naming::Graph(all, _) if !all.iter().all(is_writable_name));
+        let drawing =
+            Drawing { edges, twins, hashes: Vec::new(), naming, numbered, _lease: lease.into() };
+        Ok(drawing.hashed())
+    }
+
+    fn hashed(mut self) -> Drawing {
+        let hasher = BuildHasherDefault::<DefaultHasher>::default();
+        let hash = |edge| hasher.hash_one(self.identity(edge));
+        self.hashes = (0..self.edges.len() as u32).map(hash).collect();
+        self
+    }
+
+    /// The drawing with blue and red exchanged.
+    pub(super) fn negative(&self) -> Drawing {
+        let mut negative = self.clone();
+        negative.edges.iter_mut().for_each(|edge| edge.owner = edge.owner.map(Player::opponent));
+        negative.hashed()
+    }
+
+    pub(super) fn is_stalk(&self) -> bool {
+        matches!(self.naming, Naming::Stalk)
+    }
+
+    /// What the user called a vertex. In a stalk, that is its height.
+    pub(super) fn name(&self, vertex: u32) -> Cow<'_, str> {
+        match &self.naming {
+            Naming::Stalk => vertex.to_string().into(),
+            Naming::Graph(names, ground) => names.name(exchanged(vertex, *ground)).into(),
+            Naming::Bare(ground) => ground.into(),
+        }
+    }
+
+    /// A name that is safe and short enough to show.
+    pub(super) fn short_name(&self, vertex: u32) -> String {
+        shorten(&self.name(vertex), 16).replace(char::is_control, " ")
+    }
+
+    pub(super) fn written_name(&self, vertex: u32) -> Cow<'_, str> {
+        if self.numbered { vertex.to_string().into() } else { self.name(vertex) }
+    }
+
+    /// All that the notation says of an edge.
+    pub(super) fn identity(&self, edge: u32) -> ([Cow<'_, str>; 2], Option<Player>) {
+        let Edge { ends, owner } = self.edges[edge as usize];
+        (ends.map(|end| if self.is_stalk() { "".into() } else { self.written_name(end) }), owner)
+    }
+
+    /// The move that cuts an edge: `cut 1-2 blue`, or in a stalk `cut edge 3`.
+    pub(super) fn label(&self, edge: u32) -> String {
+        if self.is_stalk() {
+            return format!("cut edge {}", edge + 1);
+        }
+        let Edge { ends, owner } = self.edges[edge as usize];
+        let [a, b] = ends.map(|end| match self.name(end) {
+            name if !name.is_empty() && is_plain_name(&name) => name,
+            odd => format!("{odd:?}").into(),
+        });
+        match owner {
+            Some(_) => format!("cut {a}-{b} {}", colour(owner)),
+            None => format!("cut {a}-{b}"),
+        }
+    }
+
+    /// Writes some of the edges in quotes, in notation that reads back.
+    pub(super) fn write(
+        &self,
+        edges: impl Iterator<Item = u32>,
+        f: &mut fmt::Formatter<'_>,
+    ) -> fmt::Result {
+        f.write_str("\"")?;
+        for (index, edge) in edges.enumerate() {
+            let (names, owner) = self.identity(edge);
+            if self.is_stalk() {
+                f.write_str(&colour(owner)[..1])?;
+                continue;
+            }
+            for (before, name) in [if index > 0 { "," } else { "" }, "-"].into_iter().zip(names) {
+                let quote = if is_plain_name(&name) { "" } else { "\\\"" };
+                [before, quote, &name, quote].into_iter().try_for_each(|text| f.write_str(text))?;
+            }
+            if owner.is_some() {
+                write!(f, " {}", colour(owner))?;
+            }
+        }
+        f.write_str("\"")
+    }
+}

@@ -1,0 +1,203 @@
+//! The value of any graph under normal play, with a search of the blocks that no rule decides.
+//!
+//! A move cuts an edge of a block, which may break it into smaller ones, or replaces the load of a
+//! vertex by one of its canonical options.
+
+use super::colon::{self, Block, Valuer};
+use super::numbers;
+use super::walk::{Walk, charge};
+use super::worth::Worth;
+use crate::engine::partizan::{Algebra, Form};
+use crate::error::Result;
+use crate::ruleset::context::Context;
+use crate::ruleset::meter::{Lease, Meter};
+use crate::ruleset::table::{Table, footprint};
+use crate::value::simple::{Simple, UpStar};
+use crate::value::{Dyadic, Method, Player};
+
+const PLAYERS: [Player; 2] = [Player::Left, Player::Right];
+const BLOCKS_PER_REPORT: usize = 1 << 14;
+
+/// The blocks that have been searched, whichever graph they came from.
+struct Memo(Table<Block, Form>);
+
+/// The value of a graph.
+pub(super) fn value(walk: &Walk, algebra: &mut Algebra, cx: &mut Context) -> Result<Worth> {
+    if walk.is_stalk() && walk.is_blue_red() {
+        return Ok(Worth::Simple(Simple::number(numbers::stalk(&numbers::stalk_owners(walk)))));
+    }
+    value_of_branches(walk, algebra, cx, |_, _| Ok(()))
+}
+
+/// The value of a graph. `hear` gets that of each branch, as [`Valuer::branch`] does.
+pub(super) fn value_of_branches(
+    walk: &Walk,
+    algebra: &mut Algebra,
+    cx: &mut Context,
+    hear: impl FnMut(usize, &Worth) -> Result<()>,
+) -> Result<Worth> {
+    let (loads, meter) = (vec![Worth::ZERO; walk.nodes.len()], cx.meter);
+    let value = colon::value(walk, loads, &mut Searching { cx, hear }, algebra, meter)?;
+    Ok(value.unwrap_or(Worth::ZERO))
+}
+
+/// Never gives up.
+struct Searching<'a, 'b, F> {
+    cx: &'a mut Context<'b>,
+    hear: F,
+}
+
+impl<F: FnMut(usize, &Worth) -> Result<()>> Valuer for Searching<'_, '_, F> {
+    fn block(&mut self, block: Block, algebra: &mut Algebra) -> Result<Option<Form>> {
+        if let Some(form) = by_rule(&block, algebra)? {
+            return Ok(Some(form));
+        }
+        self.cx.rely_on(Method::Search);
+        let make = |meter: &Meter| Memo(Table::new(meter));
+        self.cx.shared_table(make, |memo, cx| {
+            let edges = block.edges.len();
+            search(block, memo, algebra, cx.meter).map(Some).map_err(|error| {
+                let solved = memo.0.len();
+                error.after(format_args!(
+                    "the search had solved {solved} positions, in a block of {edges} edges on cycles"
+                ))
+            })
+        })
+    }
+
+    fn branch(&mut self, node: usize, worth: &Worth) -> Result<()> {
+        (self.hear)(node, worth)
+    }
+}
+
+/// Gives up at the first block that needs a search, and keeps it.
+struct Recalling<'a> {
+    memo: &'a Memo,
+    missing: Option<Block>,
+}
+
+impl Valuer for Recalling<'_> {
+    fn block(&mut self, block: Block, algebra: &mut Algebra) -> Result<Option<Form>> {
+        let known = by_rule(&block, algebra)?.or_else(|| self.memo.0.get(&block).copied());
+        self.missing = known.is_none().then_some(block);
+        Ok(known)
+    }
+}
+
+/// The value of a block of one colour that carries only more of that colour, or its equal.
+fn by_rule(block: &Block, algebra: &mut Algebra) -> Result<Option<Form>> {
+    let (owner, count) = (block.edges[0].owner, block.edges.len());
+    if block.edges.iter().any(|edge| edge.owner != owner) {
+        return Ok(None);
+    }
+    // Green edges fuse into loops. A player's own can be cut one by one, with nothing falling.
+    let sign = owner.map_or(0, |owner| if owner == Player::Left { 1 } else { -1 });
+    let mut number = Dyadic::from(sign * count as i64);
+    let mut nimber = if owner.is_none() { count as u64 & 1 } else { 0 };
+    for &load in &block.loads {
+        let Some(load) = algebra.spelt_out(load) else { return Ok(None) };
+        let alike = match owner {
+            None => load.number.is_zero() && load.rest.ups == 0,
+            Some(_) => {
+                let opposed = load.number.cmp(&Dyadic::ZERO) == 0.cmp(&sign);
+                load.rest == UpStar::ZERO && load.number.exponent() == 0 && !opposed
+            }
+        };
+        if !alike {
+            return Ok(None);
+        }
+        (number, nimber) = (&number + &load.number, nimber ^ load.rest.nimber);
+    }
+    algebra.simple(Simple { number, rest: UpStar::star(nimber) }).map(Some)
+}
+
+#[derive(Clone, Copy)]
+enum Change {
+    Cut(usize),
+    Load { vertex: usize, to: Form },
+}
+
+/// A block on the current line of play.
+struct Frame {
+    block: Block,
+    /// The moves that are still to be valued, and whose they are.
+    moves: Vec<(Option<Player>, Change)>,
+    options: [Vec<Form>; 2],
+    _lease: Lease,
+}
+
+impl Frame {
+    fn new(block: Block, algebra: &mut Algebra, meter: &Meter) -> Result<Frame> {
+        let (mut moves, mut lease) = (Vec::new(), meter.lease());
+        for (index, edge) in block.edges.iter().enumerate() {
+            if block.edges.get(index + 1) != Some(edge) {
+                lease.push(&mut moves, (edge.owner, Change::Cut(index)))?;
+            }
+        }
+        for (vertex, &load) in block.loads.iter().enumerate() {
+            for player in PLAYERS {
+                for to in algebra.options(load, player)? {
+                    lease.push(&mut moves, (Some(player), Change::Load { vertex, to }))?;
+                }
+            }
+        }
+        lease.grow(footprint(&block) + 4 * (moves.len() * size_of::<Form>()) as u64)?;
+        Ok(Frame { block, moves, options: Default::default(), _lease: lease })
+    }
+}
+
+fn search(root: Block, memo: &mut Memo, algebra: &mut Algebra, meter: &Meter) -> Result<Form> {
+    if let Some(&known) = memo.0.get(&root) {
+        return Ok(known);
+    }
+    let _walk = charge(root.edges.len(), meter)?;
+    let (mut line, mut lease) = (Vec::new(), meter.lease());
+    let mut frame = Frame::new(root, algebra, meter)?;
+    loop {
+        meter.tick(frame.block.edges.len() as u64)?;
+        let Some(&(owner, change)) = frame.moves.last() else {
+            let value = algebra.of_options(&frame.options[0], &frame.options[1])?;
+            memo.0.insert(frame.block, value)?;
+            if memo.0.len().is_multiple_of(BLOCKS_PER_REPORT) {
+                meter.report("positions of hackenbush", memo.0.len() as u64, None, "");
+            }
+            let Some(earlier) = line.pop() else { return Ok(value) };
+            frame = earlier;
+            continue;
+        };
+        let mut recalling = Recalling { memo, missing: None };
+        if let Some(option) = option(&frame.block, change, &mut recalling, algebra, meter)? {
+            for player in PLAYERS.into_iter().filter(|player| player.may_make(owner)) {
+                frame.options[player as usize].push(option);
+            }
+            frame.moves.pop();
+        } else if let Some(missing) = recalling.missing {
+            let next = Frame::new(missing, algebra, meter)?;
+            lease.push(&mut line, std::mem::replace(&mut frame, next))?;
+        }
+    }
+}
+
+/// The value of `block` after `change`, if the blocks that it leaves are known.
+fn option(
+    block: &Block,
+    change: Change,
+    recalling: &mut Recalling,
+    algebra: &mut Algebra,
+    meter: &Meter,
+) -> Result<Option<Form>> {
+    match change {
+        Change::Load { vertex, to } => {
+            let mut changed = block.clone();
+            changed.loads[vertex] = to;
+            recalling.block(changed, algebra)
+        }
+        Change::Cut(edge) => {
+            let walk = Walk::new(&[&block.edges[..edge], &block.edges[edge + 1..]].concat());
+            let loads = walk.nodes.iter().map(|node| block.loads[node.vertex as usize]);
+            let loads = loads.map(|load| Worth::of(load, algebra)).collect();
+            let value = colon::value(&walk, loads, recalling, algebra, meter)?;
+            value.map(|value| value.form(algebra)).transpose()
+        }
+    }
+}
