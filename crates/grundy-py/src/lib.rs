@@ -1,1 +1,27 @@
-//! The native half of the Python package.
+//! The native half of the Python package, `grundy._native`. The package's Python files give it
+//! its manners; `python/grundy/_native.pyi` describes it.
+
+mod answer;
+mod engine;
+mod errors;
+mod functions;
+mod playing;
+mod position;
+mod table;
+mod watch;
+mod world;
+
+#[pyo3::pymodule(name = "_native", gil_used = true)]
+mod native {
+    #[pymodule_export]
+    use crate::{
+        answer::Forms,
+        engine::Engine,
+        functions::{Function, MarkedMove},
+        playing::Match,
+        position::Position,
+    };
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+}

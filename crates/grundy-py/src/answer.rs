@@ -1,0 +1,82 @@
+//! An answer as Python gets it: text in each of several forms, written when it is first wanted.
+
+use std::fmt::Display;
+use std::sync::Arc;
+
+use grundy::{Error, Explanation, Result, Solution};
+use pyo3::prelude::*;
+use serde::Serialize;
+
+use crate::errors::exception;
+
+type Writer = Box<dyn Fn() -> Result<String> + Send + Sync>;
+
+/// The forms of one answer, by name.
+#[pyclass(frozen, module = "grundy._native")]
+#[derive(Default)]
+pub struct Forms(Vec<(&'static str, Writer)>);
+
+/// Collects the forms of one answer.
+pub struct Writing<T> {
+    answer: Arc<T>,
+    forms: Forms,
+}
+
+impl<T: Send + Sync + 'static> Writing<T> {
+    pub fn of(answer: T) -> Writing<T> {
+        Writing { answer: Arc::new(answer), forms: Forms::default() }
+    }
+
+    /// Adds a form that some answers do not have.
+    pub fn maybe(
+        mut self,
+        name: &'static str,
+        write: impl Fn(&T) -> Result<String> + Send + Sync + 'static,
+    ) -> Self {
+        let answer = Arc::clone(&self.answer);
+        self.forms.0.push((name, Box::new(move || write(&answer))));
+        self
+    }
+
+    pub fn form(self, name: &'static str, write: fn(&T) -> String) -> Self {
+        self.maybe(name, move |answer| Ok(write(answer)))
+    }
+
+    pub fn done(self) -> Forms {
+        self.forms
+    }
+}
+
+/// The two forms that the command gives every answer in.
+pub fn plain<T: Serialize + Display + Send + Sync + 'static>(answer: T) -> Writing<T> {
+    Writing::of(answer).maybe("json", json).form("text", T::to_string)
+}
+
+pub fn json(answer: &impl Serialize) -> Result<String> {
+    serde_json::to_string(answer).map_err(|error| Error::unsupported(error.to_string()))
+}
+
+pub fn solution(answer: Solution) -> Forms {
+    let explanation = |write: fn(&Explanation) -> String| {
+        move |answer: &Solution| Ok(answer.explanation.as_ref().map(write).unwrap_or_default())
+    };
+    plain(answer)
+        .form("markdown", Solution::to_markdown)
+        .form("latex", Solution::to_latex)
+        .maybe("explanation.text", explanation(Explanation::to_string))
+        .maybe("explanation.markdown", explanation(Explanation::to_markdown))
+        .maybe("explanation.latex", explanation(Explanation::to_latex))
+        .done()
+}
+
+#[pymethods]
+impl Forms {
+    fn names(&self) -> Vec<&'static str> {
+        self.0.iter().map(|(name, _)| *name).collect()
+    }
+
+    fn write(&self, py: Python<'_>, name: &str) -> PyResult<Option<String>> {
+        let Some((_, write)) = self.0.iter().find(|(own, _)| *own == name) else { return Ok(None) };
+        py.detach(write).map(Some).map_err(|error| exception(py, &error))
+    }
+}

@@ -1,0 +1,412 @@
+//! A solver with its budget. Python lends each to one request at a time, so none has a lock.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use grundy::{
+    Claim, Error, GameGraph, GraphOptions, LabelledGraph, PeriodOptions, Picture, Play,
+    QuotientOptions, Result, SolveOptions, Solver, Thermograph,
+};
+use pyo3::prelude::*;
+use pyo3::pybacked::PyBackedStr;
+
+use crate::answer::{self, Forms, Writing, json, plain};
+use crate::errors::exception;
+use crate::functions::Function;
+use crate::position::{Position, Rules, Term};
+use crate::table::{self, Asked, Members};
+use crate::watch::Watch;
+use crate::world::{World, notation};
+
+#[pyclass(module = "grundy._native")]
+pub struct Engine {
+    pub solver: Solver,
+    pub world: Arc<World>,
+    rules: Rules,
+}
+
+/// What a question is about.
+#[derive(FromPyObject)]
+pub enum Subject<'py> {
+    Position(Bound<'py, Position>),
+    Text(PyBackedStr),
+}
+
+/// A game on one heap.
+#[derive(FromPyObject)]
+pub enum HeapGame<'py> {
+    Function(Bound<'py, Function>),
+    Text(String),
+}
+
+pub fn convention(misere: bool) -> Play {
+    if misere { Play::Misere } else { Play::Normal }
+}
+
+impl Engine {
+    /// Runs a request, and raises its error.
+    pub fn run<T: Send>(
+        &mut self,
+        py: Python<'_>,
+        calls_python: bool,
+        work: impl FnOnce(&mut Solver) -> Result<T> + Send,
+    ) -> PyResult<T> {
+        let (world, solver) = (&self.world, &mut self.solver);
+        world.watch.run(py, calls_python, || world.restart_readers().and_then(|()| work(solver)))
+    }
+
+    /// Runs a request about a position.
+    pub fn ask<T: Send>(
+        &mut self,
+        py: Python<'_>,
+        subject: &Subject<'_>,
+        work: impl FnOnce(&mut Solver, grundy::Position) -> Result<T> + Send,
+    ) -> PyResult<T> {
+        match subject {
+            Subject::Text(text) => self.run(py, false, |solver| {
+                let position = solver.parse(text)?;
+                work(solver, position)
+            }),
+            Subject::Position(position) => {
+                let (position, import) = (position.get(), self.importer());
+                self.run(py, position.calls_python(), |solver| {
+                    let position = import(solver, position)?;
+                    work(solver, position)
+                })
+            }
+        }
+    }
+
+    /// What turns Python's positions into the library's, within a request.
+    pub fn importer(&self) -> impl Fn(&mut Solver, &Position) -> Result<grundy::Position> + use<> {
+        let (world, rules) = (Arc::clone(&self.world), self.rules.clone());
+        move |solver, position| {
+            let import = |term: &Term| match term {
+                Term::Written(written) if written.rules.is_empty() || written.rules == rules => {
+                    solver.parse(&written.text)
+                }
+                Term::Written(written) => world.read(written),
+                Term::Call(..) => world.watch.in_python(|py| world.term(py, term)),
+            };
+            position.terms.iter().map(import).sum()
+        }
+    }
+
+    pub fn export(&mut self, py: Python<'_>, position: &grundy::Position) -> PyResult<Position> {
+        let (world, rules) = (Arc::clone(&self.world), self.rules.clone());
+        self.run(py, true, |solver| Python::attach(|py| world.export(py, position, solver, &rules)))
+    }
+
+    /// The name that the solver knows `game` by, and whether it calls Python.
+    fn heap_game(&mut self, py: Python<'_>, game: HeapGame<'_>) -> PyResult<(String, bool)> {
+        let function = match game {
+            HeapGame::Text(text) => return Ok((text, false)),
+            HeapGame::Function(function) => function,
+        };
+        // The name has to read as notation, and cannot be that of another game.
+        let own = &function.get().name;
+        let readable = own.len() > 1
+            && own.starts_with(|c: char| c.is_ascii_alphabetic())
+            && own.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
+        let mut name = if readable { own.clone() } else { "game".to_owned() };
+        while name == "sum"
+            || self.solver.games().iter().any(|game| game.name.eq_ignore_ascii_case(&name))
+        {
+            name.insert_str(0, "my_");
+        }
+        let game = self.world.adopt(&function, name.clone(), true);
+        let empty = game.ruleset().number(0u8.into_pyobject(py)?.as_any())?;
+        let read = move |heaps: &[u64]| (heaps == [0]).then_some(empty);
+        self.solver.register(&game, "", read).map_err(|error| exception(py, &error))?;
+        Ok((name, true))
+    }
+}
+
+/// What Python says of the budget and the graph files: `grundy._engines.Settings`.
+#[derive(FromPyObject)]
+pub struct Settings {
+    rules: Rules,
+    timeout: Option<f64>,
+    memory: Option<String>,
+    threads: Option<usize>,
+    graph_format: Option<String>,
+    first_line: Option<String>,
+    load: Vec<PathBuf>,
+}
+
+fn bytes(text: &str) -> Result<u64> {
+    let bytes = parse_size::Config::new().with_binary().parse_size(text.trim());
+    bytes.ok().filter(|&bytes| bytes > 0).ok_or_else(|| {
+        Error::input(format!(
+            "`memory` must be a number of bytes or a size such as \"2G\", not `{text}`"
+        ))
+    })
+}
+
+#[pymethods]
+impl Engine {
+    #[new]
+    fn new(py: Python<'_>, settings: Settings) -> PyResult<Engine> {
+        let raise = |error| exception(py, &error);
+        let seconds = |seconds| Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX);
+        let watch = Watch::new(settings.timeout.map(seconds));
+        let mut budget = watch.budget();
+        if let Some(memory) = &settings.memory {
+            budget = budget.memory(bytes(memory).map_err(raise)?);
+        }
+        if let Some(threads) = settings.threads {
+            budget = budget.threads(threads);
+        }
+        let mut graphs = GraphOptions::default();
+        graphs.format =
+            settings.graph_format.map(|name| name.parse()).transpose().map_err(raise)?;
+        graphs.first_line =
+            settings.first_line.map(|name| name.parse()).transpose().map_err(raise)?;
+        let world = Arc::new(World::new(py, watch, budget, graphs)?);
+        let solver = world.watch.run(py, false, || {
+            let mut solver = world.solver(&settings.rules)?;
+            settings.load.iter().try_for_each(|file| solver.load(file))?;
+            Ok(solver)
+        })?;
+        Ok(Engine { solver, world, rules: settings.rules })
+    }
+
+    fn observe(&self, observer: Option<Py<PyAny>>) {
+        self.world.watch.observe(observer);
+    }
+
+    fn memory_used(&self) -> u64 {
+        self.solver.memory_used() + self.world.bytes()
+    }
+
+    fn memory_limit(&self) -> u64 {
+        self.solver.memory_limit()
+    }
+
+    fn is_crowded(&self) -> bool {
+        self.world.is_crowded()
+    }
+
+    fn games(&self, py: Python<'_>) -> PyResult<String> {
+        json(&self.solver.games()).map_err(|error| exception(py, &error))
+    }
+
+    fn random_position(&self, name: &str, seed: u64) -> Option<String> {
+        let games = self.solver.games();
+        games.iter().find(|game| game.name == name).map(|game| game.random_position(seed))
+    }
+
+    /// The text as the library prints it, or `None` if it has no parts.
+    fn parse(&mut self, py: Python<'_>, text: PyBackedStr) -> PyResult<Option<String>> {
+        self.ask(py, &Subject::Text(text), |_, position| {
+            (position.parts().len() > 0).then(|| notation(&position)).transpose()
+        })
+    }
+
+    fn parts(&mut self, py: Python<'_>, text: PyBackedStr) -> PyResult<Vec<String>> {
+        self.ask(py, &Subject::Text(text), |_, position| {
+            position.parts().map(|part| notation(&part)).collect()
+        })
+    }
+
+    fn solve(
+        &mut self,
+        py: Python<'_>,
+        subject: Subject<'_>,
+        misere: bool,
+        explain: bool,
+        max_moves: usize,
+        remoteness: bool,
+    ) -> PyResult<Forms> {
+        let options = SolveOptions::new(convention(misere));
+        let options = options.explain(explain).max_moves(max_moves).remoteness(remoteness);
+        self.ask(py, &subject, |solver, position| solver.solve(&position, options))
+            .map(answer::solution)
+    }
+
+    fn value(&mut self, py: Python<'_>, subject: Subject<'_>, misere: bool) -> PyResult<Forms> {
+        self.ask(py, &subject, |solver, position| {
+            Ok(plain(solver.value(&position, convention(misere))?).done())
+        })
+    }
+
+    fn compare(&mut self, py: Python<'_>, one: &Position, other: &Position) -> PyResult<Forms> {
+        let import = self.importer();
+        self.run(py, one.calls_python() || other.calls_python(), |solver| {
+            let (one, other) = (import(solver, one)?, import(solver, other)?);
+            let forms = Writing::of(solver.compare(&one, &other)?).maybe("json", json);
+            Ok(forms.form("text", |comparison| comparison.relation.to_string()).done())
+        })
+    }
+
+    fn thermograph(&mut self, py: Python<'_>, subject: Subject<'_>) -> PyResult<Forms> {
+        let answer = self.ask(py, &subject, |solver, position| solver.thermograph(&position))?;
+        Ok(plain(answer).form("svg", Thermograph::to_svg).form("tikz", Thermograph::to_tikz).done())
+    }
+
+    /// The moves as JSON, and the position that each leaves.
+    fn moves(
+        &mut self,
+        py: Python<'_>,
+        subject: Subject<'_>,
+        winning: bool,
+        misere: bool,
+        most: usize,
+    ) -> PyResult<(String, Vec<Position>)> {
+        let (listed, positions) = self.ask(py, &subject, |solver, position| {
+            let moves = match winning {
+                true => solver.winning_moves(&position, convention(misere), most)?,
+                false => solver.moves(&position, most)?,
+            };
+            let (listed, positions): (Vec<_>, Vec<_>) = moves.into_iter().unzip();
+            Ok((json(&listed)?, positions))
+        })?;
+        let exported = positions.iter().map(|position| {
+            py.check_signals()?;
+            self.export(py, position)
+        });
+        Ok((listed, exported.collect::<PyResult<_>>()?))
+    }
+
+    fn picture(
+        &mut self,
+        py: Python<'_>,
+        subject: Subject<'_>,
+        winning: bool,
+        misere: bool,
+    ) -> PyResult<Forms> {
+        let marked = winning.then_some(convention(misere));
+        let picture =
+            self.ask(py, &subject, |solver, position| solver.picture(&position, marked))?;
+        Ok(plain(picture).form("svg", Picture::to_svg).form("tikz", Picture::to_tikz).done())
+    }
+
+    fn game_graph(
+        &mut self,
+        py: Python<'_>,
+        subject: Subject<'_>,
+        misere: bool,
+    ) -> PyResult<Forms> {
+        let play = convention(misere);
+        let graph =
+            self.ask(py, &subject, |solver, position| solver.game_graph(&position, play))?;
+        Ok(Writing::of(graph).form("dot", GameGraph::to_dot).maybe("svg", GameGraph::to_svg).done())
+    }
+
+    /// Labels the graph in `file`, or else in `text`. The second result is a warning.
+    fn graph(
+        &mut self,
+        py: Python<'_>,
+        file: Option<PathBuf>,
+        text: &str,
+        misere: bool,
+    ) -> PyResult<(Forms, Option<String>)> {
+        self.run(py, false, |solver| {
+            let name = file.as_ref().map_or("the graph".into(), |file| file.to_string_lossy());
+            let unreadable = |error| Error::input(format!("`{name}` could not be read: {error}"));
+            let input: Box<dyn Read> = match &file {
+                Some(file) => Box::new(File::open(file).map_err(unreadable)?),
+                None => Box::new(text.as_bytes()),
+            };
+            let graph = solver.label_graph(input, &name, convention(misere))?;
+            let warning = graph.warning();
+            let forms = plain(graph)
+                .form("csv", |graph| format!("{}\n", graph.csv()))
+                .maybe("dot", LabelledGraph::dot)
+                .maybe("svg", LabelledGraph::svg);
+            Ok((forms.done(), warning))
+        })
+    }
+
+    fn period(
+        &mut self,
+        py: Python<'_>,
+        game: HeapGame<'_>,
+        to: Option<u64>,
+        window: Option<u64>,
+        save: Option<PathBuf>,
+        frequencies: bool,
+    ) -> PyResult<Forms> {
+        let options = PeriodOptions::new().frequencies(frequencies);
+        let options = to.into_iter().fold(options, PeriodOptions::to);
+        let options = window.into_iter().fold(options, PeriodOptions::window);
+        let options = save.into_iter().fold(options, PeriodOptions::save);
+        let (name, calls_python) = self.heap_game(py, game)?;
+        self.run(py, calls_python, |solver| Ok(plain(solver.period(&name, &options)?).done()))
+    }
+
+    /// The quotient, and the error that cut it short.
+    fn quotient(
+        &mut self,
+        py: Python<'_>,
+        game: HeapGame<'_>,
+        to: Option<u64>,
+        max_order: Option<usize>,
+    ) -> PyResult<(Forms, Option<PyErr>)> {
+        let options = to.into_iter().fold(QuotientOptions::new(), QuotientOptions::to);
+        let options = max_order.into_iter().fold(options, QuotientOptions::max_order);
+        let (name, calls_python) = self.heap_game(py, game)?;
+        let quotient = self.run(py, calls_python, |solver| solver.quotient(&name, &options))?;
+        let stopped = quotient.stopped.as_ref().map(|error| exception(py, error));
+        Ok((plain(quotient).done(), stopped))
+    }
+
+    /// The table, and the limit that cut it short.
+    fn table(
+        &mut self,
+        py: Python<'_>,
+        members: Members,
+        asked: Asked,
+    ) -> PyResult<(Forms, Option<PyErr>)> {
+        let world = Arc::clone(&self.world);
+        let (forms, stopped) = members.run(py, self, |solver, family| {
+            table::tabulate(solver, family, asked.options()?, &world)
+        })?;
+        Ok((forms, stopped.map(|error| exception(py, &error))))
+    }
+
+    fn count(&mut self, py: Python<'_>, members: Members, asked: Asked) -> PyResult<String> {
+        members.run(py, self, |solver, family| json(&solver.count(&family, asked.options()?)?))
+    }
+
+    fn total(
+        &mut self,
+        py: Python<'_>,
+        members: Members,
+        expression: &str,
+        asked: Asked,
+    ) -> PyResult<i128> {
+        members.run(py, self, |solver, family| solver.sum(&family, expression, asked.options()?))
+    }
+
+    fn check(
+        &mut self,
+        py: Python<'_>,
+        members: Members,
+        claim: &str,
+        of_nimbers: bool,
+        misere: bool,
+    ) -> PyResult<Forms> {
+        let claim = if of_nimbers { Claim::Nimber(claim) } else { Claim::PPositions(claim) };
+        members.run(py, self, |solver, family| {
+            Ok(plain(solver.check(&family, claim, convention(misere))?).done())
+        })
+    }
+
+    /// Passes each row to `judge` until it returns true.
+    fn scan(
+        &mut self,
+        py: Python<'_>,
+        members: Members,
+        asked: Asked,
+        judge: Py<PyAny>,
+    ) -> PyResult<()> {
+        let watch = Arc::clone(&self.world.watch);
+        members.run_with_gil(py, self, |solver, family| {
+            table::scan(solver, &family, asked.options()?, &judge, &watch)
+        })
+    }
+}

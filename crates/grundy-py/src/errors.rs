@@ -1,0 +1,36 @@
+//! The library's errors as Python exceptions.
+
+use grundy::Error;
+use pyo3::prelude::*;
+use serde::de::DeserializeOwned;
+use serde_json::json;
+
+/// The exception from `grundy._errors` that carries `error`.
+pub fn exception(py: Python<'_>, error: &Error) -> PyErr {
+    let place = error.place();
+    let fields = json!({
+        "kind": error.kind(),
+        "message": error.message(),
+        "hint": error.hint(),
+        "file": place.and_then(|place| place.file.as_ref()),
+        "line": place.map(|place| place.line),
+        "column": place.map(|place| place.column),
+        "excerpt": place.map(|place| {
+            let (text, underline) = (&place.excerpt, place.underline.clone());
+            let [before, within] = [0..underline.start, underline].map(|span| text[span].chars().count());
+            format!("{text}\n{}{}", " ".repeat(before), "^".repeat(within.max(1)))
+        }),
+    });
+    py.import("grundy._errors")
+        .and_then(|errors| errors.call_method1("from_json", (fields.to_string(),)))
+        .map_or_else(|failure| failure, PyErr::from_value)
+}
+
+/// The variant of one of the library's enums that JSON spells as `word`.
+pub fn variant<T: DeserializeOwned>(option: &str, word: &str) -> grundy::Result<T> {
+    serde_json::from_value(word.into()).map_err(|error| {
+        let text = error.to_string();
+        let choices = text.rsplit_once("expected ").map_or(&*text, |(_, choices)| choices);
+        Error::input(format!("`{option}` must be {choices}, not `{word}`"))
+    })
+}

@@ -1,0 +1,123 @@
+"""Solves, explains and plays combinatorial games.
+
+>>> import grundy
+>>> grundy.solve(grundy.nim(3, 4) + grundy.kayles(7)).nimber
+5
+
+Every game of `grundy.games()` is an attribute of this package, and `@grundy.game` makes a game of
+a Python function. Every question takes the keywords of `Options`.
+"""
+
+from . import _native
+from ._answers import (
+    Comparison,
+    Explanation,
+    GameGraph,
+    MisereValuation,
+    Move,
+    Option,
+    Periodicity,
+    Picture,
+    Quotient,
+    Solution,
+    Thermograph,
+    Valuation,
+)
+from ._checks import Check, Counterexample, check
+from ._engines import Options, clear_cache
+from ._errors import Error, InputError, LimitError, UnsupportedError
+from ._functions import Game, game, left, move, right
+from ._graphs import LabelledGraph, Vertex, graph
+from ._native import Position
+from ._playing import Match, Turn, TurningPoint, play
+from ._progress import Progress
+from ._questions import (
+    compare,
+    draw,
+    game_graph,
+    moves,
+    period,
+    quotient,
+    solve,
+    thermograph,
+    value,
+)
+from ._rulesets import Rules, Ruleset, games
+from ._survey import Failure, Result, Survey, survey
+from ._tables import Pattern, Row, Table, count, table, total
+from ._values import Value
+
+__version__: str = _native.VERSION
+
+__all__ = [
+    "Check",
+    "Comparison",
+    "Counterexample",
+    "Error",
+    "Explanation",
+    "Failure",
+    "Game",
+    "GameGraph",
+    "InputError",
+    "LabelledGraph",
+    "LimitError",
+    "Match",
+    "MisereValuation",
+    "Move",
+    "Option",
+    "Options",
+    "Pattern",
+    "Periodicity",
+    "Picture",
+    "Position",
+    "Progress",
+    "Quotient",
+    "Result",
+    "Row",
+    "Rules",
+    "Ruleset",
+    "Solution",
+    "Survey",
+    "Table",
+    "Thermograph",
+    "Turn",
+    "TurningPoint",
+    "UnsupportedError",
+    "Valuation",
+    "Value",
+    "Vertex",
+    "check",
+    "clear_cache",
+    "compare",
+    "count",
+    "draw",
+    "game",
+    "game_graph",
+    "games",
+    "graph",
+    "left",
+    "move",
+    "moves",
+    "period",
+    "play",
+    "quotient",
+    "right",
+    "solve",
+    "survey",
+    "table",
+    "thermograph",
+    "total",
+    "value",
+]
+
+
+def __getattr__(name: str) -> Ruleset:
+    """The games come from the library's registry, so there is no list of them to go stale."""
+    try:
+        return games()[name]
+    except KeyError:
+        raise AttributeError(f"module 'grundy' has no attribute or game {name!r}") from None
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__", *games()]

@@ -1,0 +1,217 @@
+"""Questions about one position or one ruleset."""
+
+from __future__ import annotations
+
+import json
+from fractions import Fraction
+from functools import partial
+from typing import TYPE_CHECKING, Any, Literal, overload
+
+from . import _display
+from ._answers import (
+    Comparison,
+    GameGraph,
+    MisereValuation,
+    Option,
+    Periodicity,
+    Picture,
+    Quotient,
+    Solution,
+    Thermograph,
+    Valuation,
+)
+from ._engines import FileName, Options, lend, rule_texts
+from ._errors import LimitError, natural, natural_or_none
+from ._functions import Game
+from ._native import Position
+from ._positions import read, subject, under
+from ._rulesets import Ruleset
+from ._values import Value
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+PositionLike = Position | str | Value | int | Fraction
+
+MOST_MOVES = 100_000
+
+
+def solve(
+    position: PositionLike,
+    *,
+    misere: bool = False,
+    explain: bool = False,
+    max_moves: int = 1000,
+    remoteness: bool = False,
+    **options: Unpack[Options],
+) -> Solution:
+    """Says who wins a position, its value, and every winning move.
+
+    >>> answer = solve("nim(7,4,5)")
+    >>> answer.outcome, answer.nimber, answer.winning_moves[0].to
+    ('N', 6, 'nim(1,4,5)')
+
+    With `misere`, whoever moves last loses. `explain` adds why, and `remoteness` the length of the
+    game. See `Options` for the budget and for rules of your own.
+    """
+    asked, most = subject(position), natural("max_moves", max_moves)
+    options |= under(rule_texts(options.get("rules")))
+    with lend(options, asked) as engine:
+        answer = Solution(engine.solve(asked, bool(misere), bool(explain), most, bool(remoteness)))
+    answer._picture = partial(_display.picture, asked, options, winning=True, misere=bool(misere))
+    return answer
+
+
+@overload
+def value(
+    position: PositionLike, *, misere: Literal[False] = False, **options: Unpack[Options]
+) -> Valuation: ...
+@overload
+def value(
+    position: PositionLike, *, misere: Literal[True], **options: Unpack[Options]
+) -> MisereValuation: ...
+@overload
+def value(
+    position: PositionLike, *, misere: bool, **options: Unpack[Options]
+) -> Valuation | MisereValuation: ...
+def value(
+    position: PositionLike, *, misere: bool = False, **options: Unpack[Options]
+) -> Valuation | MisereValuation:
+    """Computes the value of a position, or with `misere` its genus.
+
+    >>> print(value("kayles(5)") + value("nim(3)"))
+    *7
+    """
+    asked = subject(position)
+    with lend(options, asked) as engine:
+        forms = engine.value(asked, bool(misere))
+    return MisereValuation(forms) if misere else Valuation(forms)
+
+
+def compare(one: PositionLike, other: PositionLike, **options: Unpack[Options]) -> Comparison:
+    """Says which of two positions is better for Left, under normal play.
+
+    >>> compare("^", "*").relation
+    'confused'
+    """
+    first, second = read(one, **options), read(other, **options)
+    with lend(options, first + second) as engine:
+        return Comparison(engine.compare(first, second))
+
+
+def thermograph(position: PositionLike, **options: Unpack[Options]) -> Thermograph:
+    """Computes the thermograph of a position, which a notebook draws.
+
+    >>> thermograph("{3||2|1}").temperature
+    Fraction(3, 4)
+    """
+    asked = subject(position)
+    with lend(options, asked) as engine:
+        return Thermograph(engine.thermograph(asked))
+
+
+def moves(
+    position: PositionLike,
+    *,
+    winning: bool = False,
+    misere: bool = False,
+    max_moves: int | None = None,
+    **options: Unpack[Options],
+) -> list[Option]:
+    """Lists the moves, or only the `winning` ones, each with the position that it leaves.
+
+    >>> [option.position for option in moves("nim(1,2)")]
+    [nim(0,2), nim(1,1), nim(1,0)]
+
+    More than 100,000 raise `LimitError`, unless `max_moves` says how many are wanted.
+    """
+    asked = subject(position)
+    most = MOST_MOVES + 1 if max_moves is None else natural("max_moves", max_moves)
+    with lend(options, asked) as engine:
+        listed, positions = engine.moves(asked, bool(winning), bool(misere), most)
+    if max_moves is None and len(positions) > MOST_MOVES:
+        raise LimitError(f"there are more than {MOST_MOVES} moves", "pass `max_moves`")
+    return list(map(Option, json.loads(listed), positions))
+
+
+def draw(
+    position: PositionLike,
+    *,
+    winning: bool = False,
+    misere: bool = False,
+    **options: Unpack[Options],
+) -> Picture:
+    """Draws a position, and with `winning` marks its winning moves."""
+    asked = subject(position)
+    with lend(options, asked) as engine:
+        return Picture(engine.picture(asked, bool(winning), bool(misere)))
+
+
+def game_graph(
+    position: PositionLike, *, misere: bool = False, **options: Unpack[Options]
+) -> GameGraph:
+    """Draws every position that can follow this one, with its value."""
+    asked = subject(position)
+    with lend(options, asked) as engine:
+        return GameGraph(engine.game_graph(asked, bool(misere)))
+
+
+def _heap_game(ruleset: object, options: Options) -> tuple[Game[...] | str, Options]:
+    if isinstance(ruleset, Ruleset):
+        return str(ruleset), options | under(ruleset._rules)
+    if isinstance(ruleset, Game):
+        if ruleset._arity != 1:
+            raise TypeError(f"`{ruleset._name}` is not played on one heap")
+        return ruleset, options
+    if not isinstance(ruleset, str):
+        raise TypeError(f'expected a game on one heap, such as "0.77", not {ruleset!r}')
+    return ruleset.strip(), options
+
+
+def period(
+    ruleset: Ruleset | Game[Any] | str,
+    *,
+    to: int | None = None,
+    frequencies: bool = False,
+    save: FileName | None = None,
+    window: int | None = None,
+    **options: Unpack[Options],
+) -> Periodicity:
+    """Finds and proves the period of a game on one heap.
+
+    >>> period("subtraction[2,5,7]").period
+    22
+
+    It stops once a period is proved, or at heap `to`. A game with no periodicity theorem, such as a
+    game function, stops at heap 1000 by default. `save` names a file to resume from, `window` keeps
+    memory flat, and `frequencies` counts the heaps of each value. For many rulesets, see `survey`.
+    """
+    game, options = _heap_game(ruleset, options)
+    to, window = natural_or_none("to", to), natural_or_none("window", window)
+    with lend(options, fresh=isinstance(game, Game)) as engine:
+        return Periodicity(engine.period(game, to, window, save, bool(frequencies)))
+
+
+def quotient(
+    ruleset: Ruleset | Game[Any] | str,
+    *,
+    to: int | None = None,
+    max_order: int | None = None,
+    **options: Unpack[Options],
+) -> Quotient:
+    """Computes the misère quotient of a game on heaps, until it is proved or up to heap `to`.
+
+    >>> quotient("0.33").presentation
+    '<a, b | a^2 = 1, b^3 = b>'
+
+    It gives up past `max_order` elements, 4096 by default. The `LimitError` then holds the quotient
+    of the heaps that were completed, as `partial`.
+    """
+    game, options = _heap_game(ruleset, options)
+    to, max_order = natural_or_none("to", to), natural_or_none("max_order", max_order)
+    with lend(options, fresh=isinstance(game, Game)) as engine:
+        forms, stopped = engine.quotient(game, to, max_order)
+        if stopped:
+            stopped.partial = Quotient(forms)
+            raise stopped
+    return Quotient(forms)

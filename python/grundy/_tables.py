@@ -1,0 +1,272 @@
+"""Tables, counts and sums over a family."""
+
+from __future__ import annotations
+
+import csv
+import io
+import json
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from itertools import product
+from math import prod
+from typing import TYPE_CHECKING, Any, ClassVar, Literal
+
+from . import _frames
+from ._answers import Move, Outcome
+from ._engines import Options, lend
+from ._errors import InputError, UnsupportedError
+from ._families import Asked, Axes, Family, FamilyLike, asked, setting
+from ._native import Forms
+from ._records import Drawn, Readers, Record, Typeset, each
+from ._stored import Reduced, reduced
+from ._values import Value, printed
+
+if TYPE_CHECKING:
+    import numpy.typing
+    import pandas
+    from typing_extensions import Unpack
+
+Column = Literal["outcome", "value", "nimber", "genus", "misere_nimber"]
+
+
+class Row(Record):
+    """One position of a table."""
+
+    at: dict[str, Any]
+    """The value of each variable."""
+    outcome: Outcome
+    value: Value | None
+    nimber: int | None
+    genus: str | None
+    misere_nimber: int | None
+    remoteness: int | None
+    winning_moves: list[Move] | None
+    winning_moves_complete: bool | None
+
+    _readers: ClassVar[Readers] = {"value": printed, "winning_moves": each(Move)}
+    _shown = ("at", "outcome", "value")
+
+
+class Pattern(Record):
+    """How a sequence repeats: `G(n + period) = G(n) + saltus` from `n = preperiod` on."""
+
+    status: Literal["proved", "observed", "none"]
+    period: int | None
+    preperiod: int | None
+    saltus: int | None
+    outcomes_only: bool
+    """Whether only the outcomes were seen to repeat."""
+
+
+class Table(Drawn, Typeset):
+    """A `Row` for each position of a family. `str` folds a sequence by its period."""
+
+    def __init__(self, forms: Forms | dict[str, str], wanted: Iterable[Any], axes: Axes) -> None:
+        super().__init__(forms)
+        self._asked, self._axes = Asked(*wanted), axes
+        self._variables, self._length, self._pattern = json.loads(self._form("outline"))
+
+    @cached_property
+    def _fields(self) -> dict[str, Any]:
+        fields: dict[str, Any] = json.loads(super()._form_or_none("json") or "")
+        if self._axes:
+            fields["pattern"] = None
+            for row in fields["rows"]:
+                row["at"] = setting(self._axes, row["at"])
+        return fields
+
+    @cached_property
+    def rows(self) -> list[Row]:
+        """In loop order, the first variable outermost."""
+        return list(map(Row, self._fields["rows"]))
+
+    @property
+    def pattern(self) -> Pattern | None:
+        """The period, if the family has one variable that counts up by 1."""
+        return Pattern(self._pattern) if self._pattern and not self._axes else None
+
+    @property
+    def variables(self) -> list[str]:
+        """The names of the family's variables."""
+        return list(self._variables)
+
+    def __len__(self) -> int:
+        return int(self._length)
+
+    def __iter__(self) -> Iterator[Row]:
+        return iter(self.rows)
+
+    def __getitem__(self, index: int) -> Row:
+        return self.rows[index]
+
+    def column(self, name: Column | str) -> list[Any]:
+        """One variable or one field of every row. This is far quicker than going through `rows`."""
+        if name in self._variables:
+            numbers: list[int] = self._settings[self._variables.index(name)]
+            return [self._axes[name][at] for at in numbers] if name in self._axes else list(numbers)
+        items = self._field(name)
+        return [item and printed(item) for item in items] if name == "value" else items
+
+    def _field(self, name: str) -> list[Any]:
+        text = None if name == "at" else self._form_or_none(f"column.{name}")
+        if text is None:
+            names = ", ".join([*self._variables, "outcome, value, nimber, genus and misere_nimber"])
+            raise InputError(f"there is no column `{name}`", f"the columns are {names}")
+        items: list[Any] = json.loads(text)
+        return items
+
+    @cached_property
+    def _settings(self) -> list[list[int]]:
+        settings: list[list[int]] = json.loads(self._form("column.at"))
+        return settings
+
+    def _columns(self) -> dict[str, list[Any]]:
+        """The variables, and the fields that were asked for."""
+        fields = {"outcome": self._field("outcome")}
+        if self._asked.show in ("value", "genus"):
+            names = ("misere_nimber", "genus") if self._asked.misere else ("value", "nimber")
+            fields |= {name: self._field(name) for name in names}
+        elif self._asked.show == "moves":
+            fields["winning_moves"] = [list(map(str, row.winning_moves or ())) for row in self]
+        at = {name + "_" * (name in fields): self.column(name) for name in self._variables}
+        return at | fields
+
+    def to_numpy(self, column: Column | str | None = None) -> numpy.typing.NDArray[Any]:
+        """A column as an array: by default the nimbers, or else whatever the table shows.
+
+        If the rows fill a grid, the array has an axis for each variable. Otherwise it is flat.
+        """
+        if column is not None:
+            items = self.column(column)
+        elif self._asked.show != "value":
+            items = self._field("genus" if self._asked.show == "genus" else "outcome")
+        else:
+            items = self._field("misere_nimber" if self._asked.misere else "nimber")
+            if None in items and not self._asked.misere:
+                items = [printed(text) for text in self._field("value")]
+        sides = [list(dict.fromkeys(numbers)) for numbers in self._settings]
+        shape = tuple(map(len, sides))
+        fills = len(sides) > 1 and self._asked.only is None and prod(shape) == len(items)
+        if fills and list(product(*sides)) == list(zip(*self._settings, strict=True)):
+            return _frames.array(items).reshape(shape)
+        return _frames.array(items)
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> numpy.typing.NDArray[Any]:
+        return self.to_numpy() if dtype is None else self.to_numpy().astype(dtype)
+
+    def to_pandas(self) -> pandas.DataFrame:
+        """A row for each position, and a column for each variable and each field that is shown."""
+        return _frames.frame(self._columns())
+
+    def to_csv(self) -> str:
+        """A header, and a record for each row."""
+        return self._form("csv")
+
+    def to_bfile(self) -> str:
+        """An index and a term on each line, as the OEIS takes them."""
+        return self._form("bfile")
+
+    def _form_or_none(self, name: str) -> str | None:
+        if not self._axes or name == "outline" or name.startswith("column."):
+            return super()._form_or_none(name)
+        # The library knows only the indexes of these variables' values.
+        if name == "json":
+            return json.dumps(self._fields, default=repr)
+        columns = self._columns()
+        lines = [
+            list(columns),
+            *([_cell(item) for item in row] for row in zip(*columns.values(), strict=True)),
+        ]
+        if name == "csv":
+            stream = io.StringIO()
+            guarded = ([_as_text(cell) for cell in line] for line in lines)
+            csv.writer(stream, lineterminator="\n").writerows(guarded)
+            return stream.getvalue()
+        if name == "text":
+            widths = [max(map(len, cells)) for cells in zip(*lines, strict=True)]
+            return "\n".join("  ".join(map(str.ljust, line, widths)).rstrip() for line in lines)
+        message = f"a table is written as {name} only if its variables are whole numbers"
+        raise UnsupportedError(message, "use `to_pandas` or `to_csv`")
+
+    def __repr__(self) -> str:
+        return f"<table of {len(self)} rows over {', '.join(self._variables) or 'no variable'}>"
+
+    def __reduce__(self) -> Reduced:
+        library = Table(self._forms, self._asked, {})
+        return reduced("Table", library._written(), tuple(self._asked), self._axes)
+
+
+def _cell(item: object) -> str:
+    return (
+        "; ".join(map(str, item)) if isinstance(item, list) else "" if item is None else str(item)
+    )
+
+
+def _as_text(cell: str) -> str:
+    """A spreadsheet would run a cell that starts like a formula."""
+    runs = cell.startswith(("=", "+", "-", "@", "\t", "\r")) and not cell[1:].isdigit()
+    return f"'{cell}" if runs else cell
+
+
+def table(
+    family: FamilyLike,
+    *ranges: Iterable[Any],
+    misere: bool = False,
+    show: Literal["value", "outcome", "moves", "genus"] | None = None,
+    only: Outcome | None = None,
+    max_moves: int = 1000,
+    **options: Unpack[Options],
+) -> Table:
+    """Tabulates a family of positions.
+
+    >>> import grundy
+    >>> table("kayles(n) for n in 0..5").column("nimber")
+    [0, 1, 2, 3, 1, 4]
+    >>> table(grundy.wythoff, range(6), range(6), only="P").column("a")
+    [0, 1, 2, 3, 5]
+
+    A family is its notation; or a game, or any function that gives a position or `None`, followed
+    by the values of each argument; or a list of positions. `show` is `"value"` by default, and
+    `"outcome"` with `only`. A `LimitError` holds the rows so far, as `partial`.
+    """
+    listed, wanted = Family(family, ranges), asked(misere, show, only, max_moves)
+    with lend(options, listed.first) as engine:
+        forms, stopped = engine.table(listed.members, wanted)
+        if stopped:
+            stopped.partial = Table(forms, wanted, listed.axes)
+            raise stopped
+    return Table(forms, wanted, listed.axes)
+
+
+def count(
+    family: FamilyLike, *ranges: Iterable[Any], misere: bool = False, **options: Unpack[Options]
+) -> dict[Outcome, int]:
+    """Counts the positions of a family by outcome, often without listing them.
+
+    >>> count("nim(a,b,c) for a in 0..1023 for b in 0..1023 for c in 0..1023")
+    {'N': 1072693248, 'P': 1048576}
+    """
+    listed = Family(family, ranges)
+    with lend(options, listed.first) as engine:
+        text = engine.count(listed.members, asked(misere, "outcome", None))
+    counts: dict[Outcome, int] = json.loads(text)
+    return counts
+
+
+def total(
+    family: FamilyLike,
+    *ranges: Iterable[Any],
+    of: str,
+    only: Outcome | None = None,
+    misere: bool = False,
+    **options: Unpack[Options],
+) -> int:
+    """Adds up the expression `of` over a family, or over its positions of one outcome.
+
+    >>> total("wythoff(a,b) for a in 0..5 for b in a..5", of="a + b", only="P")
+    11
+    """
+    listed = Family(family, ranges)
+    listed.refuse_expression()
+    with lend(options, listed.first) as engine:
+        return engine.total(listed.members, of, asked(misere, "outcome", only))

@@ -1,0 +1,98 @@
+"""Tables, checks, arrays and frames."""
+
+import grundy
+import numpy as np
+import pytest
+from sample_games import halve, pins, queen
+
+
+def test_a_function_gives_the_table_that_the_notation_does() -> None:
+    written = grundy.table("kayles(n) for n in 0..200")
+    assert str(grundy.table(grundy.kayles, range(201))) == str(written)
+    mine = grundy.table(pins, np.arange(201))
+    assert mine.rows == written.rows
+    assert mine.pattern is not None and written.pattern is not None
+    assert (mine.pattern.status, mine.pattern.period) == ("observed", 12)
+    assert written.pattern.status == "proved"
+    assert (len(mine), mine[5].at, mine[5].nimber) == (201, {"n": 5}, 4)
+
+
+def test_a_grid_is_an_array_with_two_axes() -> None:
+    grid = grundy.table("nim(a,b) for a in 0..3 for b in 0..5").to_numpy()
+    assert grid.dtype == np.int64
+    assert np.array_equal(grid, np.arange(4)[:, None] ^ np.arange(6))
+    triangle = grundy.table(lambda a, b: queen(a, b) if a <= b else None, range(3), range(3))
+    assert np.asarray(triangle).tolist() == [0, 1, 2, 2, 0, 1]
+    outcomes = grundy.table(queen, range(2), range(3), show="outcome").to_numpy()
+    assert outcomes.tolist() == [["P", "N", "N"], ["N", "N", "P"]]
+
+
+def test_large_and_missing_numbers_stay_exact() -> None:
+    large = grundy.table("nim(n) for n in 2**64 - 2..2**64 - 1")
+    assert large.to_numpy().tolist() == large.to_pandas()["n"].tolist() == [2**64 - 2, 2**64 - 1]
+    mixed = grundy.table([grundy.nim(2**60 + 1), 'token["a>a"]("a")'])
+    frame = mixed.to_pandas()
+    assert frame["nimber"][0] == 2**60 + 1
+    assert frame["nimber"].isna().tolist() == [False, True]
+    assert list(map(str, mixed.to_numpy())) == [f"*{2**60 + 1}", "inf{}"]
+
+
+def test_frames_have_what_was_asked_for() -> None:
+    misere = grundy.table(grundy.nim, range(3), misere=True).to_pandas()
+    assert list(misere) == ["n", "outcome", "misere_nimber", "genus"]
+    assert misere["misere_nimber"].tolist() == [1, 0, 2]
+    moves = grundy.table("nim(outcome) for outcome in 0..1", show="moves").to_pandas()
+    assert moves.to_dict("list") == {
+        "outcome_": [0, 1],
+        "outcome": ["P", "N"],
+        "winning_moves": [[], ["take 1"]],
+    }
+    assert grundy.table(halve, []).to_pandas().empty
+
+
+def test_variables_need_not_be_numbers() -> None:
+    shorten = grundy.game(lambda word: [word[:k] for k in range(len(word))], name="shorten")
+    table = grundy.table(shorten, ["=1+1", "a,b", ""])
+    assert [(row.at, row.nimber) for row in table][:2] == [
+        ({"word": "=1+1"}, 4),
+        ({"word": "a,b"}, 3),
+    ]
+    assert table.pattern is None
+    assert table.to_csv() == 'word,outcome,value,nimber\n\'=1+1,N,*4,4\n"a,b",N,*3,3\n,P,0,0\n'
+    assert "a,b   N" in str(table)
+    found = grundy.check(shorten, ["ab", "abc"], nimber=lambda word: 2).counterexample
+    assert found is not None
+    assert found.at == {"word": "abc"}
+    with pytest.raises(grundy.UnsupportedError, match="whole numbers"):
+        table.to_svg()
+    with pytest.raises(grundy.InputError, match="whole numbers"):
+        grundy.check(shorten, ["ab"], nimber="word")
+
+
+def test_conjectures_as_text_or_functions() -> None:
+    assert grundy.check(halve, range(1, 99), claim="popcount(n + 1) == 1")
+    assert grundy.check(halve, range(1, 99), claim=lambda n: n & (n + 1) == 0).checked == 98
+    for claim in ("n % 2 == 1", lambda n: n % 2):
+        refuted = grundy.check(halve, range(1, 99), claim=claim)
+        assert not refuted
+        assert refuted.counterexample is not None
+        assert (refuted.counterexample.at, refuted.checked) == ({"n": 5}, 5)
+    assert not grundy.check("nim(n) for n in 0..10**15", claim=lambda n: n == 0, misere=True)
+    with pytest.raises(TypeError, match="either"):
+        grundy.check(halve, range(9))
+
+
+def test_counts_and_totals() -> None:
+    assert grundy.count(queen, range(6), range(6)) == {"N": 31, "P": 5}
+    assert grundy.total(queen, range(6), range(6), of="x * y", only="P") == 2 * (1 * 2 + 3 * 5)
+
+
+def test_misuse_is_refused() -> None:
+    with pytest.raises(TypeError, match="values of each argument"):
+        grundy.table(halve)
+    with pytest.raises(grundy.LimitError, match="notation"):
+        grundy.table(halve, range(10**30))
+    with pytest.raises(grundy.InputError, match="`show`"):
+        grundy.table(halve, [1], show="all")  # type: ignore[arg-type]
+    with pytest.raises(grundy.InputError, match="no column"):
+        grundy.table(halve, [1]).column("m")
