@@ -134,10 +134,12 @@ struct Bounded {
 
 impl Write for Bounded {
     fn write_str(&mut self, piece: &str) -> fmt::Result {
-        for character in piece.chars() {
-            self.room = self.room.checked_sub(1).ok_or(fmt::Error)?;
-            self.text.push(character);
-        }
+        let Some(room) = self.room.checked_sub(piece.chars().count()) else {
+            self.text.extend(piece.chars().take(std::mem::take(&mut self.room)));
+            return Err(fmt::Error);
+        };
+        self.room = room;
+        self.text.push_str(piece);
         Ok(())
     }
 }

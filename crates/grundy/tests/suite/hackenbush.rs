@@ -277,6 +277,10 @@ fn a_hundred_thousand_green_edges() {
     let solution = solved(&mut solver, &format!("{} + *77777", text(&edges)), Play::Normal);
     assert_eq!(solution.nimber, Some(100_000 ^ 77_777));
     assert_eq!(cuts(&solution, Player::Left), ["cut 77777-77778"]);
+    // Beside up, Left wins with any cut but the one to *1.
+    let solution = solved(&mut solver, &format!("{} + ^", text(&edges[..3000])), Play::Normal);
+    let found = cuts(&solution, Player::Left);
+    assert!(found.len() == 2999 && !found.contains(&"cut 1-2".to_owned()));
     // Cutting a ring leaves two stalks, which cancel only if they are equal.
     edges.push((0, EDGES, ""));
     let solution = solved(&mut solver, &text(&edges), Play::Normal);

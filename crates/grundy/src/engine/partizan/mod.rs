@@ -23,7 +23,7 @@ use crate::error::{Error, Result};
 use crate::position::{Component, ErasedMove, MoveSink, Reassigned};
 use crate::ruleset::context::Context;
 use crate::ruleset::meter::Meter;
-use crate::ruleset::moves::Visit;
+use crate::ruleset::moves::{Shortcut, Visit};
 use crate::value::{Outcome, Play, Player, Value};
 
 /// The longest value that is written out. The text of a form can be exponential in its size.
@@ -58,7 +58,7 @@ fn with_algebra<T>(
     })
 }
 
-/// Lends the solver's forms to a hook that is not handed them.
+/// Lends the solver's forms to `work`.
 pub(crate) fn lend_algebra<T>(
     cx: &mut Context,
     work: impl FnOnce(&mut Algebra, &mut Context) -> Result<T>,
@@ -193,16 +193,22 @@ pub(crate) fn winning_moves(
     Ok(())
 }
 
+fn moves_by_theory(
+    component: &Component,
+    goal: &Goal,
+    cx: &mut Context,
+    sink: &mut MoveSink,
+) -> Shortcut {
+    lend_algebra(cx, |algebra, cx| Ok(component.partizan_winning_moves(goal, algebra, cx, sink)))?
+}
+
 fn partizan_moves(
     component: &Component,
     goal: &Goal,
     cx: &mut Context,
     sink: &mut MoveSink,
 ) -> Visit {
-    let by_theory = with_algebra(cx, |_, algebra, cx| {
-        Ok(component.partizan_winning_moves(goal, algebra, cx, sink))
-    });
-    if by_theory?? {
+    if moves_by_theory(component, goal, cx, sink)? {
         return Ok(());
     }
     let wins = |parts: &[Component], cx: &mut Context| {
@@ -227,6 +233,9 @@ fn impartial_moves(
     let wanted = with_algebra(cx, |_, algebra, _| goal.stars_beside(Form::ZERO, algebra))?;
     if let Some(few) = wanted.few() {
         return few.iter().try_for_each(|&nimber| moves_to_nimber(component, nimber, cx, sink));
+    }
+    if moves_by_theory(component, goal, cx, sink)? {
+        return Ok(());
     }
     let wins = |parts: &[Component], cx: &mut Context| {
         Ok(wanted.is_all() || wanted.contains(normal::nimber_of_sum(parts, cx)?))

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::fmt;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::walk::{Edge, charge, first_floating};
@@ -26,7 +27,10 @@ pub(super) struct Drawing {
     pub(super) edges: Vec<Edge>,
     /// For each edge, the next with the same ends and colour.
     pub(super) twins: Vec<Option<u32>>,
-    /// For each edge, a hash of its colour and of the names of its ends.
+    /// Every edge in the notation, each in a graph after a comma, and where each starts and ends.
+    text: String,
+    bounds: Vec<usize>,
+    /// The hash of each edge's text.
     pub(super) hashes: Vec<u64>,
     naming: Naming,
     /// Whether the notation cannot hold the names, so that numbers stand for them all.
@@ -108,8 +112,13 @@ impl Drawing {
     }
 
     fn new(edges: Vec<Edge>, naming: Naming, meter: &Meter) -> Result<Drawing> {
+        let name_bytes = |end| match &naming {
+            Naming::Graph(names, ground) => names.name(exchanged(end, *ground)).len() as u64,
+            _ => 0,
+        };
         let mut lease = meter.lease();
-        lease.resize(edges.len() as u64 * 40)?;
+        let names: u64 = edges.iter().flat_map(|edge| edge.ends).map(name_bytes).sum();
+        lease.resize(edges.len() as u64 * 80 + 2 * names)?;
         let mut sorted: Vec<_> = edges.iter().map(Edge::key).zip(0..).collect();
         sorted.sort_unstable();
         let mut twins = vec![None; edges.len()];
@@ -118,23 +127,37 @@ impl Drawing {
         }
         let numbered =
             matches!(&naming, Naming::Graph(all, _) if !all.iter().all(is_writable_name));
-        let drawing =
-            Drawing { edges, twins, hashes: Vec::new(), naming, numbered, _lease: lease.into() };
-        Ok(drawing.hashed())
+        let (text, bounds, hashes) = Default::default();
+        let _lease = lease.into();
+        Ok(Drawing { edges, twins, text, bounds, hashes, naming, numbered, _lease }.spelt())
     }
 
-    fn hashed(mut self) -> Drawing {
+    /// Fills in the text, so that each of many moves need only copy it.
+    fn spelt(self) -> Drawing {
+        let (mut text, mut bounds) = (String::new(), vec![0]);
+        for &Edge { ends, owner } in &self.edges {
+            if self.is_stalk() {
+                text += &colour(owner)[..1];
+            } else {
+                for (before, end) in [",", "-"].into_iter().zip(ends) {
+                    let name = self.written_name(end);
+                    let quote = if is_plain_name(&name) { "" } else { "\\\"" };
+                    text.extend([before, quote, &name, quote]);
+                }
+                text.extend(owner.into_iter().flat_map(|_| [" ", colour(owner)]));
+            }
+            bounds.push(text.len());
+        }
         let hasher = BuildHasherDefault::<DefaultHasher>::default();
-        let hash = |edge| hasher.hash_one(self.identity(edge));
-        self.hashes = (0..self.edges.len() as u32).map(hash).collect();
-        self
+        let hashes = bounds.windows(2).map(|at| hasher.hash_one(&text[at[0]..at[1]])).collect();
+        Drawing { text, bounds, hashes, ..self }
     }
 
     /// The drawing with blue and red exchanged.
     pub(super) fn negative(&self) -> Drawing {
         let mut negative = self.clone();
         negative.edges.iter_mut().for_each(|edge| edge.owner = edge.owner.map(Player::opponent));
-        negative.hashed()
+        negative.spelt()
     }
 
     pub(super) fn is_stalk(&self) -> bool {
@@ -159,10 +182,9 @@ impl Drawing {
         if self.numbered { vertex.to_string().into() } else { self.name(vertex) }
     }
 
-    /// All that the notation says of an edge.
-    pub(super) fn identity(&self, edge: u32) -> ([Cow<'_, str>; 2], Option<Player>) {
-        let Edge { ends, owner } = self.edges[edge as usize];
-        (ends.map(|end| if self.is_stalk() { "".into() } else { self.written_name(end) }), owner)
+    /// The text of some consecutive edges.
+    pub(super) fn text(&self, edges: Range<u32>) -> &str {
+        &self.text[self.bounds[edges.start as usize]..self.bounds[edges.end as usize]]
     }
 
     /// The move that cuts an edge: `cut 1-2 blue`, or in a stalk `cut edge 3`.
@@ -187,20 +209,16 @@ impl Drawing {
         edges: impl Iterator<Item = u32>,
         f: &mut fmt::Formatter<'_>,
     ) -> fmt::Result {
+        /// Short enough that a writer with little room stops the work early.
+        const LONGEST_RUN: usize = 64;
+        let (mut edges, mut comma) = (edges.peekable(), usize::from(!self.is_stalk()));
         f.write_str("\"")?;
-        for (index, edge) in edges.enumerate() {
-            let (names, owner) = self.identity(edge);
-            if self.is_stalk() {
-                f.write_str(&colour(owner)[..1])?;
-                continue;
+        while let Some(first) = edges.next() {
+            let mut run = first..first + 1;
+            while run.len() < LONGEST_RUN && edges.next_if_eq(&run.end).is_some() {
+                run.end += 1;
             }
-            for (before, name) in [if index > 0 { "," } else { "" }, "-"].into_iter().zip(names) {
-                let quote = if is_plain_name(&name) { "" } else { "\\\"" };
-                [before, quote, &name, quote].into_iter().try_for_each(|text| f.write_str(text))?;
-            }
-            if owner.is_some() {
-                write!(f, " {}", colour(owner))?;
-            }
+            f.write_str(&self.text(run)[std::mem::take(&mut comma)..])?;
         }
         f.write_str("\"")
     }

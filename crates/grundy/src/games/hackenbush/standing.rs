@@ -177,7 +177,8 @@ impl PartialEq for Standing {
         let one_drawing = Arc::ptr_eq(&self.drawing, &other.drawing);
         self.len() == other.len()
             && self.indexes().zip(other.indexes()).all(|(a, b)| {
-                (one_drawing && a == b) || self.drawing.identity(a) == other.drawing.identity(b)
+                (one_drawing && a == b)
+                    || self.drawing.text(a..a + 1) == other.drawing.text(b..b + 1)
             })
     }
 }
