@@ -5,6 +5,8 @@ use std::ops::Range;
 
 use serde::Serialize;
 
+use crate::text::shorten;
+
 /// The result of anything that this library does.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -65,14 +67,6 @@ impl Place {
             excerpt,
             underline,
         }
-    }
-}
-
-/// `text`, cut to `most` characters and an ellipsis if it is longer.
-pub(crate) fn shorten(text: &str, most: usize) -> String {
-    match text.char_indices().nth(most) {
-        Some((cut, _)) => format!("{}...", &text[..cut]),
-        None => text.to_owned(),
     }
 }
 

@@ -8,12 +8,13 @@ use std::ops::Range;
 use hashbrown::HashMap;
 
 use super::refusal;
+use crate::budget::meter::{Lease, Meter};
+use crate::budget::table::{Table, footprint};
 use crate::error::{Error, Result};
 use crate::position::{Component, Game, Position};
 use crate::ruleset::Ruleset;
-use crate::ruleset::meter::{Lease, Meter};
-use crate::ruleset::moves::{Halt, Move, Player, finished};
-use crate::ruleset::table::{Table, footprint};
+use crate::ruleset::moves::{Halt, Move, finished};
+use crate::value::Player;
 
 /// A simplified component that has a move. Those with none are left out of every sum.
 pub(crate) type NodeId = u32;

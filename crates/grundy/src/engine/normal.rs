@@ -3,13 +3,13 @@
 use smallvec::SmallVec;
 
 use super::refusal::{self, chain};
+use crate::budget::meter::{Lease, Meter};
+use crate::budget::table::{Table, footprint};
 use crate::error::{Error, Result};
 use crate::position::{Component, Game, Position};
 use crate::ruleset::Ruleset;
 use crate::ruleset::context::Context;
-use crate::ruleset::meter::{Lease, Meter};
 use crate::ruleset::moves::{Halt, Move, finished, require_impartial};
-use crate::ruleset::table::{Table, footprint};
 use crate::value::{Method, mex};
 
 /// How many unsolved options the first visit of a position queues. Each later visit queues four

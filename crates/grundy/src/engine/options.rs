@@ -5,11 +5,11 @@ use std::hash::BuildHasher;
 use hashbrown::DefaultHashBuilder;
 
 use super::normal;
+use crate::budget::table::Table;
 use crate::error::Result;
 use crate::position::{Component, MoveSink};
 use crate::ruleset::context::Context;
 use crate::ruleset::moves::{Halt, Visit, require_impartial};
-use crate::ruleset::table::Table;
 use crate::value::Player;
 
 /// Whose moves are wanted.

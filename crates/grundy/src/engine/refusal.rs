@@ -1,8 +1,8 @@
 //! Refusing searches that cannot finish, and saying where one stopped.
 
+use crate::budget::meter::{Meter, show_bytes};
 use crate::error::{Error, Result};
 use crate::position::Component;
-use crate::ruleset::meter::Meter;
 
 /// No search keeps a position in fewer bytes.
 const BYTES_PER_POSITION: f64 = 16.0;
@@ -33,7 +33,7 @@ pub(crate) fn unless_fits(
     Err(Error::limit(format!(
         "{} needs a search of {count} {things}, which does not fit the memory limit of {}",
         component.brief(),
-        crate::ruleset::meter::show_bytes(meter.memory_limit())
+        show_bytes(meter.memory_limit())
     )))
 }
 

@@ -4,12 +4,13 @@ use smallvec::SmallVec;
 
 use super::arena::{Arena, Cursor, NodeId};
 use super::refusal::chain;
+use crate::budget::meter::{Lease, Meter};
+use crate::budget::table::Table;
 use crate::error::{Error, Result};
-use crate::position::{Component, abridged};
+use crate::position::Component;
 use crate::ruleset::context::Context;
-use crate::ruleset::meter::{Lease, Meter};
 use crate::ruleset::moves::require_impartial;
-use crate::ruleset::table::Table;
+use crate::text::abridged;
 use crate::value::{Method, Play, Player};
 
 const POSITIONS_PER_REPORT: usize = 1 << 15;

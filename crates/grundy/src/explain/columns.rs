@@ -1,6 +1,6 @@
 //! Numbers in binary, one under another.
 
-use super::steps::{Cell, Grid, cell, marked};
+use crate::ruleset::lesson::{Cell, Grid, cell, marked};
 
 const MOST_ROWS: usize = 7;
 const MOST_COLUMNS: u32 = 12;

@@ -1,6 +1,7 @@
 //! Games that count down a heap or up to a target, explained by working backward from the end.
 
-use super::steps::{Grid, Step, cell, elided, marked};
+use crate::ruleset::lesson::{Grid, Step, cell, marked};
+use crate::text::elided;
 use crate::value::Play;
 
 const STRIP_LENGTH: u64 = 16;

@@ -1,11 +1,12 @@
 //! Games in which play can cycle.
 
-use super::steps::{Grid, Step, cell, marked};
 use super::{Subject, options};
 use crate::engine::loopy::Analysis;
 use crate::error::Result;
-use crate::position::{Position, abridged};
+use crate::position::Position;
 use crate::ruleset::context::Context;
+use crate::ruleset::lesson::{Grid, Step, cell, marked};
+use crate::text::abridged;
 use crate::value::{Outcome, Value};
 
 const MOST_ROWS: usize = 12;

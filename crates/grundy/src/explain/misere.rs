@@ -1,13 +1,14 @@
 //! Misère sums that are decided by tameness, a quotient or canonical forms.
 
-use super::steps::{Cell, Grid, Step, cell, elided, marked};
 use super::{Subject, options};
+use crate::choices::Choice;
 use crate::engine::misere::quotient::{Element, IDENTITY, Quotient};
 use crate::engine::misere::{HeapSum, Tame, Theory};
 use crate::error::Result;
-use crate::position::{Position, abridged};
-use crate::query::moves::Choice;
+use crate::position::Position;
 use crate::ruleset::context::Context;
+use crate::ruleset::lesson::{Cell, Grid, Step, cell, marked};
+use crate::text::{abridged, elided};
 use crate::value::Outcome;
 
 const MOST_ROWS: usize = 10;

@@ -8,17 +8,17 @@ mod nim;
 mod options;
 mod partizan;
 pub(crate) mod period;
-pub(crate) mod steps;
 mod sum;
 
-use steps::{Explanation, Step};
+use serde::Serialize;
 
+use crate::choices::{Choice, first_winning};
 use crate::engine::misere::Theory;
 use crate::engine::verdict::{Route, Verdict};
 use crate::error::Result;
 use crate::position::{Component, Position};
-use crate::query::moves::{Choice, first_winning};
 use crate::ruleset::context::Context;
+use crate::ruleset::lesson::Step;
 use crate::value::{Outcome, Play};
 
 /// How many winning moves an explanation works through.
@@ -26,6 +26,14 @@ const MOVES_SHOWN: usize = 4;
 
 /// The work that an explanation may add to an answer for any one of its steps.
 pub(crate) const STEPS_FOR_DETAIL: u64 = 2_000_000;
+
+/// Why an answer is right, in about a screenful. It prints as plain text.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Explanation {
+    /// The steps of the argument, in order.
+    pub steps: Vec<Step>,
+}
 
 /// What is being explained.
 struct Subject<'a> {

@@ -2,11 +2,11 @@
 
 use super::Subject;
 use super::columns::Columns;
-use super::steps::Step;
 use crate::engine::normal::nimber;
 use crate::engine::verdict::nim_sum;
 use crate::error::Result;
 use crate::ruleset::context::Context;
+use crate::ruleset::lesson::Step;
 
 fn columns(subject: &Subject, heaps: &[u64]) -> Step {
     let columns = Columns { numbers: heaps, modulus: 2, headings: ["", "size", "nim-sum"] };

@@ -1,15 +1,16 @@
 //! The argument that holds for any game: a position's label follows from its options'.
 
-use super::steps::{Cell, Grid, Step, cell, elided, marked};
 use super::{STEPS_FOR_DETAIL, Subject};
+use crate::choices::{Choice, MoveNamer, first_moves};
 use crate::engine::normal::nimber_of_sum;
 use crate::engine::options::moves_to_nimber;
 use crate::engine::verdict::judge;
 use crate::error::Result;
-use crate::position::{Position, abridged};
-use crate::query::moves::{Choice, MoveNamer, first_moves};
+use crate::position::Position;
 use crate::ruleset::context::Context;
+use crate::ruleset::lesson::{Cell, Grid, Step, cell, marked};
 use crate::ruleset::moves::{Halt, finished};
+use crate::text::{abridged, elided};
 use crate::value::{Outcome, Play, Value};
 
 const MOST_OPTIONS: usize = 12;

@@ -1,13 +1,14 @@
 //! Games in which the players have different moves: values, their order, and each player's options.
 
-use super::steps::{Cell, Grid, Step, cell, marked};
 use super::{STEPS_FOR_DETAIL, Subject};
+use crate::choices::{MoveNamer, first_moves_by};
 use crate::engine::partizan;
 use crate::engine::verdict::judge;
 use crate::error::Result;
-use crate::position::{Component, Position, abridged};
-use crate::query::moves::{MoveNamer, first_moves_by};
+use crate::position::{Component, Position};
 use crate::ruleset::context::Context;
+use crate::ruleset::lesson::{Cell, Grid, Step, cell, marked};
+use crate::text::abridged;
 use crate::value::thermal::Walls;
 use crate::value::{Dyadic, Outcome, Play, Player, Value};
 

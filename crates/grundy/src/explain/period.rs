@@ -1,7 +1,7 @@
 //! How a huge heap gets its value from a proved period.
 
-use super::steps::Step;
 use crate::engine::heap::{Period, Proof, Theorem};
+use crate::ruleset::lesson::Step;
 
 /// The period of the game called `name`, its proof, and what it says about `heap`.
 pub(crate) fn period_step(name: &str, proof: Proof, heap: u64) -> Step {

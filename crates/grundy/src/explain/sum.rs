@@ -2,13 +2,14 @@
 
 use super::Subject;
 use super::columns::Columns;
-use super::steps::Step;
+use crate::choices::{Choice, MoveNamer};
 use crate::engine::normal::{nimber, nimber_of_sum};
 use crate::engine::verdict::{Route, nim_sum};
 use crate::error::Result;
-use crate::position::{Position, abridged};
-use crate::query::moves::{Choice, MoveNamer};
+use crate::position::Position;
 use crate::ruleset::context::Context;
+use crate::ruleset::lesson::Step;
+use crate::text::abridged;
 use crate::value::{Outcome, Value};
 
 const PERIODS_SHOWN: usize = 3;

@@ -8,11 +8,11 @@ use std::fmt;
 
 use super::registry::{Call, Entry};
 use super::tokens::{amount_taken, take_scene};
+use crate::budget::meter::{Lease, Meter};
 use crate::error::{Error, Result};
-use crate::explain::steps::{Lesson, Step};
 use crate::position::Position;
 use crate::ruleset::context::Context;
-use crate::ruleset::meter::{Lease, Meter};
+use crate::ruleset::lesson::{Lesson, Step};
 use crate::ruleset::moves::{Move, Shortcut, Visit, Visitor};
 use crate::ruleset::scene::Scene;
 use crate::ruleset::words::MoveWords;

@@ -4,9 +4,10 @@ use std::io::{self, Read};
 use std::sync::Arc;
 use std::time::SystemTime;
 
-use crate::error::{Error, Result, shorten};
-use crate::ruleset::meter::Meter;
+use crate::budget::meter::Meter;
+use crate::error::{Error, Result};
 use crate::syntax::graph::{Graph, GraphOptions, Kind, is_file};
+use crate::text::shorten;
 
 /// Where the files that positions name come from. A solver reads none until it is given this.
 pub trait Files: Send + Sync + 'static {

@@ -6,7 +6,6 @@
 use std::fmt;
 use std::sync::{Arc, LazyLock};
 
-use super::Commas;
 use super::nim::star;
 use crate::engine::partizan::{Algebra, Form, Goal};
 use crate::error::{Error, Result};
@@ -14,6 +13,7 @@ use crate::position::{Game, Position};
 use crate::ruleset::context::Context;
 use crate::ruleset::moves::{Move, Shortcut, Visit, Visitor};
 use crate::ruleset::{Effort, Ruleset, Spelling};
+use crate::text::Commas;
 use crate::value::Player::{self, Left, Right};
 use crate::value::canonical::Node;
 use crate::value::simple::{Simple, UpStar};

@@ -28,10 +28,10 @@ mod tokens;
 mod turtles;
 mod wythoff;
 
-use std::fmt;
-
 use fastrand::Rng;
 use registry::Entry;
+
+use crate::text::Commas;
 pub(crate) use registry::Registry;
 
 const BUILT_IN: &[Entry] = &[
@@ -61,16 +61,6 @@ const BUILT_IN: &[Entry] = &[
     colouring::COL,
     colouring::SNORT,
 ];
-
-/// Items with commas between them, as the notation lists them.
-pub(crate) struct Commas<I>(pub(crate) I);
-
-impl<I: Clone + IntoIterator<Item: fmt::Display>> fmt::Display for Commas<I> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut items = self.0.clone().into_iter().enumerate();
-        items.try_for_each(|(index, item)| write!(f, "{}{item}", if index > 0 { "," } else { "" }))
-    }
-}
 
 /// From one to `count` random numbers, each at most `largest`.
 fn random_numbers(rng: &mut Rng, count: usize, largest: u64) -> Commas<Vec<u64>> {

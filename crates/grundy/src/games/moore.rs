@@ -5,18 +5,19 @@
 
 use std::fmt;
 
+use super::random_numbers;
 use super::registry::{Call, Entry};
-use super::{Commas, random_numbers};
+use crate::budget::meter::Meter;
 use crate::error::{Error, Result};
 use crate::explain::columns::Columns;
-use crate::explain::steps::{Lesson, Step};
 use crate::position::Position;
 use crate::ruleset::context::Context;
-use crate::ruleset::meter::Meter;
+use crate::ruleset::lesson::{Lesson, Step};
 use crate::ruleset::moves::{Move, Shortcut, Visit, Visitor};
 use crate::ruleset::scene::{Figure, Scene};
 use crate::ruleset::words::MoveWords;
 use crate::ruleset::{Effort, Ruleset};
+use crate::text::Commas;
 use crate::value::{Outcome, Play};
 
 pub(super) const MOORE: Entry = Entry {

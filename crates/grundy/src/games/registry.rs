@@ -10,13 +10,13 @@ use serde::Serialize;
 use super::BUILT_IN;
 use super::arguments::{Argument, Arguments, Given};
 use super::files::{Edition, GraphSources};
+use crate::budget::meter::Meter;
 use crate::error::{Error, Result};
 use crate::position::{Component, Game, Position};
 use crate::ruleset::Ruleset;
-use crate::ruleset::meter::Meter;
-use crate::suggest::did_you_mean;
 use crate::syntax::graph::{Graph, Kind};
 use crate::syntax::tree::Name;
+use crate::text::{did_you_mean, shorten};
 
 /// A built-in game's line in the registry.
 pub(crate) struct Entry {
@@ -175,7 +175,7 @@ impl Registry {
     pub(crate) fn require(&self, name: &Name) -> Result<usize> {
         self.names().position(|known| known.eq_ignore_ascii_case(&name.text)).ok_or_else(|| {
             let hint = did_you_mean(&name.text, self.names());
-            Error::input(format!("unknown game `{}`", crate::error::shorten(&name.text, 60)))
+            Error::input(format!("unknown game `{}`", shorten(&name.text, 60)))
                 .at(name.span.clone())
                 .with_hint(hint.unwrap_or_else(|| "`grundy games` lists the games".into()))
         })

@@ -4,16 +4,17 @@
 
 use std::fmt;
 
+use super::random_numbers;
 use super::registry::Entry;
-use super::{Commas, random_numbers};
 use crate::error::{Error, Result};
 use crate::explain::columns::Columns;
-use crate::explain::steps::{Lesson, Step};
 use crate::ruleset::context::Context;
+use crate::ruleset::lesson::{Lesson, Step};
 use crate::ruleset::moves::{Move, Shortcut, Visit, Visitor};
 use crate::ruleset::scene::{Figure, Scene};
 use crate::ruleset::words::MoveWords;
 use crate::ruleset::{Effort, Ruleset};
+use crate::text::Commas;
 use crate::value::Play;
 
 pub(super) const STAIRCASE: Entry = Entry {

@@ -4,11 +4,12 @@ use std::ops::RangeInclusive;
 
 use super::arguments::{Argument, Given};
 use super::heap_game::HeapGame;
+use super::random_numbers;
 use super::registry::{Call, Entry};
-use super::{Commas, random_numbers};
 use crate::engine::heap::HeapRules;
 use crate::error::Result;
 use crate::position::Position;
+use crate::text::Commas;
 
 pub(super) const SUBTRACTION: Entry = Entry {
     name: "subtraction",

@@ -8,19 +8,19 @@ use std::sync::Arc;
 
 use fastrand::Rng;
 
-use super::Commas;
 use super::arguments::{Argument, Given};
 use super::files::quote;
 use super::registry::{Call, Entry};
 use crate::engine::loopy::{Board, Spot};
 use crate::engine::retrograde::Digraph;
-use crate::error::{Error, Result, shorten};
+use crate::error::{Error, Result};
 use crate::position::Position;
 use crate::ruleset::context::Context;
 use crate::ruleset::moves::{Move, Visit, Visitor};
 use crate::ruleset::scene::{Figure, Scene};
 use crate::ruleset::{Ruleset, Spelling};
 use crate::syntax::graph::{Kind, Names};
+use crate::text::{Commas, shorten};
 use crate::value::Method;
 
 pub(super) const TOKEN: Entry = Entry {

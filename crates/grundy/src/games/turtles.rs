@@ -7,13 +7,14 @@ use std::fmt;
 use super::arguments::Given;
 use super::registry::{Call, Entry};
 use crate::error::{Error, Result};
-use crate::explain::steps::{Lesson, Step, elided};
 use crate::position::Position;
 use crate::ruleset::context::Context;
+use crate::ruleset::lesson::{Lesson, Step};
 use crate::ruleset::moves::{Move, Shortcut, Visit, Visitor};
 use crate::ruleset::scene::{Figure, Scene};
 use crate::ruleset::words::MoveWords;
 use crate::ruleset::{Effort, Ruleset};
+use crate::text::elided;
 use crate::value::Play;
 
 pub(super) const TURTLES: Entry = Entry {

@@ -9,11 +9,11 @@ pub use opponent::Level;
 pub use review::TurningPoint;
 use serde::{Deserialize, Serialize};
 
+use crate::choices::{Choice, ListedMove, MoveNamer, first_moves_by};
 use crate::error::{Error, Result};
 use crate::position::{ErasedMove, Position};
-use crate::query::moves::{Choice, ListedMove, MoveNamer, first_moves_by};
-use crate::query::solver::Solver;
 use crate::ruleset::moves::{Halt, finished};
+use crate::solver::Solver;
 use crate::value::{Play, Player};
 
 /// One of the two players, by the order in which they move.

@@ -5,13 +5,13 @@ use std::collections::BTreeSet;
 use fastrand::Rng;
 use serde::{Deserialize, Serialize};
 
+use crate::choices::{Choice, first_moves_by, first_winning_by};
 use crate::engine::loopy;
 use crate::engine::options::moves_where;
 use crate::engine::sums::remoteness;
 use crate::engine::verdict::{Route, Verdict, judge};
 use crate::error::{Error, Result};
 use crate::position::{Component, Position};
-use crate::query::moves::{Choice, first_moves_by, first_winning_by};
 use crate::ruleset::context::Context;
 use crate::ruleset::moves::{Halt, finished};
 use crate::value::{Outcome, Play, Player};

@@ -1,13 +1,14 @@
 //! Finds the move that a person means.
 
+use crate::choices::{Choice, MoveNamer, first_moves_by};
 use crate::error::{Error, Result};
-use crate::position::{Component, Position, abridged};
-use crate::query::moves::{Choice, MoveNamer, first_moves_by};
-use crate::query::solver::Solver;
+use crate::position::{Component, Position};
 use crate::ruleset::Spelling;
 use crate::ruleset::context::Context;
 use crate::ruleset::moves::{Halt, finished};
 use crate::ruleset::words::MoveWords;
+use crate::solver::Solver;
+use crate::text::abridged;
 use crate::value::Player;
 
 /// The work spent looking through the moves of a component for one that matches the text.

@@ -3,7 +3,7 @@
 use super::{Match, Side};
 use crate::engine::verdict::judge;
 use crate::error::Result;
-use crate::query::solver::Solver;
+use crate::solver::Solver;
 
 /// A move that gave away a win or a draw.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -4,9 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{Level, Match, Side};
 use crate::error::{Error, Result};
-use crate::position::abridged;
-use crate::query::solve::full_text;
-use crate::query::solver::Solver;
+use crate::solver::Solver;
+use crate::text::abridged;
 use crate::value::{Play, Player};
 
 const FORMAT: &str = "grundy-game";
@@ -56,7 +55,7 @@ impl Match {
         });
         let saved = Saved {
             header: Header { format: FORMAT.into(), version: VERSION },
-            position: full_text(&self.start)?,
+            position: self.start.full_text()?,
             play: self.play,
             rules: solver.rules.iter().map(|rules| rules.text.to_string()).collect(),
             first: self.player(Side::First),

@@ -6,7 +6,8 @@ use std::hash::{Hash, Hasher};
 use std::ops::Deref;
 use std::sync::Arc;
 
-use super::{Position, abridged};
+use super::Position;
+use crate::budget::meter::Meter;
 use crate::engine::arena::{Arena, NodeId};
 use crate::engine::heap::HeapRules;
 use crate::engine::loopy::Spot;
@@ -14,14 +15,14 @@ use crate::engine::misere::quotient::HeapFilter;
 use crate::engine::normal::Task;
 use crate::engine::partizan::{Algebra, Form, Goal};
 use crate::error::Result;
-use crate::explain::steps::{Lesson, Step};
 use crate::ruleset::context::Context;
-use crate::ruleset::meter::Meter;
-use crate::ruleset::moves::{Halt, Player, Shortcut, Visit, finished};
+use crate::ruleset::lesson::{Lesson, Step};
+use crate::ruleset::moves::{Halt, Shortcut, Visit, finished};
 use crate::ruleset::scene::Scene;
 use crate::ruleset::words::MoveWords;
 use crate::ruleset::{Effort, Need, Spelling};
-use crate::value::{Outcome, Play};
+use crate::text::abridged;
+use crate::value::{Outcome, Play, Player};
 
 /// A ruleset with one of its positions. Cloning it is cheap.
 #[derive(Clone)]

@@ -5,8 +5,9 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
+use super::Position;
 use super::component::{AnyComponent, Component, ErasedMove, MoveSink};
-use super::{Position, abridged};
+use crate::budget::meter::Meter;
 use crate::engine::arena::{Arena, NodeId};
 use crate::engine::heap::HeapRules;
 use crate::engine::loopy::Spot;
@@ -14,14 +15,14 @@ use crate::engine::misere::quotient::HeapFilter;
 use crate::engine::normal::{Search, Task};
 use crate::engine::partizan::{Algebra, Form, Goal};
 use crate::error::Result;
-use crate::explain::steps::{Lesson, Step};
 use crate::ruleset::context::Context;
-use crate::ruleset::meter::Meter;
-use crate::ruleset::moves::{Move, Player, Shortcut, Visit, Visitor, undeclared_partizan};
+use crate::ruleset::lesson::{Lesson, Step};
+use crate::ruleset::moves::{Move, Shortcut, Visit, Visitor, undeclared_partizan};
 use crate::ruleset::scene::Scene;
 use crate::ruleset::words::MoveWords;
 use crate::ruleset::{Effort, Need, Ruleset, Spelling};
-use crate::value::{Outcome, Play};
+use crate::text::abridged;
+use crate::value::{Outcome, Play, Player};
 
 /// A ruleset, ready to make positions.
 ///

@@ -4,18 +4,18 @@ use std::collections::BTreeSet;
 
 use serde::Serialize;
 
-use super::moves::first_winning;
-use super::solver::Solver;
 use super::table::each_prepared;
 use super::value::{misere_nimber, value};
+use crate::choices::first_winning;
 use crate::engine::verdict::{Verdict, judge};
-use crate::error::{Error, Result, shorten};
-use crate::games::Commas;
-use crate::position::{Position, abridged};
+use crate::error::{Error, Result};
+use crate::position::Position;
 use crate::rules::{Family, Formula, Setting};
 use crate::ruleset::Need;
 use crate::ruleset::context::Context;
 use crate::ruleset::moves::{Halt, finished};
+use crate::solver::Solver;
+use crate::text::{Commas, abridged, shorten};
 use crate::value::{Outcome, Play, Value};
 
 /// The work that is spent on each part of a counterexample's explanation.

@@ -4,11 +4,10 @@ use std::fmt;
 
 use serde::Serialize;
 
-use super::solve::full_text;
-use super::solver::Solver;
 use crate::engine::verdict::judge;
 use crate::error::{Error, Result};
 use crate::position::Position;
+use crate::solver::Solver;
 use crate::value::{Outcome, Play};
 
 /// How one game stands to another under normal play. It prints as `<`, `>`, `=` or `||`.
@@ -67,6 +66,6 @@ impl Solver {
                 return Err(error.with_hint("only games that always end are ordered"));
             }
         };
-        Ok(Comparison { positions: [full_text(first)?, full_text(second)?], relation })
+        Ok(Comparison { positions: [first.full_text()?, second.full_text()?], relation })
     }
 }

@@ -1,28 +1,22 @@
-//! Pictures of a position and of its game graph.
+//! The picture of a position.
 
-use std::hash::BuildHasher;
-
-use hashbrown::{DefaultHashBuilder, HashMap};
 use serde::Serialize;
 
-use super::moves::{MoveNamer, first_moves, first_winning};
-use super::solver::Solver;
-use super::value::value;
+use crate::choices::{MoveNamer, first_moves, first_winning};
 use crate::engine::verdict::judge;
 use crate::error::{Error, Result};
-use crate::position::{Component, Position, abridged};
-use crate::render::diagram::{Arc, Border, Diagram, Vertex};
-use crate::render::solution::owned;
+use crate::position::{Component, Position};
 use crate::ruleset::context::Context;
 use crate::ruleset::scene::{Figure, Scene};
-use crate::value::{Outcome, Play, Player};
+use crate::solver::Solver;
+use crate::text::abridged;
+use crate::value::wording::{headline, owned};
+use crate::value::{Play, Player};
 
 const MOST_PANELS: usize = 50;
 const MOST_ROWS: u64 = 200;
 const MOST_MARKS: usize = 30;
 const MOST_CARDS: usize = 10;
-const MOST_VERTICES: usize = 1000;
-const MOST_ARCS: usize = 20_000;
 
 /// The picture of a position. It prints as text for a terminal.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -65,10 +59,6 @@ pub struct Mark {
     pub placed: Option<usize>,
 }
 
-/// Every position that can follow one, with its value and the moves between them.
-#[derive(Clone, Debug)]
-pub struct GameGraph(pub(crate) Diagram);
-
 impl Solver {
     /// Draws `position`. With a convention, its winning moves under that convention are marked.
     pub fn picture(&mut self, position: &Position, winning: Option<Play>) -> Result<Picture> {
@@ -79,11 +69,6 @@ impl Solver {
             }
             Ok(picture)
         })
-    }
-
-    /// Lays out the game graph of `position`. The order of a sum's components is ignored.
-    pub fn game_graph(&mut self, position: &Position, play: Play) -> Result<GameGraph> {
-        self.request(|cx| game_graph(position, play, cx)).map(GameGraph)
     }
 }
 
@@ -147,87 +132,6 @@ fn mark(picture: &mut Picture, position: &Position, play: Play, cx: &mut Context
         picture.marks.push(Mark { label, player, panel: choice.index, placed });
     }
     let some = if all { "" } else { " Not every winning move is marked." };
-    picture.caption = Some(crate::render::solution::headline(verdict.outcome, play) + some);
+    picture.caption = Some(headline(verdict.outcome, play) + some);
     Ok(())
-}
-
-fn game_graph(start: &Position, play: Play, cx: &mut Context) -> Result<Diagram> {
-    let order = DefaultHashBuilder::default();
-    let key = |position: &Position| -> Result<Vec<Component>> {
-        let mut live = Vec::new();
-        for component in position.components() {
-            live.extend(component.has_moves()?.then(|| component.clone()));
-        }
-        let mut key = if live.is_empty() && position.noun() != "heap" {
-            position.components().to_vec()
-        } else {
-            live
-        };
-        key.sort_by_cached_key(|component| order.hash_one(component));
-        Ok(key)
-    };
-    let too_large = || {
-        Error::limit(format!(
-            "a game graph is drawn with at most {MOST_VERTICES} positions and {MOST_ARCS} moves, and this has more"
-        ))
-    };
-    if start.components().len() > MOST_VERTICES {
-        return Err(too_large());
-    }
-    let mut positions = vec![start.clone()];
-    let mut known = HashMap::<_, _>::from([(key(start)?, 0)]);
-    let mut arcs = Vec::new();
-    let mut from = 0;
-    while let Some(position) = positions.get(from).cloned() {
-        let first = arcs.len();
-        for choice in first_moves(&position, MOST_ARCS + 1, cx)? {
-            let after = position.replacing(choice.index, &choice.parts);
-            cx.tick(after.components().len() as u64)?;
-            let to = *known.entry(key(&after)?).or_insert(positions.len());
-            if to == positions.len() {
-                positions.push(after);
-            }
-            if !arcs[first..].contains(&(from, to, choice.player)) {
-                arcs.push((from, to, choice.player));
-            }
-            if positions.len() > MOST_VERTICES || arcs.len() > MOST_ARCS {
-                return Err(too_large());
-            }
-        }
-        from += 1;
-    }
-    let labelled = positions.iter().map(|position| vertex(position, play, cx));
-    let (vertices, outcomes): (Vec<Vertex>, Vec<Outcome>) = labelled.collect::<Result<_>>()?;
-    // Beside one player's moves, a move that is open to both is drawn once for each.
-    let partizan = start.is_partizan();
-    let owners = |player| match player {
-        None if partizan => vec![Some(Player::Left), Some(Player::Right)],
-        player => vec![player],
-    };
-    let arcs = arcs.into_iter().flat_map(|(from, to, player)| {
-        owners(player).into_iter().map(move |owner| (from, to, owner))
-    });
-    let arc = |(from, to, player): (usize, usize, Option<Player>)| {
-        let wins = |mover: Player| {
-            mover.may_make(player) && outcomes[to].winner(mover.opponent()) == Some(mover)
-        };
-        Arc { from, to, player, winning: wins(Player::Left) || wins(Player::Right) }
-    };
-    let arcs = arcs.map(arc).collect();
-    let title = format!(
-        "The game graph of {} ({})",
-        abridged(start, 100),
-        crate::render::solution::convention(play)
-    );
-    Ok(Diagram { title, vertices, arcs })
-}
-
-fn vertex(position: &Position, play: Play, cx: &mut Context) -> Result<(Vertex, Outcome)> {
-    let outcome = judge(position, play, cx)?.outcome;
-    let sublabel = match play {
-        Play::Normal => format!("{} ({outcome})", abridged(&value(position, cx)?, 60)),
-        Play::Misere => format!("{outcome} (misère)"),
-    };
-    let border = Border::of(outcome);
-    Ok((Vertex { label: position.brief(60), sublabel, border }, outcome))
 }

@@ -5,11 +5,12 @@ use std::io::Read;
 use serde::ser::SerializeStruct;
 use serde::{Serialize, Serializer};
 
-use super::solver::Solver;
+use crate::budget::meter::Meter;
 use crate::engine::retrograde::{Depths, Digraph, Remoteness, Values};
-use crate::error::{Result, shorten};
-use crate::ruleset::meter::Meter;
+use crate::error::Result;
+use crate::solver::Solver;
 use crate::syntax::graph::{Graph, Kind, Names};
+use crate::text::shorten;
 use crate::value::{Outcome, Play, Value};
 
 /// The answer to [`Solver::label_graph`]. It prints as a table, and serialises as the JSON of

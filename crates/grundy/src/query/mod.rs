@@ -1,15 +1,16 @@
-//! The questions that a [`Solver`](solver::Solver) answers: a request in, plain data out.
+//! The questions that a [`Solver`](crate::Solver) answers: a request in, plain data out.
 
 pub(crate) mod check;
 pub(crate) mod compare;
+pub(crate) mod diagram;
 pub(crate) mod draw;
+pub(crate) mod game_graph;
 pub(crate) mod graph;
-pub(crate) mod moves;
+mod moves;
 pub(crate) mod period;
 pub(crate) mod quotient;
 pub(crate) mod request;
 pub(crate) mod solve;
-pub(crate) mod solver;
 pub(crate) mod table;
 pub(crate) mod thermograph;
 pub(crate) mod value;

@@ -5,13 +5,13 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
-use super::solver::Solver;
 use crate::engine::heap::{Findings, Plan, Sequence, Summary, Surveys, Theorem, observe, survey};
 use crate::engine::normal;
 use crate::error::{Error, Result};
 use crate::games::heap_game::Loaded;
 use crate::position::Component;
 use crate::ruleset::context::Context;
+use crate::solver::Solver;
 
 /// Where a ruleset with no periodicity theorem stops, unless it is told.
 const USUAL_LAST_HEAP: u64 = 1000;

@@ -3,11 +3,11 @@
 use serde::ser::SerializeStruct;
 use serde::{Serialize, Serializer};
 
-use super::solver::Solver;
+use crate::budget::Budget;
+use crate::budget::meter::Meter;
 use crate::engine::misere::quotient::{Builder, Quotient, USUAL_MAX_ORDER};
 use crate::error::{Error, ErrorKind, Result};
-use crate::ruleset::budget::Budget;
-use crate::ruleset::meter::Meter;
+use crate::solver::Solver;
 
 /// Where a ruleset with no periodicity theorem stops, unless it is told.
 const USUAL_LAST_HEAP: u64 = 100;

@@ -2,14 +2,14 @@
 
 use serde::Serialize;
 
-use super::moves::{ListedMove, MoveNamer, first_winning};
-use super::solver::Solver;
+use crate::choices::{ListedMove, MoveNamer, first_winning};
 use crate::engine::verdict::{Route, Verdict, judge};
 use crate::engine::{loopy, sums};
 use crate::error::{Error, ErrorKind, Result};
-use crate::explain::{self, steps::Explanation};
-use crate::position::{Position, abridged};
+use crate::explain::{self, Explanation};
+use crate::position::Position;
 use crate::ruleset::context::Context;
+use crate::solver::Solver;
 use crate::value::{Method, Outcome, Play, Value};
 
 /// The work that is spent on a value that the outcome did not need: a few milliseconds.
@@ -140,7 +140,7 @@ fn solve(position: &Position, options: &SolveOptions, cx: &mut Context) -> Resul
         explanation = Some(explain::explain(position, &verdict, nimber, cx)?);
     }
     Ok(Solution {
-        position: full_text(position)?,
+        position: position.full_text()?,
         play,
         outcome: verdict.outcome,
         nimber,
@@ -151,16 +151,6 @@ fn solve(position: &Position, options: &SolveOptions, cx: &mut Context) -> Resul
         winning_moves_complete,
         explanation,
     })
-}
-
-/// The notation of a position, which one bite can make endless for a huge bar.
-pub(crate) fn full_text(position: &Position) -> Result<String> {
-    const LONGEST: usize = 1 << 28;
-    let text = abridged(position, LONGEST);
-    match text.len() <= LONGEST {
-        true => Ok(text),
-        false => Err(Error::limit("the position takes more than 256 MiB to write down")),
-    }
 }
 
 /// Up to `most` winning moves, and whether they are all.

@@ -2,10 +2,11 @@
 
 use serde::Serialize;
 
-use super::solver::Solver;
 use super::value::value;
 use crate::error::{Error, Result};
-use crate::position::{Position, abridged};
+use crate::position::Position;
+use crate::solver::Solver;
+use crate::text::abridged;
 use crate::value::thermal::Walls;
 use crate::value::{Dyadic, Value};
 

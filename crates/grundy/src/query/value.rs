@@ -2,13 +2,12 @@
 
 use serde::Serialize;
 
-use super::solve::full_text;
-use super::solver::Solver;
 use crate::engine::verdict::judge;
 use crate::engine::{loopy, misere, normal, partizan};
 use crate::error::Result;
 use crate::position::Position;
 use crate::ruleset::context::Context;
+use crate::solver::Solver;
 use crate::value::thermal::Walls;
 use crate::value::{Dyadic, Play, Value};
 
@@ -55,7 +54,7 @@ impl Solver {
             [0, 1].map(|side| Some(walls.as_ref()?.stops()[side].clone()));
         let (temperature, mean) = walls.map(|walls| (walls.temperature, walls.mean)).unzip();
         Ok(Valuation {
-            position: full_text(position)?,
+            position: position.full_text()?,
             play,
             nimber: value.as_ref().and_then(Value::nimber),
             value,

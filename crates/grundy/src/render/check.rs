@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use super::solution::convention;
 use crate::query::check::Check;
+use crate::value::wording::convention;
 
 impl fmt::Display for Check {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -1,45 +1,7 @@
-//! A small labelled game graph, as plain data that DOT and SVG are both drawn from.
+//! The inks and the legend that a [`Diagram`] has in both DOT and SVG.
 
-use crate::value::{Outcome, Player};
-
-/// Vertices with their labels, and the arcs between them. Cycles and loops are allowed.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Diagram {
-    /// What the picture shows, for screen readers.
-    pub(crate) title: String,
-    pub(crate) vertices: Vec<Vertex>,
-    pub(crate) arcs: Vec<Arc>,
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Vertex {
-    pub(crate) label: String,
-    /// A second, smaller line, such as the value; may be empty.
-    pub(crate) sublabel: String,
-    pub(crate) border: Border,
-}
-
-/// What a vertex's border says about it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Border {
-    #[default]
-    Plain,
-    /// A P-position: a double border, shaded.
-    Losing,
-    /// A draw: a dashed border.
-    Drawn,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Arc {
-    /// Indices into the vertices.
-    pub(crate) from: usize,
-    pub(crate) to: usize,
-    /// The one player who has the move, if it is not open to both.
-    pub(crate) player: Option<Player>,
-    /// A winning move is drawn thick.
-    pub(crate) winning: bool,
-}
+use crate::query::diagram::{Arc, Border, Diagram};
+use crate::value::Player;
 
 pub(super) const LOSING_FILL: &str = "#fde9c8";
 const WINNING_INK: &str = "#0b62a4";
@@ -52,16 +14,6 @@ impl Arc {
             Some(Player::Right) => "#C8322B",
             None if self.winning => WINNING_INK,
             None => PLAIN_INK,
-        }
-    }
-}
-
-impl Border {
-    pub(crate) fn of(outcome: Outcome) -> Border {
-        match outcome {
-            Outcome::P => Border::Losing,
-            Outcome::D => Border::Drawn,
-            _ => Border::Plain,
         }
     }
 }

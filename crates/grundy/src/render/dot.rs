@@ -4,7 +4,8 @@ use std::fmt::{self, Write};
 
 use hashbrown::HashSet;
 
-use super::diagram::{Border, Diagram, LOSING_FILL, PLAIN_INK};
+use super::diagram::{LOSING_FILL, PLAIN_INK};
+use crate::query::diagram::{Border, Diagram};
 use crate::value::Player;
 
 /// DOT whose vertices are named by their labels, so that it reads back as the same graph.

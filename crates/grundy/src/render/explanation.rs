@@ -5,7 +5,8 @@ use std::fmt;
 use textwrap::{Options, WordSplitter};
 
 use super::escape;
-use crate::explain::steps::{Cell, Explanation, Grid, Step};
+use crate::explain::Explanation;
+use crate::ruleset::lesson::{Cell, Grid, Step};
 
 const LINE_WIDTH: usize = 80;
 

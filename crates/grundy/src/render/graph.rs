@@ -3,11 +3,11 @@
 use std::borrow::Cow;
 use std::fmt;
 
-use super::diagram::{Arc, Border, Diagram, Vertex};
-use super::solution::convention;
 use super::{dot, graph_svg};
 use crate::error::{Error, Result};
+use crate::query::diagram::{Arc, Border, Diagram, Vertex};
 use crate::query::graph::{LabelledGraph, LabelledVertex};
+use crate::value::wording::convention;
 use crate::value::{Outcome, Play};
 
 /// The most vertices and arcs that are written as DOT, far more than Graphviz can lay out.

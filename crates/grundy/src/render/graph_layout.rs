@@ -3,7 +3,7 @@
 //! Vertices take the even layers. An arc has a waypoint in each layer that it crosses, so it keeps
 //! clear of vertices, and two arcs between the same pair keep clear of each other.
 
-use super::diagram::Diagram;
+use crate::query::diagram::Diagram;
 
 const SWEEPS: usize = 12;
 const VERTEX_GAP: f64 = 22.0;

@@ -2,10 +2,12 @@
 
 use std::fmt::{self, Write};
 
-use super::diagram::{Border, Diagram, LOSING_FILL, Vertex};
+use super::diagram::LOSING_FILL;
 use super::escape::xml;
 use super::graph_layout::Layout;
-use crate::error::{Error, Result, shorten};
+use crate::error::{Error, Result};
+use crate::query::diagram::{Border, Diagram, Vertex};
+use crate::text::shorten;
 use crate::value::Player;
 
 const MOST_VERTICES: usize = 300;

@@ -1,8 +1,9 @@
-use super::diagram::{Arc, Border, Diagram, Vertex};
+use super::dot::dot;
 use super::graph_layout::Layout;
-use super::{dot::dot, graph_svg::svg};
+use super::graph_svg::svg;
 use crate::Budget;
-use crate::ruleset::meter::Meter;
+use crate::budget::meter::Meter;
+use crate::query::diagram::{Arc, Border, Diagram, Vertex};
 use crate::syntax::graph::{Graph, Kind};
 
 fn diagram(labels: &[&str], arcs: &[(usize, usize)]) -> Diagram {

@@ -2,10 +2,10 @@
 
 use std::fmt;
 
-use super::solution::convention;
-use crate::error::shorten;
 use crate::query::period::{PeriodStatus, Periodicity};
+use crate::text::shorten;
 use crate::value::Play;
+use crate::value::wording::convention;
 
 /// `{}` gives a few lines, and `{:#}` one.
 impl fmt::Display for Periodicity {

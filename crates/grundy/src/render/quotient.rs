@@ -2,10 +2,10 @@
 
 use std::fmt;
 
-use super::solution::convention;
-use crate::error::shorten;
 use crate::query::quotient::MisereQuotient;
+use crate::text::shorten;
 use crate::value::Play;
+use crate::value::wording::convention;
 
 const WIDTH: usize = 100;
 

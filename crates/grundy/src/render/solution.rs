@@ -2,43 +2,16 @@
 
 use std::fmt;
 
-use crate::error::shorten;
-use crate::explain::steps::{Explanation, Step};
+use crate::explain::Explanation;
 use crate::query::solve::Solution;
 use crate::query::value::Valuation;
-use crate::value::{Method, Outcome, Play, Player};
+use crate::ruleset::lesson::Step;
+use crate::text::shorten;
+use crate::value::wording::{headline, owned, winner};
+use crate::value::{Method, Outcome, Play};
 
 /// Where a position is cut when it is only being echoed.
 const LONGEST_ECHO: usize = 200;
-
-/// The convention, in words that need no glossary.
-pub(crate) fn convention(play: Play) -> &'static str {
-    match play {
-        Play::Normal => "normal play: whoever moves last wins",
-        Play::Misere => "misère play: whoever moves last loses",
-    }
-}
-
-/// Who wins, as a sentence without its full stop.
-pub(crate) fn winner(outcome: Outcome) -> &'static str {
-    match outcome {
-        Outcome::N => "The player to move wins",
-        Outcome::P => "The player to move loses",
-        Outcome::L => "Left wins, whoever starts",
-        Outcome::R => "Right wins, whoever starts",
-        Outcome::D => "The game is a draw",
-    }
-}
-
-/// The sentence that an answer leads with.
-pub(crate) fn headline(outcome: Outcome, play: Play) -> String {
-    format!("{} ({}).", winner(outcome), convention(play))
-}
-
-/// A move's label, after its player if it has one.
-pub(crate) fn owned(player: Option<Player>, label: &str) -> String {
-    player.map_or_else(|| label.to_owned(), |player| format!("{player}: {label}"))
-}
 
 /// `{}` gives a few lines, and `{:#}` one.
 impl fmt::Display for Solution {

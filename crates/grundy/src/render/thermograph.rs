@@ -3,8 +3,8 @@
 use std::fmt::{self, Write};
 
 use super::escape::{latex, xml};
-use crate::position::abridged;
 use crate::query::thermograph::Thermograph;
+use crate::text::abridged;
 use crate::value::Dyadic;
 
 /// The picture and its plotting area, in pixels.

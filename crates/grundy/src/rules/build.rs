@@ -3,11 +3,11 @@
 use super::code::{Brackets, Input, InputKind, Term, TermKind};
 use super::compile::Compiler;
 use super::machine::Machine;
+use crate::budget::meter::{Lease, Meter};
 use crate::error::{Error, Result};
 use crate::games::Registry;
 use crate::games::arguments::{Argument, Arguments, Given};
 use crate::position::{Component, Position};
-use crate::ruleset::meter::{Lease, Meter};
 use crate::ruleset::moves::{Halt, Visit, finished};
 use crate::syntax::tree::{Form, FormKind, Span};
 

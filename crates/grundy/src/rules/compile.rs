@@ -3,12 +3,12 @@
 use super::arithmetic::{FUNCTIONS, Fold, Function, apply};
 use super::code::{Item, List, Loop, Number, NumberKind, Reads, Slot, Test};
 use super::user::Signatures;
-use crate::error::{Error, Result, shorten};
+use crate::budget::meter::Meter;
+use crate::error::{Error, Result};
 use crate::games::Registry;
 use crate::games::arguments::size_for_number;
-use crate::ruleset::meter::Meter;
-use crate::suggest::did_you_mean;
 use crate::syntax::tree::{Clause, Expr, ExprKind, Name, Operator, Relation, Span};
+use crate::text::{did_you_mean, shorten};
 
 pub(super) struct Variable {
     pub(super) name: String,

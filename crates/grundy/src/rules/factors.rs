@@ -4,10 +4,10 @@
 use super::code::{Brackets, Input, List, Loop, Number, NumberKind, Reads, Term, TermKind, Test};
 use super::family::Family;
 use super::machine::Machine;
+use crate::budget::meter::Meter;
 use crate::error::Result;
 use crate::games::arguments::{Argument, Arguments, Given};
 use crate::position::Position;
-use crate::ruleset::meter::Meter;
 use crate::syntax::tree::{Name, Operator, Relation};
 
 /// A variable's place in a chain.

@@ -4,10 +4,10 @@ use smallvec::{SmallVec, smallvec};
 
 use super::arithmetic::{Fold, apply, holds};
 use super::code::{Item, List, Loop, Number, NumberKind, Slot, Test};
+use crate::budget::meter::Meter;
 use crate::error::{Error, Result};
 use crate::games::Registry;
 use crate::position::Position;
-use crate::ruleset::meter::Meter;
 use crate::ruleset::moves::{Halt, Visit, finished};
 use crate::syntax::tree::Operator;
 

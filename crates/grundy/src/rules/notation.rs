@@ -4,11 +4,11 @@ use super::arithmetic::FUNCTIONS;
 use super::code::{Brackets, Input, InputKind, Item, List, Term, TermKind};
 use super::compile::Compiler;
 use super::machine::Machine;
-use crate::error::{Error, ErrorKind, Result, shorten};
+use crate::error::{Error, ErrorKind, Result};
 use crate::games::arguments::{Argument, Arguments, Given};
-use crate::suggest::did_you_mean;
 use crate::syntax::position_hint;
 use crate::syntax::tree::{self, Expr, ExprKind, Form, FormKind, Literal, Name, Span};
+use crate::text::{did_you_mean, shorten};
 
 impl Compiler<'_> {
     /// The summands of a position.

@@ -2,9 +2,9 @@
 
 use super::compile::Compiler;
 use super::machine::Machine;
+use crate::budget::meter::Meter;
 use crate::error::{Error, Result};
 use crate::games::Registry;
-use crate::ruleset::meter::Meter;
 use crate::syntax::parse_expression;
 
 /// The value of a whole-number expression, which must be the size of some heap.

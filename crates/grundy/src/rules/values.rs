@@ -7,12 +7,13 @@ use super::build::Parts;
 use super::code::{Number, Term};
 use super::compile::Compiler;
 use super::machine::Machine;
-use crate::error::{Error, Result, shorten};
+use crate::error::{Error, Result};
 use crate::games::literal::Literal as Built;
 use crate::position::Position;
 use crate::ruleset::moves::Halt;
 use crate::syntax::MOST_BITS;
 use crate::syntax::tree::{Base, Expr, Form, Fraction, Literal, Power, Word};
+use crate::text::shorten;
 use crate::value::simple::{MOST_UPS, Simple, UpStar};
 use crate::value::{Dyadic, Player};
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use hashbrown::HashMap;
 
-use super::meter::Meter;
+use crate::budget::meter::Meter;
 use crate::error::Result;
 use crate::value::Method;
 

@@ -1,11 +1,9 @@
-//! What a game is, and what an engine may spend on it.
+//! What a game is: its moves, and what it may offer to engines and to people.
 
-pub(crate) mod budget;
 pub(crate) mod context;
-pub(crate) mod meter;
+pub(crate) mod lesson;
 pub(crate) mod moves;
 pub(crate) mod scene;
-pub(crate) mod table;
 pub(crate) mod words;
 
 use std::fmt;
@@ -14,9 +12,9 @@ use std::hash::Hash;
 use crate::engine::partizan::{Algebra, Form, Goal};
 use crate::engine::search::packed::{self, Packed};
 use crate::error::Result;
-use crate::explain::steps::{Lesson, Step};
 use crate::value::{Outcome, Play};
 use context::Context;
+use lesson::{Lesson, Step};
 use moves::{Shortcut, Visit, Visitor};
 use scene::Scene;
 use words::MoveWords;

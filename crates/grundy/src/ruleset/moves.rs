@@ -2,7 +2,7 @@
 
 use crate::error::{Error, Result};
 use crate::position::Position;
-pub(crate) use crate::value::Player;
+use crate::value::Player;
 
 /// A move: what it leaves, who may make it, and what to call it. It only borrows, so it is free.
 pub struct Move<'a, P> {

@@ -2,8 +2,8 @@
 
 use serde::Serialize;
 
-use super::moves::Player;
 use crate::error::{Error, Result};
+use crate::value::Player;
 
 /// The longest side of a scene, in cells.
 const MAX_SIDE: u64 = 100;

@@ -3,7 +3,8 @@
 //! There is no separate lexer, because what `*`, `x` or `.7` means depends on where it stands.
 
 use super::tree::{Name, Span};
-use crate::error::{Error, Result, shorten};
+use crate::error::{Error, Result};
+use crate::text::shorten;
 
 /// How deeply brackets and operators may nest. Trees are walked recursively, so this bounds the
 /// native stack.

@@ -6,6 +6,7 @@ mod mex;
 pub(crate) mod simple;
 mod spelling;
 pub(crate) mod thermal;
+pub(crate) mod wording;
 
 use std::fmt;
 

@@ -8,8 +8,8 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 
 use super::ranks::Ranks;
+use crate::budget::meter::{Meter, out_of_memory};
 use crate::error::{Error, Result};
-use crate::ruleset::meter::{Meter, out_of_memory};
 
 /// The most rows above the base. Solvers recurse once for each.
 pub(super) const MOST_LEVELS: usize = 40;

@@ -8,8 +8,8 @@
 
 use super::blocks::{Blocks, Job, MOST_LEVELS, charge, zeros};
 use super::ranks::Ranks;
+use crate::budget::meter::{Lease, Meter};
 use crate::error::Result;
-use crate::ruleset::meter::{Lease, Meter};
 
 /// What the numbers mean.
 #[derive(Clone, Copy, PartialEq)]

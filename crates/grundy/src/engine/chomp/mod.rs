@@ -15,8 +15,8 @@ mod tests;
 
 use self::ranks::Ranks;
 use self::table::{Answers, Table, lying};
+use crate::budget::meter::Meter;
 use crate::error::{ErrorKind, Result};
-use crate::ruleset::meter::Meter;
 
 /// How many tables are kept, and how many shapes are expected, at most.
 const MOST_TABLES: usize = 16;

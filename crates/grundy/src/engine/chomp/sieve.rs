@@ -15,8 +15,8 @@ use super::blocks::{Blocks, Job, MOST_LEVELS, charge, zeros};
 use super::crown::{Crown, Patch};
 use super::ranks::Ranks;
 use super::shape;
+use crate::budget::meter::{Lease, Meter};
 use crate::error::Result;
-use crate::ruleset::meter::{Lease, Meter};
 
 /// The longest first row that the crown's masks are worth making for.
 pub(super) const WIDEST: u64 = 2048;

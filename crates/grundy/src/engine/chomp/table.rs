@@ -6,8 +6,8 @@ use super::blocks::Blocks;
 use super::mex::{self, Numbers, Request};
 use super::ranks::Ranks;
 use super::{Question, shape, sieve};
+use crate::budget::meter::{Lease, Meter};
 use crate::error::Result;
-use crate::ruleset::meter::{Lease, Meter};
 
 /// With fewer positions than this, the sieve's masks take longer to make than they save.
 const FEWEST_TO_SIEVE: u64 = 3096;

@@ -9,8 +9,8 @@ use super::simd::Simd;
 use super::triple::Triples;
 use super::tuning::{CYCLES_PER_STEP, Tuning};
 use super::values::{Cell, Kernel, Stop};
+use crate::budget::meter::{Lease, Meter};
 use crate::error::Result;
-use crate::ruleset::meter::{Lease, Meter};
 
 /// The most heaps whose far splits are shared between threads at a time.
 const BATCH: usize = 2048;

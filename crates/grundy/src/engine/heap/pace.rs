@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use super::rules::HeapRules;
-use crate::error::shorten;
-use crate::ruleset::meter::Meter;
+use crate::budget::meter::Meter;
+use crate::text::shorten;
 
 const SLICE: Duration = Duration::from_millis(100);
 

@@ -1,7 +1,7 @@
 //! Finds where the end of a sequence repeats, in linear time and constant memory.
 
+use crate::budget::meter::Meter;
 use crate::error::Result;
-use crate::ruleset::meter::Meter;
 
 /// `G(n + period) = G(n) + saltus` for every `n >= preperiod`, with both as small as can be.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

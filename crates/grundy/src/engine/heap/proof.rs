@@ -4,8 +4,8 @@ use super::pattern::{Period, repeat};
 use super::rules::HeapRules;
 use super::saltus;
 use super::values::Cell;
+use crate::budget::meter::Meter;
 use crate::error::Result;
-use crate::ruleset::meter::Meter;
 
 /// A period that holds for every heap.
 #[derive(Clone, Copy, Debug)]

@@ -7,8 +7,8 @@ use super::pace::Pace;
 use super::sequence::Sequence;
 use super::values::{Cell, with_cells};
 use super::window::Window;
+use crate::budget::meter::Meter;
 use crate::error::Result;
-use crate::ruleset::meter::Meter;
 
 /// The most heaps compared at a time.
 const STRETCH: u64 = 1 << 21;

@@ -21,8 +21,8 @@
 use super::pattern::repeat_with_saltus;
 use super::proof::{Proof, Theorem};
 use super::values::Cell;
+use crate::budget::meter::Meter;
 use crate::error::Result;
-use crate::ruleset::meter::Meter;
 
 /// The height up to which a pattern must hold.
 pub(super) const HEIGHT: usize = 14;

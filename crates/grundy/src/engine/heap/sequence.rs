@@ -9,8 +9,8 @@ use super::split::SplitKernel;
 use super::take::TakeKernel;
 use super::tuning::Tuning;
 use super::values::{Cell, Values, with_cells};
+use crate::budget::meter::Meter;
 use crate::error::{Error, Result};
-use crate::ruleset::meter::Meter;
 
 /// Where further values come from.
 enum Source {

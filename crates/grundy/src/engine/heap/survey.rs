@@ -13,8 +13,8 @@ use super::tally::{Rarity, Summary, Tally};
 use super::tuning::Tuning;
 use super::values::{Values, with_cells};
 use super::window::{Trail, Window, windowed_takes};
+use crate::budget::meter::Meter;
 use crate::error::{Error, ErrorKind, Result};
-use crate::ruleset::meter::Meter;
 
 /// What to do.
 #[derive(Clone, Copy, Default)]

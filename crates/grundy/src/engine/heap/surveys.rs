@@ -9,8 +9,8 @@ use std::time::Duration;
 
 use super::rules::HeapRules;
 use super::survey::{Findings, Plan, survey};
+use crate::budget::meter::Meter;
 use crate::error::{ErrorKind, Result};
-use crate::ruleset::meter::Meter;
 
 /// Surveys that are under way. Dropping this stops them.
 pub(crate) struct Surveys<'a> {

@@ -4,8 +4,8 @@ use std::ops::RangeInclusive;
 
 use super::rules::Takes;
 use super::values::{Cell, Kernel, Stop};
+use crate::budget::meter::{Lease, Meter};
 use crate::error::Result;
-use crate::ruleset::meter::{Lease, Meter};
 
 /// Slides one window over the values for each range of takes, and counts the values inside.
 pub(super) struct TakeKernel {

@@ -3,8 +3,8 @@
 use super::rules::{HeapRules, Takes};
 use super::split::Space;
 use super::values::Cell;
+use crate::budget::meter::{Lease, Meter};
 use crate::error::Result;
-use crate::ruleset::meter::{Lease, Meter};
 
 /// What heaps 0 to `last_heap` hold.
 #[derive(Clone, Debug, PartialEq, Eq)]

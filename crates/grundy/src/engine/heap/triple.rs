@@ -5,8 +5,8 @@
 
 use super::rules::rests;
 use super::values::Cell;
+use crate::budget::meter::{Lease, Meter};
 use crate::error::Result;
-use crate::ruleset::meter::{Lease, Meter};
 
 /// The heaps so far, grouped by their values divided by 64.
 pub(super) struct Triples {

@@ -1,7 +1,7 @@
 //! What steers the kernels. None of it changes a value.
 
 use super::simd::Simd;
-use crate::ruleset::meter::Meter;
+use crate::budget::meter::Meter;
 
 /// Costs are rough counts of processor cycles, and this many make one of the meter's steps.
 pub(super) const CYCLES_PER_STEP: usize = 16;

@@ -1,7 +1,7 @@
 //! A nim-sequence in the narrowest integers that hold it.
 
+use crate::budget::meter::{Lease, Meter, out_of_memory};
 use crate::error::{Error, Result};
-use crate::ruleset::meter::{Lease, Meter, out_of_memory};
 
 /// An integer type that values are stored in.
 pub(super) trait Cell:

@@ -15,8 +15,8 @@ use super::split::{Space, SplitKernel};
 use super::tally::Tally;
 use super::tuning::Tuning;
 use super::values::{Cell, Values, with_cells};
+use crate::budget::meter::{Lease, Meter};
 use crate::error::{Error, Result};
-use crate::ruleset::meter::{Lease, Meter};
 
 /// The most heaps in a slice, unless the horizon is more.
 const LONGEST_SLICE: usize = 1 << 21;

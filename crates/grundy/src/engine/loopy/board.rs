@@ -2,9 +2,9 @@
 
 use std::sync::{Arc, OnceLock};
 
+use crate::budget::meter::Meter;
 use crate::engine::retrograde::{Depths, Digraph, Levels, Remoteness, Values};
 use crate::error::Result;
-use crate::ruleset::meter::Meter;
 use crate::value::{Outcome, Play, Value};
 
 pub(crate) struct Board {

@@ -5,13 +5,14 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use super::{Board, Spot};
+use crate::budget::meter::Meter;
+use crate::budget::table::{Table, footprint};
 use crate::engine::arena::{Arena, NodeId};
 use crate::engine::retrograde::Digraph;
 use crate::error::{Error, Result};
-use crate::position::{Component, abridged};
+use crate::position::Component;
 use crate::ruleset::context::Context;
-use crate::ruleset::meter::Meter;
-use crate::ruleset::table::{Table, footprint};
+use crate::text::abridged;
 use crate::value::Method;
 
 /// How many explored boards a solver keeps.

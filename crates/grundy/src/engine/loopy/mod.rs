@@ -13,12 +13,12 @@ use explore::{locate, lone_spot};
 use super::normal;
 use super::options::{moves_to_nimber, moves_where};
 use super::verdict::{Route, Verdict, WinningSink, only_one_with_moves};
+use crate::budget::meter::Lease;
 use crate::error::{Error, ErrorKind, Result};
 use crate::position::{Component, ErasedMove};
 use crate::ruleset::context::Context;
-use crate::ruleset::meter::Lease;
-use crate::ruleset::moves::{Player, Visit};
-use crate::value::{Outcome, Play, Value};
+use crate::ruleset::moves::Visit;
+use crate::value::{Outcome, Play, Player, Value};
 
 /// What was found on the way to the outcome.
 pub(crate) struct Analysis {

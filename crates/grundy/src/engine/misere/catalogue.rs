@@ -3,14 +3,15 @@
 use super::forms::{Form, Forms, ZERO};
 use super::genus::Tame;
 use super::search::Outcomes;
+use crate::budget::meter::{Lease, Meter};
 use crate::engine::arena::{Arena, Cursor, NodeId};
 use crate::engine::normal;
 use crate::engine::refusal::chain;
 use crate::error::{Error, Result};
-use crate::position::{Component, abridged};
+use crate::position::Component;
 use crate::ruleset::context::Context;
-use crate::ruleset::meter::{Lease, Meter};
 use crate::ruleset::moves::require_impartial;
+use crate::text::abridged;
 use crate::value::{Method, mex};
 
 pub(super) struct Catalogue {

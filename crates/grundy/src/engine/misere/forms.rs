@@ -5,9 +5,9 @@ use std::ops::Range;
 use smallvec::smallvec;
 
 use super::genus::{Exponents, Genus, Tame, trim};
+use crate::budget::meter::{Lease, Meter};
+use crate::budget::table::Table;
 use crate::error::{Error, Result};
-use crate::ruleset::meter::{Lease, Meter};
-use crate::ruleset::table::Table;
 use crate::value::mex;
 
 /// The number of a form. Two games have the same one exactly when they are equal in misère play.

@@ -21,11 +21,11 @@ use simplified::Simplified;
 use super::options::moves_to_nimber;
 use super::verdict::{Route, WinningSink, as_nim_heaps, only_one_with_moves};
 use super::{loopy, sums};
+use crate::budget::table::Table;
 use crate::error::{Error, Result};
 use crate::position::{Component, ErasedMove, MoveSink};
 use crate::ruleset::context::Context;
 use crate::ruleset::moves::Visit;
-use crate::ruleset::table::Table;
 
 /// The first takes well under a millisecond, and the last a few seconds.
 const ALLOWANCES: [u64; 6] = [1 << 12, 1 << 15, 1 << 18, 1 << 21, 1 << 24, 1 << 27];

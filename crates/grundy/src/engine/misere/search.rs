@@ -4,9 +4,9 @@ use smallvec::SmallVec;
 
 use super::forms::{Form, Forms, STAR, ZERO};
 use super::genus::Tame;
+use crate::budget::meter::Meter;
+use crate::budget::table::Table;
 use crate::error::Result;
-use crate::ruleset::meter::Meter;
-use crate::ruleset::table::Table;
 
 const SUMS_PER_REPORT: usize = 1 << 15;
 

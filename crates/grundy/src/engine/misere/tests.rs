@@ -2,8 +2,8 @@
 
 use super::forms::{Form, Forms, STAR, ZERO};
 use super::search::Outcomes;
-use crate::ruleset::budget::Budget;
-use crate::ruleset::meter::Meter;
+use crate::budget::Budget;
+use crate::budget::meter::Meter;
 
 /// Conway counts 1, 2, 3, 5, 22 and 4171780 games born by days 0 to 5.
 #[test]
@@ -86,12 +86,12 @@ fn sums_of_forms_have_the_outcomes_of_the_unsimplified_games() {
 mod routes {
     use super::super::{HeapSum, Simplified, Tame, Theory, genus, simplified, tame, winning_moves};
     use crate::Solver;
+    use crate::budget::Budget;
+    use crate::budget::meter::Meter;
     use crate::engine::options::moves_where;
     use crate::engine::sums;
     use crate::position::{Component, ErasedMove};
-    use crate::ruleset::budget::Budget;
     use crate::ruleset::context::{Context, Store};
-    use crate::ruleset::meter::Meter;
 
     fn check(sum: &[Component], theory: &Theory, lost: bool, text: &str, cx: &mut Context) {
         assert_eq!(lost, !sums::wins_misere(sum, None, cx).unwrap(), "{text}");

@@ -7,8 +7,8 @@ use std::sync::Arc;
 
 use super::forms::{Form, Forms};
 use super::profile::Profile;
+use crate::budget::meter::Meter;
 use crate::error::{Error, Result};
-use crate::ruleset::meter::Meter;
 use crate::value::simple::{Simple, UpStar};
 use crate::value::{Dyadic, Player, Value};
 

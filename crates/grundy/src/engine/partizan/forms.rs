@@ -6,9 +6,9 @@ use std::sync::Arc;
 use hashbrown::HashMap;
 
 use super::profile::Profile;
+use crate::budget::meter::{Lease, Meter};
+use crate::budget::table::Table;
 use crate::error::{Error, Result};
-use crate::ruleset::meter::{Lease, Meter};
-use crate::ruleset::table::Table;
 use crate::value::canonical::Node;
 use crate::value::simple::{Simple, UpStar};
 use crate::value::{CanonicalForm, Dyadic, Player, Value};

@@ -19,10 +19,10 @@ use search::Search;
 use super::options::{Movers, moves_of, moves_to_nimber, moves_where};
 use super::verdict::{Route, Verdict, WinningSink};
 use super::{normal, sums};
+use crate::budget::meter::Meter;
 use crate::error::{Error, Result};
 use crate::position::{Component, ErasedMove, MoveSink, Reassigned};
 use crate::ruleset::context::Context;
-use crate::ruleset::meter::Meter;
 use crate::ruleset::moves::{Shortcut, Visit};
 use crate::value::{Outcome, Play, Player, Value};
 

@@ -2,13 +2,13 @@
 
 use super::algebra::Algebra;
 use super::forms::Form;
+use crate::budget::meter::{Lease, Meter};
 use crate::engine::arena::{Arena, Cursor, NodeId};
 use crate::engine::normal;
 use crate::engine::refusal::{self, chain};
 use crate::error::{Error, Result};
 use crate::position::Component;
 use crate::ruleset::context::Context;
-use crate::ruleset::meter::{Lease, Meter};
 use crate::value::{Method, Player};
 
 const POSITIONS_PER_REPORT: usize = 1 << 15;

@@ -1,8 +1,8 @@
 //! A directed graph in compressed rows, with its reverse.
 
 use super::{NONE, filled};
+use crate::budget::meter::{Lease, Meter};
 use crate::error::{Error, Result};
-use crate::ruleset::meter::{Lease, Meter};
 
 /// A list of vertices for each vertex.
 pub(super) struct Rows {

@@ -12,8 +12,8 @@ pub(crate) use progress::Levels;
 pub(crate) use remoteness::{Depths, Remoteness};
 pub(crate) use values::Values;
 
+use crate::budget::meter::Lease;
 use crate::error::Result;
-use crate::ruleset::meter::Lease;
 
 /// No vertex, or no finite number.
 const NONE: u32 = u32::MAX;

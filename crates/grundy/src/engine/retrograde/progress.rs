@@ -11,8 +11,8 @@
 
 use super::digraph::Rows;
 use super::{Digraph, NONE, Values, filled};
+use crate::budget::meter::{Lease, Meter};
 use crate::error::Result;
-use crate::ruleset::meter::{Lease, Meter};
 
 pub(crate) struct Levels {
     levels: Vec<u32>,

@@ -1,8 +1,8 @@
 //! Who wins from each vertex and how soon, and how long a game from it can last.
 
 use super::{Digraph, NONE, filled, finite};
+use crate::budget::meter::{Lease, Meter};
 use crate::error::Result;
-use crate::ruleset::meter::{Lease, Meter};
 use crate::value::Outcome;
 
 /// The length of the game from each vertex when the winner hurries and the loser delays.

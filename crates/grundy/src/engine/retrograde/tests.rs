@@ -1,5 +1,5 @@
 use super::*;
-use crate::ruleset::meter::Meter;
+use crate::budget::meter::Meter;
 use crate::{Budget, Outcome, Value};
 
 fn meter() -> Meter {

@@ -11,8 +11,8 @@
 //! literals, a vertex waits on one follower that bars it and later scans on from that one.
 
 use super::{Digraph, NONE, filled, finite};
+use crate::budget::meter::{Lease, Meter};
 use crate::error::Result;
-use crate::ruleset::meter::{Lease, Meter};
 use crate::value::{Value, mex};
 
 /// The generalised nimber of each vertex.

@@ -2,10 +2,10 @@
 
 use super::bits::Bits;
 use super::{Part, Rules, Search};
+use crate::budget::meter::Meter;
 use crate::error::{Error, Result};
 use crate::ruleset::Ruleset;
 use crate::ruleset::context::Context;
-use crate::ruleset::meter::Meter;
 use crate::ruleset::moves::{Move, Shortcut, Visit, Visitor, finished};
 use crate::value::{Method, Outcome};
 

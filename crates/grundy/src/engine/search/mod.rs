@@ -23,8 +23,8 @@ use self::facts::Facts;
 pub(crate) use self::options::Options;
 use self::table::Table;
 use self::worker::{ANY, Round, Stop, Worker};
+use crate::budget::meter::Meter;
 use crate::error::Result;
-use crate::ruleset::meter::Meter;
 
 /// A question is given this many nodes before more threads join in.
 const NODES_ALONE: u64 = 2048;

@@ -1,11 +1,11 @@
 //! The pruning search for any ruleset that packs its positions into keys.
 
 use super::{Options, Part, Rules, Search};
+use crate::budget::table::Table;
 use crate::error::Result;
 use crate::ruleset::Ruleset;
 use crate::ruleset::context::Context;
 use crate::ruleset::moves::{Halt, Move, Shortcut, Visitor, finished};
-use crate::ruleset::table::Table;
 use crate::value::Method;
 
 /// Positions with more moves than this are left to the plain search, which visits them lazily.

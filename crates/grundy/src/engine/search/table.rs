@@ -9,8 +9,8 @@ use std::sync::atomic::{AtomicU32, AtomicU64, fence};
 
 use super::bits::Bits;
 use super::facts::Facts;
+use crate::budget::meter::{Lease, Meter, out_of_memory};
 use crate::error::Result;
-use crate::ruleset::meter::{Lease, Meter, out_of_memory};
 
 const FEWEST_BUCKETS: u64 = 16;
 const BUCKET_BYTES: u64 = 64;

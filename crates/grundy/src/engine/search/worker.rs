@@ -6,8 +6,8 @@ use super::facts::Facts;
 use super::options::Choice;
 use super::table::{Table, hash};
 use super::{Options, Part, Rules, cpu};
+use crate::budget::meter::Meter;
 use crate::error::Error;
-use crate::ruleset::meter::Meter;
 
 /// A value that no nimber has, so that only the nimber itself settles whether it is that.
 pub(super) const ANY: u32 = u32::MAX;

@@ -4,7 +4,7 @@ use std::fmt;
 
 use smallvec::SmallVec;
 
-use crate::games::Commas;
+use crate::text::Commas;
 
 /// Rows of equal length, one under another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -2,7 +2,7 @@
 
 use super::bar::{Bar, Block};
 use crate::error::{Error, Result};
-use crate::explain::steps::{Lesson, Step};
+use crate::ruleset::lesson::{Lesson, Step};
 use crate::ruleset::scene::{Figure, Scene};
 use crate::ruleset::words::MoveWords;
 

@@ -7,19 +7,19 @@ mod theorems;
 
 use std::fmt;
 
-use super::Commas;
 use super::arguments::{Argument, Given};
 use super::registry::{Call, Entry};
+use crate::budget::meter::Meter;
 use crate::engine::chomp::{Question, Tables};
 use crate::error::{Error, Result};
-use crate::explain::steps::Lesson;
 use crate::position::Position;
 use crate::ruleset::context::Context;
-use crate::ruleset::meter::Meter;
+use crate::ruleset::lesson::Lesson;
 use crate::ruleset::moves::{Move, Shortcut, Visit, Visitor};
 use crate::ruleset::scene::Scene;
 use crate::ruleset::words::MoveWords;
 use crate::ruleset::{Effort, Need, Ruleset};
+use crate::text::Commas;
 use crate::value::{Method, Outcome, Play};
 use bar::{Bar, Block};
 

@@ -87,8 +87,8 @@ fn two_row_bites(top: u64, bottom: u64, nimber: u64) -> Vec<(u64, u64)> {
 mod tests {
     use super::*;
     use crate::Budget;
+    use crate::budget::meter::Meter;
     use crate::engine::chomp::{Question, Tables};
-    use crate::ruleset::meter::Meter;
 
     #[test]
     fn theorems_agree_with_tables() {

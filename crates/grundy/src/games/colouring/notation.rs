@@ -7,13 +7,13 @@ use std::sync::Arc;
 use super::map::Map;
 use super::{Colouring, Painting};
 use crate::engine::search::bits::Bits;
-use crate::error::{Result, shorten};
-use crate::games::Commas;
+use crate::error::Result;
 use crate::games::arguments::{Argument, Given};
 use crate::games::files::quote;
 use crate::games::network::Network;
 use crate::games::registry::Call;
 use crate::ruleset::Ruleset;
+use crate::text::{Commas, shorten};
 
 /// The name of each list, its side, and whether its vertices are coloured.
 const LISTS: [(&str, usize, bool); 4] =

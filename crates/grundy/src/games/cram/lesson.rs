@@ -1,8 +1,8 @@
 //! The mirror argument for Cram.
 
-use crate::explain::steps::{Lesson, Step};
 use crate::games::grid::dominoes::label;
 use crate::games::grid::{Board, Cell};
+use crate::ruleset::lesson::{Lesson, Step};
 
 /// The argument for normal play, if a half turn keeps the free cells and fixes none of them.
 pub(super) fn lesson(board: &Board) -> Option<Lesson> {

@@ -5,9 +5,9 @@
 
 use super::walk::{Edge, Walk};
 use super::worth::Worth;
+use crate::budget::meter::Meter;
 use crate::engine::partizan::{Algebra, Form};
 use crate::error::Result;
-use crate::ruleset::meter::Meter;
 
 /// A block of several edges, which stands on its vertex 0.
 #[derive(Clone, PartialEq, Eq, Hash)]

@@ -7,10 +7,11 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::walk::{Edge, charge, first_floating};
-use crate::error::{Error, Result, shorten};
+use crate::budget::meter::{Lease, Meter};
+use crate::error::{Error, Result};
 use crate::games::files::{is_plain_name, is_writable_name};
-use crate::ruleset::meter::{Lease, Meter};
 use crate::syntax::graph::{Colour, Graph, Names};
+use crate::text::shorten;
 use crate::value::Player;
 
 /// Each kind of edge: who may cut it, and its colour.

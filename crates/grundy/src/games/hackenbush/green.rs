@@ -5,8 +5,8 @@
 
 use super::tries::{EMPTY, Tries};
 use super::walk::Walk;
+use crate::budget::meter::Meter;
 use crate::error::Result;
-use crate::ruleset::meter::Meter;
 
 /// For each node, the nim-sum of all that the walk found at and beyond it, its stem apart.
 /// The ground's is the nimber of the position.

@@ -6,9 +6,9 @@ use super::worth::Worth;
 use super::{green, numbers, search};
 use crate::engine::partizan::Algebra;
 use crate::error::Result;
-use crate::explain::steps::{Cell, Grid, Step, cell, elided, marked};
-use crate::position::abridged;
 use crate::ruleset::context::Context;
+use crate::ruleset::lesson::{Cell, Grid, Step, cell, marked};
+use crate::text::{abridged, elided};
 use crate::value::{Dyadic, Player, Value};
 
 const MOST_ROWS: usize = 12;

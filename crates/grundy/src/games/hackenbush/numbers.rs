@@ -7,8 +7,8 @@ use std::rc::Rc;
 use num_bigint::BigInt;
 
 use super::walk::Walk;
+use crate::budget::meter::Meter;
 use crate::error::Result;
-use crate::ruleset::meter::Meter;
 use crate::value::{Dyadic, Player};
 
 /// `number` as `player` sees it: the more the better.

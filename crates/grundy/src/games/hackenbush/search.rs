@@ -7,11 +7,11 @@ use super::colon::{self, Block, Valuer};
 use super::numbers;
 use super::walk::{Walk, charge};
 use super::worth::Worth;
+use crate::budget::meter::{Lease, Meter};
+use crate::budget::table::{Table, footprint};
 use crate::engine::partizan::{Algebra, Form};
 use crate::error::Result;
 use crate::ruleset::context::Context;
-use crate::ruleset::meter::{Lease, Meter};
-use crate::ruleset::table::{Table, footprint};
 use crate::value::simple::{Simple, UpStar};
 use crate::value::{Dyadic, Method, Player};
 

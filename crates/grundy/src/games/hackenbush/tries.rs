@@ -2,8 +2,8 @@
 //!
 //! A set is a binary trie on the lowest bit first, so adding 1 swaps children along one path.
 
+use crate::budget::meter::{Lease, Meter};
 use crate::error::Result;
-use crate::ruleset::meter::{Lease, Meter};
 
 /// A set: the root of its trie.
 pub(super) type Set = usize;

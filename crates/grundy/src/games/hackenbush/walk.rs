@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
+use crate::budget::meter::{Lease, Meter};
 use crate::error::Result;
-use crate::ruleset::meter::{Lease, Meter};
 use crate::value::Player;
 
 const UNSEEN: usize = usize::MAX;

@@ -9,8 +9,9 @@ use crate::error::Result;
 use crate::explain::STEPS_FOR_DETAIL;
 use crate::explain::counting::{Scale, strip, up_to};
 use crate::explain::period::period_step;
-use crate::explain::steps::{Lesson, Step, elided};
 use crate::ruleset::context::Context;
+use crate::ruleset::lesson::{Lesson, Step};
+use crate::text::elided;
 use crate::value::Play;
 
 /// The longest period whose strategy is spelt out remainder by remainder.

@@ -2,8 +2,8 @@
 
 use std::ops::RangeInclusive;
 
+use crate::budget::meter::Meter;
 use crate::engine::heap::{Period, Sequence};
-use crate::ruleset::meter::Meter;
 use crate::ruleset::moves::{Halt, Visit};
 
 /// With a saltus, three-way splits never repeat, so only this many smallest parts are tried on a

@@ -3,9 +3,9 @@
 use std::fmt;
 
 use super::{MOST_VERTICES, too_many};
-use crate::error::{Error, Result, shorten};
+use crate::error::{Error, Result};
 use crate::games::arguments::{Argument, Given};
-use crate::suggest::did_you_mean;
+use crate::text::{did_you_mean, shorten};
 
 const FAMILIES: [&str; 5] = ["path", "cycle", "grid", "complete", "petersen"];
 

@@ -9,14 +9,14 @@ use fastrand::Rng;
 
 use super::network::{Network, first_part, layout, random_graph};
 use super::registry::{Call, Entry};
+use crate::budget::meter::Meter;
 use crate::engine::search::bitboard::{self, Question, Searched, Solved};
 use crate::engine::search::bits::Bits;
 use crate::error::Result;
-use crate::explain::steps::{Lesson, Step};
 use crate::position::Position;
 use crate::ruleset::Ruleset;
 use crate::ruleset::context::Context;
-use crate::ruleset::meter::Meter;
+use crate::ruleset::lesson::{Lesson, Step};
 use crate::ruleset::moves::{Move, Shortcut, Visit, Visitor};
 use crate::ruleset::scene::{Figure, Scene};
 use crate::value::{Outcome, Play};

@@ -1,11 +1,11 @@
 //! Node Kayles on sets of vertices, for the pruning search.
 
+use crate::budget::meter::{Lease, Meter};
 use crate::engine::search::bits::{Bits, Shuffle};
 use crate::engine::search::{Options, Part, Rules};
 use crate::error::Result;
 use crate::games::network::first_part;
 use crate::games::network::symmetry::{automorphisms, least_shift};
-use crate::ruleset::meter::{Lease, Meter};
 
 /// Smaller graphs are solved sooner than their symmetries are found.
 const FEWEST_FOR_SYMMETRY: usize = 12;

@@ -1,7 +1,7 @@
 //! A table of the nimbers of Wythoff's game, filled 64 candidate values at a time.
 
+use crate::budget::meter::{Lease, Meter};
 use crate::error::Result;
-use crate::ruleset::meter::{Lease, Meter};
 
 /// The nimbers of the squares whose short coordinate is below `rows` and long one below `columns`.
 pub(super) struct Nimbers {

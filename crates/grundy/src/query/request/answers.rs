@@ -7,9 +7,9 @@ use super::json::{Json, encode, field};
 use crate::error::{Error, Result};
 use crate::query::draw::Picture;
 use crate::query::solve::{Solution, SolveOptions};
-use crate::query::solver::Solver;
-use crate::render::solution::headline;
+use crate::solver::Solver;
 use crate::value::Play;
+use crate::value::wording::headline;
 
 const MOST_MOVES: usize = 100_000;
 

@@ -7,17 +7,17 @@ use serde::Serialize;
 
 use super::fields::{Request, spelt_out};
 use super::json::{Json, encode, field};
+use crate::budget::table::footprint;
+use crate::choices::{Choice, ListedMove, MoveNamer, first_winning_by};
 use crate::engine::verdict::{Route, judge};
 use crate::error::{Error, ErrorKind, Result};
 use crate::play::{Match, Turn};
 use crate::position::{Component, Position};
-use crate::query::moves::{Choice, ListedMove, MoveNamer, first_winning_by};
-use crate::query::solver::Solver;
 use crate::ruleset::context::Context;
-use crate::ruleset::moves::{Halt, Player, finished};
+use crate::ruleset::moves::{Halt, finished};
 use crate::ruleset::scene::Scene;
-use crate::ruleset::table::footprint;
-use crate::value::Play;
+use crate::solver::Solver;
+use crate::value::{Play, Player};
 
 const MOST_MOVES: usize = 2000;
 const MOST_PANELS: usize = 50;

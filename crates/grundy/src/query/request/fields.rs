@@ -8,13 +8,13 @@ use std::time::SystemTime;
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
-use crate::error::{Error, Result, shorten};
+use crate::error::{Error, Result};
 use crate::games::files::Files;
-use crate::position::{Position, abridged};
-use crate::query::solver::Solver;
+use crate::position::Position;
 use crate::rules::RuleText;
-use crate::suggest::did_you_mean;
+use crate::solver::Solver;
 use crate::syntax::graph::{GraphOptions, is_file};
+use crate::text::{abridged, did_you_mean, shorten};
 use crate::value::{Outcome, Play};
 
 /// The fields that every request may have.

@@ -7,7 +7,7 @@ use super::fields::Request;
 use super::json::{Json, field};
 use crate::error::Result;
 use crate::games::registry::GameInfo;
-use crate::query::solver::Solver;
+use crate::solver::Solver;
 use crate::syntax::tree::Name;
 
 /// Files of the repository's `games/`, which a published crate cannot reach, each under `## NAME`.

@@ -4,11 +4,12 @@ use serde::Serialize;
 
 use super::fields::Request;
 use super::json::{Json, encode};
-use crate::error::{Error, ErrorKind, Result, shorten};
+use crate::error::{Error, ErrorKind, Result};
 use crate::games::files::quote;
 use crate::query::graph::LabelledVertex;
-use crate::query::solver::Solver;
+use crate::solver::Solver;
 use crate::syntax::graph::Kind;
+use crate::text::shorten;
 
 const MOST_VERTICES: usize = 20_000;
 

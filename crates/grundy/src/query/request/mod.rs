@@ -13,9 +13,9 @@ mod tables;
 use fields::{Request, Sources};
 use json::Json;
 
-use super::solver::Solver;
+use crate::budget::{Budget, Progress};
 use crate::error::Result;
-use crate::ruleset::budget::{Budget, Progress};
+use crate::solver::Solver;
 
 type Handler = fn(&mut Solver, &Request) -> Result<Json>;
 

@@ -11,13 +11,14 @@ use super::board::{Board, Mark, Worth};
 use super::fields::{Request, spelt_out};
 use super::gallery;
 use super::json::{Json, encode, field};
+use crate::choices::{ListedMove, MoveNamer, first_moves, first_winning_by};
 use crate::engine::verdict::judge;
-use crate::error::{Error, Result, shorten};
+use crate::error::{Error, Result};
 use crate::position::Position;
-use crate::query::moves::{ListedMove, MoveNamer, first_moves, first_winning_by};
-use crate::query::solver::Solver;
 use crate::ruleset::moves::Halt;
+use crate::solver::Solver;
 use crate::syntax::tree::Name;
+use crate::text::shorten;
 use crate::value::Outcome;
 
 /// How many members of a family the candidates are drawn from.

@@ -7,12 +7,12 @@ use serde::Serialize;
 use super::fields::{Request, missing, within};
 use super::json::{Json, encode, field};
 use crate::error::{Error, Result};
-use crate::query::solver::Solver;
 use crate::query::table::pattern::Pattern;
 use crate::query::table::{Row, Show, TableOptions};
 use crate::render::table::{TableFormat, TableWriter};
 use crate::rules::Family;
 use crate::ruleset::moves::Halt;
+use crate::solver::Solver;
 
 const MOST_SHOWN: usize = 20_000;
 const MOST_EXPORTED: usize = 200_000;

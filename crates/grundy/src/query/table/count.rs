@@ -9,9 +9,9 @@ use super::{TableOptions, each_prepared};
 use crate::engine::verdict::judge;
 use crate::error::{Error, Result};
 use crate::query::check::evaluate;
-use crate::query::solver::Solver;
 use crate::rules::Family;
 use crate::ruleset::Need;
+use crate::solver::Solver;
 use crate::value::{Outcome, Play};
 
 /// The answer to [`Solver::count`]. It prints as a line for each outcome, or as one number if only

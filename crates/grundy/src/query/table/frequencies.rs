@@ -1,10 +1,10 @@
 //! Counts the P-positions of a family of sums from how often each nimber occurs in each summand.
 
+use crate::budget::meter::{Lease, Meter};
 use crate::engine::normal::nimber_of_sum;
 use crate::error::{Error, Result};
 use crate::rules::{Factors, Family, Link};
 use crate::ruleset::context::Context;
-use crate::ruleset::meter::{Lease, Meter};
 
 /// Counts are kept for every nimber up to the largest, so that has to be modest.
 const LARGEST_NIMBER: u64 = 1 << 24;

@@ -9,10 +9,9 @@ use std::ops::ControlFlow;
 use hashbrown::HashMap;
 use serde::Serialize;
 
-use super::moves::ListedMove;
 use super::solve::{STEPS_FOR_VALUE, cheap_value, list_winning_moves};
-use super::solver::Solver;
 use super::value::value;
+use crate::choices::ListedMove;
 use crate::engine::misere;
 use crate::engine::normal::nimber_of_sum;
 use crate::engine::verdict::{Verdict, judge};
@@ -22,6 +21,7 @@ use crate::rules::{Family, Setting};
 use crate::ruleset::Need;
 use crate::ruleset::context::Context;
 use crate::ruleset::moves::{Halt, Visit, finished};
+use crate::solver::Solver;
 use crate::value::{Outcome, Play, Value};
 use pattern::{Pattern, Tracker};
 

@@ -3,13 +3,13 @@
 use serde::Serialize;
 
 use super::{Row, Show, TableOptions};
+use crate::budget::meter::{Lease, Meter};
 use crate::engine::heap::{Period, Sequence, observe};
 use crate::error::Result;
 use crate::position::{Component, Position};
 use crate::query::period::PeriodStatus;
 use crate::rules::Family;
 use crate::ruleset::context::Context;
-use crate::ruleset::meter::{Lease, Meter};
 use crate::value::Play;
 
 /// The work that is spent on a proof that the rows themselves do not suggest.

@@ -1,10 +1,10 @@
 //! Turns a picture into the few primitives that SVG and TikZ share, so that the two look alike.
 
-use crate::position::abridged;
 use crate::query::draw::Picture;
-use crate::render::solution::owned;
-use crate::ruleset::moves::Player;
 use crate::ruleset::scene::{Figure, Shape};
+use crate::text::abridged;
+use crate::value::Player;
+use crate::value::wording::owned;
 
 /// In cells, `y` downward.
 pub(super) type Point = [f64; 2];

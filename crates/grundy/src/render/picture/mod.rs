@@ -7,7 +7,8 @@ mod tikz;
 
 use super::{dot, graph_svg};
 use crate::error::Result;
-use crate::query::draw::{GameGraph, Picture};
+use crate::query::draw::Picture;
+use crate::query::game_graph::GameGraph;
 
 impl Picture {
     /// A standalone SVG image.

@@ -3,9 +3,9 @@
 use std::fmt;
 
 use crate::query::draw::Picture;
-use crate::render::solution::owned;
-use crate::ruleset::moves::Player;
 use crate::ruleset::scene::{Figure, Scene, Shape};
+use crate::value::Player;
+use crate::value::wording::owned;
 
 impl fmt::Display for Picture {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

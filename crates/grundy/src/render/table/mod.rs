@@ -6,14 +6,14 @@ mod sheet;
 
 use std::fmt;
 
-use super::solution::{convention, winner};
-use crate::error::{Error, Result, shorten};
+use crate::error::{Error, Result};
 use crate::query::period::PeriodStatus;
 use crate::query::table::count::Counts;
 use crate::query::table::pattern::Pattern;
 use crate::query::table::{Row, Show, TableOptions};
-use crate::render::solution::owned;
 use crate::rules::Family;
+use crate::text::shorten;
+use crate::value::wording::{convention, owned, winner};
 use crate::value::{Outcome, Play};
 use plot::Plot;
 use records::{BFile, Csv, Json};

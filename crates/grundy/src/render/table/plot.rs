@@ -4,10 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 
 use super::{Heading, Layout};
-use crate::error::{Error, Result, shorten};
+use crate::error::{Error, Result};
 use crate::query::table::pattern::Pattern;
 use crate::query::table::{Row, Show};
 use crate::render::escape::xml;
+use crate::text::shorten;
 use crate::value::Outcome;
 
 /// Every point is kept until the ranges of the axes are known.

@@ -2,9 +2,9 @@
 
 use smallvec::SmallVec;
 
+use crate::budget::meter::{Lease, Meter};
+use crate::budget::table::Table;
 use crate::error::Result;
-use crate::ruleset::meter::{Lease, Meter};
-use crate::ruleset::table::Table;
 
 /// Set in a cell that holds no nimber.
 pub(super) const UNSOLVED: u32 = 1 << 31;

@@ -7,16 +7,17 @@ use smallvec::SmallVec;
 use super::handover::{Handover, recognise};
 use super::search::Search;
 use super::{Rule, Signatures};
+use crate::budget::meter::Meter;
 use crate::engine::heap::HeapRules;
 use crate::error::{Error, Result};
-use crate::games::{Commas, Registry};
-use crate::position::{Position, abridged};
+use crate::games::Registry;
+use crate::position::Position;
 use crate::rules::build::Parts;
 use crate::rules::machine::Machine;
 use crate::ruleset::context::Context;
-use crate::ruleset::meter::Meter;
 use crate::ruleset::moves::{Halt, Move, Shortcut, Visit, Visitor, finished};
 use crate::ruleset::{Effort, Ruleset, Spelling};
+use crate::text::{Commas, abridged};
 
 /// With more moves than this, the heap engine finds the winning ones instead of a walk through all.
 const MOVES_WORTH_WALKING: f64 = 10_000.0;

@@ -17,14 +17,14 @@ use hashbrown::HashMap;
 
 use super::code::{Loop, Term};
 use super::compile::Compiler;
-use crate::error::{Error, Result, shorten};
+use crate::budget::meter::Meter;
+use crate::error::{Error, Result};
 use crate::games::Registry;
 use crate::games::registry::{Build, Call, GameInfo};
 use crate::position::{Game, Position};
-use crate::ruleset::meter::Meter;
-use crate::suggest::did_you_mean;
 use crate::syntax::parse_rules;
 use crate::syntax::tree::{self, Binder, Name, Span, Statement};
+use crate::text::{did_you_mean, shorten};
 use crate::value::Player;
 use game::Book;
 use pattern::Pattern;

@@ -8,6 +8,7 @@ use super::Rule;
 use super::cells::{Cells, OPEN, UNSOLVED};
 use super::game::Book;
 use super::sweep::Sweeper;
+use crate::budget::meter::{Lease, Meter};
 use crate::engine::normal;
 use crate::engine::refusal::chain;
 use crate::error::{Error, Result};
@@ -15,7 +16,6 @@ use crate::rules::build::Parts;
 use crate::rules::code::Loop;
 use crate::rules::machine::Machine;
 use crate::ruleset::context::Context;
-use crate::ruleset::meter::{Lease, Meter};
 use crate::ruleset::moves::{Halt, Visit, finished};
 use crate::value::Method;
 

@@ -7,11 +7,11 @@ use super::cells::{Cells, Grid, UNSOLVED};
 use super::game::Book;
 use super::lanes::{Form, Lanes, Values, WIDTH, with_items};
 use super::search::{Search, Seen};
+use crate::budget::meter::{Lease, Meter};
 use crate::error::Result;
 use crate::rules::code::{List, Loop, Number, NumberKind, Term, TermKind};
 use crate::rules::machine::Machine;
 use crate::ruleset::context::Context;
-use crate::ruleset::meter::{Lease, Meter};
 use crate::ruleset::moves::Visit;
 use crate::syntax::tree::{Operator, Relation};
 

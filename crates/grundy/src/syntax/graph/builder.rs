@@ -3,8 +3,9 @@
 use std::ops::Range;
 
 use super::{Colour, Graph, Kind, Names, Source};
-use crate::error::{Error, Result, shorten};
-use crate::ruleset::meter::{Lease, Meter};
+use crate::budget::meter::{Lease, Meter};
+use crate::error::{Error, Result};
+use crate::text::shorten;
 
 /// With no more vertices than this, looking up a name is quick anyway.
 const FITS_THE_CACHE: usize = 30_000;

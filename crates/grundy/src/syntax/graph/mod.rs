@@ -23,8 +23,8 @@ use builder::Builder;
 pub(crate) use names::Names;
 pub use options::{FirstLine, GraphFormat, GraphOptions};
 
+use crate::budget::meter::{Lease, Meter};
 use crate::error::{Error, Result};
-use crate::ruleset::meter::{Lease, Meter};
 
 /// What the game needs of its graph.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

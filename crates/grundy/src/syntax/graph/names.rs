@@ -7,8 +7,9 @@ use std::hint::black_box;
 use hashbrown::DefaultHashBuilder;
 use unicode_normalization::UnicodeNormalization;
 
-use crate::error::{Error, Result, shorten};
-use crate::ruleset::meter::{Lease, Meter};
+use crate::budget::meter::{Lease, Meter};
+use crate::error::{Error, Result};
+use crate::text::shorten;
 
 const ABSENT: u32 = u32::MAX;
 

@@ -1,7 +1,7 @@
 //! Bytes to text whose lines end in `\n`.
 
+use crate::budget::meter::Lease;
 use crate::error::{Error, Result};
-use crate::ruleset::meter::Lease;
 
 /// Decodes UTF-8, or UTF-16 that has a byte-order mark. `lease` has paid for `bytes`.
 pub(super) fn decode(mut bytes: Vec<u8>, lease: &mut Lease) -> Result<String> {

@@ -7,8 +7,8 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use super::Source;
+use crate::budget::meter::Lease;
 use crate::error::{Error, Result};
-use crate::ruleset::meter::Lease;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Mark {

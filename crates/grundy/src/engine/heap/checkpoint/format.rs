@@ -5,6 +5,7 @@ use std::io::{self, Read, Write};
 use crc32fast::Hasher;
 
 use super::Saved;
+use crate::budget::meter::Meter;
 use crate::engine::heap::rules::HeapRules;
 use crate::engine::heap::split::Space;
 use crate::engine::heap::survey::Run;
@@ -12,7 +13,6 @@ use crate::engine::heap::tally::Tally;
 use crate::engine::heap::values::{Cell, Cells, Values, with_cells};
 use crate::engine::heap::window::{Trail, windowed_takes};
 use crate::error::Error;
-use crate::ruleset::meter::Meter;
 
 const MAGIC: [u8; 8] = *b"GRUNDYCP";
 const VERSION: u64 = 1;

@@ -16,8 +16,9 @@ use super::survey::Run;
 use super::tuning::Tuning;
 use super::values::{Values, with_cells};
 use super::window::Trail;
-use crate::error::{Error, Result, shorten};
-use crate::ruleset::meter::Meter;
+use crate::budget::meter::Meter;
+use crate::error::{Error, Result};
+use crate::text::shorten;
 
 /// What a file holds.
 pub(super) struct Saved {

@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
+use crate::budget::meter::Lease;
 use crate::engine::heap::simd::{BLOCK, Lanes};
 use crate::engine::heap::values::Cell;
 use crate::error::Result;
-use crate::ruleset::meter::Lease;
 
 pub(super) struct Bitmaps {
     /// How far back from a block the bitmaps reach: a whole number of blocks.

@@ -5,11 +5,11 @@
 //! ranks that is the recurrence `x(n) = mex { x(n - distance) ^ value }` over a list of taps.
 
 use super::space::Space;
+use crate::budget::meter::{Lease, Meter};
 use crate::engine::heap::rules::Takes;
 use crate::engine::heap::simd::{GROUP, MOST_PLANES, Plane, Simd, Tap};
 use crate::engine::heap::values::Cell;
 use crate::error::{Error, Result};
-use crate::ruleset::meter::{Lease, Meter};
 
 /// Stands for the rank of a heap that is rare, missing or not yet known. It is in no plane.
 const ABSENT: u16 = 0x8000;

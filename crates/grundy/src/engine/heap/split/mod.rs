@@ -18,8 +18,8 @@ use super::simd::BLOCK;
 use super::tally::Tally;
 use super::tuning::Tuning;
 use super::values::{Cell, Kernel, Stop};
+use crate::budget::meter::Meter;
 use crate::error::{Error, Result};
-use crate::ruleset::meter::Meter;
 
 /// Guessing pays for each take, and the dense kernel does not, so it wins with more than this many.
 const MOST_TAKES: usize = 96;

@@ -6,12 +6,12 @@ use super::guess::Guesser;
 use super::verify::Verification;
 use super::witness::Search;
 use super::{Context, Crew};
+use crate::budget::meter::Meter;
 use crate::engine::heap::crew::alongside;
 use crate::engine::heap::simd::BLOCK;
 use crate::engine::heap::tuning::CYCLES_PER_STEP;
 use crate::engine::heap::values::{Cell, Stop};
 use crate::error::{Error, Result};
-use crate::ruleset::meter::Meter;
 
 /// The usual work in a round, and the most, since a guess cannot be interrupted.
 const ROUND_CYCLES: usize = 1 << 24;

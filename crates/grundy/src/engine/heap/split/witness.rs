@@ -9,11 +9,11 @@ use std::cmp::Reverse;
 use std::ops::Range;
 
 use super::bitmaps::Bitmaps;
+use crate::budget::meter::{Lease, Meter};
 use crate::engine::heap::rules::{Takes, rests};
 use crate::engine::heap::simd::{BLOCK, Lanes, Simd};
 use crate::engine::heap::values::Cell;
 use crate::error::Result;
-use crate::ruleset::meter::{Lease, Meter};
 
 /// The most bits of bitmap that witnesses may reach back over, all values together.
 const MOST_BITS: usize = 1 << 27;

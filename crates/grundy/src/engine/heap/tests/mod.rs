@@ -8,7 +8,7 @@ mod values;
 
 use super::{HeapRules, Sequence};
 use crate::Budget;
-use crate::ruleset::meter::Meter;
+use crate::budget::meter::Meter;
 
 fn meter() -> Meter {
     Meter::new(Budget::new().threads(1))

@@ -6,9 +6,9 @@
 
 use smallvec::SmallVec;
 
+use crate::budget::meter::{Lease, Meter};
+use crate::budget::table::Table;
 use crate::error::Result;
-use crate::ruleset::meter::{Lease, Meter};
-use crate::ruleset::table::Table;
 
 /// The number of a set within its level. Equal sets have equal numbers.
 pub(super) type Set = u32;

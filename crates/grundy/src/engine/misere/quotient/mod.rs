@@ -11,12 +11,12 @@ pub(crate) use monoid::{Element, IDENTITY, Monoid, Presentation};
 use periodicity::Theorem;
 use tower::{Heap, Options, Tower};
 
+use crate::budget::meter::{Lease, Meter};
 use crate::engine::heap::Period;
 use crate::engine::options::moves_where;
 use crate::error::{Error, Result};
 use crate::position::{Component, MoveSink};
 use crate::ruleset::context::Context;
-use crate::ruleset::meter::{Lease, Meter};
 use crate::ruleset::moves::{Visit, finished};
 
 /// The order at which a growing quotient is given up, unless the caller sets another. Many are

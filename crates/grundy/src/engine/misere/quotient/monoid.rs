@@ -1,8 +1,8 @@
 //! A finite commutative monoid with a P-portion, and a presentation of it.
 
 use super::tower::Tower;
+use crate::budget::meter::{Lease, Meter};
 use crate::error::Result;
-use crate::ruleset::meter::{Lease, Meter};
 
 /// The number of an element. The identity is 0.
 pub(crate) type Element = u32;

@@ -8,9 +8,9 @@
 //! leaves the quotient as it is and continues the period, and so on for ever.
 
 use super::monoid::Element;
+use crate::budget::meter::Meter;
 use crate::engine::heap::{HeapRules, Period};
 use crate::error::Result;
-use crate::ruleset::meter::Meter;
 
 /// What the theorem needs to know of a game.
 #[derive(Clone, Copy)]

@@ -4,10 +4,10 @@ use std::collections::{BTreeSet, HashSet};
 
 use super::{Builder, Element, HeapFilter, IDENTITY, Quotient, moves_passing};
 use crate::Solver;
+use crate::budget::Budget;
+use crate::budget::meter::Meter;
 use crate::position::Component;
-use crate::ruleset::budget::Budget;
 use crate::ruleset::context::{Context, Store};
-use crate::ruleset::meter::Meter;
 
 /// The element of a position, and the elements of its options.
 type Transition = (Element, BTreeSet<Element>);

@@ -13,8 +13,8 @@
 use smallvec::SmallVec;
 
 use super::level::{Cell, ENDED, Level, NOTHING, Set, lcm};
+use crate::budget::meter::{Lease, Meter};
 use crate::error::{Error, Result};
-use crate::ruleset::meter::{Lease, Meter};
 
 /// A heap that has moves, as the level that it was given. Level 0 stands for any heap with none.
 pub(super) type Heap = u32;

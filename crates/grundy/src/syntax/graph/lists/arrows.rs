@@ -1,10 +1,11 @@
 //! Lines of arcs written with arrows, or of edges written with dashes.
 
 use super::{List, Run};
-use crate::error::{Error, Result, shorten};
+use crate::error::{Error, Result};
 use crate::syntax::graph::layout::Style;
 use crate::syntax::graph::tokens::{Mark, Token, span, split, trim, words};
 use crate::syntax::graph::{Colour, GraphFormat, Kind};
+use crate::text::shorten;
 
 impl List<'_> {
     /// `a -> b -> c, c -> a`, `0-1 blue, 2`, or `a -> b, c` for two arcs from `a`.

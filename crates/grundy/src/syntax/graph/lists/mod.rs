@@ -10,7 +10,8 @@ use super::layout::{Layout, Style};
 use super::names::whole_number;
 use super::tokens::{Lines, Mark, Token, span, split, text_of, trim, words};
 use super::{Builder, Colour, GraphFormat, Kind, Source};
-use crate::error::{Error, Result, shorten};
+use crate::error::{Error, Result};
+use crate::text::shorten;
 
 type Run<'t> = &'t [Token];
 

@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-use super::budget::{Budget, Progress, machine_memory};
+use super::{Budget, Progress, machine_memory};
 use crate::error::{Error, ErrorKind, Result};
 
 /// Steps between looks at the clock. A step is about one move visited.

@@ -1,5 +1,8 @@
 //! What the caller allows a request to spend.
 
+pub(crate) mod meter;
+pub(crate) mod table;
+
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
@@ -30,13 +33,13 @@ type Watcher = Arc<dyn Fn(Progress<'_>) + Send + Sync>;
 /// ```
 #[derive(Clone)]
 pub struct Budget {
-    pub(super) memory: Option<u64>,
-    pub(super) timeout: Option<Duration>,
-    pub(super) threads: Option<usize>,
-    pub(super) vectors: bool,
-    pub(super) cancel: Option<Arc<AtomicBool>>,
-    pub(super) clock: Clock,
-    pub(super) watcher: Option<Watcher>,
+    memory: Option<u64>,
+    timeout: Option<Duration>,
+    threads: Option<usize>,
+    vectors: bool,
+    cancel: Option<Arc<AtomicBool>>,
+    clock: Clock,
+    watcher: Option<Watcher>,
 }
 
 impl Budget {
@@ -116,7 +119,7 @@ fn system_clock() -> Clock {
 
 /// The default memory budget. The last quarter is left for what engines do not count.
 #[cfg(not(target_family = "wasm"))]
-pub(super) fn machine_memory() -> u64 {
+fn machine_memory() -> u64 {
     let mut system = sysinfo::System::new();
     system.refresh_memory();
     let machine = Some(system.available_memory()).filter(|&bytes| bytes > 0).unwrap_or(4 << 30);
@@ -127,7 +130,7 @@ pub(super) fn machine_memory() -> u64 {
 }
 
 #[cfg(target_family = "wasm")]
-pub(super) fn machine_memory() -> u64 {
+fn machine_memory() -> u64 {
     1 << 30
 }
 

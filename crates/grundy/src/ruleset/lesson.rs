@@ -1,14 +1,6 @@
-//! An explanation as data, which text, Markdown and LaTeX are all rendered from.
+//! The steps of an argument, as plain data. A game gives its own in these terms.
 
 use serde::Serialize;
-
-/// Why an answer is right, in about a screenful. It prints as plain text.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
-pub struct Explanation {
-    /// The steps of the argument, in order.
-    pub steps: Vec<Step>,
-}
 
 /// A paragraph, with the table or list that it introduces.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -92,14 +84,4 @@ impl Lesson {
     pub(crate) fn preface(steps: Vec<Step>) -> Lesson {
         Lesson { steps, whole: false }
     }
-}
-
-/// `a, b, c`, with the middle of a list of `count` items left out if it has more than `most`.
-pub(crate) fn elided<T: ToString>(count: u128, most: u128, item: impl Fn(u128) -> T) -> String {
-    let show = |index| item(index).to_string();
-    let items: Vec<String> = match count <= most {
-        true => (0..count).map(show).collect(),
-        false => (0..3).map(show).chain(["...".into(), show(count - 1)]).collect(),
-    };
-    items.join(", ")
 }

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use crate::budget::Budget;
+use crate::budget::meter::Meter;
 use crate::error::{Error, ErrorKind, Result};
 use crate::games::Registry;
 use crate::games::files::Files;
@@ -9,9 +11,7 @@ use crate::games::registry::{Call, GameInfo};
 use crate::position::{Component, Game, Position};
 use crate::rules::{RuleText, build_position, build_ruleset, define};
 use crate::ruleset::Ruleset;
-use crate::ruleset::budget::Budget;
 use crate::ruleset::context::{Context, Store};
-use crate::ruleset::meter::Meter;
 use crate::syntax::graph::GraphOptions;
 use crate::syntax::parse_position;
 
@@ -31,9 +31,9 @@ use crate::syntax::parse_position;
 /// # Ok::<(), grundy::Error>(())
 /// ```
 pub struct Solver {
-    pub(super) registry: Registry,
-    pub(super) meter: Meter,
-    pub(super) store: Store,
+    pub(crate) registry: Registry,
+    pub(crate) meter: Meter,
+    pub(crate) store: Store,
     pub(crate) rules: Vec<RuleText>,
 }
 
@@ -80,7 +80,7 @@ impl Solver {
     }
 
     /// Reads the name of a game on one heap, such as `kayles` or `0.354`, as its heap of size 0.
-    pub(super) fn ruleset(&mut self, text: &str) -> Result<Component> {
+    pub(crate) fn ruleset(&mut self, text: &str) -> Result<Component> {
         self.meter.restart();
         parse_position(text)
             .and_then(|form| build_ruleset(&form, &self.registry, &self.meter))

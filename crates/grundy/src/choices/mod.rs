@@ -1,0 +1,122 @@
+//! The moves of a whole position, collected so that they can be listed, explained or played.
+
+mod naming;
+
+pub use naming::ListedMove;
+pub(crate) use naming::MoveNamer;
+
+use crate::budget::meter::{Lease, Meter};
+use crate::budget::table::footprint;
+use crate::engine::options::{Movers, moves_of};
+use crate::engine::verdict::{Route, Verdict, winning_moves};
+use crate::error::Result;
+use crate::position::{Component, ErasedMove, Position};
+use crate::ruleset::context::Context;
+use crate::ruleset::moves::{Halt, Visit, finished};
+use crate::value::{Play, Player};
+
+/// A move that outlives the visit which found it.
+#[derive(Clone, PartialEq)]
+pub(crate) struct Choice {
+    /// The component that it is made in.
+    pub(crate) index: usize,
+    /// The ruleset's own words for it.
+    pub(crate) label: String,
+    pub(crate) parts: Vec<Component>,
+    pub(crate) player: Option<Player>,
+}
+
+impl Choice {
+    pub(crate) fn new(index: usize, option: &dyn ErasedMove) -> Choice {
+        Choice { index, label: option.label(), parts: option.parts(), player: option.player() }
+    }
+}
+
+/// Up to `most` moves of either player, component by component.
+pub(crate) fn first_moves(
+    position: &Position,
+    most: usize,
+    cx: &mut Context,
+) -> Result<Vec<Choice>> {
+    first_moves_by(position, None, most, cx)
+}
+
+/// Up to `most` moves of `mover`, or of either player.
+pub(crate) fn first_moves_by(
+    position: &Position,
+    mover: Option<Player>,
+    most: usize,
+    cx: &mut Context,
+) -> Result<Vec<Choice>> {
+    let mut list = ChoiceList::new(most, cx.meter);
+    let (movers, named) =
+        (mover.map_or(Movers::Either, Movers::One), mover.filter(|_| position.is_partizan()));
+    let mut components = position.components().iter().enumerate();
+    finished(components.try_for_each(|(index, component)| {
+        moves_of(component, movers, cx, |_, _| Ok(true), &mut |option| list.add(index, option))
+    }))?;
+    list.choices.iter_mut().for_each(|choice| choice.player = named.or(choice.player));
+    Ok(list.choices)
+}
+
+/// Up to `most` winning moves, and whether they are all. Left's and Right's share the room evenly.
+pub(crate) fn first_winning(
+    position: &Position,
+    verdict: &Verdict,
+    most: usize,
+    cx: &mut Context,
+) -> Result<(Vec<Choice>, bool)> {
+    let (mut choices, all) = first_winning_by(position, verdict, Player::Left, most, cx)?;
+    if !matches!(verdict.route, Route::Partizan(_)) {
+        return Ok((choices, all));
+    }
+    let room = most - choices.len().min(most.div_ceil(2));
+    let (rights, all_rights) = first_winning_by(position, verdict, Player::Right, room, cx)?;
+    let fits = choices.len() <= most - rights.len();
+    choices.truncate(most - rights.len());
+    choices.extend(rights);
+    Ok((choices, all && all_rights && fits))
+}
+
+/// Up to `most` of the moves with which `mover` wins, and whether they are all.
+pub(crate) fn first_winning_by(
+    position: &Position,
+    verdict: &Verdict,
+    mover: Player,
+    most: usize,
+    cx: &mut Context,
+) -> Result<(Vec<Choice>, bool)> {
+    // Under normal play a win has a winning move, so there is no need to look for one.
+    if most == 0 && verdict.play == Play::Normal {
+        return Ok((Vec::new(), verdict.outcome.winner(mover) != Some(mover)));
+    }
+    let mut list = ChoiceList::new(most, cx.meter);
+    let all =
+        winning_moves(position, verdict, mover, cx, &mut |index, option| list.add(index, option))?;
+    Ok((list.choices, all))
+}
+
+/// Moves being collected, within a count and the budget.
+struct ChoiceList<'a> {
+    choices: Vec<Choice>,
+    most: usize,
+    meter: &'a Meter,
+    lease: Lease,
+}
+
+impl<'a> ChoiceList<'a> {
+    fn new(most: usize, meter: &'a Meter) -> ChoiceList<'a> {
+        ChoiceList { choices: Vec::new(), most, meter, lease: meter.lease() }
+    }
+
+    fn add(&mut self, index: usize, option: &dyn ErasedMove) -> Visit {
+        if self.choices.len() == self.most {
+            return Err(Halt::ENOUGH);
+        }
+        let choice = Choice::new(index, option);
+        let bytes = footprint(&choice.parts) + choice.label.len() as u64;
+        self.meter.tick(bytes / 64)?;
+        self.lease.grow(bytes)?;
+        Ok(self.lease.push(&mut self.choices, choice)?)
+    }
+}
