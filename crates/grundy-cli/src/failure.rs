@@ -1,5 +1,6 @@
 //! Why a command stopped, its exit status, and how that is shown.
 
+use std::fmt::Display;
 use std::io::{self, Write};
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
@@ -24,6 +25,12 @@ impl From<io::Error> for Failure {
     fn from(error: io::Error) -> Failure {
         Failure::Output(error)
     }
+}
+
+/// The error, with the name of what it is about in front.
+pub fn about(name: impl Display, error: &Error) -> Error {
+    let named = Error::new(error.kind(), format!("{name}: {}", error.message()));
+    error.hint().into_iter().fold(named, Error::with_hint)
 }
 
 pub fn exit_status(error: &Error) -> u8 {

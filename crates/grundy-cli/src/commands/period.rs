@@ -5,7 +5,7 @@ use clap::Args;
 use grundy::{Error, ErrorKind, PeriodOptions};
 
 use crate::batch;
-use crate::failure::Result;
+use crate::failure::{Result, about};
 use crate::session::Session;
 
 /// Find and prove the period of a game on one heap
@@ -95,7 +95,5 @@ fn locate(error: Error, ruleset: &str, line: Option<usize>) -> Error {
     if error.place().is_some() {
         return error.on_line(line.unwrap_or(1));
     }
-    let name: String = ruleset.chars().take(60).collect();
-    let named = Error::new(error.kind(), format!("{name}: {}", error.message()));
-    error.hint().into_iter().fold(named, Error::with_hint)
+    about(format_args!("{ruleset:.60}"), &error)
 }

@@ -10,6 +10,10 @@ use crate::error::{Error, ErrorKind, Result};
 /// Steps between looks at the clock. A step is about one move visited.
 const STEPS_PER_CHECK: u64 = 4096;
 
+/// How often a search that counts positions reports, and how often any other work does.
+pub(crate) const POSITIONS_PER_REPORT: usize = 1 << 15;
+const TIME_BETWEEN_REPORTS: Duration = Duration::from_millis(200);
+
 /// Any machine has this much, so small requests never ask the system how much there is.
 const SURELY_AVAILABLE: u64 = 16 << 20;
 
@@ -140,6 +144,15 @@ impl Meter {
         if let Some(watcher) = &self.budget.watcher {
             watcher(Progress { task, done, total, detail });
         }
+    }
+
+    /// Whether it is time to [`report`](Self::report) again, in which case `last` becomes now.
+    pub(crate) fn report_is_due(&self, last: &mut Duration) -> bool {
+        let now = self.elapsed();
+        // A table outlives its request, and the next one starts the clock afresh.
+        let due = now.abs_diff(*last) >= TIME_BETWEEN_REPORTS;
+        *last = if due { now } else { *last };
+        due
     }
 
     /// How many threads an engine may run, the requesting one included.

@@ -1,6 +1,7 @@
 //! The algorithms. None of them knows any notation.
 
 pub(crate) mod arena;
+mod cell;
 pub(crate) mod chomp;
 pub(crate) mod heap;
 pub(crate) mod loopy;

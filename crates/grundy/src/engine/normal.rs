@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::refusal::{self, chain};
-use crate::budget::meter::{Lease, Meter};
+use crate::budget::meter::{Lease, Meter, POSITIONS_PER_REPORT};
 use crate::budget::table::{Table, footprint};
 use crate::error::{Error, Result};
 use crate::position::{Component, Game, Position};
@@ -12,11 +12,11 @@ use crate::ruleset::context::Context;
 use crate::ruleset::moves::{Halt, Move, finished, require_impartial};
 use crate::value::{Method, mex};
 
-/// How many unsolved options the first visit of a position queues. Each later visit queues four
-/// times as many, so a position with 10^18 moves costs little until its first options are solved.
-const FIRST_BATCH: u32 = 16;
-
-const POSITIONS_PER_REPORT: usize = 1 << 15;
+/// How many unsolved options a visit of a position queues, given what the visit before could: 0 if
+/// there was none. It rises, so a position with 10^18 moves costs little until its first are solved.
+pub(crate) fn next_batch(last: u32) -> u32 {
+    last.saturating_mul(4).max(16)
+}
 
 /// The nimber of a component under normal play.
 pub(crate) fn nimber(component: &Component, cx: &mut Context) -> Result<u64> {
@@ -163,7 +163,7 @@ impl<R: Ruleset> Search<R> {
                 return Ok(());
             }
         }
-        let batch = last_batch.saturating_mul(4).max(FIRST_BATCH);
+        let batch = next_batch(last_batch);
         if let Some(Pending::Own(_, last_batch)) = self.stack.last_mut() {
             *last_batch = batch;
         }

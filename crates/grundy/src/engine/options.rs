@@ -1,13 +1,9 @@
 //! The moves of one component that pass a test, each once.
 
-use std::hash::BuildHasher;
-
-use hashbrown::DefaultHashBuilder;
-
 use super::normal;
 use crate::budget::table::Table;
 use crate::error::Result;
-use crate::position::{Component, MoveSink};
+use crate::position::{Component, MoveSink, Sorter};
 use crate::ruleset::context::Context;
 use crate::ruleset::moves::{Halt, Visit, require_impartial};
 use crate::value::Player;
@@ -56,7 +52,7 @@ pub(crate) fn moves_of(
     sink: &mut MoveSink,
 ) -> Visit {
     let mut seen = Table::new(cx.meter);
-    let order = DefaultHashBuilder::default();
+    let sorter = Sorter::default();
     component.moves(&mut |option| -> Result<(), Halt> {
         cx.tick(1)?;
         let owner = match movers {
@@ -65,11 +61,11 @@ pub(crate) fn moves_of(
             Movers::One(_) => return Ok(()),
             Movers::Either => option.player(),
         };
-        let mut key = (owner, option.parts());
-        if !test(&key.1, cx)? {
+        let parts = option.parts();
+        if !test(&parts, cx)? {
             return Ok(());
         }
-        key.1.sort_by_cached_key(|part| order.hash_one(part));
+        let key = (owner, sorter.sorted(parts));
         if seen.get(&key).is_some() {
             return Ok(());
         }

@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::arena::{Arena, Cursor, NodeId};
 use super::refusal::chain;
-use crate::budget::meter::{Lease, Meter};
+use crate::budget::meter::{Lease, Meter, POSITIONS_PER_REPORT};
 use crate::budget::table::Table;
 use crate::error::{Error, Result};
 use crate::position::Component;
@@ -12,8 +12,6 @@ use crate::ruleset::context::Context;
 use crate::ruleset::moves::require_impartial;
 use crate::text::abridged;
 use crate::value::{Method, Play, Player};
-
-const POSITIONS_PER_REPORT: usize = 1 << 15;
 
 /// Whether the player to move wins a sum under misère play. An impartial sum needs no `mover`.
 pub(crate) fn wins_misere<'a>(

@@ -6,7 +6,7 @@ use crate::error::{ErrorKind, Result};
 use crate::position::{Component, ErasedMove, MoveSink, Position};
 use crate::ruleset::context::Context;
 use crate::ruleset::moves::{Visit, finished};
-use crate::value::{Outcome, Play, Player};
+use crate::value::{Outcome, Play, Player, misere_nim_value, nim_sum};
 
 /// Who wins, and what was found on the way.
 pub(crate) struct Verdict {
@@ -44,15 +44,6 @@ impl Verdict {
             _ => (self.play == Play::Normal && self.outcome == Outcome::P).then_some(0),
         }
     }
-}
-
-pub(crate) fn nim_sum(nimbers: &[u64]) -> u64 {
-    nimbers.iter().fold(0, |sum, nimber| sum ^ nimber)
-}
-
-/// Bouton's misère rule: heaps act as in normal play, unless none is larger than 1.
-pub(crate) fn misere_nim_value(heaps: &[u64]) -> u64 {
-    nim_sum(heaps) ^ u64::from(heaps.iter().all(|&heap| heap <= 1))
 }
 
 /// Decides who wins.

@@ -5,10 +5,9 @@ use crate::choices::Choice;
 use crate::engine::misere::quotient::{Element, IDENTITY, Quotient};
 use crate::engine::misere::{HeapSum, Tame, Theory};
 use crate::error::Result;
-use crate::position::Position;
 use crate::ruleset::context::Context;
 use crate::ruleset::lesson::{Cell, Grid, Step, cell, marked};
-use crate::text::{abridged, elided};
+use crate::text::elided;
 use crate::value::Outcome;
 
 const MOST_ROWS: usize = 10;
@@ -32,7 +31,7 @@ pub(super) fn by_theory(subject: &Subject, theory: &Theory, cx: &mut Context) ->
 /// A row for each of the first components: its notation, and then `cells`.
 fn rows(subject: &Subject, cells: impl Fn(usize) -> Vec<Cell>) -> Vec<Vec<Cell>> {
     let components = subject.position.components();
-    let name = |index: usize| cell(abridged(&Position::from(components[index].clone()), 32));
+    let name = |index| cell(subject.name(index));
     let shown = 0..components.len().min(MOST_ROWS);
     let mut rows: Vec<_> = shown.map(|index| [vec![name(index)], cells(index)].concat()).collect();
     rows.extend((components.len() > MOST_ROWS).then(|| vec![cell("..."); rows[0].len()]));

@@ -12,13 +12,14 @@ mod sum;
 
 use serde::Serialize;
 
-use crate::choices::{Choice, first_winning};
+use crate::choices::{Choice, MoveNamer, first_winning};
 use crate::engine::misere::Theory;
 use crate::engine::verdict::{Route, Verdict};
 use crate::error::Result;
 use crate::position::{Component, Position};
 use crate::ruleset::context::Context;
 use crate::ruleset::lesson::Step;
+use crate::text::abridged;
 use crate::value::{Outcome, Play};
 
 /// How many winning moves an explanation works through.
@@ -42,6 +43,27 @@ struct Subject<'a> {
     /// The first few winning moves.
     winning: Vec<Choice>,
     more_winning: bool,
+}
+
+impl Subject<'_> {
+    /// The component at `index`, short enough to head a row.
+    fn name(&self, index: usize) -> String {
+        abridged(&Position::from(self.position.components()[index].clone()), 32)
+    }
+
+    /// A line for each winning move that is shown, ending with what `detail` says of it.
+    fn winning_items(
+        &self,
+        mut detail: impl FnMut(&Choice) -> Result<String>,
+    ) -> Result<Vec<String>> {
+        let namer = MoveNamer::new(self.position);
+        let line = |choice: &Choice| {
+            Ok(format!("{}{}", abridged(&namer.label(choice), 90), detail(choice)?))
+        };
+        let mut items: Vec<String> = self.winning.iter().map(line).collect::<Result<_>>()?;
+        items.extend((self.more_winning && !items.is_empty()).then(|| "...".to_owned()));
+        Ok(items)
+    }
 }
 
 /// `nimber` is that of the whole position, if it is known.

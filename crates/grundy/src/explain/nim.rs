@@ -3,10 +3,10 @@
 use super::Subject;
 use super::columns::Columns;
 use crate::engine::normal::nimber;
-use crate::engine::verdict::nim_sum;
 use crate::error::Result;
 use crate::ruleset::context::Context;
 use crate::ruleset::lesson::Step;
+use crate::value::nim_sum;
 
 fn columns(subject: &Subject, heaps: &[u64]) -> Step {
     let columns = Columns { numbers: heaps, modulus: 2, headings: ["", "size", "nim-sum"] };

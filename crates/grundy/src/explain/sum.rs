@@ -2,38 +2,20 @@
 
 use super::Subject;
 use super::columns::Columns;
-use crate::choices::{Choice, MoveNamer};
+use crate::choices::Choice;
 use crate::engine::normal::{nimber, nimber_of_sum};
-use crate::engine::verdict::{Route, nim_sum};
+use crate::engine::verdict::Route;
 use crate::error::Result;
-use crate::position::Position;
 use crate::ruleset::context::Context;
 use crate::ruleset::lesson::Step;
-use crate::text::abridged;
-use crate::value::{Outcome, Value};
+use crate::value::{Outcome, Value, nim_sum};
 
 const PERIODS_SHOWN: usize = 3;
-
-impl Subject<'_> {
-    /// A line for each winning move that is shown, ending with what `detail` says of it.
-    pub(super) fn winning_items(
-        &self,
-        mut detail: impl FnMut(&Choice) -> Result<String>,
-    ) -> Result<Vec<String>> {
-        let namer = MoveNamer::new(self.position);
-        let line = |choice: &Choice| {
-            Ok(format!("{}{}", abridged(&namer.label(choice), 90), detail(choice)?))
-        };
-        let mut items: Vec<String> = self.winning.iter().map(line).collect::<Result<_>>()?;
-        items.extend((self.more_winning && !items.is_empty()).then(|| "...".to_owned()));
-        Ok(items)
-    }
-}
 
 pub(super) fn normal(subject: &Subject, nimbers: &[u64], cx: &mut Context) -> Result<Vec<Step>> {
     let components = subject.position.components();
     let columns = Columns { numbers: nimbers, modulus: 2, headings: ["", "nimber", "xor"] };
-    let name = |row: usize| abridged(&Position::from(components[row].clone()), 32);
+    let name = |row| subject.name(row);
     let mut steps = vec![
         Step::new(
             "columns",
@@ -105,7 +87,7 @@ pub(super) fn misere_like_nim(subject: &Subject, cx: &mut Context) -> Result<Vec
     let components = subject.position.components();
     let heaps: Vec<u64> = components.iter().map(|part| nimber(part, cx)).collect::<Result<_>>()?;
     let columns = Columns { numbers: &heaps, modulus: 2, headings: ["", "heap", "xor"] };
-    let name = |row: usize| abridged(&Position::from(components[row].clone()), 32);
+    let name = |row| subject.name(row);
     let grid = columns.grid(subject.winning.iter().map(|choice| choice.index), name);
     let text = "Under misère play values do not add in general, but each of these components stands for a Nim \
                 heap (Ferguson), and the sum is won by whoever would win misère Nim on those heaps:";

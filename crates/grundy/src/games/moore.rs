@@ -7,6 +7,7 @@ use std::fmt;
 
 use super::random_numbers;
 use super::registry::{Call, Entry};
+use super::tokens::lines_scene;
 use crate::budget::meter::Meter;
 use crate::error::{Error, Result};
 use crate::explain::columns::Columns;
@@ -14,7 +15,7 @@ use crate::position::Position;
 use crate::ruleset::context::Context;
 use crate::ruleset::lesson::{Lesson, Step};
 use crate::ruleset::moves::{Move, Shortcut, Visit, Visitor};
-use crate::ruleset::scene::{Figure, Scene};
+use crate::ruleset::scene::Scene;
 use crate::ruleset::words::MoveWords;
 use crate::ruleset::{Effort, Ruleset};
 use crate::text::Commas;
@@ -155,23 +156,8 @@ impl Ruleset for Moore {
     }
 
     fn scene(&self, heaps: &Vec<u64>) -> Result<Option<Scene>> {
-        let mut scene = Scene::new(
-            heaps.iter().max().map_or(0, |most| most.saturating_add(1)),
-            heaps.len() as u64,
-        )?;
-        for (&heap, row) in heaps.iter().zip(0..) {
-            let first = scene.put(Figure::Label, 0, row, (row + 1).to_string()) + 1;
-            (1..=heap).for_each(|token| _ = scene.put(Figure::Token, token, row, ""));
-            let end = first + heap as usize;
-            (first..end).for_each(|shape| {
-                scene.place(
-                    format!("take {} from heap {}", end - shape, row + 1),
-                    shape,
-                    shape..end,
-                )
-            });
-        }
-        Ok(Some(scene))
+        let label = |index: usize, taken| format!("take {taken} from heap {}", index + 1);
+        lines_scene(heaps, true, label).map(Some)
     }
 
     /// Reads `take 1 from heap 2, 3 from heap 4`, or `to 3 3 5` with every heap's new size.

@@ -5,7 +5,7 @@ use std::fmt;
 
 use super::registry::{Call, Entry};
 use super::tokens::too_many;
-use crate::engine::heap::HeapRules;
+use crate::engine::heap::{HeapRules, range_nimber};
 use crate::engine::misere::quotient::HeapFilter;
 use crate::error::{Error, Result};
 use crate::explain::counting::{Scale, up_to};
@@ -63,7 +63,7 @@ struct Reach {
 
 impl Reach {
     fn nimber(&self, distance: u64) -> u64 {
-        self.step.checked_add(1).map_or(distance, |period| distance % period)
+        range_nimber((1, self.step), distance)
     }
 }
 

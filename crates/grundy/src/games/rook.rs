@@ -3,7 +3,6 @@
 use std::fmt;
 
 use super::registry::{Call, Entry};
-use crate::engine::verdict::misere_nim_value;
 use crate::error::{Error, Result};
 use crate::position::Position;
 use crate::ruleset::context::Context;
@@ -12,7 +11,7 @@ use crate::ruleset::moves::{Move, Shortcut, Visit, Visitor, finished};
 use crate::ruleset::scene::{Figure, Scene};
 use crate::ruleset::words::MoveWords;
 use crate::ruleset::{Effort, Ruleset};
-use crate::value::{Outcome, Play};
+use crate::value::{Outcome, Play, misere_nim_value};
 
 pub(super) const ROOK: Entry = Entry {
     name: "rook",

@@ -6,12 +6,13 @@ use std::fmt;
 
 use super::random_numbers;
 use super::registry::Entry;
+use super::tokens::lines_scene;
 use crate::error::{Error, Result};
 use crate::explain::columns::Columns;
 use crate::ruleset::context::Context;
 use crate::ruleset::lesson::{Lesson, Step};
 use crate::ruleset::moves::{Move, Shortcut, Visit, Visitor};
-use crate::ruleset::scene::{Figure, Scene};
+use crate::ruleset::scene::Scene;
 use crate::ruleset::words::MoveWords;
 use crate::ruleset::{Effort, Ruleset};
 use crate::text::Commas;
@@ -119,20 +120,7 @@ impl Ruleset for Staircase {
     }
 
     fn scene(&self, stairs: &Vec<u64>) -> Result<Option<Scene>> {
-        let mut scene = Scene::new(
-            stairs.iter().max().map_or(0, |most| most.saturating_add(1)),
-            stairs.len() as u64,
-        )?;
-        for (index, &coins) in stairs.iter().enumerate() {
-            let row = (stairs.len() - 1 - index) as u64;
-            let first = scene.put(Figure::Label, 0, row, (index + 1).to_string()) + 1;
-            (1..=coins).for_each(|coin| _ = scene.put(Figure::Token, coin, row, ""));
-            let end = first + coins as usize;
-            (first..end).for_each(|shape| {
-                scene.place(label(index, (end - shape) as u64), shape, shape..end)
-            });
-        }
-        Ok(Some(scene))
+        lines_scene(stairs, false, label).map(Some)
     }
 
     fn read_move(

@@ -35,6 +35,27 @@ pub(super) fn take_scene(heap: u64, most: u64) -> Result<Scene> {
     Ok(scene)
 }
 
+/// A numbered line of tokens for each of `counts`, the first at the top or else at the bottom.
+/// `label` names the move that takes some tokens from the line at an index.
+pub(super) fn lines_scene(
+    counts: &[u64],
+    first_on_top: bool,
+    label: impl Fn(usize, u64) -> String,
+) -> Result<Scene> {
+    let width = counts.iter().max().map_or(0, |most| most.saturating_add(1));
+    let mut scene = Scene::new(width, counts.len() as u64)?;
+    for (index, &count) in counts.iter().enumerate() {
+        let row = if first_on_top { index } else { counts.len() - 1 - index } as u64;
+        let first = scene.put(Figure::Label, 0, row, (index + 1).to_string()) + 1;
+        (1..=count).for_each(|token| _ = scene.put(Figure::Token, token, row, ""));
+        let end = first + count as usize;
+        for shape in first..end {
+            scene.place(label(index, (end - shape) as u64), shape, shape..end);
+        }
+    }
+    Ok(scene)
+}
+
 pub(super) const TAKE_WORDS: [&str; 6] = ["take", "remove", "subtract", "all", "reduce", "by"];
 pub(super) const LEAVE_WORDS: [&str; 6] = ["to", "leave", "leaving", "move", "reduce", "down"];
 

@@ -2,9 +2,11 @@
 
 use std::any::Any;
 use std::fmt;
-use std::hash::{Hash, Hasher};
+use std::hash::{BuildHasher, Hash, Hasher};
 use std::ops::Deref;
 use std::sync::Arc;
+
+use hashbrown::DefaultHashBuilder;
 
 use super::Position;
 use crate::budget::meter::Meter;
@@ -165,5 +167,16 @@ impl Hash for Component {
 impl fmt::Debug for Component {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.brief())
+    }
+}
+
+/// Puts components in an order of its own, so that sums of the same ones compare equal.
+#[derive(Default)]
+pub(crate) struct Sorter(DefaultHashBuilder);
+
+impl Sorter {
+    pub(crate) fn sorted(&self, mut parts: Vec<Component>) -> Vec<Component> {
+        parts.sort_by_cached_key(|part| self.0.hash_one(part));
+        parts
     }
 }

@@ -8,7 +8,7 @@ mod typed;
 use std::hash::{Hash, Hasher};
 use std::ops::{Add, AddAssign};
 
-pub(crate) use component::{Component, ErasedMove, MoveSink, Reassigned};
+pub(crate) use component::{Component, ErasedMove, MoveSink, Reassigned, Sorter};
 pub use typed::Game;
 
 /// A sum of components, each a position of some game. It prints in the notation that

@@ -31,7 +31,7 @@ impl Component {
 
     /// The component whose players this one exchanges, if that is all that it does.
     pub(crate) fn negative_of(&self) -> Option<&Component> {
-        NEGATIVE.position_of(self)
+        NEGATIVE.position_of(&**self)
     }
 }
 

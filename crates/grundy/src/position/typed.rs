@@ -43,11 +43,14 @@ impl<R: Ruleset> Game<R> {
     /// What was given to [`at`](Self::at), if `position` is one position of this very game.
     pub fn find<'a>(&self, position: &'a Position) -> Option<&'a R::Position> {
         let [only] = position.components() else { return None };
-        self.position_of(only)
+        self.position_of(&**only)
     }
 
-    pub(crate) fn position_of<'a>(&self, component: &'a Component) -> Option<&'a R::Position> {
-        let typed = (&**component as &dyn Any).downcast_ref::<Typed<R>>()?;
+    pub(crate) fn position_of<'a>(
+        &self,
+        component: &'a dyn AnyComponent,
+    ) -> Option<&'a R::Position> {
+        let typed = (component as &dyn Any).downcast_ref::<Typed<R>>()?;
         (typed.game.id() == self.id()).then_some(&typed.position)
     }
 
@@ -112,14 +115,6 @@ impl<R: Ruleset> ErasedMove for TypedMove<'_, R> {
 struct Typed<R: Ruleset> {
     game: Game<R>,
     position: R::Position,
-}
-
-impl<R: Ruleset> Typed<R> {
-    /// The position of `other`, if it belongs to this very game.
-    fn sibling<'a>(&self, other: &'a dyn AnyComponent) -> Option<&'a R::Position> {
-        let other = (other as &dyn Any).downcast_ref::<Self>()?;
-        (other.game.id() == self.game.id()).then_some(&other.position)
-    }
 }
 
 impl<R: Ruleset> AnyComponent for Typed<R> {
@@ -242,7 +237,7 @@ impl<R: Ruleset> AnyComponent for Typed<R> {
     }
 
     fn prepare(&self, components: &[Component], need: Need, cx: &mut Context) -> Result<()> {
-        let own = components.iter().filter_map(|component| self.sibling(&**component));
+        let own = components.iter().filter_map(|component| self.game.position_of(&**component));
         let positions: Vec<R::Position> = own.cloned().collect();
         self.game.enter(cx, |rules, cx| rules.prepare(&positions, need, cx))
     }
@@ -260,7 +255,7 @@ impl<R: Ruleset> AnyComponent for Typed<R> {
     }
 
     fn equals(&self, other: &dyn AnyComponent) -> bool {
-        self.sibling(other) == Some(&self.position)
+        self.game.position_of(other) == Some(&self.position)
     }
 
     fn hash_into(&self, mut state: &mut dyn Hasher) {

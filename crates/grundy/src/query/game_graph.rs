@@ -1,15 +1,13 @@
 //! Every position that can follow one, for a drawing.
 
-use std::hash::BuildHasher;
-
-use hashbrown::{DefaultHashBuilder, HashMap};
+use hashbrown::HashMap;
 
 use super::diagram::{Arc, Border, Diagram, Vertex};
 use super::value::value;
 use crate::choices::first_moves;
 use crate::engine::verdict::judge;
 use crate::error::{Error, Result};
-use crate::position::{Component, Position};
+use crate::position::{Component, Position, Sorter};
 use crate::ruleset::context::Context;
 use crate::solver::Solver;
 use crate::text::abridged;
@@ -31,19 +29,18 @@ impl Solver {
 }
 
 fn game_graph(start: &Position, play: Play, cx: &mut Context) -> Result<Diagram> {
-    let order = DefaultHashBuilder::default();
+    let sorter = Sorter::default();
     let key = |position: &Position| -> Result<Vec<Component>> {
         let mut live = Vec::new();
         for component in position.components() {
             live.extend(component.has_moves()?.then(|| component.clone()));
         }
-        let mut key = if live.is_empty() && position.noun() != "heap" {
+        let key = if live.is_empty() && position.noun() != "heap" {
             position.components().to_vec()
         } else {
             live
         };
-        key.sort_by_cached_key(|component| order.hash_one(component));
-        Ok(key)
+        Ok(sorter.sorted(key))
     };
     let too_large = || {
         Error::limit(format!(

@@ -218,9 +218,8 @@ fn tabulate(empty: &Component, options: &PeriodOptions, cx: &mut Context) -> Res
         };
         let done = cx.tick(1).and_then(|()| normal::nimber(&heap, cx)).and_then(push);
         done.map_err(|error| error.after(format_args!("the run stopped at heap {size}")))?;
-        if size % 16 == 0 && (cx.meter.elapsed() - reported).as_millis() >= 200 {
+        if size % 16 == 0 && cx.meter.report_is_due(&mut reported) {
             cx.meter.report(&format!("heaps of {name}"), size, Some(last), "");
-            reported = cx.meter.elapsed();
         }
     }
     let summary = Summary::of(&values, options.frequencies, cx.meter)?;

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::fmt;
 
+use super::escape::csv_text;
 use super::{dot, graph_svg};
 use crate::error::{Error, Result};
 use crate::query::diagram::{Arc, Border, Diagram, Vertex};
@@ -85,18 +86,6 @@ impl fmt::Display for Csv<'_> {
             let (name, value) = (csv_text(vertex.name), csv_text(&value));
             write!(f, "\n{name},{},{value},{nimber},{remoteness},{depth}", vertex.outcome)
         })
-    }
-}
-
-/// A CSV field that a spreadsheet shows as text: an apostrophe goes before what it would run.
-fn csv_text(text: &str) -> Cow<'_, str> {
-    let is_number = || text.strip_prefix('-').is_some_and(|rest| rest.parse::<u64>().is_ok());
-    let runs = text.trim_start().starts_with(['=', '+', '-', '@']) && !is_number();
-    let text: Cow<str> = if runs { format!("'{text}").into() } else { text.into() };
-    if text.contains([',', ';', '"', '\n', '\r', '\t']) {
-        format!("\"{}\"", text.replace('"', "\"\"")).into()
-    } else {
-        text
     }
 }
 

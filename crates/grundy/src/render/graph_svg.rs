@@ -5,6 +5,7 @@ use std::fmt::{self, Write};
 use super::diagram::LOSING_FILL;
 use super::escape::xml;
 use super::graph_layout::Layout;
+use super::svg::opening;
 use crate::error::{Error, Result};
 use crate::query::diagram::{Border, Diagram, Vertex};
 use crate::text::shorten;
@@ -73,12 +74,8 @@ impl<'a> Picture<'a> {
         let inner = self.layout.width().max(legend_width);
         let width = (inner + 2.0 * MARGIN).ceil();
         let height = (bottom + 2.0 * MARGIN + 6.0 + LEGEND_LINE * legend.len() as f64).ceil();
-        writeln!(
-            out,
-            r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" role="img" font-family="Helvetica, Arial, sans-serif" text-anchor="middle">"#
-        )?;
-        writeln!(out, "<title>{}</title>", xml(&self.diagram.title))?;
-        writeln!(out, r#"<rect width="100%" height="100%" fill="white"/>"#)?;
+        let style = r#"font-family="Helvetica, Arial, sans-serif" text-anchor="middle""#;
+        out.push_str(&opening([width, height], style, &self.diagram.title));
         let left = (width - self.layout.width()) / 2.0;
         writeln!(out, r#"<g transform="translate({left:.1} {MARGIN})">"#)?;
         let ports = self.ports();

@@ -14,5 +14,6 @@ mod period;
 mod picture;
 mod quotient;
 mod solution;
+mod svg;
 pub(crate) mod table;
 mod thermograph;

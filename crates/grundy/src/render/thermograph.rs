@@ -3,6 +3,7 @@
 use std::fmt::{self, Write};
 
 use super::escape::{latex, xml};
+use super::svg::opening;
 use crate::query::thermograph::Thermograph;
 use crate::text::abridged;
 use crate::value::Dyadic;
@@ -104,15 +105,8 @@ impl Thermograph {
 
     /// A whole SVG document.
     pub fn to_svg(&self) -> String {
-        let ([width, height], sketch) = (SIZE, self.sketch());
-        let mut out = format!(
-            r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" role="img" font-family="sans-serif" font-size="13">
-<title>{}: {}</title>
-<rect width="100%" height="100%" fill="white"/>
-"#,
-            xml(&self.title()),
-            xml(&self.summary())
-        );
+        let (sketch, title) = (self.sketch(), format!("{}: {}", self.title(), self.summary()));
+        let mut out = opening(SIZE, r#"font-family="sans-serif" font-size="13""#, &title);
         for (pen, points) in &sketch.lines {
             let style = match pen {
                 Pen::Axis => r##"stroke="#555""##,

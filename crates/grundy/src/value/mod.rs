@@ -2,7 +2,7 @@
 
 pub(crate) mod canonical;
 pub(crate) mod dyadic;
-mod mex;
+mod nimbers;
 pub(crate) mod simple;
 mod spelling;
 pub(crate) mod thermal;
@@ -14,7 +14,7 @@ use serde::{Serialize, Serializer};
 
 pub use canonical::CanonicalForm;
 pub use dyadic::Dyadic;
-pub(crate) use mex::mex;
+pub(crate) use nimbers::{mex, misere_nim_value, nim_sum, walsh_hadamard_step};
 
 /// What happens to a player who has no move.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, serde::Deserialize)]

@@ -7,6 +7,7 @@ use std::path::Path;
 use grundy::{Error, Match, Result, Solver};
 use tempfile::NamedTempFile;
 
+use crate::failure::about;
 use crate::session::Session;
 
 /// Well above the longest position that can be read back.
@@ -22,10 +23,7 @@ pub fn load(session: &mut Session, path: &Path) -> Result<Match> {
     let name = path.display();
     let text =
         read(path).map_err(|error| Error::input(format!("{name} could not be read: {error}")))?;
-    Match::load(&mut session.solver, &text).map_err(|error| {
-        let named = Error::new(error.kind(), format!("{name}: {}", error.message()));
-        error.hint().into_iter().fold(named, Error::with_hint)
-    })
+    Match::load(&mut session.solver, &text).map_err(|error| about(name, &error))
 }
 
 /// Replaces only an earlier saved game, and that only once the new one is whole on disk.

@@ -9,6 +9,7 @@
 use super::blocks::{Blocks, Job, MOST_LEVELS, charge, zeros};
 use super::ranks::Ranks;
 use crate::budget::meter::{Lease, Meter};
+use crate::engine::cell::Cell;
 use crate::error::Result;
 
 /// What the numbers mean.
@@ -65,9 +66,9 @@ impl Table {
     }
 
     pub(super) fn get(&self, rows: &[u64]) -> u64 {
-        fn get<N: Number>(blocks: &Blocks<N>, rows: &[u64]) -> u64 {
+        fn get<N: Cell>(blocks: &Blocks<N>, rows: &[u64]) -> u64 {
             let (block, rank) = blocks.locate(rows);
-            block[rank as usize].get() as u64
+            block[rank as usize].index() as u64
         }
         match self {
             Table::Bytes(blocks) => get(blocks, rows),
@@ -77,27 +78,7 @@ impl Table {
     }
 }
 
-trait Number: Copy + Default + Send + Sync {
-    fn new(number: usize) -> Self;
-    fn get(self) -> usize;
-}
-
-macro_rules! number {
-    ($($type:ty),*) => {$(
-        impl Number for $type {
-            fn new(number: usize) -> Self {
-                number as Self
-            }
-
-            fn get(self) -> usize {
-                self as usize
-            }
-        }
-    )*};
-}
-number!(u8, u16, u32);
-
-fn solve<N: Number>(
+fn solve<N: Cell>(
     rows: &[u64],
     ranks: Ranks,
     request: Request,
@@ -146,7 +127,7 @@ struct Walk<N> {
     numbers: Vec<N>,
 }
 
-impl<N: Number> Walk<N> {
+impl<N: Cell> Walk<N> {
     fn new(ranks: &Ranks, request: Request, top: usize) -> Result<Walk<N>> {
         let mut starts = [0; MOST_LEVELS + 1];
         for level in 1..=top {
@@ -202,14 +183,14 @@ impl<N: Number> Walk<N> {
     /// Whether the losing first row is level with the rows below. Then all positions that agree
     /// with this one below those rows can reach it by a bite into their first row.
     fn is_flush(&self, number: N, length: usize) -> bool {
-        self.request.numbers != Numbers::Nimbers && length > 0 && number.get() == length
+        self.request.numbers != Numbers::Nimbers && length > 0 && number.index() == length
     }
 
     /// Puts one number into each of the first sets of a level.
     fn add(&mut self, level: usize, numbers: &[N]) {
         let sets = &mut self.sets[self.starts[level]..];
         for (upper, number) in numbers.iter().enumerate() {
-            sets[number.get() / 64 * self.plane_size + upper] |= 1 << (number.get() % 64);
+            sets[number.index() / 64 * self.plane_size + upper] |= 1 << (number.index() % 64);
         }
     }
 
@@ -218,7 +199,7 @@ impl<N: Number> Walk<N> {
     fn toggle(&mut self, level: usize, start: usize, count: u64) {
         let sets = &mut self.sets[self.starts[level]..];
         for (upper, number) in self.numbers[start..][..count as usize].iter().enumerate() {
-            sets[number.get() / 64 * self.plane_size + upper] ^= 1 << (number.get() % 64);
+            sets[number.index() / 64 * self.plane_size + upper] ^= 1 << (number.index() % 64);
         }
     }
 
@@ -282,7 +263,7 @@ impl<N: Number> Walk<N> {
             }
         }
         for number in &self.numbers[start + width - last..start + width - floor] {
-            self.sets[number.get() / 64 * self.plane_size] ^= 1 << (number.get() % 64);
+            self.sets[number.index() / 64 * self.plane_size] ^= 1 << (number.index() % 64);
         }
         Ok(flush && last == floor)
     }

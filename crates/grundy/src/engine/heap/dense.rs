@@ -8,8 +8,9 @@ use super::sieve::Sieve;
 use super::simd::Simd;
 use super::triple::Triples;
 use super::tuning::{CYCLES_PER_STEP, Tuning};
-use super::values::{Cell, Kernel, Stop};
+use super::values::{Kernel, Stop};
 use crate::budget::meter::{Lease, Meter};
+use crate::engine::cell::Cell;
 use crate::error::Result;
 
 /// The most heaps whose far splits are shared between threads at a time.

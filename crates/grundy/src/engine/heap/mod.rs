@@ -30,7 +30,7 @@ mod window;
 
 pub(crate) use pattern::{Period, observe};
 pub(crate) use proof::{Proof, Theorem};
-pub(crate) use rules::HeapRules;
+pub(crate) use rules::{HeapRules, MoveBounds, range_nimber};
 pub(crate) use sequence::Sequence;
 pub(crate) use survey::{Findings, Plan, survey};
 pub(crate) use surveys::Surveys;

@@ -1,10 +1,10 @@
 //! The theorems by which a finite stretch of values proves a period for ever.
 
 use super::pattern::{Period, repeat};
-use super::rules::HeapRules;
+use super::rules::{HeapRules, MoveBounds};
 use super::saltus;
-use super::values::Cell;
 use crate::budget::meter::Meter;
+use crate::engine::cell::Cell;
 use crate::error::Result;
 
 /// A period that holds for every heap.
@@ -41,10 +41,7 @@ pub(crate) enum Theorem {
 /// at least `e`, which can gain `p`. So the two have the same value, and the period goes on.
 /// With `e = 0` the heap that loses `p` could vanish, which the rules may not allow.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Prover {
-    most_taken: u64,
-    most_heaps: u64,
-}
+pub(super) struct Prover(MoveBounds);
 
 /// What a look at the values found.
 pub(super) enum Verdict {
@@ -56,26 +53,17 @@ pub(super) enum Verdict {
 impl Prover {
     /// `None` for Grundy's game, for which no such theorem is known.
     pub(super) fn new(rules: &HeapRules) -> Option<Prover> {
-        match rules {
-            HeapRules::Subtraction(set) => {
-                Some(Prover { most_taken: *set.last()?.end(), most_heaps: 1 })
-            }
-            HeapRules::Code(digits) => {
-                let most_heaps = digits.iter().fold(2, |all, digit| all | digit).ilog2().into();
-                Some(Prover { most_taken: digits.len().saturating_sub(1) as u64, most_heaps })
-            }
-            HeapRules::UnequalSplit => None,
-        }
+        rules.move_bounds().map(Prover)
     }
 
     /// How many values, from heap 0, must follow `period` to prove it.
     fn needed(&self, period: Period) -> u64 {
         let lap = period.preperiod.max(1) + period.period;
-        (self.most_heaps * lap).saturating_add(self.most_taken.max(1))
+        (self.0.most_heaps * lap).saturating_add(self.0.most_taken.max(1))
     }
 
     fn proof(&self, period: Period, len: usize) -> Option<Proof> {
-        let theorem = match self.most_heaps {
+        let theorem = match self.0.most_heaps {
             1 => Theorem::RepeatedWindow,
             2 => Theorem::GuySmith,
             _ => Theorem::ThreeHeaps,
@@ -88,19 +76,19 @@ impl Prover {
     pub(super) fn examine<C: Cell>(&self, values: &[C], meter: &Meter) -> Result<Verdict> {
         let len = values.len();
         let later = len.saturating_add(len / 2).max(len + 16);
-        let Some(spare) = (len as u64).checked_sub(self.most_taken.max(1)) else {
-            return Ok(Verdict::Wait(usize::try_from(self.most_taken).unwrap_or(usize::MAX)));
+        let Some(spare) = (len as u64).checked_sub(self.0.most_taken.max(1)) else {
+            return Ok(Verdict::Wait(usize::try_from(self.0.most_taken).unwrap_or(usize::MAX)));
         };
-        let matched = len - (spare / self.most_heaps) as usize;
+        let matched = len - (spare / self.0.most_heaps) as usize;
         // A period that can be proved before the next look already repeats a shorter stretch.
-        let hint = if self.most_heaps == 1 { matched } else { matched / 2 };
+        let hint = if self.0.most_heaps == 1 { matched } else { matched / 2 };
         let Some(likely) = repeat(values, hint, meter)? else {
-            let rising = match self.most_heaps {
-                3 => saltus::prove(values, self.most_taken, meter)?,
+            let rising = match self.0.most_heaps {
+                3 => saltus::prove(values, self.0.most_taken, meter)?,
                 _ => None,
             };
             // Heaps cost so much more than a look here that it pays to look often.
-            let later = if self.most_heaps == 3 { len + len / 8 + 1 } else { later };
+            let later = if self.0.most_heaps == 3 { len + len / 8 + 1 } else { later };
             return Ok(rising.map_or(Verdict::Wait(later), Verdict::Proved));
         };
         let mut proof = self.proof(likely, len);

@@ -5,9 +5,10 @@ use std::ops::Range;
 
 use super::pace::Pace;
 use super::sequence::Sequence;
-use super::values::{Cell, with_cells};
+use super::values::with_cells;
 use super::window::Window;
 use crate::budget::meter::Meter;
+use crate::engine::cell::Cell;
 use crate::error::Result;
 
 /// The most heaps compared at a time.

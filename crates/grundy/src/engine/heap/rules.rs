@@ -16,7 +16,34 @@ pub(crate) enum HeapRules {
     UnequalSplit,
 }
 
+/// The most that one move does, which is all that the periodicity theorems need to know of a game.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct MoveBounds {
+    pub(crate) most_taken: u64,
+    pub(crate) most_heaps: u64,
+}
+
+/// Taking from `least` to `most` gives runs of `least` equal values, which restart every
+/// `least + most` heaps.
+pub(crate) fn range_nimber((least, most): (u64, u64), heap: u64) -> u64 {
+    least.checked_add(most).map_or(heap, |period| heap % period) / least
+}
+
 impl HeapRules {
+    /// `None` for Grundy's game, which no such theorem covers: moving tokens from one part to the
+    /// other may make them equal.
+    pub(crate) fn move_bounds(&self) -> Option<MoveBounds> {
+        let (most_taken, most_heaps) = match self {
+            HeapRules::Subtraction(set) => (*set.last()?.end(), 1),
+            HeapRules::Code(digits) => {
+                let all = digits.iter().fold(2, |all, digit| all | digit);
+                (digits.len() as u64 - 1, all.ilog2().into())
+            }
+            HeapRules::UnequalSplit => return None,
+        };
+        Some(MoveBounds { most_taken, most_heaps })
+    }
+
     /// Ranges of amounts from 1 up, none empty, in the form that a subtraction set has.
     pub(crate) fn merged(mut ranges: Vec<RangeInclusive<u64>>) -> Vec<RangeInclusive<u64>> {
         ranges.sort_unstable_by_key(|range| *range.start());

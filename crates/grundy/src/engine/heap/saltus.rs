@@ -20,8 +20,8 @@
 
 use super::pattern::repeat_with_saltus;
 use super::proof::{Proof, Theorem};
-use super::values::Cell;
 use crate::budget::meter::Meter;
+use crate::engine::cell::Cell;
 use crate::error::Result;
 
 /// The height up to which a pattern must hold.

@@ -4,12 +4,13 @@ use super::dense::DenseKernel;
 use super::pace::Pace;
 use super::pattern::Period;
 use super::proof::{Proof, Prover, Theorem, Verdict};
-use super::rules::{HeapRules, Takes};
+use super::rules::{HeapRules, Takes, range_nimber};
 use super::split::SplitKernel;
 use super::take::TakeKernel;
 use super::tuning::Tuning;
-use super::values::{Cell, Values, with_cells};
+use super::values::{Values, with_cells};
 use crate::budget::meter::Meter;
+use crate::engine::cell::Cell;
 use crate::error::{Error, Result};
 
 /// Where further values come from.
@@ -177,7 +178,7 @@ impl Sequence {
 
     fn deduce(&self, heap: u64) -> Option<u64> {
         if let Source::Range { least, most } = self.source {
-            return Some(least.checked_add(most).map_or(heap, |period| heap % period) / least);
+            return Some(range_nimber((least, most), heap));
         }
         let Period { preperiod, period, saltus } = self.proof?.period;
         let (laps, offset) = ((heap - preperiod) / period, (heap - preperiod) % period);

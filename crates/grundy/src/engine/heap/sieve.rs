@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use super::simd::{SIFT, Simd};
-use super::values::Cell;
+use crate::engine::cell::Cell;
 
 type Cut<'a, C> = (&'a [C], &'a [C]);
 

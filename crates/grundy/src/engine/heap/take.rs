@@ -3,8 +3,9 @@
 use std::ops::RangeInclusive;
 
 use super::rules::Takes;
-use super::values::{Cell, Kernel, Stop};
+use super::values::{Kernel, Stop};
 use crate::budget::meter::{Lease, Meter};
+use crate::engine::cell::Cell;
 use crate::error::Result;
 
 /// Slides one window over the values for each range of takes, and counts the values inside.

@@ -2,8 +2,8 @@
 
 use super::rules::{HeapRules, Takes};
 use super::split::Space;
-use super::values::Cell;
 use crate::budget::meter::{Lease, Meter};
+use crate::engine::cell::Cell;
 use crate::error::Result;
 
 /// What heaps 0 to `last_heap` hold.

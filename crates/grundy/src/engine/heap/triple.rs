@@ -4,8 +4,8 @@
 //! the values of all two-heap splits at hand, that is one pass instead of two nested.
 
 use super::rules::rests;
-use super::values::Cell;
 use crate::budget::meter::{Lease, Meter};
+use crate::engine::cell::Cell;
 use crate::error::Result;
 
 /// The heaps so far, grouped by their values divided by 64.

@@ -14,8 +14,9 @@ use super::simd::BLOCK;
 use super::split::{Space, SplitKernel};
 use super::tally::Tally;
 use super::tuning::Tuning;
-use super::values::{Cell, Values, with_cells};
+use super::values::{Values, with_cells};
 use crate::budget::meter::{Lease, Meter};
+use crate::engine::cell::Cell;
 use crate::error::{Error, Result};
 
 /// The most heaps in a slice, unless the horizon is more.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use super::{Board, Spot};
-use crate::budget::meter::Meter;
+use crate::budget::meter::{Meter, POSITIONS_PER_REPORT};
 use crate::budget::table::{Table, footprint};
 use crate::engine::arena::{Arena, NodeId};
 use crate::engine::retrograde::Digraph;
@@ -17,8 +17,6 @@ use crate::value::Method;
 
 /// How many explored boards a solver keeps.
 const KEPT: usize = 8;
-
-const POSITIONS_PER_REPORT: usize = 1 << 15;
 
 /// A sorted multiset of nodes.
 type State = SmallVec<[NodeId; 4]>;

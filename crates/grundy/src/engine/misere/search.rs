@@ -4,11 +4,9 @@ use smallvec::SmallVec;
 
 use super::forms::{Form, Forms, STAR, ZERO};
 use super::genus::Tame;
-use crate::budget::meter::Meter;
+use crate::budget::meter::{Meter, POSITIONS_PER_REPORT};
 use crate::budget::table::Table;
 use crate::error::Result;
-
-const SUMS_PER_REPORT: usize = 1 << 15;
 
 /// Sorted forms, with no [`ZERO`] and at most one [`STAR`].
 type Sum = SmallVec<[Form; 6]>;
@@ -93,7 +91,7 @@ impl Outcomes {
             let Some(Frame { sum, .. }) = line.pop() else { return Ok(lost) };
             lease.shrink(size_of_val(&sum[..]) as u64);
             self.0.insert(sum, lost)?;
-            if self.0.len().is_multiple_of(SUMS_PER_REPORT) {
+            if self.0.len().is_multiple_of(POSITIONS_PER_REPORT) {
                 meter.report("simplified sums", self.0.len() as u64, None, "");
             }
         }

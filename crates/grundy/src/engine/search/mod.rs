@@ -29,8 +29,6 @@ use crate::error::Result;
 /// A question is given this many nodes before more threads join in.
 const NODES_ALONE: u64 = 2048;
 
-const TIME_BETWEEN_REPORTS: Duration = Duration::from_millis(200);
-
 /// A game under normal play, in the search's terms.
 pub(crate) trait Rules: Sync {
     type Key: Bits;
@@ -168,9 +166,7 @@ impl<K: Bits> Search<K> {
         };
         let mut on_check = |moves: u64| {
             meter.tick(moves)?;
-            let now = meter.elapsed();
-            if now.abs_diff(self.reported) >= TIME_BETWEEN_REPORTS {
-                self.reported = now;
+            if meter.report_is_due(&mut self.reported) {
                 let least = round.table.get(part.key).least();
                 let known = format!("the nimber is at least {least}");
                 let detail = if least > 0 && value == ANY { &known } else { "" };

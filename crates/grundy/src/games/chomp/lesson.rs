@@ -9,13 +9,9 @@ use crate::ruleset::words::MoveWords;
 /// Each square lists those that go with it, so the picture grows as the square of this.
 const MOST_SQUARES: u64 = 2500;
 
-fn height(bar: &Bar) -> u64 {
-    bar.blocks().iter().map(|block| block.rows).sum()
-}
-
 pub(super) fn scene(bar: &Bar) -> Result<Scene> {
-    let width = bar.rows().next().unwrap_or(0);
-    let mut scene = Scene::new(width.saturating_add(1), height(bar).saturating_add(1))?;
+    let width = bar.width();
+    let mut scene = Scene::new(width.saturating_add(1), bar.height().saturating_add(1))?;
     if bar.rows().sum::<u64>() > MOST_SQUARES {
         return Err(Error::limit(format!(
             "a picture shows at most {MOST_SQUARES} squares of chocolate"
@@ -34,7 +30,7 @@ pub(super) fn scene(bar: &Bar) -> Result<Scene> {
         }
     }
     (1..=width).for_each(|column| _ = scene.put(Figure::Label, column, 0, column.to_string()));
-    (1..=height(bar)).for_each(|row| _ = scene.put(Figure::Label, 0, row, row.to_string()));
+    (1..=bar.height()).for_each(|row| _ = scene.put(Figure::Label, 0, row, row.to_string()));
     Ok(scene)
 }
 

@@ -6,7 +6,7 @@ mod options;
 mod splits;
 mod table_top;
 
-use crate::engine::heap::{HeapRules, Sequence};
+use crate::engine::heap::{HeapRules, Sequence, range_nimber};
 use crate::engine::misere::quotient::HeapFilter;
 use crate::error::Result;
 use crate::ruleset::context::Context;
@@ -113,7 +113,7 @@ impl Ruleset for HeapGame {
 
     fn normal_nimber(&self, &heap: &u64, cx: &mut Context) -> Result<Option<u64>> {
         match self.single_range() {
-            Some(range) => Ok(Some(options::range_nimber(range, heap))),
+            Some(range) => Ok(Some(range_nimber(range, heap))),
             None => self.sequence(heap, cx, |sequence, _| sequence.get(heap)),
         }
     }

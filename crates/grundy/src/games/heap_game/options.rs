@@ -107,12 +107,6 @@ pub(super) fn effort(rules: &HeapRules, heap: u64) -> Option<Effort> {
     Some(Effort::new(size + 1.0, moves_each))
 }
 
-/// Taking from `least` to `most` gives runs of `least` equal values, which restart every
-/// `least + most` heaps.
-pub(super) fn range_nimber((least, most): (u64, u64), heap: u64) -> u64 {
-    least.checked_add(most).map_or(heap, |period| heap % period) / least
-}
-
 pub(super) fn in_range_with_nimber(
     (least, most): (u64, u64),
     heap: u64,

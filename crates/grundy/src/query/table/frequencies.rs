@@ -5,6 +5,7 @@ use crate::engine::normal::nimber_of_sum;
 use crate::error::{Error, Result};
 use crate::rules::{Factors, Family, Link};
 use crate::ruleset::context::Context;
+use crate::value::walsh_hadamard_step;
 
 /// Counts are kept for every nimber up to the largest, so that has to be modest.
 const LARGEST_NIMBER: u64 = 1 << 24;
@@ -116,14 +117,9 @@ fn combine(tallies: Vec<Tally>, lease: &mut Lease, meter: &Meter) -> Result<(u12
         let total = tally.iter().try_fold(0u128, |total, &count| total.checked_add(count));
         all = total.and_then(|total| all.checked_mul(total)).ok_or_else(too_many)?;
         widen(&mut tally, length, lease)?;
-        for half in (0..length.ilog2()).map(|bit| 1 << bit) {
+        for bit in 0..length.ilog2() {
             meter.tick(length as u64)?;
-            for block in tally.chunks_mut(2 * half) {
-                let (low, high) = block.split_at_mut(half);
-                for (a, b) in low.iter_mut().zip(high) {
-                    (*a, *b) = (a.wrapping_add(*b), a.wrapping_sub(*b));
-                }
-            }
+            walsh_hadamard_step(&mut tally, bit);
         }
         product.iter_mut().zip(tally).for_each(|(p, factor)| *p = p.wrapping_mul(factor));
     }

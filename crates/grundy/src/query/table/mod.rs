@@ -327,9 +327,8 @@ pub(super) fn each_prepared(
                 return Err(Halt::ENOUGH);
             }
             done += 1;
-            if done.is_multiple_of(1 << 10) && (meter.elapsed() - reported).as_millis() >= 200 {
+            if done.is_multiple_of(1 << 10) && meter.report_is_due(&mut reported) {
                 meter.report("positions of the family", done, None, &at.to_string());
-                reported = meter.elapsed();
             }
         }
         Ok(())

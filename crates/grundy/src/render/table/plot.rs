@@ -8,6 +8,7 @@ use crate::error::{Error, Result};
 use crate::query::table::pattern::Pattern;
 use crate::query::table::{Row, Show};
 use crate::render::escape::xml;
+use crate::render::svg::opening;
 use crate::text::shorten;
 use crate::value::Outcome;
 
@@ -332,15 +333,13 @@ impl Layout for Plot {
             text(&mut body, (LEFT, bottom), "start", &pattern.to_string());
         }
         let (title, height) = (self.heading.title(), (bottom + 20.0).round());
-        let _ = writeln!(
-            out,
-            r#"<svg xmlns="http://www.w3.org/2000/svg" width="{WIDTH}" height="{height}" viewBox="0 0 {WIDTH} {height}" role="img" font-family="sans-serif" font-size="12">
-<title>{}</title>
-<rect width="100%" height="100%" fill="white"/>
-<text x="{LEFT}" y="28" font-size="14">{}</text>"#,
-            xml(&title),
-            xml(&shorten(&title, 88)),
-        );
+        out.push_str(&opening(
+            [WIDTH, height],
+            r#"font-family="sans-serif" font-size="12""#,
+            &title,
+        ));
+        let heading = xml(&shorten(&title, 88));
+        let _ = writeln!(out, r#"<text x="{LEFT}" y="28" font-size="14">{heading}</text>"#);
         text(out, (LEFT, 48.0), "start", &self.heading.subtitle());
         out.extend([&body, "</svg>\n"]);
     }

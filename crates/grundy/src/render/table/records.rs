@@ -6,6 +6,7 @@ use super::{Heading, Layout, moves_text};
 use crate::error::{Error, Result};
 use crate::query::table::pattern::Pattern;
 use crate::query::table::{Row, Show};
+use crate::render::escape::{csv, csv_text};
 use crate::value::Play;
 
 pub(super) struct Csv {
@@ -31,19 +32,6 @@ impl Csv {
     }
 }
 
-/// Appends a field of text. A spreadsheet would run one that starts like a formula.
-fn text_field(text: &str, out: &mut String) {
-    let guard = if text.starts_with(['=', '+', '-', '@', '\t', '\r']) { "'" } else { "" };
-    field(guard, text, out);
-}
-
-fn field(guard: &str, text: &str, out: &mut String) {
-    match text.contains([',', ';', '"', '\n', '\r']) {
-        true => out.extend([",\"", guard, &text.replace('"', "\"\""), "\""]),
-        false => out.extend([",", guard, text]),
-    }
-}
-
 impl Layout for Csv {
     fn row(&mut self, row: &Row, out: &mut String) -> Result<()> {
         self.begin(out);
@@ -54,14 +42,14 @@ impl Layout for Csv {
         match self.heading.show {
             Show::Value => {
                 // Not guarded, since programs must read `-1/2` as it is, and no user wrote it.
-                row.value.iter().for_each(|value| field("", &value.to_string(), out));
+                row.value.iter().for_each(|value| out.extend([",", &csv(&value.to_string())]));
                 out.push(',');
                 out.extend(row.number().map(|nimber| nimber.to_string()));
                 if self.heading.play == Play::Misere {
-                    text_field(row.genus.as_deref().unwrap_or_default(), out);
+                    out.extend([",", &csv_text(row.genus.as_deref().unwrap_or_default())]);
                 }
             }
-            Show::Moves => text_field(&moves_text(row), out),
+            Show::Moves => out.extend([",", &csv_text(&moves_text(row))]),
             Show::Outcome => {}
         }
         out.push('\n');

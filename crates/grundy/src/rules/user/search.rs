@@ -8,7 +8,7 @@ use super::Rule;
 use super::cells::{Cells, OPEN, UNSOLVED};
 use super::game::Book;
 use super::sweep::Sweeper;
-use crate::budget::meter::{Lease, Meter};
+use crate::budget::meter::{Lease, Meter, POSITIONS_PER_REPORT};
 use crate::engine::normal;
 use crate::engine::refusal::chain;
 use crate::error::{Error, Result};
@@ -18,12 +18,6 @@ use crate::rules::machine::Machine;
 use crate::ruleset::context::Context;
 use crate::ruleset::moves::{Halt, Visit, finished};
 use crate::value::Method;
-
-/// How many unsolved options the first visit of a position queues. Each later visit queues four
-/// times as many, so a position with 10^18 moves costs little until its first options are solved.
-const FIRST_BATCH: u32 = 16;
-
-const POSITIONS_PER_REPORT: u64 = 1 << 15;
 
 /// Nimbers from the heap engine are copied into the cells if they are below this.
 const WORTH_A_CELL: u64 = 1 << 20;
@@ -193,7 +187,7 @@ impl Search {
                 self.stack.pop();
                 continue;
             }
-            let batch = batch.saturating_mul(4).max(FIRST_BATCH);
+            let batch = normal::next_batch(batch);
             self.stack.frames[depth - 1].batch = batch;
             self.full_at = depth.saturating_add(batch as usize);
             self.seen.clear();
@@ -221,7 +215,7 @@ impl Search {
             _ => return Ok(false),
         }
         self.opened += 1;
-        if self.opened.is_multiple_of(POSITIONS_PER_REPORT) {
+        if self.opened.is_multiple_of(POSITIONS_PER_REPORT as u64) {
             let task = format!("positions of {}", book.signatures[game].name);
             meter.report(&task, self.opened, None, "");
         }

@@ -6,11 +6,12 @@ use crc32fast::Hasher;
 
 use super::Saved;
 use crate::budget::meter::Meter;
+use crate::engine::cell::Cell;
 use crate::engine::heap::rules::HeapRules;
 use crate::engine::heap::split::Space;
 use crate::engine::heap::survey::Run;
 use crate::engine::heap::tally::Tally;
-use crate::engine::heap::values::{Cell, Cells, Values, with_cells};
+use crate::engine::heap::values::{Cells, Values, with_cells};
 use crate::engine::heap::window::{Trail, windowed_takes};
 use crate::error::Error;
 

@@ -7,7 +7,7 @@ mod x86;
 
 use std::ops::Range;
 
-use super::values::Cell;
+use crate::engine::cell::Cell;
 
 /// How many consecutive heaps [`Simd::gather`] serves.
 pub(super) const GROUP: usize = 16;

@@ -1,7 +1,7 @@
 //! The inner loops in plain Rust, shaped so that a compiler can use the target's baseline vectors.
 
 use super::{GROUP, Lanes, Plane, Tap, words_at};
-use crate::engine::heap::values::Cell;
+use crate::engine::cell::Cell;
 
 pub(super) fn gather(source: &[u16], at: usize, taps: &[Tap], planes: &mut [Plane]) {
     planes.fill([0; GROUP]);

@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use crate::budget::meter::Lease;
+use crate::engine::cell::Cell;
 use crate::engine::heap::simd::{BLOCK, Lanes};
-use crate::engine::heap::values::Cell;
 use crate::error::Result;
 
 pub(super) struct Bitmaps {

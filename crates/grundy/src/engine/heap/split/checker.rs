@@ -8,11 +8,11 @@ use std::ops::Range;
 use super::bitmaps::lanes_of;
 use super::space::Space;
 use super::witness::{Search, Witnesses};
+use crate::engine::cell::Cell;
 use crate::engine::heap::rules::rests;
 use crate::engine::heap::sieve::Sieve;
 use crate::engine::heap::simd::{BLOCK, Lanes};
 use crate::engine::heap::tuning::Tuning;
-use crate::engine::heap::values::Cell;
 use crate::error::Result;
 
 /// Sifting one heap costs at least this many cycles.

@@ -6,9 +6,9 @@
 
 use super::space::Space;
 use crate::budget::meter::{Lease, Meter};
+use crate::engine::cell::Cell;
 use crate::engine::heap::rules::Takes;
 use crate::engine::heap::simd::{GROUP, MOST_PLANES, Plane, Simd, Tap};
-use crate::engine::heap::values::Cell;
 use crate::error::{Error, Result};
 
 /// Stands for the rank of a heap that is rare, missing or not yet known. It is in no plane.

@@ -17,8 +17,9 @@ use super::rules::Takes;
 use super::simd::BLOCK;
 use super::tally::Tally;
 use super::tuning::Tuning;
-use super::values::{Cell, Kernel, Stop};
+use super::values::{Kernel, Stop};
 use crate::budget::meter::Meter;
+use crate::engine::cell::Cell;
 use crate::error::{Error, Result};
 
 /// Guessing pays for each take, and the dense kernel does not, so it wins with more than this many.

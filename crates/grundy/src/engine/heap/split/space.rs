@@ -1,8 +1,9 @@
 //! The sparse space: a division of values into rare and common ones, such that two common heaps
 //! always make a rare option.
 
+use crate::engine::cell::Cell;
 use crate::engine::heap::rules::Takes;
-use crate::engine::heap::values::Cell;
+use crate::value::walsh_hadamard_step;
 
 /// A value is common if it has an odd number of the bits of `mask`. With `parity`, that is reversed
 /// at every other heap.
@@ -26,7 +27,7 @@ impl Space {
                 |count: &[u64; 2], i| count[i] as i64 * if parity == Some(i) { -1 } else { 1 };
             let mut excess: Vec<i64> = counts.iter().map(|c| signed(c, 0) + signed(c, 1)).collect();
             excess.resize(counts.len().next_power_of_two().max(2), 0);
-            walsh_hadamard(&mut excess);
+            (0..excess.len().ilog2()).for_each(|bit| walsh_hadamard_step(&mut excess, bit));
             for (mask, excess) in excess.into_iter().enumerate().skip(1) {
                 // Heap 0 is in the counts, and is never a part.
                 let empty = u64::from(parity != Some(0));
@@ -77,17 +78,5 @@ impl Space {
         let bit = 1 << self.mask.trailing_zeros();
         let value = rank & (bit - 1) | (rank & !(bit - 1)) << 1;
         if self.is_rare(value, heap) { value | bit } else { value }
-    }
-}
-
-/// Replaces entry `m` by the sum of all entries `v`, negated where `v & m` has an odd bit count.
-fn walsh_hadamard(entries: &mut [i64]) {
-    for half in (0..entries.len().ilog2()).map(|bit| 1 << bit) {
-        for run in entries.chunks_exact_mut(2 * half) {
-            let (low, high) = run.split_at_mut(half);
-            for (a, b) in low.iter_mut().zip(high) {
-                (*a, *b) = (*a + *b, *a - *b);
-            }
-        }
     }
 }

@@ -7,10 +7,11 @@ use super::verify::Verification;
 use super::witness::Search;
 use super::{Context, Crew};
 use crate::budget::meter::Meter;
+use crate::engine::cell::Cell;
 use crate::engine::heap::crew::alongside;
 use crate::engine::heap::simd::BLOCK;
 use crate::engine::heap::tuning::CYCLES_PER_STEP;
-use crate::engine::heap::values::{Cell, Stop};
+use crate::engine::heap::values::Stop;
 use crate::error::{Error, Result};
 
 /// The usual work in a round, and the most, since a guess cannot be interrupted.

@@ -4,8 +4,8 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use super::checker::{Checker, Refutation};
 use super::witness::Search;
+use crate::engine::cell::Cell;
 use crate::engine::heap::simd::BLOCK;
-use crate::engine::heap::values::Cell;
 use crate::error::Result;
 
 /// The check of a run of guesses, which any number of threads can work on.

@@ -10,9 +10,9 @@ use std::ops::Range;
 
 use super::bitmaps::Bitmaps;
 use crate::budget::meter::{Lease, Meter};
+use crate::engine::cell::Cell;
 use crate::engine::heap::rules::{Takes, rests};
 use crate::engine::heap::simd::{BLOCK, Lanes, Simd};
-use crate::engine::heap::values::Cell;
 use crate::error::Result;
 
 /// The most bits of bitmap that witnesses may reach back over, all values together.

@@ -8,11 +8,10 @@ mod tests;
 mod tower;
 
 pub(crate) use monoid::{Element, IDENTITY, Monoid, Presentation};
-use periodicity::Theorem;
 use tower::{Heap, Options, Tower};
 
 use crate::budget::meter::{Lease, Meter};
-use crate::engine::heap::Period;
+use crate::engine::heap::{MoveBounds, Period};
 use crate::engine::options::moves_where;
 use crate::error::{Error, Result};
 use crate::position::{Component, MoveSink};
@@ -123,7 +122,8 @@ pub(crate) struct Builder {
     pub(crate) quotient: Quotient,
     /// Any heap of the game.
     like: Component,
-    theorem: Option<Theorem>,
+    /// Absent if no theorem could prove a period.
+    bounds: Option<MoveBounds>,
     /// Gone after a failure, and once the period is proved.
     tower: Option<Tower>,
     nim_heaps: Vec<Heap>,
@@ -157,14 +157,14 @@ impl Builder {
             lease: meter.lease(),
             monoid,
         };
-        let theorem = like.heap_rules().as_ref().and_then(Theorem::of);
+        let bounds = like.heap_rules().and_then(|rules| rules.move_bounds());
         let (like, tower) = (like.clone(), Some(tower));
-        Ok(Builder { quotient, like, theorem, tower, nim_heaps, heaps: vec![0] })
+        Ok(Builder { quotient, like, bounds, tower, nim_heaps, heaps: vec![0] })
     }
 
     /// Whether a period could ever be proved.
     pub(crate) fn has_theorem(&self) -> bool {
-        self.theorem.is_some()
+        self.bounds.is_some()
     }
 
     /// Whether heaps can still be added.
@@ -182,16 +182,15 @@ impl Builder {
             self.add_heap(&mut tower, cx)?;
             let (heap, quotient) = (self.quotient.last_heap(), &mut self.quotient);
             // A look takes as long as the sequence, so looks thin out as it grows.
-            if let Some(theorem) = self.theorem
+            if let Some(bounds) = self.bounds
                 && (heap == last || heap.is_multiple_of(1 << (heap / 128 + 1).ilog2()))
             {
-                quotient.period = theorem.prove(&quotient.elements, cx.meter)?;
+                quotient.period = periodicity::prove(bounds, &quotient.elements, cx.meter)?;
             }
             self.tower = quotient.period.is_none().then_some(tower);
-            if (cx.meter.elapsed() - reported).as_millis() >= 200 {
+            if cx.meter.report_is_due(&mut reported) {
                 let detail = format!("order {}", quotient.monoid.order());
                 cx.meter.report("heaps of the misère quotient", heap, None, &detail);
-                reported = cx.meter.elapsed();
             }
         }
         Ok(())

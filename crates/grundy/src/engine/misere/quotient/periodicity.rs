@@ -9,56 +9,37 @@
 
 use super::monoid::Element;
 use crate::budget::meter::Meter;
-use crate::engine::heap::{HeapRules, Period};
+use crate::engine::heap::{MoveBounds, Period};
 use crate::error::Result;
 
-/// What the theorem needs to know of a game.
-#[derive(Clone, Copy)]
-pub(super) struct Theorem {
-    most_taken: u64,
-    most_parts: u64,
-}
-
-impl Theorem {
-    /// `None` for Grundy's game, where moving tokens may make the two parts equal.
-    pub(super) fn of(rules: &HeapRules) -> Option<Theorem> {
-        let (most_taken, most_parts) = match rules {
-            HeapRules::Subtraction(set) => (*set.last()?.end(), 1),
-            HeapRules::Code(digits) => {
-                let all = digits.iter().fold(2, |all, digit| all | digit);
-                (digits.len() as u64 - 1, all.ilog2().into())
-            }
-            HeapRules::UnequalSplit => return None,
-        };
-        Some(Theorem { most_taken, most_parts })
-    }
-
-    /// The least period that the elements of the heaps from 0 on prove.
-    pub(super) fn prove(self, elements: &[Element], meter: &Meter) -> Result<Option<Period>> {
-        let count = elements.len();
-        let Some(room) = (count as u64).checked_sub(self.most_taken) else { return Ok(None) };
-        let mut lease = meter.lease();
-        lease.grow(8 * count as u64)?;
-        meter.tick(count as u64 / 4)?;
-        let back = |steps: usize| elements[count - 1 - steps];
-        // The Z-algorithm, read from the end: for how many of the last heaps each period holds.
-        let (mut matched, mut furthest) = (vec![0; count], 0..0);
-        for period in 1..count {
-            let known =
-                if furthest.contains(&period) { matched[period - furthest.start] } else { 0 };
-            let mut length = known.min(furthest.end.saturating_sub(period));
-            while period + length < count && back(length) == back(period + length) {
-                length += 1;
-            }
-            matched[period] = length;
-            if period + length > furthest.end {
-                furthest = period..period + length;
-            }
-            let (preperiod, period) = ((count - period - length) as u64, period as u64);
-            if self.most_parts * (preperiod.max(1) + period) <= room {
-                return Ok(Some(Period { preperiod, period, saltus: 0 }));
-            }
+/// The least period that the elements of the heaps from 0 on prove.
+pub(super) fn prove(
+    bounds: MoveBounds,
+    elements: &[Element],
+    meter: &Meter,
+) -> Result<Option<Period>> {
+    let count = elements.len();
+    let Some(room) = (count as u64).checked_sub(bounds.most_taken) else { return Ok(None) };
+    let mut lease = meter.lease();
+    lease.grow(8 * count as u64)?;
+    meter.tick(count as u64 / 4)?;
+    let back = |steps: usize| elements[count - 1 - steps];
+    // The Z-algorithm, read from the end: for how many of the last heaps each period holds.
+    let (mut matched, mut furthest) = (vec![0; count], 0..0);
+    for period in 1..count {
+        let known = if furthest.contains(&period) { matched[period - furthest.start] } else { 0 };
+        let mut length = known.min(furthest.end.saturating_sub(period));
+        while period + length < count && back(length) == back(period + length) {
+            length += 1;
         }
-        Ok(None)
+        matched[period] = length;
+        if period + length > furthest.end {
+            furthest = period..period + length;
+        }
+        let (preperiod, period) = ((count - period - length) as u64, period as u64);
+        if bounds.most_heaps * (preperiod.max(1) + period) <= room {
+            return Ok(Some(Period { preperiod, period, saltus: 0 }));
+        }
     }
+    Ok(None)
 }

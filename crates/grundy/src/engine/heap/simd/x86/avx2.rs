@@ -120,24 +120,17 @@ pub(super) fn gather<const N: usize>(
 
 #[target_feature(enable = "avx2")]
 pub(super) fn strike(bits: &[u64], offsets: &[u32], lanes: &mut Lanes) {
-    let mut left: [__m256i; BLOCK / 256] = std::array::from_fn(|i| load(&lanes[4 * i..]));
-    for some in offsets.chunks(16) {
-        for &offset in some {
-            let words = words_at(bits, offset);
-            let down = _mm256_and_si256(_mm256_set1_epi32(offset as i32), _mm256_set1_epi64x(63));
-            let up = _mm256_sub_epi64(_mm256_set1_epi64x(64), down);
-            for (i, left) in left.iter_mut().enumerate() {
-                let low = _mm256_srlv_epi64(load(&words[4 * i..]), down);
-                let high = _mm256_sllv_epi64(load(&words[4 * i + 1..]), up);
-                *left = _mm256_andnot_si256(_mm256_or_si256(low, high), *left);
-            }
-        }
+    let clear = |left, words: &[u64], offset: u32| {
+        let down = _mm256_and_si256(_mm256_set1_epi32(offset as i32), _mm256_set1_epi64x(63));
+        let up = _mm256_sub_epi64(_mm256_set1_epi64x(64), down);
+        let (low, high) =
+            (_mm256_srlv_epi64(load(words), down), _mm256_sllv_epi64(load(&words[1..]), up));
+        _mm256_andnot_si256(_mm256_or_si256(low, high), left)
+    };
+    strike_vectors(bits, offsets, lanes, clear, |left: [__m256i; BLOCK / 256]| {
         let any = left.into_iter().fold(left[0], |any, left| _mm256_or_si256(any, left));
-        if _mm256_testz_si256(any, any) == 1 {
-            break;
-        }
-    }
-    left.into_iter().enumerate().for_each(|(i, left)| store(&mut lanes[4 * i..], left));
+        _mm256_testz_si256(any, any) == 1
+    });
 }
 
 #[target_feature(enable = "avx2")]

@@ -88,24 +88,17 @@ pub(super) fn gather<const N: usize>(
 
 #[target_feature(enable = "avx512f,avx512bw")]
 pub(super) fn strike(bits: &[u64], offsets: &[u32], lanes: &mut Lanes) {
-    let mut left: [__m512i; BLOCK / 512] = std::array::from_fn(|i| load(&lanes[8 * i..]));
-    for some in offsets.chunks(16) {
-        for &offset in some {
-            let words = words_at(bits, offset);
-            let down = _mm512_and_si512(_mm512_set1_epi32(offset as i32), _mm512_set1_epi64(63));
-            let up = _mm512_sub_epi64(_mm512_set1_epi64(64), down);
-            for (i, left) in left.iter_mut().enumerate() {
-                let low = _mm512_srlv_epi64(load(&words[8 * i..]), down);
-                let high = _mm512_sllv_epi64(load(&words[8 * i + 1..]), up);
-                *left = _mm512_andnot_si512(_mm512_or_si512(low, high), *left);
-            }
-        }
+    let clear = |left, words: &[u64], offset: u32| {
+        let down = _mm512_and_si512(_mm512_set1_epi32(offset as i32), _mm512_set1_epi64(63));
+        let up = _mm512_sub_epi64(_mm512_set1_epi64(64), down);
+        let (low, high) =
+            (_mm512_srlv_epi64(load(words), down), _mm512_sllv_epi64(load(&words[1..]), up));
+        _mm512_andnot_si512(_mm512_or_si512(low, high), left)
+    };
+    strike_vectors(bits, offsets, lanes, clear, |left: [__m512i; BLOCK / 512]| {
         let any = left.into_iter().fold(left[0], |any, left| _mm512_or_si512(any, left));
-        if _mm512_test_epi64_mask(any, any) == 0 {
-            break;
-        }
-    }
-    left.into_iter().enumerate().for_each(|(i, left)| store(&mut lanes[8 * i..], left));
+        _mm512_test_epi64_mask(any, any) == 0
+    });
 }
 
 #[target_feature(enable = "avx512f,avx512bw")]

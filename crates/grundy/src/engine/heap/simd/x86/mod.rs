@@ -10,7 +10,7 @@ mod avx512;
 use std::arch::x86_64::*;
 
 use super::{BLOCK, GROUP, Lanes, MOST_PLANES, Plane, SIFT, Tap, portable, words_at};
-use crate::engine::heap::values::Cell;
+use crate::engine::cell::Cell;
 
 /// Proof that the processor has AVX2 and POPCNT, and whether it has AVX-512 F, BW and VBMI2 too.
 #[derive(Clone, Copy, Debug)]
@@ -150,6 +150,32 @@ fn plane_bases<const N: usize>(first: u32) -> &'static [Plane] {
 #[inline(always)]
 fn reversal<C: Cell>() -> __m128i {
     load(&std::array::from_fn::<u8, 16, _>(|byte| (byte ^ (16 - size_of::<C>())) as u8))
+}
+
+/// The loop of `strike`, with the lanes held in `N` vectors. `clear` takes from a vector the bits
+/// that start at an offset into the first word that it is given.
+#[inline(always)]
+fn strike_vectors<V: Plain, const N: usize>(
+    bits: &[u64],
+    offsets: &[u32],
+    lanes: &mut Lanes,
+    clear: impl Fn(V, &[u64], u32) -> V,
+    are_empty: impl Fn([V; N]) -> bool,
+) {
+    let words_each = lanes.len() / N;
+    let mut left: [V; N] = std::array::from_fn(|i| load(&lanes[words_each * i..]));
+    for some in offsets.chunks(16) {
+        for &offset in some {
+            let words = words_at(bits, offset);
+            for (i, left) in left.iter_mut().enumerate() {
+                *left = clear(*left, &words[words_each * i..], offset);
+            }
+        }
+        if are_empty(left) {
+            break;
+        }
+    }
+    left.into_iter().enumerate().for_each(|(i, left)| store(&mut lanes[words_each * i..], left));
 }
 
 /// Runs `matches` over two equally long slices, the second from its end, `width` cells at a time.
