@@ -20,7 +20,7 @@ use session::Session;
 
 /// Solves, explains and plays combinatorial games.
 #[derive(Parser)]
-#[command(name = "grundy", version, after_help = EXAMPLES)]
+#[command(name = "grundy", version, after_help = EXAMPLES_HELP)]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -28,7 +28,7 @@ struct Cli {
     global: Global,
 }
 
-const EXAMPLES: &str = "\
+const EXAMPLES_HELP: &str = "\
 Examples:
   grundy solve nim 3 4 5
   grundy solve \"nim(7,4,5) + kayles(1000000) + chomp(3x4)\"

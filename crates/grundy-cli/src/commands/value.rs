@@ -5,6 +5,8 @@ use crate::failure::Result;
 use crate::options::{Convention, PositionWords};
 use crate::session::Session;
 
+const LONE_NUMBER_HELP: &str = "note: {} is an integer; for a Nim heap, write nim({})";
+
 /// Print the value of a position, alone on a line
 ///
 /// With `-` as the position, reads one position a line from standard input.
@@ -35,9 +37,7 @@ impl Value {
             text => {
                 // Standard output holds the value alone.
                 if let Ok(heap @ 1..) = text.trim_matches(['(', ')']).parse::<u64>() {
-                    anstream::eprintln!(
-                        "note: {heap} is an integer; for a Nim heap, write nim({heap})"
-                    );
+                    anstream::eprintln!("{}", LONE_NUMBER_HELP.replace("{}", &heap.to_string()));
                 }
                 answer(session, text)
             }

@@ -9,6 +9,7 @@ mod game_rules;
 mod graphs;
 mod hackenbush;
 mod large;
+mod layers;
 mod misere;
 mod notation;
 mod partizan;
