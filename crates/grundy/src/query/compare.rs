@@ -4,6 +4,7 @@ use std::fmt;
 
 use serde::Serialize;
 
+use crate::engine::partizan::Analysis;
 use crate::engine::verdict::judge;
 use crate::error::{Error, Result};
 use crate::position::Position;
@@ -55,8 +56,14 @@ impl Solver {
     /// # Ok::<(), grundy::Error>(())
     /// ```
     pub fn compare(&mut self, first: &Position, second: &Position) -> Result<Comparison> {
-        let difference = first.clone() - second.clone();
-        let relation = match self.request(|cx| judge(&difference, Play::Normal, cx))?.outcome {
+        let outcome = self.request(|cx| {
+            if !first.is_partizan() && !second.is_partizan() {
+                return Ok(judge(&(first.clone() + second.clone()), Play::Normal, cx)?.outcome);
+            }
+            let first = Analysis::new(first.components(), cx)?;
+            first.outcome_less(&Analysis::new(second.components(), cx)?, cx)
+        })?;
+        let relation = match outcome {
             Outcome::R => Relation::Less,
             Outcome::L => Relation::Greater,
             Outcome::P => Relation::Equal,

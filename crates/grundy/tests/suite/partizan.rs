@@ -153,6 +153,7 @@ fn huge_values_stay_small() {
         assert_eq!(value(&mut solver, typed).to_string(), printed, "{typed}");
     }
     assert_eq!(relation(&mut solver, "^(10**12)", "{0||0|-1}"), Relation::Greater);
+    assert_eq!(relation(&mut solver, "^(10**12) + *99", "{1|0}"), Relation::Confused);
     assert_eq!(relation(&mut solver, "^[2]", "*(10**18)"), Relation::Greater);
     assert_eq!(relation(&mut solver, "^<2>", "*(10**18)"), Relation::Confused);
 }

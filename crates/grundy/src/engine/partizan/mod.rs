@@ -76,9 +76,11 @@ fn without_cycles(error: Error) -> Error {
 }
 
 impl Analysis {
+    const ZERO: Analysis = Analysis { terms: Vec::new(), body: Form::ZERO, star: 0 };
+
     pub(crate) fn new(components: &[Component], cx: &mut Context) -> Result<Analysis> {
         with_algebra(cx, |search, algebra, cx| {
-            let mut sum = Analysis { terms: Vec::new(), body: Form::ZERO, star: 0 };
+            let mut sum = Analysis::ZERO;
             for component in components {
                 cx.tick(1)?;
                 if component.is_partizan() {
@@ -95,11 +97,12 @@ impl Analysis {
         })
     }
 
-    fn outcome(&self, cx: &mut Context) -> Result<Outcome> {
+    /// Who wins this sum minus `other`. The difference is never built, since it can be far larger.
+    pub(crate) fn outcome_less(&self, other: &Analysis, cx: &mut Context) -> Result<Outcome> {
         with_algebra(cx, |_, algebra, _| {
+            let (rest, star) = (algebra.negate(other.body)?, self.star ^ other.star);
             let mut loses_first = |player: Player| {
-                Goal::new(player.opponent(), Form::ZERO, self.star, algebra)?
-                    .is_met_by(self.body, algebra)
+                Goal::new(player.opponent(), rest, star, algebra)?.is_met_by(self.body, algebra)
             };
             Ok(Outcome::from_starts(!loses_first(Player::Left)?, !loses_first(Player::Right)?))
         })
@@ -150,7 +153,11 @@ pub(crate) fn judge(components: &[Component], play: Play, cx: &mut Context) -> R
         return Ok(Verdict { play, outcome, route: Route::Partizan(None) });
     }
     let analysis = Analysis::new(components, cx)?;
-    Ok(Verdict { play, outcome: analysis.outcome(cx)?, route: Route::Partizan(Some(analysis)) })
+    Ok(Verdict {
+        play,
+        outcome: analysis.outcome_less(&Analysis::ZERO, cx)?,
+        route: Route::Partizan(Some(analysis)),
+    })
 }
 
 fn wins_misere<'a>(

@@ -6,6 +6,7 @@ use super::algebra::{Algebra, Job, Try};
 use super::forms::Form;
 use crate::value::Player::{self, Left, Right};
 use crate::value::mex;
+use crate::value::simple::UpStar;
 
 /// A set of nimbers: those listed, or all but those.
 #[derive(Clone, Default)]
@@ -114,6 +115,16 @@ impl Algebra<'_> {
                 0 => Profile::of_star(gap.nimber),
                 ups => Profile::favouring(ups > 0, others),
             });
+        }
+        let outweighs = |rest: UpStar, other| rest.ups.unsigned_abs() > self.forms[other].height;
+        if rests[0].is_some_and(|rest| outweighs(rest, b))
+            || rests[1].is_some_and(|rest| outweighs(rest, a))
+        {
+            // Beside so many ups, every star gives the same result as none.
+            let mut all_if = |low, high| -> Try<Nimbers> {
+                Ok(if self.try_at_most(low, high)? { Nimbers::ALL } else { Nimbers::NONE })
+            };
+            return Ok(Profile { at_least: all_if(b, a)?, at_most: all_if(a, b)? });
         }
         let stars = rests.map(|rest| rest.filter(|rest| rest.ups == 0).map_or(0, |r| r.nimber));
         if stars != [0, 0] {
