@@ -11,8 +11,6 @@ export default defineConfig({
   expect: { timeout: 15_000 },
   reporter: "list",
   use: {
-    actionTimeout: 15_000,
-    reducedMotion: "reduce",
     launchOptions: { executablePath: process.env.GRUNDY_CHROMIUM, args: ["--disable-gpu"] },
   },
   // What does not depend on how the engine is reached is tested once.

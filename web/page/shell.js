@@ -3,6 +3,7 @@
 /** @import { Play } from "./api.js" */
 /** @import { Link } from "./link.js" */
 
+import { start } from "./data.js";
 import { shared, writeLink } from "./link.js";
 import { button, segmented } from "./ui/controls.js";
 import { h } from "./ui/dom.js";
@@ -47,9 +48,16 @@ export class Shell {
   /** @param {Link} link */
   follow(link) {
     this.#left.set(link.view, link);
+    // The reader's own rules and graph go along to other screens, and the samples do not.
+    const { play, rules, ...graph } = shared(link);
+    const carried = {
+      play,
+      ...(rules && rules !== start.rules && { rules }),
+      ...(link.graph && link.graph !== start.graph && graph),
+    };
     for (const { view, tab } of this.#tabs) {
       const left = view === "learn" ? {} : this.#left.get(view);
-      tab.href = writeLink({ ...left, ...shared(link), view });
+      tab.href = writeLink({ ...left, ...carried, view });
       tab.ariaCurrent = view === link.view ? "page" : null;
     }
     this.#convention.set(link.play);

@@ -1,16 +1,15 @@
 import { expect } from "@playwright/test";
 import { App, data, test } from "./site.js";
 
-test("a shared link gives the same position, rules and convention", async ({
-  app,
-  page,
-  context,
-}) => {
+test("a shared link gives the same position, rules and convention", async ({ app, page }) => {
+  const context = page.context();
   await context.grantPermissions(["clipboard-read", "clipboard-write"]);
+  await app.open("");
   await app.open({ view: "rules" });
   await app.field("Rules").fill("# ½ & more\nhop(n) -> hop(n - k) for k in [1, 2]");
   await expect(page.getByRole("link", { name: /^Play hop/ })).toBeVisible();
   await page.getByRole("link", { name: "Play", exact: true }).click();
+  await app.settled();
   await app.field("Position").fill("hop(4) + nim(0)");
   await app.button("Play").click();
   await expect(page).toHaveURL(/position=hop/);
@@ -31,6 +30,7 @@ test("a shared link gives the same position, rules and convention", async ({
   await expect(reader.page.getByRole("radio", { name: /Misère/ })).toBeChecked();
   await expect(reader.why).toContainText("The player to move loses");
   await expect(reader.log).toHaveCount(0);
+  await reader.page.close();
 });
 
 test("links of version 1 still work", async ({ app, page }) => {

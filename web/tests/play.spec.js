@@ -40,6 +40,13 @@ test("a game is lost by clicking, reviewed, and taken back", async ({ app }) => 
   await expect(app.why.locator(".verdict")).toContainText("nim(2,3)");
 });
 
+test("a review knows a draw that was let go", async ({ app, page }) => {
+  await app.open({ position: 'token["a>b,b>a,a>c,c>d"]("a")' });
+  await expect(app.why).toContainText("Best play is a draw");
+  await app.play("to c");
+  await expect(page.locator(".review")).toContainText("could still have drawn at move 1");
+});
+
 test("the convention decides who has won, and can change during a game", async ({ app, page }) => {
   await app.open({ position: "nim(1,1)", opponent: "none" });
   await expect(app.why).toContainText("The player to move loses");

@@ -7,7 +7,7 @@ test("a rule is written, tabulated, downloaded and played", async ({ app, page }
   await app.open({ view: "rules" });
   await app.field("Rules").fill("take(heap) -> take(haep - 1)");
   await expect(page.locator(".mirror mark")).toHaveText("haep");
-  await expect(page.locator(".results")).toBeHidden();
+  await expect(page.locator(".results")).toHaveAttribute("inert");
 
   await app.field("Rules").fill(RULE);
   await expect(page.locator(".pattern")).toContainText(/Proved.*period 7/);

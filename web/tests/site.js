@@ -1,6 +1,7 @@
 // Starts the page, from `grundy serve` or as static files, and helps a test to use it.
 
-/** @import { Locator, Page } from "@playwright/test" */
+/** @import { BrowserContextOptions, Fixtures, Locator, Page } from "@playwright/test" */
+/** @import { PlaywrightTestArgs, PlaywrightWorkerArgs } from "@playwright/test" */
 /** @import { AddressInfo } from "node:net" */
 /** @import { Link } from "../page/link.js" */
 
@@ -69,10 +70,10 @@ export class App {
 
   /** @param {Partial<Link> | string} link A link, or its fragment. */
   async open(link) {
-    const previous = await this.page.evaluateHandle(() => document.querySelector("main > *"));
-    const fresh = this.page.url() === "about:blank";
-    await this.page.goto(this.url + (typeof link === "string" ? link : writeLink(link)));
-    if (!fresh) await this.page.waitForFunction((screen) => !screen?.isConnected, previous);
+    const url = this.url + (typeof link === "string" ? link : writeLink(link));
+    if (url === this.page.url()) await this.page.goto("about:blank");
+    await this.page.evaluate(() => document.querySelector("main")?.replaceChildren());
+    await this.page.goto(url);
     await this.settled();
   }
 
@@ -112,7 +113,14 @@ export class App {
   }
 }
 
-/** @type {import("@playwright/test").Fixtures<{ app: App }, { site: string }, { page: Page }>} */
+/**
+ * @type {Fixtures<
+ *   { app: App },
+ *   { site: string, device: BrowserContextOptions, tab: Page },
+ * PlaywrightTestArgs,
+ *   PlaywrightWorkerArgs
+ * >}
+ */
 const fixtures = {
   site: [
     // biome-ignore lint/correctness/noEmptyPattern: Playwright reads the fixtures needed from it.
@@ -123,19 +131,33 @@ const fixtures = {
     },
     { scope: "worker" },
   ],
+  device: [{ reducedMotion: "reduce" }, { scope: "worker", option: true }],
+  // Tests share a tab, since a new one costs more than most tests do.
+  tab: [
+    async ({ browser, device }, use) => {
+      const context = await browser.newContext(device);
+      context.setDefaultTimeout(15_000);
+      await use(await context.newPage());
+      await context.close();
+    },
+    { scope: "worker" },
+  ],
+  page: ({ tab }, use) => use(tab),
   // Every test also fails on an exception, a breach of the security policy, or a stray request.
   app: async ({ page, site }, use) => {
     /** @type {string[]} */
     const faults = [];
     page.on("pageerror", (error) => faults.push(String(error)));
     page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
-    page.on(
-      "request",
-      (request) =>
-        request.url().startsWith(site) ||
-        request.url().startsWith("blob:") ||
-        faults.push(request.url()),
-    );
+    page.on("request", (request) => {
+      if (
+        !request
+          .url()
+          .replace(/^blob:/, "")
+          .startsWith(new URL("/", site).href)
+      )
+        faults.push(request.url());
+    });
     await use(new App(page, site));
     expect(faults).toEqual([]);
   },

@@ -1,12 +1,7 @@
 import { expect } from "@playwright/test";
 import { test } from "./site.js";
 
-test.use({
-  viewport: { width: 360, height: 740 },
-  hasTouch: true,
-  isMobile: true,
-  reducedMotion: "no-preference",
-});
+test.use({ device: { viewport: { width: 360, height: 740 }, hasTouch: true, isMobile: true } });
 
 test("a finger previews a move with one tap, and makes it with another", async ({ app, page }) => {
   await app.open({ position: "chomp(2x3)" });

@@ -33,6 +33,8 @@ export class Board {
   #enabled = false;
   /** Whether the list is open because the reader opened it. */
   #listWanted = false;
+  /** Whether the last move was typed, as the next is then likely to be. */
+  #typing = false;
   #options;
 
   /**
@@ -147,7 +149,7 @@ export class Board {
       const confirmed = !touch || !this.#options.playing || this.#offered === choices;
       if (first && !second && confirmed) return this.#pick(first.move.move, first);
       this.#offer(choices);
-      if (!touch) this.#tray.querySelector("button")?.focus();
+      this.#tray.querySelector("button")?.focus({ preventScroll: true });
     },
   };
 
@@ -157,6 +159,7 @@ export class Board {
    */
   #pick(label, choice) {
     if (!this.#enabled) return;
+    this.#typing = !!document.activeElement?.closest("form");
     if (this.#offered.length > 0) this.#withdraw();
     this.#options.onPick(label, choice);
   }
@@ -205,7 +208,8 @@ export class Board {
 
   /** Keeps the keyboard on the board when the control that had it is replaced. */
   #focus() {
-    const control = this.#panels.querySelector('.spot[tabindex="0"], button');
+    const typed = this.#typing && this.#list.open ? this.#list.querySelector("input") : null;
+    const control = typed ?? this.#panels.querySelector('.spot[tabindex="0"], button');
     /** @type {HTMLElement} */ (control ?? this.element).focus({ preventScroll: true });
   }
 

@@ -99,20 +99,12 @@ function ground(width) {
 /** @param {Shape} shape */
 function caption({ figure, text }) {
   if (!text) return null;
-  if (figure === "joint") return lettering(text, 0.22, "translate(.17 -.1)");
+
   const room =
     typeof figure === "object" && "card" in figure ? figure.card : figure === "label" ? 1.5 : 0.66;
-  return lettering(text, Math.min(0.38, room / (0.58 * [...text].length)));
-}
-
-/**
- * Browsers misplace type that is under a pixel high, so it is set large and scaled down.
- *
- * @param {string} text
- * @param {number} size
- */
-function lettering(text, size, shift = "") {
-  return s("text", { "font-size": 100, transform: `${shift} scale(${size / 100})` }, text);
+  const size = Math.min(0.38, room / (0.58 * [...text].length));
+  // Browsers misplace type that is under a pixel high, so it is set large and scaled down.
+  return s("text", { "font-size": 100, transform: `scale(${size / 100})` }, text);
 }
 
 /**

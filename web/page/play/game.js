@@ -122,6 +122,7 @@ export class Game {
     const { match } = this;
     const count = match.moves.length;
     this.#view = view;
+    match.partizan ||= view.partizan;
     this.#frames[count] = this.#board.show(
       view,
       !view.over && !match.isComputers(),
@@ -132,7 +133,7 @@ export class Game {
     this.#board.element.classList.toggle("still", !!view.over);
     this.#undo.ariaDisabled = String(match.undoable < 0);
     const entries = match.moves.map(({ move, to }, index) => {
-      const mover = h("strong", {}, match.nameOf(index, view.partizan));
+      const mover = h("strong", {}, match.nameOf(index));
       return h(
         "li",
         {},

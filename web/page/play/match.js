@@ -11,6 +11,9 @@
  */
 
 export class Match {
+  /** Whether the players have had different moves at any point. */
+  partizan = false;
+
   /**
    * @param {Setup} setup
    * @param {MadeMove[]} moves
@@ -40,13 +43,10 @@ export class Match {
     return this.moves.findLastIndex((_, index) => !this.isComputers(index));
   }
 
-  /**
-   * @param {number} index
-   * @param {boolean} partizan
-   */
-  nameOf(index, partizan) {
+  /** @param {number} index */
+  nameOf(index) {
     if (this.setup.opponent !== "none") return this.isYours(index) ? "You" : "Computer";
-    if (partizan) return this.situation(index).turn === "left" ? "Left" : "Right";
+    if (this.partizan) return this.situation(index).turn === "left" ? "Left" : "Right";
     return `Player ${(index % 2) + 1}`;
   }
 }

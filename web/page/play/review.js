@@ -1,4 +1,4 @@
-// After a lost game: where the win was let go.
+// After a lost game: the last chance that was missed.
 
 /** @import { Asker } from "../ui/job.js" */
 /** @import { Match } from "./match.js" */
@@ -14,14 +14,15 @@ import { h } from "../ui/dom.js";
 export async function review(match, ask, rewind) {
   for (const [index, { move }] of [...match.moves.entries()].reverse()) {
     if (!match.isYours(index)) continue;
-    const { missed } = await ask({ ask: "grade", ...match.situation(index), moves: [] });
-    if (!missed?.length) continue;
+    const { outcome } = await ask({ ask: "grade", ...match.situation(index), outcome: "N" });
+    if (outcome === "P" || outcome === (match.setup.side === "left" ? "R" : "L")) continue;
+    const result = outcome === "D" ? "drawn" : "won";
     const words = h(
       "p",
       {},
-      `You could still have won at move ${index + 1}, where you chose “${move}”.`,
+      `You could still have ${result} at move ${index + 1}, where you chose “${move}”.`,
     );
     return [words, button("Go back and try again", () => rewind(index), "small")];
   }
-  return [h("p", {}, "None of your moves was a mistake: you never had a winning one.")];
+  return [h("p", {}, "You made no mistake: at each of your turns, every move lost to best play.")];
 }

@@ -23,7 +23,7 @@ export function status(match, view, play) {
   const now = match.moves.length;
   const last = match.moves.at(-1);
   /** @param {number} index */
-  const name = (index) => match.nameOf(index, view.partizan);
+  const name = (index) => match.nameOf(index);
   const rule = `Whoever moves last ${play === "normal" ? "wins" : "loses"}.`;
   const news = last ? `${name(now - 1)} played “${last.move}”.` : rule;
   if (view.over) {
@@ -38,10 +38,10 @@ export function status(match, view, play) {
   const mover =
     { You: "Your move", Computer: "The computer's move" }[name(now)] ?? `${name(now)} to move`;
   const side =
-    view.partizan && match.setup.opponent !== "none"
+    match.partizan && match.setup.opponent !== "none"
       ? `, as ${turn === "left" ? "Left" : "Right"}`
       : "";
-  const kind = `turn ${view.partizan ? turn : ""} ${match.isComputers() ? "waiting" : ""}`;
+  const kind = `turn ${match.partizan ? turn : ""} ${match.isComputers() ? "waiting" : ""}`;
   const reached =
     last && h("span", { class: "unseen" }, ` The position is ${view.position.slice(0, 200)}.`);
   return lines(h("span", { class: kind }), mover + side, news, reached);

@@ -6,6 +6,7 @@
 import { fill, h } from "../ui/dom.js";
 import { Job } from "../ui/job.js";
 import { explanation } from "./explanation.js";
+import { thermograph } from "./thermograph.js";
 
 /** @type {Record<Outcome, string>} */
 export const OUTCOME_WORDS = {
@@ -61,6 +62,9 @@ export class Why {
       const solution = await ask({ ask: "solve", position, explain: true, max_moves: 20 });
       fill(this.#body, verdict(solution), explanation(solution.explanation?.steps ?? []));
       this.#body.classList.remove("stale");
+      if (view.partizan && solution.value !== null) {
+        this.#body.append(thermograph(await ask({ ask: "thermograph", position })) ?? "");
+      }
     });
   }
 }

@@ -49,7 +49,7 @@ export function graphScreen(visit) {
 
   /** @param {(signal: AbortSignal) => Promise<void>} [prepare] */
   const refresh = (prepare) => {
-    results.classList.add("stale");
+    results.inert = true;
     void job.run(
       "Labelling the graph",
       async (ask, stop) => {
@@ -63,7 +63,7 @@ export function graphScreen(visit) {
           results,
           ...(graph ? labelled(graph, visit) : [h("p", { class: "hint" }, "No graph yet.")]),
         );
-        results.classList.remove("stale");
+        results.inert = false;
       },
       (error) => editor.reject(error),
     );

@@ -31,6 +31,7 @@ class PlayScreen {
   #visit;
   #scope;
   #reading;
+  #drawing;
   #editor;
   #why;
 
@@ -40,6 +41,7 @@ class PlayScreen {
     this.#visit = visit;
     this.#scope = { context: contextOf(link), signal };
     this.#reading = new Job(this.#scope);
+    this.#drawing = new Job(this.#scope);
     this.#why = new Why(this.#scope, link.why === "on", (open) =>
       update({ why: open ? "on" : "off" }),
     );
@@ -54,6 +56,7 @@ class PlayScreen {
     const entry = h(
       "div",
       { class: "entry" },
+      this.#sharing(),
       this.#editor.element,
       button("Play", () => this.#read("start"), "primary"),
     );
@@ -64,7 +67,7 @@ class PlayScreen {
         "div",
         { class: "stack" },
         h("h1", { class: "unseen" }, "Play"),
-        h("div", {}, entry, this.#reading.element, this.#about),
+        h("div", {}, entry, this.#reading.element, this.#drawing.element, this.#about),
         this.#table,
         this.#settings(),
       ),
@@ -88,7 +91,7 @@ class PlayScreen {
         const parsed = await ask({ ask: "parse", position });
         this.#editor.accept();
         if (purpose === "check") return;
-        if (purpose === "start") update({ position });
+        update({ position });
         this.#begin(position, purpose === "resume");
         const { games } = await ask({ ask: "games" });
         fill(this.#about, ...about(games, parsed.position, link));
@@ -136,7 +139,7 @@ class PlayScreen {
    */
   #follow(view, moves) {
     history.replaceState({ moves }, "");
-    if (moves.length === 0 || view.partizan) this.#sides.hidden = !view.partizan;
+    this.#sides.hidden = !this.#game?.match.partizan;
     this.#why.follow(view);
   }
 
@@ -154,23 +157,18 @@ class PlayScreen {
     });
     const first = menu("First move", FIRSTS, link.first, (first) => restart({ first }));
     this.#sides.append(menu("Your side", SIDES, link.side, (side) => restart({ side })));
-    const drawing = new Job(this.#scope);
+    return h("div", { class: "settings" }, opponent, first, this.#sides);
+  }
+
+  #sharing() {
     const picture = downloadButton("svg", () =>
-      drawing.run("Drawing", async (ask) => {
+      this.#drawing.run("Drawing", async (ask) => {
         const position = this.#game?.match.situation().position ?? this.#editor.text;
-        download(
-          "position.svg",
-          (await ask({ ask: "draw", position, winning: link.marks === "on" })).text,
-        );
+        const winning = this.#visit.link.marks === "on";
+        download("position.svg", (await ask({ ask: "draw", position, winning })).text);
       }),
     );
-    const sharing = h("div", { class: "sharing" }, copyLinkButton(), picture);
-    return h(
-      "div",
-      {},
-      h("div", { class: "settings" }, opponent, first, this.#sides, sharing),
-      drawing.element,
-    );
+    return h("div", { class: "sharing" }, copyLinkButton(), picture);
   }
 }
 

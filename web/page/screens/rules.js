@@ -57,7 +57,12 @@ class RulesScreen {
     this.element = h(
       "div",
       { class: "stack loose" },
-      h("div", {}, h("h1", {}, "Write a game"), h("p", { class: "lead" }, lead)),
+      h(
+        "div",
+        {},
+        h("h1", {}, link.rules ? "Write a game" : "Tabulate a game"),
+        h("p", { class: "lead" }, lead),
+      ),
       h(
         "div",
         { class: "columns wide-right" },
@@ -78,7 +83,7 @@ class RulesScreen {
   /** @param {number} delay */
   #refresh(delay) {
     const { link, update } = this.#visit;
-    this.#results.classList.add("stale");
+    this.#results.inert = true;
     void this.#job.run(
       "Filling the table",
       async (ask, signal) => {
@@ -105,7 +110,7 @@ class RulesScreen {
           this.#results,
           ...(table ? results(table, link.show, (row) => this.#play(row)) : [none]),
         );
-        this.#results.classList.remove("stale");
+        this.#results.inert = false;
       },
       (error) => this.#rules.reject(error) || this.#family.reject(error),
     );
