@@ -178,10 +178,11 @@ export class Board {
   #caption(choices) {
     const [first, second] = choices;
     const verb = matchMedia("(hover: none)").matches ? "Tap" : "Click";
+    const where = this.#panels.querySelector(".spot:not(.between)")
+      ? "the picture"
+      : "between two neighbours";
     const idle =
-      this.#enabled &&
-      this.#panels.querySelector(".spot") &&
-      `${verb} the picture to choose a move.`;
+      this.#enabled && this.#panels.querySelector(".spot") && `${verb} ${where} to choose a move.`;
     const words = second ? `${choices.length} moves here` : first && capital(first.move.move);
     fill(this.#tray, h("p", { class: words ? "naming" : "idle" }, words || idle));
   }

@@ -43,7 +43,7 @@ export class PicturePanel {
       const ring = s("circle", { class: "ring", r: spot.between ? 0.3 : 0.47 });
       const place = {
         transform: `translate(${spot.at})`,
-        class: "spot",
+        class: spot.between ? "spot between" : "spot",
         role: "button",
         tabindex: -1,
       };

@@ -7,7 +7,7 @@ import { OUTCOME_WORDS } from "../play/why.js";
 import { h } from "../ui/dom.js";
 import { cells } from "./cells.js";
 import { heatMap, plot } from "./chart.js";
-import { axis, looks, numberOf } from "./rows.js";
+import { axis, looks } from "./rows.js";
 
 /** The most buttons in a table of one line, and the longest side of a grid of them. */
 const MOST_CELLS = 500;
@@ -33,6 +33,8 @@ export function results(table, show, onPick) {
       "aria-label": look.words(row),
     };
     const cell = h("button", attributes, look.text(row));
+    // Where the text does not give the outcome away, a letter does, as well as the colour.
+    if (!look.nimbers && look.text(row) !== row.outcome) cell.dataset.outcome = row.outcome;
     cell.addEventListener("click", () => onPick(row));
     return cell;
   };
@@ -43,17 +45,25 @@ export function results(table, show, onPick) {
     const large = variables.some((variable) => axis(rows, variable).size > LONGEST_SIDE);
     pictures.push(large ? heatMap(rows, first, second, look, onPick) : cells(table, make));
   } else {
-    const numbered =
-      variables.length === 1 && show === "value" && rows.every((row) => numberOf(row) !== null);
     pictures.push(
-      numbered && plot(rows, first, look, onPick),
+      variables.length === 1 && look.nimbers && plot(rows, first, look, onPick),
       cells({ ...table, rows: rows.slice(0, MOST_CELLS) }, make),
       rows.length > MOST_CELLS && note(`The first ${MOST_CELLS} are listed. The CSV has them all.`),
     );
   }
   const cut =
     !complete && note(`Only the first ${rows.length.toLocaleString("en")} positions are shown.`);
-  return [pattern && patternLine(pattern), ...pictures, cut, legend(rows)];
+  const meaning =
+    rows[0]?.nimber === null
+      ? "Each number is the mex of those that a move can reach, where a position with no move counts 1."
+      : "Each number is a nimber: 2 means that the position plays like a Nim heap of 2, written *2.";
+  return [
+    pattern && patternLine(pattern),
+    ...pictures,
+    cut,
+    look.nimbers && note(meaning),
+    legend(rows),
+  ];
 }
 
 /** @param {string} text */

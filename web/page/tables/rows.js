@@ -26,14 +26,18 @@ export function placeOf({ at }) {
  */
 export function looks(rows, show) {
   const greatest = rows.reduce((most, row) => Math.max(most, Number(numberOf(row))), 1);
+  // Beside other values, a nimber keeps its star, or it would pass for the number.
+  const nimbers = show === "value" && rows.every((row) => numberOf(row) !== null);
   /** @param {Row} row */
   const text = (row) =>
-    String((show === "value" ? (numberOf(row) ?? row.value) : null) ?? row.outcome);
+    String(nimbers ? numberOf(row) : (show === "value" && row.value) || row.outcome);
   return {
+    /** Whether every position is shown as a plain nimber. */
+    nimbers,
     text,
     /** A class. @param {Row} row */
     shade(row) {
-      if (row.outcome !== "N" || show === "outcome") return row.outcome;
+      if (row.outcome !== "N" || !nimbers) return row.outcome;
       return `shade${Math.max(1, Math.ceil((Number(numberOf(row)) / greatest) * SHADES))}`;
     },
     /** @param {Row} row */
