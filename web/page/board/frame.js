@@ -25,18 +25,21 @@ export function fitted(scene, narrow = matchMedia("(max-width: 40rem)").matches)
 
 /**
  * How far down `scene` goes in `frame`, an earlier picture of the same part: level with its top or
- * with its foot, whichever leaves more shapes where they were.
+ * with its foot, whichever leaves more shapes where they were. The ground never moves.
  *
  * @param {Scene} scene
  * @param {Scene} frame
  */
 export function drop(scene, frame) {
+  const foot = frame.rows - scene.rows;
+  if (scene.shapes.some(({ figure }) => typeof figure === "object" && "ground" in figure))
+    return foot;
   /** @type {(shape: Shape, down: number) => string} */
   const key = ({ at, text }, down) => `${at[0]} ${at[1] + down} ${text}`;
   const before = new Set(frame.shapes.map((shape) => key(shape, 0)));
   /** @param {number} down */
   const moved = (down) => scene.shapes.filter((shape) => !before.has(key(shape, down))).length;
-  return least([0, frame.rows - scene.rows], moved) ?? 0;
+  return least([0, foot], moved) ?? 0;
 }
 
 /**
