@@ -1,7 +1,13 @@
-//! `grundy-bindgen MODULE.wasm FOLDER`: what `wasm-bindgen --target web` does.
+//! `grundy-bindgen MODULE.wasm FOLDER`: what `wasm-bindgen --target web` does, and then
+//! [`order::by_name`].
 //!
 //! The glue must come from the very version of wasm-bindgen that the module was built with. One
 //! lock file sees to that, and this builds in a fraction of the time of the whole `wasm-bindgen-cli`.
+
+mod order;
+
+use std::fs;
+use std::path::Path;
 
 use wasm_bindgen_cli_support::Bindgen;
 
@@ -16,7 +22,7 @@ fn main() -> anyhow::Result<()> {
         .web(true)?
         .typescript(true)
         .reset_state_function(true)
-        .remove_name_section(true)
-        .remove_producers_section(true)
-        .generate(folder)
+        .generate(folder)?;
+    let written = Path::new(folder).join("glue_bg.wasm");
+    Ok(fs::write(&written, order::by_name(&fs::read(&written)?)?)?)
 }
