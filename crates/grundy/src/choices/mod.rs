@@ -66,12 +66,51 @@ pub(crate) fn first_winning(
     most: usize,
     cx: &mut Context,
 ) -> Result<(Vec<Choice>, bool)> {
-    let (mut choices, all) = first_winning_by(position, verdict, Player::Left, most, cx)?;
+    for_both_players(verdict, most, |mover, most| {
+        first_winning_by(position, verdict, mover, most, cx)
+    })
+}
+
+/// As [`first_winning`], in words. What a move leaves is not kept, since it may be large.
+pub(crate) fn listed_winning(
+    position: &Position,
+    verdict: &Verdict,
+    most: usize,
+    cx: &mut Context,
+) -> Result<(Vec<ListedMove>, bool)> {
+    let (namer, meter) = (MoveNamer::new(position), cx.meter);
+    let mut lease = meter.lease();
+    for_both_players(verdict, most, |mover, most| {
+        if most == 0 {
+            return Ok((Vec::new(), first_winning_by(position, verdict, mover, 0, cx)?.1));
+        }
+        let mut moves = Vec::new();
+        let all = winning_moves(position, verdict, mover, cx, &mut |index, option| {
+            if moves.len() == most {
+                return Err(Halt::ENOUGH);
+            }
+            let listed = namer.list(&Choice::new(index, option));
+            let bytes = (listed.label.len() + listed.to.as_ref().map_or(0, String::len)) as u64;
+            meter.tick(64 + bytes)?;
+            lease.grow(bytes)?;
+            Ok(lease.push(&mut moves, listed)?)
+        })?;
+        Ok((moves, all))
+    })
+}
+
+/// Shares room for `most` moves between the players. `first` gives up to so many of one player's.
+fn for_both_players<T>(
+    verdict: &Verdict,
+    most: usize,
+    mut first: impl FnMut(Player, usize) -> Result<(Vec<T>, bool)>,
+) -> Result<(Vec<T>, bool)> {
+    let (mut choices, all) = first(Player::Left, most)?;
     if !matches!(verdict.route, Route::Partizan(_)) {
         return Ok((choices, all));
     }
     let room = most - choices.len().min(most.div_ceil(2));
-    let (rights, all_rights) = first_winning_by(position, verdict, Player::Right, room, cx)?;
+    let (rights, all_rights) = first(Player::Right, room)?;
     let fits = choices.len() <= most - rights.len();
     choices.truncate(most - rights.len());
     choices.extend(rights);

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::choices::{ListedMove, MoveNamer, first_winning};
+use crate::choices::{ListedMove, listed_winning};
 use crate::engine::verdict::{Route, Verdict, judge};
 use crate::engine::{loopy, sums};
 use crate::error::{Error, ErrorKind, Result};
@@ -106,7 +106,7 @@ fn solve(position: &Position, options: &SolveOptions, cx: &mut Context) -> Resul
     let verdict = judge(position, play, cx)?;
     let (mut explanation, outcome_method) = (None, cx.method);
     let (winning_moves, winning_moves_complete) =
-        match list_winning_moves(position, &verdict, options.max_moves, cx) {
+        match listed_winning(position, &verdict, options.max_moves, cx) {
             Ok(listed) => listed,
             Err(error) => {
                 // An argument may prove the win without naming a move.
@@ -151,24 +151,6 @@ fn solve(position: &Position, options: &SolveOptions, cx: &mut Context) -> Resul
         winning_moves_complete,
         explanation,
     })
-}
-
-/// Up to `most` winning moves, and whether they are all.
-pub(super) fn list_winning_moves(
-    position: &Position,
-    verdict: &Verdict,
-    most: usize,
-    cx: &mut Context,
-) -> Result<(Vec<ListedMove>, bool)> {
-    let (choices, complete) = first_winning(position, verdict, most, cx)?;
-    let (namer, mut lease) = (MoveNamer::new(position), cx.meter.lease());
-    let moves = choices.into_iter().map(|choice| {
-        let listed = namer.list(&choice);
-        let bytes = (listed.label.len() + listed.to.as_ref().map_or(0, String::len)) as u64;
-        cx.tick(64 + bytes)?;
-        lease.grow(bytes + size_of_val(&listed) as u64).map(|()| listed)
-    });
-    Ok((moves.collect::<Result<_>>()?, complete))
 }
 
 /// The value under normal play, if the verdict has it or a short search finds it.

@@ -9,9 +9,10 @@ use std::ops::ControlFlow;
 use hashbrown::HashMap;
 use serde::Serialize;
 
-use super::solve::{STEPS_FOR_VALUE, cheap_value, list_winning_moves};
+use super::solve::{STEPS_FOR_VALUE, cheap_value};
 use super::value::value;
 use crate::choices::ListedMove;
+use crate::choices::listed_winning;
 use crate::engine::misere;
 use crate::engine::normal::nimber_of_sum;
 use crate::engine::verdict::{Verdict, judge};
@@ -256,7 +257,7 @@ fn row(
         return Ok(row);
     }
     if options.show == Show::Moves {
-        let (moves, complete) = list_winning_moves(position, &verdict, options.max_moves, cx)?;
+        let (moves, complete) = listed_winning(position, &verdict, options.max_moves, cx)?;
         (row.winning_moves, row.winning_moves_complete) = (Some(moves), Some(complete));
     }
     let heaps = || position.components().iter().all(|component| component.heap(0).is_some());
