@@ -42,9 +42,6 @@ fn published_values_temperatures_and_means() {
         else {
             panic!("{line} does not have five fields");
         };
-        if game == "stalk" && solver.games().iter().all(|known| known.name != game) {
-            continue;
-        }
         let Some(text) = notation(game, position) else { continue };
         assert!(value == "-" || equal(&mut solver, &text, value), "{line}");
         let position = solver.parse(&text).unwrap();
