@@ -9,7 +9,6 @@ pub(crate) mod graph;
 mod moves;
 pub(crate) mod period;
 pub(crate) mod quotient;
-pub(crate) mod request;
 pub(crate) mod solve;
 pub(crate) mod table;
 pub(crate) mod thermograph;

@@ -39,12 +39,12 @@ const LAYERS: &[(&str, &[&[&str]])] = &[
     ("rules", &[KNOT, &["syntax", "games"]]),
     ("solver", &[KNOT, &["syntax", "games", "rules"]]),
     ("play", &[KNOT, &["choices", "solver"]]),
-    (
-        "query::request",
-        &[KNOT, &["syntax", "choices", "games", "rules", "solver", "play", "query", "render"]],
-    ),
     ("query", &[KNOT, &["syntax", "choices", "explain", "games", "rules", "solver"]]),
     ("render", &[ANSWER_PARTS, &["query"]]),
+    (
+        "request",
+        &[KNOT, &["syntax", "choices", "games", "rules", "solver", "play", "query", "render"]],
+    ),
 ];
 
 fn is_inside(path: &str, module: &str) -> bool {
