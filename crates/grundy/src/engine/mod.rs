@@ -14,3 +14,4 @@ pub(crate) mod retrograde;
 pub(crate) mod search;
 pub(crate) mod sums;
 pub(crate) mod verdict;
+pub(crate) mod winning;

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde::Serialize;
 
-use super::table::each_prepared;
+use super::members::{each_prepared, evaluate};
 use super::value::{misere_nimber, value};
 use crate::choices::first_winning;
 use crate::engine::verdict::{Verdict, judge};
@@ -99,20 +99,6 @@ impl Solver {
             Ok(Check { holds: counterexample.is_none(), checked, counterexample, play })
         })
     }
-}
-
-pub(super) fn evaluate(formula: &Formula, at: &Setting, cx: &mut Context) -> Result<i128> {
-    formula.value(at, cx.meter, &mut |position| {
-        let found = value(position, cx)?;
-        let none = || {
-            Error::input(format!(
-                "{} has no nimber: its value is {}",
-                show(position),
-                abridged(&found, 200)
-            ))
-        };
-        found.nimber().ok_or_else(none)
-    })
 }
 
 fn show(position: &Position) -> String {

@@ -6,6 +6,7 @@ pub(crate) mod diagram;
 pub(crate) mod draw;
 pub(crate) mod game_graph;
 pub(crate) mod graph;
+mod members;
 mod moves;
 pub(crate) mod period;
 pub(crate) mod quotient;

@@ -12,7 +12,8 @@ use explore::{locate, lone_spot};
 
 use super::normal;
 use super::options::{moves_to_nimber, moves_where};
-use super::verdict::{Route, Verdict, WinningSink, only_one_with_moves};
+use super::verdict::{Route, Verdict, only_one_with_moves};
+use super::winning::WinningSink;
 use crate::budget::meter::Lease;
 use crate::error::{Error, ErrorKind, Result};
 use crate::position::{Component, ErasedMove};

@@ -7,7 +7,7 @@ use super::quotient::{
     Builder, Element, HeapFilter, IDENTITY, Quotient, USUAL_MAX_ORDER, moves_passing, size_of_heap,
 };
 use crate::engine::normal;
-use crate::engine::verdict::WinningSink;
+use crate::engine::winning::WinningSink;
 use crate::error::{Error, Result};
 use crate::position::Component;
 use crate::ruleset::context::Context;

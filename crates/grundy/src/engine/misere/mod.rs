@@ -19,7 +19,8 @@ pub(crate) use heaps::HeapSum;
 use simplified::Simplified;
 
 use super::options::moves_to_nimber;
-use super::verdict::{Route, WinningSink, as_nim_heaps, only_one_with_moves};
+use super::verdict::{Route, as_nim_heaps, only_one_with_moves};
+use super::winning::WinningSink;
 use super::{loopy, sums};
 use crate::budget::table::Table;
 use crate::error::{Error, Result};

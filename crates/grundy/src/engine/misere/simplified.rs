@@ -5,7 +5,7 @@ use super::forms::{Form, ZERO};
 use super::genus::Genus;
 use crate::engine::normal;
 use crate::engine::options::{moves_to_nimber, moves_where};
-use crate::engine::verdict::WinningSink;
+use crate::engine::winning::WinningSink;
 use crate::error::Result;
 use crate::position::{Component, ErasedMove};
 use crate::ruleset::context::Context;

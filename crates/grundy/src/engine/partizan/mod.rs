@@ -17,7 +17,8 @@ pub(crate) use goal::Goal;
 use search::Search;
 
 use super::options::{Movers, moves_of, moves_to_nimber, moves_where};
-use super::verdict::{Route, Verdict, WinningSink};
+use super::verdict::{Route, Verdict};
+use super::winning::WinningSink;
 use super::{normal, sums};
 use crate::budget::meter::Meter;
 use crate::error::{Error, Result};

@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
+use super::TableOptions;
 use super::frequencies::count_by_frequencies;
-use super::{TableOptions, each_prepared};
 use crate::engine::verdict::judge;
 use crate::error::{Error, Result};
-use crate::query::check::evaluate;
+use crate::query::members::{each_prepared, evaluate};
 use crate::rules::Family;
 use crate::ruleset::Need;
 use crate::solver::Solver;

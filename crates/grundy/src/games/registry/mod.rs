@@ -1,11 +1,15 @@
 //! Finds games by name, and builds their positions.
 
+mod call;
+
 use std::any::Any;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use fastrand::Rng;
 use hashbrown::HashMap;
 use serde::Serialize;
+
+pub(crate) use call::Call;
 
 use super::BUILT_IN;
 use super::arguments::{Argument, Arguments, Given};
@@ -14,7 +18,6 @@ use crate::budget::meter::Meter;
 use crate::error::{Error, Result};
 use crate::position::{Component, Game, Position};
 use crate::ruleset::Ruleset;
-use crate::syntax::graph::{Graph, Kind};
 use crate::syntax::tree::Name;
 use crate::text::{did_you_mean, shorten};
 
@@ -76,9 +79,6 @@ impl GameInfo {
 
 pub(crate) type Build = dyn Fn(&mut Call) -> Result<Position> + Send + Sync;
 
-/// How many games on graphs a solver remembers.
-const GRAPHS_KEPT: usize = 256;
-
 /// The games that one solver can read. A clone builds the very same games, with the same tables.
 #[derive(Clone, Default)]
 pub(crate) struct Registry {
@@ -96,17 +96,6 @@ struct Made {
     games: HashMap<String, Box<dyn Any + Send + Sync>>,
     /// For each game that was built from a graph, what was read.
     editions: HashMap<String, Edition>,
-}
-
-/// One use of a game's name, for its entry to build.
-pub(crate) struct Call<'a> {
-    pub(crate) parameters: Arguments,
-    pub(crate) arguments: Arguments,
-    pub(crate) meter: &'a Meter,
-    name: &'a str,
-    /// A position of the game, for hints.
-    example: &'a str,
-    registry: &'a Registry,
 }
 
 impl Registry {
@@ -229,80 +218,5 @@ impl Registry {
         let game = Game::new(ruleset);
         games.insert(game.ruleset().name().to_owned(), Box::new(game.clone()));
         game
-    }
-}
-
-impl Call<'_> {
-    /// The solver's one copy of `ruleset`. Its name must spell out every parameter.
-    pub(crate) fn game<R: Ruleset>(&mut self, ruleset: R) -> Game<R> {
-        self.registry.game(ruleset)
-    }
-
-    /// The graph that is typed between quotes, or is in the file named there.
-    pub(crate) fn graph(&self, quoted: &str, kind: Kind) -> Result<Graph> {
-        self.registry.graphs.read(quoted, kind, self.meter)
-    }
-
-    /// The solver's one copy of the game called `name`, which `make` builds from a quoted graph.
-    /// The graph is read again only if its file has changed.
-    pub(crate) fn graph_game<R: Ruleset>(
-        &mut self,
-        name: &str,
-        quoted: &str,
-        kind: Kind,
-        make: impl FnOnce(Graph) -> Result<R>,
-    ) -> Result<Game<R>> {
-        let edition = self.registry.graphs.edition(quoted);
-        let Made { games, editions } = &mut *self.registry.made();
-        let known = games.get(name).and_then(|game| game.downcast_ref());
-        if let Some(game) = known.filter(|_| editions.get(name) == Some(&edition)) {
-            return Ok(Game::clone(game));
-        }
-        let game = Game::new(make(self.graph(quoted, kind)?)?);
-        // Positions keep their own games alive, so this only frees graphs that a batch has left behind.
-        if editions.len() >= GRAPHS_KEPT {
-            editions.drain().for_each(|(name, _)| drop(games.remove(&name)));
-        }
-        games.insert(name.to_owned(), Box::new(game.clone()));
-        editions.insert(name.to_owned(), edition);
-        Ok(game)
-    }
-
-    /// The error for a list of the wrong shape: "`rook` takes {wanted}".
-    pub(crate) fn misuse(&self, list: &Arguments, wanted: &str) -> Error {
-        Error::input(format!("`{}` takes {wanted}", self.name))
-            .at(list.span.clone())
-            .with_hint(format!("for example, `{}`", self.example))
-    }
-
-    pub(crate) fn no_parameters(&self) -> Result<()> {
-        match self.parameters.typed {
-            true => Err(self.misuse(&self.parameters, "round brackets only")),
-            false => Ok(()),
-        }
-    }
-
-    /// Exactly `N` numbers from `list`; `wanted` describes them all and `what` each.
-    pub(crate) fn exactly<const N: usize>(
-        &self,
-        list: &Arguments,
-        wanted: &str,
-        what: &str,
-    ) -> Result<[u64; N]> {
-        list.naturals(what)?.try_into().map_err(|_| self.misuse(list, wanted))
-    }
-
-    /// The arguments as any number of numbers, which have to be there even if there are none.
-    pub(crate) fn numbers(&self, what: &str) -> Result<Vec<u64>> {
-        if !self.arguments.typed {
-            return Err(self.misuse(&self.arguments, "a position in round brackets"));
-        }
-        self.arguments.naturals(what)
-    }
-
-    /// The sum of one heap of `ruleset` for each argument.
-    pub(crate) fn heaps<R: Ruleset<Position = u64>>(&mut self, ruleset: R) -> Result<Position> {
-        let (sizes, game) = (self.numbers("a heap")?, self.game(ruleset));
-        Ok(Position::listing(sizes.into_iter().map(|size| game.component(size)).collect()))
     }
 }
