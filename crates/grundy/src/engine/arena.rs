@@ -6,6 +6,7 @@ use std::any::Any;
 use std::ops::Range;
 
 use hashbrown::HashMap;
+use smallvec::SmallVec;
 
 use super::refusal;
 use crate::budget::meter::{Lease, Meter};
@@ -18,6 +19,9 @@ use crate::value::Player;
 
 /// A simplified component that has a move. Those with none are left out of every sum.
 pub(crate) type NodeId = u32;
+
+/// A sum, as a sorted multiset of nodes.
+pub(crate) type State = SmallVec<[NodeId; 4]>;
 
 /// A ruleset's positions; `None` for one with no move.
 type Index<P> = Table<P, Option<NodeId>>;

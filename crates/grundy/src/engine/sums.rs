@@ -1,8 +1,6 @@
 //! Plain search of a whole sum, for questions that the components' nimbers do not answer.
 
-use smallvec::SmallVec;
-
-use super::arena::{Arena, Cursor, NodeId};
+use super::arena::{Arena, Cursor, NodeId, State};
 use super::refusal::chain;
 use crate::budget::meter::{Lease, Meter, POSITIONS_PER_REPORT};
 use crate::budget::table::Table;
@@ -65,9 +63,7 @@ impl Question {
     }
 }
 
-/// A sorted multiset of nodes. A partizan state ends with a mark for whose turn it is.
-type State = SmallVec<[NodeId; 4]>;
-
+/// What a partizan state ends with, to say whose turn it is.
 fn turn_mark(mover: Player) -> NodeId {
     NodeId::MAX - mover as NodeId
 }

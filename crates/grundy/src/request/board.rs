@@ -1,8 +1,6 @@
 //! A game in progress, which is a position and whose turn it is.
 
-use std::hash::BuildHasher;
-
-use hashbrown::{DefaultHashBuilder, HashMap, HashSet};
+use hashbrown::{HashMap, HashSet};
 use serde::Serialize;
 
 use super::fields::{Request, spelt_out};
@@ -12,7 +10,7 @@ use crate::choices::{Choice, ListedMove, MoveNamer, first_winning_by};
 use crate::engine::verdict::{Route, judge};
 use crate::error::{Error, ErrorKind, Result};
 use crate::play::{Match, Turn};
-use crate::position::{Component, Position};
+use crate::position::{Component, Position, Sorter};
 use crate::ruleset::context::Context;
 use crate::ruleset::moves::{Halt, finished};
 use crate::ruleset::scene::Scene;
@@ -120,12 +118,8 @@ impl Board {
     }
 
     fn worths(&self, choices: &[Choice], cx: &mut Context) -> Result<Vec<Worth>> {
-        let order = DefaultHashBuilder::default();
-        let key = |choice: &Choice| {
-            let mut parts = choice.parts.clone();
-            parts.sort_by_cached_key(|part| order.hash_one(part));
-            (choice.index, parts)
-        };
+        let sorter = Sorter::default();
+        let key = |choice: &Choice| (choice.index, sorter.sorted(choice.parts.clone()));
         // A theorem may name the winning moves where the options are too large to judge one by one.
         let verdict = judge(&self.position, self.play, cx)?;
         let (winning, all) =

@@ -14,7 +14,7 @@ use crate::position::Position;
 use crate::rules::RuleText;
 use crate::solver::Solver;
 use crate::syntax::graph::{GraphOptions, is_file};
-use crate::text::{abridged, did_you_mean, shorten};
+use crate::text::{did_you_mean, shorten, within};
 use crate::value::{Outcome, Play};
 
 /// The fields that every request may have.
@@ -104,15 +104,10 @@ impl Request {
 
 /// The whole notation of a position.
 pub(super) fn spelt_out(position: &Position) -> Result<String> {
-    within(position, LONGEST_POSITION).ok_or_else(|| {
+    within(position, LONGEST_POSITION).map_err(|_| {
         Error::limit("the position takes more than a million characters to write down")
             .with_hint("the `grundy` command takes larger positions")
     })
-}
-
-/// The notation of a position, unless it has more than `most` characters.
-pub(super) fn within(position: &Position, most: usize) -> Option<String> {
-    Some(abridged(position, most)).filter(|text| text.chars().count() <= most)
 }
 
 pub(super) fn missing(name: &str) -> Error {

@@ -1,10 +1,9 @@
 //! Positions to practise on, and the checking of a learner's answer.
 
 use std::collections::BTreeMap;
-use std::hash::BuildHasher;
 
 use fastrand::Rng;
-use hashbrown::{DefaultHashBuilder, HashSet};
+use hashbrown::HashSet;
 use serde::Serialize;
 
 use super::board::{Board, Mark, Worth};
@@ -14,7 +13,7 @@ use super::json::{Json, encode, field};
 use crate::choices::{ListedMove, MoveNamer, first_moves, first_winning_by};
 use crate::engine::verdict::judge;
 use crate::error::{Error, Result};
-use crate::position::Position;
+use crate::position::{Position, Sorter};
 use crate::ruleset::moves::Halt;
 use crate::solver::Solver;
 use crate::syntax::tree::Name;
@@ -128,11 +127,10 @@ fn grade_moves(
         return Err(Error::limit("the winning moves here cannot all be listed"));
     }
     // A move is known by the first part that it changes, and by what it leaves in any order.
-    let order = DefaultHashBuilder::default();
+    let sorter = Sorter::default();
     let key = |after: &Position| {
         let pairs = board.position.components().iter().zip(after.components());
-        let mut left = after.components().to_vec();
-        left.sort_by_cached_key(|part| order.hash_one(part));
+        let left = sorter.sorted(after.components().to_vec());
         (pairs.take_while(|(before, after)| before == after).count(), left)
     };
     let (mut marks, mut named, mut lease) = (Vec::new(), HashSet::new(), solver.meter.lease());

@@ -4,7 +4,7 @@ use std::ops::ControlFlow::{self, Break, Continue};
 
 use serde::Serialize;
 
-use super::fields::{Request, missing, within};
+use super::fields::{Request, missing};
 use super::json::{Json, encode, field};
 use crate::error::{Error, Result};
 use crate::query::table::pattern::Pattern;
@@ -13,6 +13,7 @@ use crate::render::table::{TableFormat, TableWriter};
 use crate::rules::Family;
 use crate::ruleset::moves::Halt;
 use crate::solver::Solver;
+use crate::text::within;
 
 const MOST_SHOWN: usize = 20_000;
 const MOST_EXPORTED: usize = 200_000;
@@ -83,7 +84,7 @@ pub(super) fn table(solver: &mut Solver, request: &Request) -> Result<Json> {
     let mut waiting = rows.iter_mut().peekable();
     family.each_member(&solver.meter, |at, position| {
         if let Some(found) = waiting.next_if(|next| next.row.at == at) {
-            found.position = within(&position, LONGEST_POSITION);
+            found.position = within(&position, LONGEST_POSITION).ok();
         }
         waiting.peek().map(drop).ok_or(Halt::ENOUGH)
     })?;

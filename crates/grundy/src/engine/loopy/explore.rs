@@ -2,12 +2,10 @@
 
 use std::sync::Arc;
 
-use smallvec::SmallVec;
-
 use super::{Board, Spot};
 use crate::budget::meter::{Meter, POSITIONS_PER_REPORT};
 use crate::budget::table::{Table, footprint};
-use crate::engine::arena::{Arena, NodeId};
+use crate::engine::arena::{Arena, State};
 use crate::engine::retrograde::Digraph;
 use crate::error::{Error, Result};
 use crate::position::Component;
@@ -17,9 +15,6 @@ use crate::value::Method;
 
 /// How many explored boards a solver keeps.
 const KEPT: usize = 8;
-
-/// A sorted multiset of nodes.
-type State = SmallVec<[NodeId; 4]>;
 
 struct Explored {
     board: Arc<Board>,

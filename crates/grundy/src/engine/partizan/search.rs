@@ -2,7 +2,7 @@
 
 use super::algebra::Algebra;
 use super::forms::Form;
-use crate::budget::meter::{Lease, Meter};
+use crate::budget::meter::{Lease, Meter, POSITIONS_PER_REPORT};
 use crate::engine::arena::{Arena, Cursor, NodeId};
 use crate::engine::normal;
 use crate::engine::refusal::{self, chain};
@@ -10,8 +10,6 @@ use crate::error::{Error, Result};
 use crate::position::Component;
 use crate::ruleset::context::Context;
 use crate::value::{Method, Player};
-
-const POSITIONS_PER_REPORT: usize = 1 << 15;
 
 #[derive(Clone, Copy, PartialEq)]
 enum State {

@@ -59,6 +59,53 @@ impl<K: Bits, R: Rules<Key = K>> Solved<R> {
     }
 }
 
+/// The hooks for normal play of a [`Searched`] ruleset, to stand in its `impl Ruleset`.
+macro_rules! searched_hooks {
+    () => {
+        fn normal_nimber(
+            &self,
+            position: &Self::Position,
+            cx: &mut Context,
+        ) -> Result<Option<u64>> {
+            bitboard::nimber(self, position, cx).map(Some)
+        }
+
+        fn normal_moves_to(
+            &self,
+            position: &Self::Position,
+            nimber: u64,
+            cx: &mut Context,
+            visit: &mut impl Visitor<Self::Position>,
+        ) -> Shortcut {
+            bitboard::moves_to(self, position, nimber, cx, visit)
+        }
+
+        fn outcome_alone(
+            &self,
+            position: &Self::Position,
+            play: Play,
+            cx: &mut Context,
+        ) -> Result<Option<Outcome>> {
+            (play == Play::Normal).then(|| bitboard::outcome(self, position, cx)).transpose()
+        }
+
+        fn winning_moves_alone(
+            &self,
+            position: &Self::Position,
+            play: Play,
+            cx: &mut Context,
+            visit: &mut impl Visitor<Self::Position>,
+        ) -> Shortcut {
+            if play == Play::Normal {
+                self.normal_moves_to(position, 0, cx, visit)
+            } else {
+                Ok(false)
+            }
+        }
+    };
+}
+pub(crate) use searched_hooks;
+
 pub(crate) fn nimber<G: Searched>(
     game: &G,
     position: &G::Position,

@@ -152,36 +152,5 @@ impl Ruleset for Cram {
         board.regions(|region| part(&region.least_turn()));
     }
 
-    fn normal_nimber(&self, board: &Board, cx: &mut Context) -> Result<Option<u64>> {
-        bitboard::nimber(self, board, cx).map(Some)
-    }
-
-    fn normal_moves_to(
-        &self,
-        board: &Board,
-        nimber: u64,
-        cx: &mut Context,
-        visit: &mut impl Visitor<Board>,
-    ) -> Shortcut {
-        bitboard::moves_to(self, board, nimber, cx, visit)
-    }
-
-    fn outcome_alone(
-        &self,
-        board: &Board,
-        play: Play,
-        cx: &mut Context,
-    ) -> Result<Option<Outcome>> {
-        (play == Play::Normal).then(|| bitboard::outcome(self, board, cx)).transpose()
-    }
-
-    fn winning_moves_alone(
-        &self,
-        board: &Board,
-        play: Play,
-        cx: &mut Context,
-        visit: &mut impl Visitor<Board>,
-    ) -> Shortcut {
-        if play == Play::Normal { self.normal_moves_to(board, 0, cx, visit) } else { Ok(false) }
-    }
+    bitboard::searched_hooks!();
 }

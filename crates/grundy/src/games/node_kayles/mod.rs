@@ -182,36 +182,5 @@ impl Ruleset for NodeKayles {
         remains.parts().for_each(|vertices| part(&remains.with(vertices)));
     }
 
-    fn normal_nimber(&self, remains: &Remains, cx: &mut Context) -> Result<Option<u64>> {
-        bitboard::nimber(self, remains, cx).map(Some)
-    }
-
-    fn normal_moves_to(
-        &self,
-        remains: &Remains,
-        nimber: u64,
-        cx: &mut Context,
-        visit: &mut impl Visitor<Remains>,
-    ) -> Shortcut {
-        bitboard::moves_to(self, remains, nimber, cx, visit)
-    }
-
-    fn outcome_alone(
-        &self,
-        remains: &Remains,
-        play: Play,
-        cx: &mut Context,
-    ) -> Result<Option<Outcome>> {
-        (play == Play::Normal).then(|| bitboard::outcome(self, remains, cx)).transpose()
-    }
-
-    fn winning_moves_alone(
-        &self,
-        remains: &Remains,
-        play: Play,
-        cx: &mut Context,
-        visit: &mut impl Visitor<Remains>,
-    ) -> Shortcut {
-        if play == Play::Normal { self.normal_moves_to(remains, 0, cx, visit) } else { Ok(false) }
-    }
+    bitboard::searched_hooks!();
 }
