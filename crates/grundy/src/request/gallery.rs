@@ -43,6 +43,10 @@ pub(super) fn is_own(solver: &Solver, info: &GameInfo) -> bool {
 /// The example with variables for its numbers: the first such family that is sound throughout.
 pub(super) fn family(solver: &mut Solver, info: &GameInfo) -> Option<String> {
     let (game, arguments) = info.example.strip_suffix(')')?.rsplit_once('(')?;
+    // A board or a graph may be beyond any search at sizes that suit a heap.
+    if game.contains('(') || !arguments.chars().all(|c| c.is_ascii_digit() || ",x".contains(c)) {
+        return None;
+    }
     let heaps = solver.parse(&format!("{game}(1,1)")).is_ok_and(|two| two.components().len() == 2);
     let fixed = arguments.splitn(3, ',').nth(2).map_or(String::new(), |rest| format!(",{rest}"));
     let candidates = [
