@@ -404,7 +404,8 @@ fn a_table_tells_stars_from_numbers() {
         let (mut writer, mut out) =
             (grundy::TableWriter::new(format, &family, &options).unwrap(), String::new());
         let each = |row: &grundy::Row| {
-            std::ops::ControlFlow::<()>::Continue(writer.row(row, &mut out).unwrap())
+            writer.row(row, &mut out).unwrap();
+            std::ops::ControlFlow::<()>::Continue(())
         };
         let _ = solver.table(&family, options.clone(), each).unwrap();
         writer.finish(None, &mut out);

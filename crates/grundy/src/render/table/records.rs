@@ -71,13 +71,13 @@ impl BFile {
     pub(super) fn new(heading: Heading) -> Result<BFile> {
         let lists_variable = heading.show != Show::Value;
         let listable = heading.only.is_some() && heading.variables.len() == 1;
+        if heading.partizan && !listable {
+            let error = Error::unsupported("a b-file holds nimbers, and these games are partizan");
+            return Err(error.with_hint("CSV holds any value"));
+        }
         if heading.show == Show::Moves || lists_variable && !listable {
             let hint = "it holds the nimbers, or with `--only P` the values of a single variable";
             return Err(Error::unsupported("a b-file has one number a line").with_hint(hint));
-        }
-        if heading.partizan && !lists_variable {
-            let error = Error::unsupported("a b-file holds nimbers, and these games are partizan");
-            return Err(error.with_hint("CSV holds any value"));
         }
         Ok(BFile { lists_variable, written: 0 })
     }
