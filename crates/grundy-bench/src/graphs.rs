@@ -12,7 +12,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 
-use crate::harness::{grundy, print_header, print_row, root, run, work_dir};
+use crate::harness::{grundy, print_header, print_row, python_with, root, work_dir};
 
 const NETWORKX: &str = "networkx==3.6.1";
 
@@ -58,7 +58,7 @@ fn path(vertices: u32, _: &mut fastrand::Rng, out: &mut dyn Write) -> std::io::R
 }
 
 pub fn suite(words: &[String]) -> Result<()> {
-    let python = python()?;
+    let python = python_with("networkx", NETWORKX)?;
     let picked = |name: &str| words.iter().any(|word| word == name);
     let all = !CASES.iter().any(|(name, _)| picked(name));
     let sizes: &[u32] = if picked("tenth") { &[100_000] } else { &[100_000, 1_000_000] };
@@ -87,17 +87,6 @@ pub fn suite(words: &[String]) -> Result<()> {
         }
     }
     Ok(())
-}
-
-/// The interpreter of a virtual environment that has NetworkX, made on first use.
-fn python() -> Result<PathBuf> {
-    let venv = work_dir()?.join("networkx");
-    let python = venv.join(if cfg!(windows) { "Scripts/python.exe" } else { "bin/python" });
-    if !python.exists() {
-        run(Command::new("python3").args(["-m", "venv"]).arg(&venv))?;
-    }
-    run(Command::new(&python).args(["-m", "pip", "install", "-qq", NETWORKX]))?;
-    Ok(python)
 }
 
 struct Measured {

@@ -56,6 +56,17 @@ pub fn peer(name: &str, version: &str) -> Result<PathBuf> {
     Ok(binary)
 }
 
+/// The interpreter of the virtual environment called `name`, with `package` installed in it.
+pub fn python_with(name: &str, package: impl AsRef<OsStr>) -> Result<PathBuf> {
+    let venv = work_dir()?.join(name);
+    let python = venv.join(if cfg!(windows) { "Scripts/python.exe" } else { "bin/python" });
+    if !python.exists() {
+        run(Command::new("python3").args(["-m", "venv"]).arg(&venv))?;
+    }
+    run(Command::new(&python).args(["-m", "pip", "install", "-qq"]).arg(package))?;
+    Ok(python)
+}
+
 /// Runs a command to its end, and fails if it does.
 pub fn run(command: &mut Command) -> Result<Run> {
     let start = Instant::now();

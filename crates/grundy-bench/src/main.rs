@@ -10,6 +10,7 @@ mod harness;
 mod heaps;
 mod partizan;
 mod published;
+mod python;
 mod quotients;
 mod rules;
 
@@ -28,6 +29,7 @@ const SUITES: &[(&str, Suite)] = &[
     ("hackenbush", hackenbush::suite),
     ("rules", rules::suite),
     ("partizan", partizan::suite),
+    ("python", python::suite),
 ];
 
 fn main() -> Result<()> {
