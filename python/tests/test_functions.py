@@ -122,6 +122,20 @@ def test_equal_numbers_of_other_types_are_other_positions(nested: bool) -> None:
     assert [grundy.solve(by_type(wrap(one))).nimber for one in (1, 1.0, True)] == [0, 1, 2]
 
 
+def test_numbers_and_tuples_of_every_size_are_told_apart() -> None:
+    edges = {0, -1, *(2**bits + step for bits in (8, 10, 15, 22, 30, 60, 63) for step in (-1, 0))}
+    keys: list[Hashable] = [*edges, ()]
+    for length, edge in itertools.product(range(1, 9), edges):
+        keys += [(0,) * (length - 1) + (edge,), (1,) * length, (edge,) + (0,) * (length - 1)]
+    keys = list(dict.fromkeys([*keys, *((0,) * k + (1, 0) for k in range(7))]))
+
+    @grundy.game
+    def fan(key: Hashable) -> list[Hashable]:
+        return keys if key is None else []
+
+    assert [option.position.arguments[0] for option in grundy.moves(fan(None))] == keys
+
+
 def test_keywords_defaults_and_any_number_of_arguments() -> None:
     @grundy.game
     def capped(n: int, most: int = 2, *, least: int = 1) -> list[tuple[int, int]]:
@@ -203,7 +217,7 @@ def test_a_function_may_ask_questions_itself() -> None:
 
 
 def test_endless_games_stop_at_the_budget() -> None:
-    with pytest.raises(grundy.LimitError, match=r"time limit.*endless\(0\) -> endless\(1\)"):
+    with pytest.raises(grundy.LimitError, match=r"time limit.*was at endless\(\d+\)"):
         grundy.solve(endless(0), timeout=0.2)
     with pytest.raises(grundy.LimitError, match="memory limit"):
         grundy.solve(endless(0), memory="4M")
@@ -214,7 +228,13 @@ def test_endless_games_stop_at_the_budget() -> None:
 
 
 def test_kept_moves_give_way_to_a_small_budget() -> None:
-    assert grundy.solve(halve(1000), memory="500K").nimber == 500
+    rng = random.Random(0)
+
+    @grundy.game
+    def shuffled(n: int) -> list[int]:
+        return rng.sample(range(n - n // 2, n), n // 2)
+
+    assert grundy.solve(shuffled(1000), memory="500K").nimber == 500
 
 
 def test_periods_and_quotients() -> None:

@@ -13,7 +13,7 @@ const QUESTIONS: [(&[&str], &str); 4] = [
     (&["period", "0.6", "--to", "2**21"], "period('0.6', to=2**21)"),
     (&["solve", "chomp(15x18)"], "solve('chomp(15x18)')"),
     (&["value", "cram(5x8)"], "value('cram(5x8)')"),
-    (&["value", "domineering(5x6)"], "value('domineering(5x6)')"),
+    (&["period", "0.354"], "period('0.354')"),
 ];
 
 const FUNCTIONS: [(&str, &str); 5] = [

@@ -79,6 +79,10 @@ impl Watch {
         let _earlier = std::mem::replace(&mut lock(&self.request).observer, observer.map(Arc::new));
     }
 
+    pub fn report(&self, task: String, done: u64) {
+        lock(&self.request).report = Some((task, done, None, String::new()));
+    }
+
     /// Runs one request. Work that calls Python often keeps the GIL, since winning it back from a
     /// busy thread for every position would take far longer than the work.
     pub fn run<T: Send>(

@@ -2,6 +2,7 @@
 
 mod numbering;
 mod ruleset;
+mod search;
 
 use grundy::Player;
 use pyo3::exceptions::PyTypeError;

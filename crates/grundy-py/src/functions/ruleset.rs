@@ -4,12 +4,14 @@
 use std::fmt;
 use std::sync::{Arc, Mutex, Weak};
 
-use grundy::{Error, Move, Player, Result, Ruleset, Visit, Visitor};
+use grundy::{Context, Error, ErrorKind, Method, Move, Player, Result, Ruleset, Visit, Visitor};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyIterator, PyList, PyString};
+use smallvec::SmallVec;
 
 use super::numbering::Numbering;
+use super::search::Search;
 use super::{Function, MarkedMove};
 use crate::errors::exception;
 use crate::position::{Position, Term};
@@ -17,7 +19,7 @@ use crate::watch::lock;
 use crate::world::World;
 
 /// A position's entries in the tables here, without its Python object.
-const BYTES_PER_POSITION: u64 = 64;
+const BYTES_PER_POSITION: u64 = 96;
 
 /// Weighing a Python object is slow, so one in so many stands for the rest.
 const POSITIONS_PER_WEIGHING: usize = 256;
@@ -32,6 +34,7 @@ pub struct FunctionRules {
     world: Weak<World>,
     /// Only the thread that made the request uses it, and no game function runs while it is locked.
     known: Mutex<Known>,
+    search: Mutex<Search>,
 }
 
 #[derive(Default)]
@@ -44,9 +47,9 @@ struct Known {
 
 /// The moves from one position.
 #[derive(Default)]
-struct Options {
+pub struct Options {
     /// The positions of this game that the moves leave, end to end.
-    parts: Vec<u32>,
+    pub parts: SmallVec<[u32; 4]>,
     /// Where each move's parts end. Empty while every move is just one part.
     ends: Vec<usize>,
     /// The moves that have more to them, by index.
@@ -67,6 +70,23 @@ impl Extra {
 }
 
 impl Options {
+    pub fn count(&self) -> usize {
+        if self.ends.is_empty() { self.parts.len() } else { self.ends.len() }
+    }
+
+    /// The parts that each move leaves.
+    pub fn sums(&self) -> impl Iterator<Item = &[u32]> {
+        let mut start = 0;
+        (0..self.count()).map(move |index| {
+            let end = self.ends.get(index).copied().unwrap_or(index + 1);
+            &self.parts[std::mem::replace(&mut start, end)..end]
+        })
+    }
+
+    pub fn leave_other_games(&self) -> bool {
+        self.extras.iter().any(|(_, extra)| extra.others.parts().len() > 0)
+    }
+
     fn bytes(&self) -> u64 {
         let extras = self.extras.len() * 2 * size_of::<(usize, Extra)>();
         (2 * size_of::<Options>() + 4 * self.parts.len() + 8 * self.ends.len() + extras) as u64
@@ -76,7 +96,7 @@ impl Options {
 impl FunctionRules {
     pub fn new(function: Py<Function>, name: String, on_heaps: bool, world: &Arc<World>) -> Self {
         let (world, known) = (Arc::downgrade(world), Mutex::default());
-        FunctionRules { function, name, on_heaps, world, known }
+        FunctionRules { function, name, on_heaps, world, known, search: Mutex::default() }
     }
 
     pub fn number(&self, key: &Bound<'_, PyAny>) -> PyResult<u32> {
@@ -202,6 +222,26 @@ impl FunctionRules {
         Ok(())
     }
 
+    fn how_far(&self, error: Error, latest: u32) -> Error {
+        if error.kind() != ErrorKind::Limit {
+            return error;
+        }
+        let count = lock(&self.known).numbering.len();
+        let place: String = self.text(latest).chars().take(60).collect();
+        let (message, name) = (error.message(), &self.name);
+        Error::limit(format!(
+            "{message}; the search had met {count} positions, and was at {name}({place})"
+        ))
+    }
+
+    /// If `repr` raises, the request ends with that exception.
+    fn text(&self, position: u32) -> String {
+        let text = self.world().and_then(|world| {
+            world.watch.describing(|py| self.function.get().arguments_text(&self.key(py, position)))
+        });
+        text.unwrap_or_else(|_| "?".into())
+    }
+
     fn charge_positions(&self, py: Python<'_>, world: &World) -> PyResult<()> {
         let mut known = lock(&self.known);
         let (count, fresh) = (known.numbering.len(), known.numbering.len() - known.charged);
@@ -211,6 +251,7 @@ impl FunctionRules {
         known.charged = count;
         let latest = known.numbering.key(py, (count - 1) as u32);
         drop(known);
+        world.watch.report(format!("positions of {}", self.name), count as u64);
         let weight: u64 = world.weigh.call1(py, (latest,))?.extract(py)?;
         world.keep_positions(fresh as u64 * (BYTES_PER_POSITION + weight));
         Ok(())
@@ -226,13 +267,9 @@ impl Ruleset for FunctionRules {
 
     fn moves(&self, &position: &u32, visit: &mut impl Visitor<u32>) -> Visit {
         let options = self.options(position)?;
-        if options.ends.is_empty() {
-            return options.parts.iter().try_for_each(|part| visit(Move::to(part)));
-        }
-        let (mut start, mut extras) = (0, options.extras.iter().peekable());
-        for (index, &end) in options.ends.iter().enumerate() {
-            let option = Move::to_sum(&options.parts[start..end]);
-            start = end;
+        let mut extras = options.extras.iter().peekable();
+        for (index, parts) in options.sums().enumerate() {
+            let option = Move::to_sum(parts);
             let Some((_, extra)) = extras.next_if(|(at, _)| *at == index) else {
                 visit(option)?;
                 continue;
@@ -246,16 +283,26 @@ impl Ruleset for FunctionRules {
         Ok(())
     }
 
+    fn normal_nimber(&self, &position: &u32, cx: &mut Context) -> Result<Option<u64>> {
+        if self.function.get().partizan {
+            return Ok(None);
+        }
+        cx.rely_on(Method::Search);
+        let mut latest = position;
+        let found = lock(&self.search).nimber(position, |next| {
+            latest = next;
+            let options = self.options(next)?;
+            cx.tick(1 + options.count() as u64 / 16).map(|()| options)
+        });
+        found.map_err(|error| self.how_far(error, latest))
+    }
+
     fn is_partizan(&self, _: &u32) -> bool {
         self.function.get().partizan
     }
 
     fn write(&self, &position: &u32, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let text = self.world().and_then(|world| {
-            world.watch.describing(|py| self.function.get().arguments_text(&self.key(py, position)))
-        });
-        // If `repr` raised, the request ends with that exception.
-        f.write_str(text.as_deref().unwrap_or("?"))
+        f.write_str(&self.text(position))
     }
 
     fn heap(&self, _: &u32, size: u64) -> Option<u32> {
