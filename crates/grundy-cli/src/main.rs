@@ -13,6 +13,7 @@ mod session;
 use std::ffi::OsString;
 
 use clap::Parser;
+use clap::error::{ContextKind, ContextValue};
 
 use commands::Command;
 use options::Global;
@@ -20,7 +21,7 @@ use session::Session;
 
 /// Solves, explains and plays combinatorial games.
 #[derive(Parser)]
-#[command(name = "grundy", version, after_help = EXAMPLES_HELP)]
+#[command(name = "grundy", bin_name = "grundy", version, after_help = EXAMPLES_HELP)]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -41,9 +42,12 @@ Examples:
 
 Exit status: 0 answered, 1 claim refuted, 2 bad input, 3 a limit was reached, 130 interrupted.";
 
+const NO_COMMAND_HELP: &str = "a position comes after a command, as in `grundy solve nim 3 4 5`";
+
 fn main() {
     let words: Vec<OsString> = std::env::args_os().map(shield_position).collect();
-    let cli = Cli::try_parse_from(&words).unwrap_or_else(|error| {
+    let cli = Cli::try_parse_from(&words).unwrap_or_else(|mut error| {
+        suggest_solve(&mut error);
         if error.use_stderr() && words.iter().any(|word| word == "--json") {
             failure::print_usage_json(&error);
         }
@@ -60,6 +64,19 @@ fn main() {
     }
     // Exiting here skips freeing the solver's tables, which can take seconds.
     std::process::exit(session.status().into());
+}
+
+/// Someone who types `grundy nim 3 4 5` has left out the command.
+fn suggest_solve(error: &mut clap::Error) {
+    let Some(ContextValue::String(word)) = error.get(ContextKind::InvalidSubcommand) else {
+        return;
+    };
+    let (word, games) = (word.to_lowercase(), grundy::Solver::new().games());
+    let name = word.split(['(', '[', ' ']).next().unwrap_or_default();
+    if !name.starts_with(char::is_alphabetic) || games.iter().any(|game| game.name == name) {
+        error
+            .insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![NO_COMMAND_HELP.into()]));
+    }
 }
 
 /// Puts a space before a word such as `-3/4` or `-*`, so that it is not taken for a flag.

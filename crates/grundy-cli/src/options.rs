@@ -8,6 +8,8 @@ use crate::rules::RuleFlags;
 use clap::Args;
 use grundy::{FirstLine, GraphFormat, GraphOptions, Play};
 
+const LONE_NUMBER_HELP: &str = "note: {} is an integer; for a Nim heap, write nim({})";
+
 /// Flags that every command takes.
 #[derive(Args)]
 #[command(next_help_heading = "Output and limits")]
@@ -76,6 +78,13 @@ pub struct PositionWords {
 impl PositionWords {
     pub fn text(&self) -> String {
         joined(&self.words)
+    }
+
+    /// For an answer that has no room to say that `5` is not a heap.
+    pub fn note_lone_number(&self) {
+        if let Ok(heap @ 1..) = self.text().trim_matches(['(', ')']).parse::<u64>() {
+            anstream::eprintln!("{}", LONE_NUMBER_HELP.replace("{}", &heap.to_string()));
+        }
     }
 }
 

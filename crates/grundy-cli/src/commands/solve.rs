@@ -52,6 +52,9 @@ impl Solve {
                 }
             }),
             text => {
+                if session.json || self.format != Format::Text {
+                    self.position.note_lone_number();
+                }
                 self.solve(session, text).and_then(|solution| self.show(session, &solution, ""))
             }
         }

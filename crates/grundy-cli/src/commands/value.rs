@@ -5,8 +5,6 @@ use crate::failure::Result;
 use crate::options::{Convention, PositionWords};
 use crate::session::Session;
 
-const LONE_NUMBER_HELP: &str = "note: {} is an integer; for a Nim heap, write nim({})";
-
 /// Print the value of a position, alone on a line
 ///
 /// With `-` as the position, reads one position a line from standard input.
@@ -35,10 +33,7 @@ impl Value {
         match self.position.text().as_str() {
             "-" => batch::each_line(session, answer),
             text => {
-                // Standard output holds the value alone.
-                if let Ok(heap @ 1..) = text.trim_matches(['(', ')']).parse::<u64>() {
-                    anstream::eprintln!("{}", LONE_NUMBER_HELP.replace("{}", &heap.to_string()));
-                }
+                self.position.note_lone_number();
                 answer(session, text)
             }
         }

@@ -10,6 +10,7 @@ mod quotient;
 mod serve;
 mod solve;
 mod table;
+mod values;
 
 use std::io::Write;
 use std::process::{Command, Stdio};

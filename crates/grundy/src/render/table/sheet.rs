@@ -18,6 +18,9 @@ const SPARSEST_GRID: usize = 8;
 /// The periods by which a sequence is folded. Any other gives lines of ten.
 const FOLDS: std::ops::RangeInclusive<u64> = 2..=40;
 
+/// With a longer value than this, a partizan table has a line for each position.
+const LONGEST_SHAPED: usize = 12;
+
 /// The width of a column whose cells are still to come.
 const STREAMED_WIDTH: usize = 6;
 
@@ -70,7 +73,9 @@ impl Sheet {
     /// Writes the cells that were held back in their shape, if they have one.
     fn shape(&mut self, pattern: Option<&Pattern>, out: &mut String) {
         let cells = self.held.as_deref().unwrap_or_default();
+        let long = cells.iter().any(|(_, cell)| cell.len() > LONGEST_SHAPED);
         let shaped = match &self.heading.variables[..] {
+            _ if long && self.heading.partizan => None,
             [name] => sequence(name, cells, pattern),
             [down, across] => grid(&format!("{down} \\ {across}"), cells),
             _ => None,
