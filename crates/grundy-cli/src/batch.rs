@@ -33,9 +33,15 @@ pub fn each_numbered_line(
             session.flush()?;
         }
         bytes.clear();
-        let read = session.interrupt.waiting(|| read_line(&mut input, &mut bytes));
-        if read.map_err(unreadable)? == 0 {
-            break;
+        let read = || input.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut bytes);
+        match session.interrupt.waiting(read).map_err(unreadable)? as u64 {
+            0 => break,
+            // Its end may never come, so it is not looked for.
+            LONGEST_LINE => {
+                let message = format!("line {number} is longer than the limit of 64 MiB");
+                return Err(Error::limit(message).with_hint("nothing after it was read").into());
+            }
+            _ => {}
         }
         let line = String::from_utf8_lossy(&bytes);
         if line.trim_start().is_empty() || line.trim_start().starts_with('#') {
@@ -49,15 +55,6 @@ pub fn each_numbered_line(
         }
     }
     Ok(())
-}
-
-/// Reads a line, keeping only enough of an overlong one for the library to refuse it.
-fn read_line(input: &mut impl BufRead, bytes: &mut Vec<u8>) -> io::Result<usize> {
-    let count = input.take(LONGEST_LINE).read_until(b'\n', bytes)?;
-    if count as u64 == LONGEST_LINE && !bytes.ends_with(b"\n") {
-        input.skip_until(b'\n')?;
-    }
-    Ok(count)
 }
 
 /// Standard input as UTF-8. The decoder waits for three bytes before it gives any, which would

@@ -31,8 +31,10 @@ impl Prompt {
             let read = session
                 .interrupt
                 .waiting(|| io::stdin().lock().take(LONGEST_LINE).read_until(b'\n', &mut bytes));
-            if read.map_err(|error| unreadable(&error))? == 0 {
-                return Ok(None);
+            match read.map_err(|error| unreadable(&error))? as u64 {
+                0 => return Ok(None),
+                LONGEST_LINE => return Err(Error::limit("a move is at most 1 MiB long").into()),
+                _ => {}
             }
             let line =
                 String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').trim().to_owned();

@@ -106,7 +106,7 @@ impl Match {
     }
 
     fn winner(&mut self, py: Python<'_>, engine: &mut Engine) -> PyResult<Option<&'static str>> {
-        self.run(py, engine, |game, _| Ok(game.winner()?.map(name)))
+        self.run(py, engine, |game, solver| Ok(game.winner(solver)?.map(name)))
     }
 
     fn play(&mut self, py: Python<'_>, engine: &mut Engine, text: &str) -> PyResult<()> {

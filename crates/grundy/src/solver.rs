@@ -13,7 +13,7 @@ use crate::rules::{RuleText, build_position, build_ruleset, define};
 use crate::ruleset::Ruleset;
 use crate::ruleset::context::{Context, Store};
 use crate::syntax::graph::GraphOptions;
-use crate::syntax::parse_position;
+use crate::syntax::{Source, parse_position};
 
 /// Reads positions and answers questions about them.
 ///
@@ -73,7 +73,8 @@ impl Solver {
     /// Reads a position, such as `nim(3,4,5) + kayles(20)`.
     pub fn parse(&mut self, text: &str) -> Result<Position> {
         self.with_room(|solver| {
-            let form = parse_position(text)?;
+            let source = Source::new(text, &solver.meter);
+            let form = parse_position(&source)?;
             build_position(&form, &solver.registry, &solver.meter)
         })
         .map_err(|error| error.within(text))
@@ -82,7 +83,7 @@ impl Solver {
     /// Reads the name of a game on one heap, such as `kayles` or `0.354`, as its heap of size 0.
     pub(crate) fn ruleset(&mut self, text: &str) -> Result<Component> {
         self.meter.restart();
-        parse_position(text)
+        parse_position(&Source::new(text, &self.meter))
             .and_then(|form| build_ruleset(&form, &self.registry, &self.meter))
             .map_err(|error| error.within(text))
     }

@@ -3,6 +3,7 @@
 mod every_game;
 mod graph;
 mod install;
+mod limits;
 mod manual;
 mod period;
 mod play;

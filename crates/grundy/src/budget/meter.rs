@@ -7,8 +7,9 @@ use std::time::Duration;
 use super::{Budget, Progress, machine_memory};
 use crate::error::{Error, ErrorKind, Result};
 
-/// Steps between looks at the clock. A step is about one move visited.
-const STEPS_PER_CHECK: u64 = 4096;
+/// Steps between looks at the clock. A step is about one move visited, which in a huge position
+/// can take a millisecond.
+const STEPS_PER_CHECK: u64 = 256;
 
 /// How often a search that counts positions reports, and how often any other work does.
 pub(crate) const POSITIONS_PER_REPORT: usize = 1 << 15;

@@ -2,6 +2,7 @@
 
 pub(crate) mod meter;
 pub(crate) mod table;
+pub(crate) mod writing;
 
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;

@@ -52,6 +52,13 @@ impl<K: Eq + Hash, V> Table<K, V> {
     }
 }
 
+/// The steps that one move from `position` counts for, since making it may copy the position.
+#[inline]
+pub(crate) fn steps_per_move<T: Hash>(position: &T) -> u64 {
+    const BYTES_PER_STEP: u64 = 1024;
+    1 + footprint(position) / BYTES_PER_STEP
+}
+
 /// Roughly the heap memory that a value owns.
 ///
 /// A key feeds all of its data to its hasher, so counting those bytes measures any position

@@ -10,7 +10,7 @@ use smallvec::SmallVec;
 
 use super::refusal;
 use crate::budget::meter::{Lease, Meter};
-use crate::budget::table::{Table, footprint};
+use crate::budget::table::{Table, footprint, steps_per_move};
 use crate::error::{Error, Result};
 use crate::position::{Component, Game, Position};
 use crate::ruleset::Ruleset;
@@ -121,9 +121,9 @@ impl Arena {
         position: &R::Position,
         meter: &Meter,
     ) -> Result<()> {
-        let mut parts = Vec::new();
+        let (mut parts, steps) = (Vec::new(), steps_per_move(position));
         finished(game.ruleset().moves(position, &mut |option: Move<'_, R::Position>| {
-            meter.tick(1)?;
+            meter.tick(steps)?;
             parts.clear();
             for part in option.parts {
                 self.intern(game, part, meter, &mut parts)?;

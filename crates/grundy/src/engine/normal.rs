@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::refusal::{self, chain};
 use crate::budget::meter::{Lease, Meter, POSITIONS_PER_REPORT};
-use crate::budget::table::{Table, footprint};
+use crate::budget::table::{Table, footprint, steps_per_move};
 use crate::error::{Error, Result};
 use crate::position::{Component, Game, Position};
 use crate::ruleset::Ruleset;
@@ -186,10 +186,10 @@ impl<R: Ruleset> Search<R> {
     ) -> Result<bool> {
         let Search { game, stack, options, lease, .. } = self;
         let rules = game.ruleset();
-        let depth = stack.len();
+        let (depth, steps) = (stack.len(), steps_per_move(position));
         options.clear();
         finished(rules.moves(position, &mut |option: Move<'_, R::Position>| {
-            meter.tick(1)?;
+            meter.tick(steps)?;
             require_impartial(option.player)?;
             let mut nimber = 0;
             let mut queued = Ok(());

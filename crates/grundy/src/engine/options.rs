@@ -53,8 +53,7 @@ pub(crate) fn moves_of(
 ) -> Visit {
     let mut seen = Table::new(cx.meter);
     let sorter = Sorter::default();
-    component.moves(&mut |option| -> Result<(), Halt> {
-        cx.tick(1)?;
+    component.each_move(cx.meter, &mut |option| -> Result<(), Halt> {
         let owner = match movers {
             Movers::Both => require_impartial(option.player()).map(|()| None)?,
             Movers::One(player) if player.may_make(option.player()) => None,

@@ -6,6 +6,7 @@
 use std::fmt;
 use std::sync::{Arc, LazyLock};
 
+use super::deep::Deep;
 use super::nim::star;
 use crate::engine::partizan::{Algebra, Form, Goal};
 use crate::error::{Error, Result};
@@ -35,6 +36,7 @@ pub(crate) enum Literal {
     Switch(Arc<[Position]>),
     /// The subposition at this index of a computed value.
     Computed(CanonicalForm, usize),
+    Deep(Deep),
 }
 
 struct Values;
@@ -57,6 +59,7 @@ impl Literal {
                 Node::Simple(simple) => Literal::Simple(simple.clone()).into_position(),
                 Node::Options(_) => VALUES.at(Literal::Computed(form, index)),
             },
+            Literal::Deep(deep) => deep.leaf().unwrap_or_else(|| VALUES.at(Literal::Deep(deep))),
             literal => VALUES.at(literal),
         }
     }
@@ -83,6 +86,7 @@ impl Literal {
                 one(if *favours == Left { threat } else { -threat })
             }
             Literal::Braces(sides) => Box::new(sides[player as usize].iter().cloned()),
+            Literal::Deep(deep) => Box::new(deep.options(player)),
             Literal::Switch(options) if player == Left => Box::new(options.iter().cloned()),
             Literal::Switch(options) => Box::new(options.iter().map(|option| -option.clone())),
             Literal::Computed(form, index) => match &form.nodes()[*index] {
@@ -149,6 +153,7 @@ impl Ruleset for Values {
                 [only] if only.components().len() <= 1 => write!(f, "+-{only}"),
                 options => write!(f, "+-{{{}}}", Commas(options)),
             },
+            Literal::Deep(deep) => write!(f, "{deep}"),
             Literal::Computed(form, index) => form.write(*index, f),
         }
     }
@@ -184,6 +189,7 @@ impl Ruleset for Values {
                 Literal::Braces([negated(&sides[1]), negated(&sides[0])].into())
             }
             Literal::Switch(_) => literal.clone(),
+            Literal::Deep(deep) => Literal::Deep(deep.negative()),
             Literal::Computed(..) => return None,
         })
     }

@@ -5,6 +5,7 @@ mod chomp;
 mod clobber;
 mod colouring;
 mod cram;
+pub(crate) mod deep;
 mod domineering;
 mod fibonacci;
 pub(crate) mod files;

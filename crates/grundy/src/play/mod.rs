@@ -9,6 +9,7 @@ pub use opponent::Level;
 pub use review::TurningPoint;
 use serde::{Deserialize, Serialize};
 
+use crate::budget::table::footprint;
 use crate::choices::{Choice, ListedMove, MoveNamer, first_moves_by};
 use crate::error::{Error, Result};
 use crate::position::{ErasedMove, Position};
@@ -166,32 +167,31 @@ impl Match {
     }
 
     /// The winner, once the side to move has no move.
-    pub fn winner(&self) -> Result<Option<Side>> {
-        let mover = self.mover();
-        for component in self.position().components() {
-            let found = &mut |option: &dyn ErasedMove| match mover.may_make(option.player()) {
-                true => Err(Halt::ENOUGH),
-                false => Ok(()),
-            };
-            if !finished(component.moves(found))? {
-                return Ok(None);
-            }
-        }
-        Ok(Some(if self.play == Play::Misere { self.to_move() } else { self.to_move().opponent() }))
+    pub fn winner(&self, solver: &mut Solver) -> Result<Option<Side>> {
+        let over = solver.request(|cx| {
+            finished(self.position().components().iter().try_for_each(|component| {
+                cx.tick(1)?;
+                component.each_move(cx.meter, &mut |option: &dyn ErasedMove| {
+                    if self.mover().may_make(option.player()) { Err(Halt::ENOUGH) } else { Ok(()) }
+                })
+            }))
+        })?;
+        let stuck = self.to_move();
+        Ok(over.then(|| if self.play == Play::Misere { stuck } else { stuck.opponent() }))
     }
 
     /// Makes a move for the side to move, typed as [`ListedMove`](crate::ListedMove) spells it, in
     /// looser words, or as the position that it leaves. An illegal move changes nothing.
     pub fn play(&mut self, solver: &mut Solver, text: &str) -> Result<&Turn> {
-        self.unless_over()?;
+        self.unless_over(solver)?;
         let choice = reading::read_move(solver, self.position(), self.mover(), text)?;
-        Ok(self.make(&choice))
+        self.make(solver, &choice)
     }
 
     /// Lets the computer make the move of the side to move.
     pub fn play_computer(&mut self, solver: &mut Solver) -> Result<&Turn> {
         let choice = self.choose(solver, self.level)?;
-        Ok(self.make(&choice))
+        self.make(solver, &choice)
     }
 
     /// The move that a perfect player would make now.
@@ -206,12 +206,12 @@ impl Match {
         last.map(|last| self.turns.truncate(last)).is_some()
     }
 
-    fn unless_over(&self) -> Result<()> {
-        self.winner()?.map_or(Ok(()), |_| Err(Error::input("the game is over")))
+    fn unless_over(&self, solver: &mut Solver) -> Result<()> {
+        self.winner(solver)?.map_or(Ok(()), |_| Err(Error::input("the game is over")))
     }
 
     fn choose(&self, solver: &mut Solver, level: Level) -> Result<Choice> {
-        self.unless_over()?;
+        self.unless_over(solver)?;
         // Seeded afresh for each turn, so that undoing or resuming does not change the replies.
         let seed = fastrand::Rng::with_seed(self.seed).u64(..) ^ self.turns.len() as u64;
         solver.request(|cx| {
@@ -226,11 +226,16 @@ impl Match {
         })
     }
 
-    fn make(&mut self, choice: &Choice) -> &Turn {
+    fn make(&mut self, solver: &mut Solver, choice: &Choice) -> Result<&Turn> {
+        // Each turn keeps its position, which shares all but the moved part with the one before.
+        let each = size_of::<Turn>() + size_of_val(self.position().components());
+        let history = (each as u64 + footprint(&choice.parts)) * self.turns.len() as u64;
+        let kept = solver.request(|cx| cx.meter.lease().resize(history));
+        kept.map_err(|error| error.after(format_args!("{} moves were made", self.turns.len())))?;
         let label = MoveNamer::new(self.position()).label(choice);
         let position = self.position().replacing(choice.index, &choice.parts);
         let side = self.to_move();
         self.turns.push(Turn { side, player: self.player(side), label, position });
-        &self.turns[self.turns.len() - 1]
+        Ok(&self.turns[self.turns.len() - 1])
     }
 }

@@ -79,8 +79,7 @@ fn count_moves(position: &Position, mover: Player, cx: &mut Context) -> Result<V
     let share = MOVES_COUNTED.div_ceil(position.components().len().max(1));
     let count = |component: &Component| {
         let mut count = 0;
-        finished(component.moves(&mut |option| {
-            cx.tick(1)?;
+        finished(component.each_move(cx.meter, &mut |option| {
             count += usize::from(mover.may_make(option.player()));
             if count < share { Ok(()) } else { Err(Halt::ENOUGH) }
         }))
@@ -101,8 +100,7 @@ fn moves_numbered(
     for (index, (component, count)) in position.components().iter().zip(counts).enumerate() {
         let mut number = first;
         if let Some(&last) = wanted.range(first..first + count).next_back() {
-            finished(component.moves(&mut |option| {
-                cx.tick(1)?;
+            finished(component.each_move(cx.meter, &mut |option| {
                 if !mover.may_make(option.player()) {
                     return Ok(());
                 }

@@ -263,11 +263,11 @@ fn matching(
     cx: &mut Context,
     test: impl Fn(&Choice) -> bool,
 ) -> Result<Vec<Choice>> {
-    /// Building a move's label and parts costs about this many steps.
-    const STEPS_EACH: u64 = 10;
+    /// Building a move's label and parts costs about this many more steps.
+    const STEPS_EACH: u64 = 9;
     let mut found: Vec<Choice> = Vec::new();
     cx.meter.attempt(STEPS_FOR_MATCHING, || {
-        finished(position.components()[index].moves(&mut |option| {
+        finished(position.components()[index].each_move(cx.meter, &mut |option| {
             cx.tick(STEPS_EACH)?;
             let choice = Choice::new(index, option);
             if mover.may_make(choice.player) && test(&choice) && !found.contains(&choice) {

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Level, Match, Side};
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::solver::Solver;
 use crate::text::abridged;
 use crate::value::{Play, Player};
@@ -55,7 +55,8 @@ impl Match {
         });
         let saved = Saved {
             header: Header { format: FORMAT.into(), version: VERSION },
-            position: self.start.full_text()?,
+            // Saving is a request of its own, however long ago the last one began.
+            position: self.start.full_text(&solver.meter.fork(1, None))?,
             play: self.play,
             rules: solver.rules.iter().map(|rules| rules.text.to_string()).collect(),
             first: self.player(Side::First),
@@ -96,7 +97,10 @@ impl Match {
         for (SavedMove { label, to }, number) in saved.moves.iter().zip(1..) {
             let failed =
                 |cause: &str| damaged(format!("move {number}, `{}`: {cause}", abridged(label, 60)));
-            let turn = game.play(solver, label).map_err(|error| failed(error.message()))?;
+            let turn = game.play(solver, label).map_err(|error| match error.kind() {
+                ErrorKind::Limit | ErrorKind::Interrupted => error,
+                _ => failed(error.message()),
+            })?;
             if abridged(&turn.position, LONGEST_CHECK) != *to {
                 return Err(failed("it does not lead to the position that was saved"));
             }

@@ -10,6 +10,7 @@ use hashbrown::DefaultHashBuilder;
 
 use super::Position;
 use crate::budget::meter::Meter;
+use crate::budget::table::steps_per_move;
 use crate::engine::arena::{Arena, NodeId};
 use crate::engine::heap::HeapRules;
 use crate::engine::loopy::Spot;
@@ -123,6 +124,15 @@ pub(crate) trait AnyComponent: Any + Send + Sync {
 impl Component {
     pub(crate) fn has_moves(&self) -> Result<bool> {
         Ok(!finished(self.moves(&mut |_| Err(Halt::ENOUGH)))?)
+    }
+
+    /// Visits the moves, and counts the work of making each.
+    pub(crate) fn each_move(&self, meter: &Meter, visit: &mut MoveSink) -> Visit {
+        let steps = steps_per_move(self);
+        self.moves(&mut |option| {
+            meter.tick(steps)?;
+            visit(option)
+        })
     }
 
     /// The text between the brackets.

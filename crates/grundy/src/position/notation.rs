@@ -3,15 +3,16 @@
 use std::fmt::{self, Write};
 
 use super::{Component, Position};
-use crate::error::{Error, Result};
+use crate::budget::meter::Meter;
+use crate::budget::writing::written;
+use crate::error::Result;
 use crate::ruleset::Spelling;
 use crate::text::{abridged, within};
 
 impl Position {
     /// The whole notation, which one bite can make endless for a huge bar.
-    pub(crate) fn full_text(&self) -> Result<String> {
-        within(self, 1 << 28)
-            .map_err(|_| Error::limit("the position takes more than 256 MiB to write down"))
+    pub(crate) fn full_text(&self, meter: &Meter) -> Result<String> {
+        written(self, "the position", meter)
     }
 
     /// The text of [`replacing`](Self::replacing), unless it has more than `most` characters.

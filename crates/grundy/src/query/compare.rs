@@ -73,6 +73,9 @@ impl Solver {
                 return Err(error.with_hint("only games that always end are ordered"));
             }
         };
-        Ok(Comparison { positions: [first.full_text()?, second.full_text()?], relation })
+        Ok(Comparison {
+            positions: [first.full_text(&self.meter)?, second.full_text(&self.meter)?],
+            relation,
+        })
     }
 }

@@ -14,7 +14,7 @@ use crate::value::wording::{headline, owned};
 use crate::value::{Play, Player};
 
 const MOST_PANELS: usize = 50;
-const MOST_ROWS: u64 = 200;
+const MOST_ROWS: u64 = 512;
 const MOST_MARKS: usize = 30;
 const MOST_CARDS: usize = 10;
 
@@ -80,18 +80,20 @@ fn picture(position: &Position, cx: &mut Context) -> Result<Picture> {
             "a picture shows at most {MOST_PANELS} heaps or parts, and this has {count}"
         )));
     }
-    let mut panels = Vec::new();
+    let (mut panels, mut rows, mut lease) = (Vec::new(), 0, cx.meter.lease());
     for (index, component) in components.iter().enumerate() {
         let name =
             if components.len() > 1 { format!("{noun} {}", index + 1) } else { String::new() };
         let scene = component.scene()?.map_or_else(|| cards(component, cx), Ok)?;
+        cx.tick(scene.bytes() / 64)?;
+        lease.grow(scene.bytes())?;
+        rows += scene.rows;
+        if rows > MOST_ROWS {
+            return Err(Error::limit(format!(
+                "this picture would be at least {rows} cells high, and the limit is {MOST_ROWS}"
+            )));
+        }
         panels.push(Panel { name, position: Position::from(component.clone()).brief(30), scene });
-    }
-    let rows: u64 = panels.iter().map(|panel| panel.scene.rows).sum();
-    if rows > MOST_ROWS {
-        return Err(Error::limit(format!(
-            "this picture would be {rows} cells high, and the limit is {MOST_ROWS}"
-        )));
     }
     Ok(Picture { title: abridged(position, 100), panels, caption: None, marks: Vec::new() })
 }

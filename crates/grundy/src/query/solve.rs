@@ -140,7 +140,7 @@ fn solve(position: &Position, options: &SolveOptions, cx: &mut Context) -> Resul
         explanation = Some(explain::explain(position, &verdict, nimber, cx)?);
     }
     Ok(Solution {
-        position: position.full_text()?,
+        position: position.full_text(cx.meter)?,
         play,
         outcome: verdict.outcome,
         nimber,

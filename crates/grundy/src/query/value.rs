@@ -54,7 +54,7 @@ impl Solver {
             [0, 1].map(|side| Some(walls.as_ref()?.stops()[side].clone()));
         let (temperature, mean) = walls.map(|walls| (walls.temperature, walls.mean)).unzip();
         Ok(Valuation {
-            position: position.full_text()?,
+            position: position.full_text(&self.meter)?,
             play,
             nimber: value.as_ref().and_then(Value::nimber),
             value,

@@ -20,6 +20,9 @@ use crate::value::{Play, Player};
 const MOST_MOVES: usize = 2000;
 const MOST_PANELS: usize = 50;
 
+/// The memory of all the scenes of one answer. Further parts are shown without.
+const MOST_SCENE_BYTES: u64 = 32 << 20;
+
 /// What a move, or having none, is worth to the player whose turn it is.
 #[derive(Clone, Copy, PartialEq, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -84,8 +87,7 @@ impl Board {
         for (index, component) in components.iter().enumerate() {
             let share = (MOST_MOVES - choices.len()).div_ceil(components.len() - index);
             let mut labels = HashSet::new();
-            complete &= finished(component.moves(&mut |option| {
-                cx.tick(1)?;
+            complete &= finished(component.each_move(cx.meter, &mut |option| {
                 if self.turn.is_some_and(|mover| !mover.may_make(option.player())) {
                     return Ok(());
                 }
@@ -137,11 +139,16 @@ impl Board {
 
 pub(super) fn panels(position: &Position) -> Result<Option<Vec<Panel>>> {
     let (components, noun) = (position.components(), position.noun());
+    let mut bytes = 0;
     let panel = |(component, number): (&Component, usize)| {
         Ok(Panel {
             name: if components.len() > 1 { format!("{noun} {number}") } else { String::new() },
             position: Position::from(component.clone()).brief(60),
             scene: match component.scene() {
+                Ok(Some(scene)) => {
+                    bytes += scene.bytes();
+                    (bytes <= MOST_SCENE_BYTES).then_some(scene)
+                }
                 Err(too_large) if too_large.kind() == ErrorKind::Limit => None,
                 scene => scene?,
             },

@@ -4,6 +4,7 @@ use super::code::{Brackets, Input, InputKind, Term, TermKind};
 use super::compile::Compiler;
 use super::machine::Machine;
 use crate::budget::meter::{Lease, Meter};
+use crate::budget::table::footprint;
 use crate::error::{Error, Result};
 use crate::games::Registry;
 use crate::games::arguments::{Argument, Arguments, Given};
@@ -19,6 +20,7 @@ const BYTES_PER_COMPONENT: u64 = 128;
 
 /// Memory is leased for this many arguments at a time, so a small position leases none.
 const ITEMS_PER_LEASE: usize = 64;
+const UNLEASED_BYTES: u64 = ITEMS_PER_LEASE as u64 * BYTES_PER_COMPONENT;
 
 pub(crate) fn build_position(form: &Form, registry: &Registry, meter: &Meter) -> Result<Position> {
     let mut compiler = Compiler::new(registry, meter);
@@ -62,6 +64,8 @@ pub(super) struct Parts {
     /// The first argument that was too large, which matters only if none is negative.
     too_large: Option<Error>,
     items: usize,
+    /// The memory of large components, beyond what each item is taken to cost.
+    bytes: u64,
     lease: Option<Lease>,
 }
 
@@ -81,17 +85,23 @@ impl Parts {
         if self.items.is_multiple_of(ITEMS_PER_LEASE) { self.lease_items(meter) } else { Ok(()) }
     }
 
+    /// Counts the memory that a component owns.
+    pub(super) fn weigh(&mut self, bytes: u64, meter: &Meter) -> Result<()> {
+        if bytes <= BYTES_PER_COMPONENT {
+            return Ok(());
+        }
+        self.bytes += bytes;
+        meter.tick(bytes / 64)?;
+        if self.bytes < UNLEASED_BYTES { Ok(()) } else { self.lease_items(meter) }
+    }
+
     #[cold]
     fn lease_items(&mut self, meter: &Meter) -> Result<()> {
-        if self.items > 2 * MAX_COMPONENTS {
-            return Err(Error::limit(format!(
-                "a position can have at most {MAX_COMPONENTS} heaps or parts"
-            )));
-        }
+        within_count(self.arguments.len())?;
         meter.tick(ITEMS_PER_LEASE as u64)?;
         self.lease
             .get_or_insert_with(|| meter.lease())
-            .resize(self.items as u64 * BYTES_PER_COMPONENT)
+            .resize(self.items as u64 * BYTES_PER_COMPONENT + self.bytes)
     }
 
     #[inline]
@@ -106,6 +116,11 @@ impl Parts {
         self.arguments.push(number as u64);
         Ok(())
     }
+}
+
+fn within_count(count: usize) -> Result<()> {
+    let message = || format!("a position can have at most {MAX_COMPONENTS} heaps or parts");
+    if count > MAX_COMPONENTS { Err(Error::limit(message())) } else { Ok(()) }
 }
 
 #[cold]
@@ -140,7 +155,7 @@ impl Machine<'_> {
         if !parts.others.components().is_empty() {
             parts.others = Position::default();
         }
-        (parts.is_move, parts.items, parts.too_large) = (true, 0, None);
+        (parts.is_move, parts.items, parts.bytes, parts.too_large) = (true, 0, 0, None);
         let legal = finished(self.add(terms, parts))?;
         parts.too_large.take_if(|_| legal).map_or(Ok(legal), Err)
     }
@@ -182,10 +197,7 @@ impl Machine<'_> {
                 });
             }
             TermKind::SumFor(terms, loops) => {
-                return self.loops(loops, &mut |machine: &mut Self| {
-                    parts.count_item(machine.meter)?;
-                    machine.add(terms, parts)
-                });
+                return self.loops(loops, &mut |machine: &mut Self| machine.add(terms, parts));
             }
             TermKind::Call(name, lists) => {
                 let parameters = self.counted_brackets(&lists[0], parts)?;
@@ -193,7 +205,12 @@ impl Machine<'_> {
                 if parts.is_move && arguments.items.iter().any(is_negative) {
                     return Err(Halt::ENOUGH);
                 }
-                self.registry.build(name, parameters, arguments, self.meter)?
+                let position = self.registry.build(name, parameters, arguments, self.meter)?;
+                // Several components are heaps, which their arguments have paid for.
+                if let [only] = position.components() {
+                    parts.weigh(footprint(only), self.meter)?;
+                }
+                position
             }
             TermKind::Star(size) => match self.inputs(std::slice::from_ref(size), parts)?.pop() {
                 Some(size) if parts.is_move && is_negative(&size) => return Err(Halt::ENOUGH),
@@ -207,7 +224,7 @@ impl Machine<'_> {
             [] => parts.others = position,
             _ => parts.others += position,
         }
-        Ok(())
+        Ok(within_count(parts.others.components().len())?)
     }
 
     pub(super) fn brackets(&mut self, list: &Brackets) -> Result<Arguments> {
@@ -237,13 +254,16 @@ impl Machine<'_> {
                 }
                 InputKind::Spread(list) => {
                     finished(self.each(list, &mut |machine: &mut Self, number| {
-                        parts.count_item(machine.meter).map_err(|error| error.at(span.clone()))?;
+                        let counted = within_count(items.len() + 1)
+                            .and_then(|()| parts.count_item(machine.meter));
+                        counted.map_err(|error| error.at(span.clone()))?;
                         items.push(Argument { given: Given::Number(number), span: span.clone() });
                         Ok(())
                     }))?;
                     continue;
                 }
             };
+            within_count(items.len() + 1)?;
             parts.count_item(self.meter)?;
             items.push(Argument { given, span: span.clone() });
         }

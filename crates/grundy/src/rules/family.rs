@@ -15,7 +15,7 @@ use crate::games::Registry;
 use crate::position::Position;
 use crate::ruleset::moves::{Visit, finished};
 use crate::syntax::tree::Clause;
-use crate::syntax::{parse_expression, parse_family};
+use crate::syntax::{Source, parse_expression, parse_family};
 
 /// A position for each setting of some variables, such as `kayles(n) for n in 0..100`. It prints
 /// as it was typed. [`Solver::family`](crate::Solver::family) reads one.
@@ -62,7 +62,8 @@ impl Serialize for Setting {
 
 impl Family {
     pub(crate) fn compile(text: &str, registry: &Registry, meter: &Meter) -> Result<Family> {
-        let (form, clauses) = parse_family(text)?;
+        let source = Source::new(text, meter);
+        let (form, clauses) = parse_family(&source)?;
         let mut names: Vec<String> = Vec::new();
         for clause in &clauses {
             let Clause::For(name, _) = clause else { continue };
@@ -174,7 +175,7 @@ impl Family {
         for name in self.names.iter() {
             compiler.bind(name, false);
         }
-        let code = parse_expression(text)
+        let code = parse_expression(&Source::new(text, meter))
             .and_then(|expr| if test { compiler.truth(&expr) } else { compiler.number(&expr) })
             .map_err(|error| error.within(text))?;
         Ok(Formula { text: text.to_owned(), code, slots: compiler.slots, registry: &self.registry })

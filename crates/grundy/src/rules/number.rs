@@ -5,11 +5,12 @@ use super::machine::Machine;
 use crate::budget::meter::Meter;
 use crate::error::{Error, Result};
 use crate::games::Registry;
-use crate::syntax::parse_expression;
+use crate::syntax::{Source, parse_expression};
 
 /// The value of a whole-number expression, which must be the size of some heap.
 pub(crate) fn heap_size(text: &str, registry: &Registry, meter: &Meter) -> Result<u64> {
-    let expr = parse_expression(text).map_err(|e| e.or_hint("write it as 1000000 or 10**6"))?;
+    let source = Source::new(text, meter);
+    let expr = parse_expression(&source).map_err(|e| e.or_hint("write it as 1000000 or 10**6"))?;
     let mut compiler = Compiler::new(registry, meter);
     let code = compiler.number(&expr)?;
     let number = Machine::new(registry, meter, compiler.slots).number(&code)?;

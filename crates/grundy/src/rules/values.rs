@@ -7,7 +7,9 @@ use super::build::Parts;
 use super::code::{Number, Term};
 use super::compile::Compiler;
 use super::machine::Machine;
+use crate::budget::table::footprint;
 use crate::error::{Error, Result};
+use crate::games::deep::Deep;
 use crate::games::literal::Literal as Built;
 use crate::position::Position;
 use crate::ruleset::moves::Halt;
@@ -38,6 +40,7 @@ impl Compiler<'_> {
                 Literal::Braces([self.options(left)?, self.options(right)?])
             }
             Literal::Switch(options) => Literal::Switch(self.options(options)?),
+            Literal::Deep(outline, leaves) => Literal::Deep(outline.clone(), self.options(leaves)?),
         })
     }
 
@@ -88,6 +91,7 @@ impl Machine<'_> {
                     rest.nimber = self.count(size, "a nimber", 0, u64::MAX)?;
                 }
                 let number = number.as_ref().map_or(Ok(Dyadic::ZERO), |n| self.dyadic(n))?;
+                parts.weigh(footprint(&number), self.meter)?;
                 Built::Simple(Simple { number, rest })
             }
             &Literal::Uptimal { favours, cumulative, ref order } => {
@@ -102,6 +106,11 @@ impl Machine<'_> {
                 Built::Braces([options(self, left)?, options(self, right)?].into())
             }
             Literal::Switch(list) => Built::Switch(options(self, list)?.into()),
+            Literal::Deep(outline, leaves) => {
+                let leaves = options(self, leaves)?;
+                parts.weigh(footprint(outline), self.meter)?;
+                Built::Deep(Deep::new(outline.clone(), leaves))
+            }
         };
         Ok(built.into_position())
     }

@@ -6,7 +6,10 @@ use crate::error::{Error, Result};
 use crate::value::Player;
 
 /// The longest side of a scene, in cells.
-const MAX_SIDE: u64 = 100;
+const MAX_SIDE: u64 = 512;
+
+/// The most cells in a scene. A row of 512 makes each of its moves list hundreds of shapes.
+const MAX_CELLS: u64 = 20_000;
 
 /// Shapes on a grid of square cells. `x` grows to the right and `y` downward, and the centre of
 /// the first cell is (0, 0).
@@ -93,12 +96,19 @@ pub struct PlacedMove {
 impl Scene {
     /// An empty scene, or a refusal if it would be too large to read.
     pub(crate) fn new(columns: u64, rows: u64) -> Result<Scene> {
-        if columns.max(rows) > MAX_SIDE {
+        if columns.max(rows) > MAX_SIDE || columns * rows > MAX_CELLS {
             return Err(Error::limit(format!(
-                "this picture would be {columns} cells wide and {rows} high, and the limit is {MAX_SIDE} each way"
+                "this picture would be {columns} cells wide and {rows} high, and the limit is {MAX_SIDE} each way and {MAX_CELLS} in all"
             )));
         }
         Ok(Scene { columns, rows, shapes: Vec::new(), moves: Vec::new(), words: None })
+    }
+
+    /// Roughly the memory that it takes, with its drawing.
+    pub(crate) fn bytes(&self) -> u64 {
+        const BYTES_PER_ITEM: usize = 256;
+        let removed: usize = self.moves.iter().map(|placed| size_of_val(&placed.removes[..])).sum();
+        (removed + BYTES_PER_ITEM * (self.shapes.len() + self.moves.len())) as u64
     }
 
     /// Adds a shape, and gives its index.

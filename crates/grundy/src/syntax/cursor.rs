@@ -2,6 +2,7 @@
 //!
 //! There is no separate lexer, because what `*`, `x` or `.7` means depends on where it stands.
 
+use super::source::Source;
 use super::tree::{Name, Span};
 use crate::error::{Error, Result};
 use crate::text::shorten;
@@ -12,6 +13,18 @@ pub(super) const MAX_DEPTH: usize = 100;
 
 /// The longest text that is parsed, in bytes.
 const MAX_LENGTH: usize = 64 << 20;
+
+/// Roughly what a node of an expression costs, as a tree and compiled.
+pub(super) const EXPR_BYTES: u64 = 128;
+
+/// The same for a term of a position.
+pub(super) const FORM_BYTES: u64 = 768;
+
+/// Names and quoted text are copied into the tree, the code, the arguments and the game.
+const COPIES_OF_TEXT: u64 = 4;
+
+/// The budget is charged this much at a time, so a short text leaves it alone.
+const BYTES_PER_CHARGE: u64 = 64 << 10;
 
 /// Symbols that word processors put in place of typed ones.
 const LOOKALIKES: [(&str, &str); 11] = [
@@ -32,7 +45,12 @@ const KEYWORDS: [&str; 8] = ["for", "in", "if", "else", "and", "or", "not", "xor
 
 #[derive(Clone)]
 pub(crate) struct Cursor<'a> {
+    source: &'a Source<'a>,
     text: &'a str,
+    /// The memory of what has been read.
+    spent: u64,
+    /// Whether this is inside braces or a switch.
+    pub(super) in_value: bool,
     /// The start of the next token: space and comments are always skipped ahead.
     at: usize,
     /// The end of the last token.
@@ -45,13 +63,26 @@ fn continues_word(character: char) -> bool {
 }
 
 impl<'a> Cursor<'a> {
-    pub(crate) fn new(text: &'a str) -> Result<Cursor<'a>> {
+    pub(crate) fn new(source: &'a Source<'a>) -> Result<Cursor<'a>> {
+        let text = source.text;
         if text.len() > MAX_LENGTH {
             return Err(Error::limit("the text is longer than the limit of 64 MiB"));
         }
-        let mut cursor = Cursor { text, at: 0, end: 0, depth: 0 };
+        let mut cursor =
+            Cursor { source, text, spent: 0, in_value: false, at: 0, end: 0, depth: 0 };
+        cursor.spend(COPIES_OF_TEXT * text.len() as u64)?;
         cursor.advance(0);
         Ok(cursor)
+    }
+
+    /// Counts the memory of a node that is about to be made. Every loop of a parser calls this.
+    pub(super) fn spend(&mut self, bytes: u64) -> Result<()> {
+        let charges = self.spent / BYTES_PER_CHARGE;
+        if (self.spent + bytes) / BYTES_PER_CHARGE > charges {
+            self.source.charge(self.spent + bytes, self.at)?;
+        }
+        self.spent += bytes;
+        Ok(())
     }
 
     pub(crate) fn rest(&self) -> &'a str {
@@ -191,7 +222,7 @@ impl<'a> Cursor<'a> {
         if self.depth > MAX_DEPTH {
             return Err(Cursor::too_deep().at(self.next_span()));
         }
-        Ok(())
+        self.spend(EXPR_BYTES)
     }
 
     pub(super) fn too_deep() -> Error {

@@ -14,7 +14,7 @@
 //! clauses    = {"for" name "in" or | "if" or}
 //! ```
 
-use super::cursor::Cursor;
+use super::cursor::{Cursor, EXPR_BYTES};
 use super::tree::{Clause, Expr, ExprKind, Operator, Relation};
 use crate::error::{Error, Result};
 
@@ -263,6 +263,7 @@ impl Cursor<'_> {
         if self.sees_digit() {
             return self.numeral();
         }
+        self.spend(EXPR_BYTES)?;
         if self.eat("(") {
             let inner = self.expression()?;
             self.close(")", start)?;

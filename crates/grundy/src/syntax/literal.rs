@@ -2,7 +2,7 @@
 
 use num_bigint::BigInt;
 
-use super::cursor::Cursor;
+use super::cursor::{Cursor, EXPR_BYTES};
 use super::tree::{Expr, ExprKind};
 use crate::error::{Error, Result};
 
@@ -12,6 +12,7 @@ pub(crate) const MOST_BITS: u64 = 1 << 20;
 impl<'a> Cursor<'a> {
     /// A numeral in an expression.
     pub(super) fn numeral(&mut self) -> Result<Expr> {
+        self.spend(EXPR_BYTES)?;
         let (start, (digits, radix)) = (self.position(), self.digits()?);
         let value = digits
             .chars()
@@ -30,6 +31,8 @@ impl<'a> Cursor<'a> {
     pub(super) fn long_numeral(&mut self) -> Result<BigInt> {
         let (start, (digits, radix)) = (self.position(), self.digits()?);
         let fits = (digits.len() - 1) as f64 * f64::from(radix).log2() <= MOST_BITS as f64;
+        // Converting a long one takes long enough for the clock to be read before each.
+        self.spend(digits.len() as u64)?;
         fits.then(|| BigInt::parse_bytes(digits.as_bytes(), radix)).flatten().ok_or_else(|| {
             Error::input(format!("overflow: a number has at most {MOST_BITS} bits"))
                 .at(self.since(start))

@@ -1,14 +1,17 @@
 //! Text to syntax trees.
 
 mod cursor;
+mod deep;
 mod expression;
 pub(crate) mod graph;
 mod literal;
 mod position;
 mod rule;
+mod source;
 pub(crate) mod tree;
 mod value;
 
 pub(crate) use literal::MOST_BITS;
 pub(crate) use position::parse_position;
 pub(crate) use rule::{parse_expression, parse_family, parse_rules, position_hint};
+pub(crate) use source::Source;

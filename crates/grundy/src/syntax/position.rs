@@ -11,12 +11,13 @@
 //! plain      = numeral ["**" plain] ["x" plain]
 //! ```
 
-use super::cursor::Cursor;
+use super::cursor::{Cursor, FORM_BYTES};
+use super::source::Source;
 use super::tree::{Expr, ExprKind, Form, FormKind, List, Name};
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 
 /// Parses the whole of `text` as a position.
-pub(crate) fn parse_position(text: &str) -> Result<Form> {
+pub(crate) fn parse_position(text: &Source) -> Result<Form> {
     let mut cursor = Cursor::new(text)?;
     let form = cursor.whole_position()?;
     cursor.end_of_position()?;
@@ -67,7 +68,10 @@ impl Cursor<'_> {
             // One item in round brackets is a value, and so is anything with a game in it.
             let numeric = self.sees_digit() || self.sees_negative_numeral();
             let list = numeric.then(|| self.bracketed(")", start));
-            return Ok(list.and_then(Result::ok).filter(|list| list.items.len() > 1));
+            return match list {
+                Some(Err(error)) if error.kind() != ErrorKind::Input => Err(error),
+                list => Ok(list.and_then(Result::ok).filter(|list| list.items.len() > 1)),
+            };
         }
         // A value's numerals may be too long for a heap.
         let mut ahead = self.clone();
@@ -76,6 +80,7 @@ impl Cursor<'_> {
             return Ok(None);
         }
         let items = match self.plain_list() {
+            Err(error) if error.kind() != ErrorKind::Input => return Err(error),
             Err(_) if !(ahead.sees_digit() || ahead.sees(",")) => return Ok(None),
             items => items?,
         };
@@ -120,6 +125,7 @@ impl Cursor<'_> {
     }
 
     pub(super) fn term(&mut self) -> Result<Form> {
+        self.spend(FORM_BYTES)?;
         let start = self.position();
         let kind = if let Some(code) = self.code() {
             let code = List { span: code.span.clone(), items: vec![code] };

@@ -10,7 +10,8 @@
 //!
 //! A rule goes on over a line break for as long as the next line can continue it.
 
-use super::cursor::Cursor;
+use super::cursor::{Cursor, EXPR_BYTES};
+use super::source::Source;
 use super::tree::{Binder, Clause, Expr, ExprKind, Form, Name, Rule, Statement};
 use crate::error::{Error, Result};
 use crate::value::Player;
@@ -21,7 +22,7 @@ const LONGEST_PATTERN: usize = 100;
 const RULE_HINT: &str = "a rule looks like `take(n) -> take(n - k) for k in 1..3`";
 
 /// Parses the whole of `text` as rules.
-pub(crate) fn parse_rules(text: &str) -> Result<Vec<Statement>> {
+pub(crate) fn parse_rules(text: &Source) -> Result<Vec<Statement>> {
     let (mut cursor, mut statements) = (Cursor::new(text)?, Vec::new());
     while !cursor.at_end() {
         if !cursor.eat(";") {
@@ -37,7 +38,7 @@ pub(crate) fn parse_rules(text: &str) -> Result<Vec<Statement>> {
 }
 
 /// Parses the whole of `text` as a position followed by clauses.
-pub(crate) fn parse_family(text: &str) -> Result<(Form, Vec<Clause>)> {
+pub(crate) fn parse_family(text: &Source) -> Result<(Form, Vec<Clause>)> {
     let mut cursor = Cursor::new(text)?;
     let family = (cursor.whole_position()?, cursor.clauses()?);
     if cursor.at_end() {
@@ -48,7 +49,7 @@ pub(crate) fn parse_family(text: &str) -> Result<(Form, Vec<Clause>)> {
 }
 
 /// Parses the whole of `text` as one expression.
-pub(crate) fn parse_expression(text: &str) -> Result<Expr> {
+pub(crate) fn parse_expression(text: &Source) -> Result<Expr> {
     let mut cursor = Cursor::new(text)?;
     let expression = cursor.expression()?;
     if cursor.at_end() { Ok(expression) } else { Err(cursor.expected("an operator or the end")) }
@@ -65,6 +66,7 @@ impl Cursor<'_> {
     }
 
     fn game_name(&mut self) -> Result<Name> {
+        self.spend(EXPR_BYTES)?;
         self.name().ok_or_else(|| self.expected("the name of a game").with_hint(RULE_HINT))
     }
 
@@ -120,6 +122,7 @@ impl Cursor<'_> {
     }
 
     fn binder(&mut self) -> Result<Binder> {
+        self.spend(EXPR_BYTES)?;
         if self.eat("...") {
             return self.name().map(Binder::Run).ok_or_else(|| self.expected("a name after `...`"));
         }

@@ -3,6 +3,7 @@
 use num_bigint::BigInt;
 
 use crate::value::Player;
+use crate::value::outline::Outline;
 
 pub(crate) type Span = std::ops::Range<usize>;
 
@@ -42,7 +43,7 @@ impl Form {
                 Literal::Word(_) | Literal::Uptimal { .. } => [&[], &[]],
                 Literal::Tiny(_, size) => [std::slice::from_ref(size), &[]],
                 Literal::Braces([left, right]) => [left, right],
-                Literal::Switch(options) => [options, &[]],
+                Literal::Switch(options) | Literal::Deep(_, options) => [options, &[]],
             },
         };
         lists.into_iter().flatten()
@@ -83,6 +84,8 @@ pub(crate) enum Literal<P, N = Expr> {
     Braces([Vec<P>; 2]),
     /// `+-`, with Left's options.
     Switch(Vec<P>),
+    /// Braces and switches that nest past the limit on recursion, and their leaves.
+    Deep(Outline, Vec<P>),
 }
 
 impl Literal<Form> {

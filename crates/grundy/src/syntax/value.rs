@@ -15,7 +15,7 @@
 //!
 //! Between braces the longest run of bars binds most loosely.
 
-use super::cursor::{Cursor, MAX_DEPTH};
+use super::cursor::{Cursor, EXPR_BYTES, FORM_BYTES, MAX_DEPTH};
 use super::tree::{Base, Expr, ExprKind, Form, FormKind, Fraction, Literal, Power, Span, Word};
 use crate::error::{Error, Result};
 use crate::value::Player;
@@ -39,7 +39,7 @@ struct Stretch {
     bars_at: Span,
 }
 
-fn literal(literal: Literal<Form>, span: Span) -> Form {
+pub(super) fn literal(literal: Literal<Form>, span: Span) -> Form {
     Form { kind: FormKind::Literal(Box::new(literal)), span }
 }
 
@@ -52,6 +52,23 @@ fn tiny_at(text: &str) -> Option<Player> {
 impl Cursor<'_> {
     /// A value, if one comes next.
     pub(super) fn value(&mut self) -> Result<Option<Form>> {
+        if self.in_value || !(self.sees("{") || self.sees("+-")) {
+            return self.shallow_value();
+        }
+        self.in_value = true;
+        let start = self.clone();
+        let value = match self.shallow_value() {
+            Err(error) if error.message() == Cursor::too_deep().message() => {
+                *self = start;
+                self.deep_value()?.map(Some).ok_or(error)
+            }
+            value => value,
+        };
+        self.in_value = false;
+        value
+    }
+
+    fn shallow_value(&mut self) -> Result<Option<Form>> {
         let start = self.position();
         if self.eat("+-") {
             return self.nested(|cursor| cursor.switch(start)).map(Some);
@@ -146,6 +163,7 @@ impl Cursor<'_> {
                 let (favours, count) = self.arrows();
                 if let Some((cumulative, order)) = self.uptimal_order(count)? {
                     let uptimal = Literal::Uptimal { favours, cumulative, order };
+                    self.spend(FORM_BYTES)?;
                     others.push(literal(uptimal, self.since(from)));
                     continue;
                 }
@@ -154,6 +172,7 @@ impl Cursor<'_> {
                 if word.ups.is_none() { &mut word } else { &mut again }.ups =
                     Some((favours, count));
             }
+            self.spend(FORM_BYTES)?;
             others.extend(again.into_form(self.since(from)));
         }
         let span = self.since(start);
@@ -230,6 +249,7 @@ impl Cursor<'_> {
     fn stretches(&mut self, open: usize) -> Result<Vec<Stretch>> {
         let mut stretches = Vec::new();
         loop {
+            self.spend(EXPR_BYTES)?;
             let (forms, from) = (self.forms()?, self.position());
             let bars = self.rest().bytes().take_while(|&byte| byte == b'|').count();
             stretches.push(Stretch { forms, bars, bars_at: from..from + bars });

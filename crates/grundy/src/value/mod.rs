@@ -3,6 +3,7 @@
 pub(crate) mod canonical;
 pub(crate) mod dyadic;
 mod nimbers;
+pub(crate) mod outline;
 pub(crate) mod simple;
 mod spelling;
 pub(crate) mod thermal;

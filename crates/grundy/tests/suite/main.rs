@@ -10,6 +10,7 @@ mod graphs;
 mod hackenbush;
 mod large;
 mod layers;
+mod limits;
 mod misere;
 mod notation;
 mod partizan;

@@ -369,10 +369,10 @@ fn each_player_has_only_their_own_moves_in_a_match() {
         Match::load(&mut Solver::new(), &game.save(&solver).unwrap()).unwrap().player(Side::First),
         Some(Player::Right)
     );
-    while game.winner().unwrap().is_none() {
+    while game.winner(&mut solver).unwrap().is_none() {
         game.play_computer(&mut solver).unwrap();
     }
-    assert_eq!(game.winner().unwrap(), Some(Side::Second));
+    assert_eq!(game.winner(&mut solver).unwrap(), Some(Side::Second));
     assert_eq!(game.turning_points(&mut solver).unwrap(), []);
 }
 

@@ -71,8 +71,8 @@ fn a_picture_too_large_to_read_is_refused_with_its_limit() {
     let mut solver = Solver::new();
     for (text, limit) in [
         ("nim(10**18)", "500"),
-        ("chomp(10**9 x 3)", "100"),
-        ("rook(2**64-1,1)", "100"),
+        ("chomp(10**9 x 3)", "512"),
+        ("rook(2**64-1,1)", "512"),
         ("nim(...1..99)", "50"),
     ] {
         let position = solver.parse(text).unwrap();

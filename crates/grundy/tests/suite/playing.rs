@@ -9,7 +9,7 @@ fn start(solver: &mut Solver, text: &str) -> Match {
 
 /// Plays to the end, with the first and second player at the given levels.
 fn play_out(solver: &mut Solver, mut game: Match, levels: [Level; 2]) -> Match {
-    while game.winner().unwrap().is_none() {
+    while game.winner(solver).unwrap().is_none() {
         let level = levels[game.turns().len() % 2];
         game = game.with_level(level);
         game.play_computer(solver).unwrap();
@@ -40,7 +40,11 @@ fn the_perfect_opponent_beats_a_random_player_in_every_game() {
                 if let Some(first) = PLAYERS.into_iter().find(|&p| outcome.winner(p) == Some(p)) {
                     let game = Match::new(position.clone(), play).with_first(first).with_seed(seed);
                     let game = play_out(&mut solver, game, [Level::Perfect, Level::Random]);
-                    assert_eq!(game.winner().unwrap(), Some(Side::First), "{position} {play:?}");
+                    assert_eq!(
+                        game.winner(&mut solver).unwrap(),
+                        Some(Side::First),
+                        "{position} {play:?}"
+                    );
                     assert_eq!(game.turning_points(&mut solver).unwrap(), []);
                     played += 1;
                 }
@@ -227,7 +231,11 @@ fn a_seed_repeats_a_game_and_weaker_levels_lose_more() {
     assert_eq!(game(Level::Easy, 9), game(Level::Easy, 9));
     let levels = [Level::Random, Level::Easy, Level::Medium, Level::Hard, Level::Perfect];
     let wins = levels.map(|level| {
-        (0..200).filter(|&seed| game(level, seed).winner().unwrap() == Some(Side::First)).count()
+        (0..200)
+            .filter(|&seed| {
+                game(level, seed).winner(&mut Solver::new()).unwrap() == Some(Side::First)
+            })
+            .count()
     });
     assert!(wins.is_sorted_by(|a, b| a < b) && wins[4] == 200, "{wins:?}");
 }
@@ -240,7 +248,7 @@ fn a_saved_game_opens_whole() {
             .with_seed(u64::MAX)
             .with_level(Level::Random)
             .with_computer(None);
-        while game.winner().unwrap().is_none() && game.turns().len() < 4 {
+        while game.winner(&mut solver).unwrap().is_none() && game.turns().len() < 4 {
             game.play_computer(&mut solver).unwrap();
         }
         let text = game.save(&solver).unwrap();

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::path::Path;
 
-use grundy::{Error, ErrorKind, Match, Play, Player, Side, SolveOptions};
+use grundy::{Error, ErrorKind, Match, Panel, Play, Player, Side, SolveOptions};
 use serde_json::{Value, json};
 
 use super::saving;
@@ -12,6 +12,9 @@ use crate::prompt::Prompt;
 use crate::session::Session;
 
 const MOVES_LISTED: usize = 40;
+
+/// A larger board would not fit a terminal.
+const LONGEST_SIDE: u64 = 100;
 
 const HELP: &str = "\
 Type a move in your own words, or as the position that it leaves.
@@ -33,7 +36,7 @@ pub fn run(session: &mut Session, game: Match) -> Result {
     let (mut dialogue, mut prompt) = (Dialogue { session, game, listed: false }, Prompt::new());
     dialogue.welcome()?;
     loop {
-        if let Some(winner) = dialogue.game.winner()? {
+        if let Some(winner) = dialogue.game.winner(&mut dialogue.session.solver)? {
             return dialogue.conclude(winner);
         }
         let side = dialogue.game.to_move();
@@ -101,10 +104,11 @@ impl Dialogue<'_> {
         let position = self.game.position();
         let event = json!({"event": "position", "position": format!("{position:.10000}"), "to_move": self.game.to_move(), "player": self.game.player(self.game.to_move())});
         // A position too large to draw can still be played by its notation.
-        let picture =
-            self.session.solver.picture(position, None).map(|picture| picture.to_string());
+        let fits = |panel: &Panel| panel.scene.columns.max(panel.scene.rows) <= LONGEST_SIDE;
+        let picture = self.session.solver.picture(position, None).ok();
         let picture = picture
-            .ok()
+            .filter(|picture| picture.panels.iter().all(fits))
+            .map(|picture| picture.to_string())
             .filter(|text| !text.is_empty())
             .unwrap_or_else(|| format!("  {position:.400}"));
         self.say(event, format_args!("\n{picture}\n"))

@@ -11,12 +11,15 @@ use crate::failure::about;
 use crate::session::Session;
 
 /// Well above the longest position that can be read back.
-const LARGEST_FILE: u64 = 256 << 20;
+const LARGEST_FILE: u64 = 128 << 20;
 
 fn read(path: &Path) -> io::Result<String> {
     let mut bytes = Vec::new();
-    File::open(path)?.take(LARGEST_FILE).read_to_end(&mut bytes)?;
-    Ok(String::from_utf8_lossy(&bytes).into_owned())
+    File::open(path)?.take(LARGEST_FILE + 1).read_to_end(&mut bytes)?;
+    if bytes.len() as u64 > LARGEST_FILE {
+        return Err(io::Error::other("a saved game is at most 128 MiB long"));
+    }
+    String::from_utf8(bytes).map_err(|_| io::Error::other("it is not text, so not a saved game"))
 }
 
 pub fn load(session: &mut Session, path: &Path) -> Result<Match> {

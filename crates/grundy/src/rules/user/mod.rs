@@ -22,8 +22,8 @@ use crate::error::{Error, Result};
 use crate::games::Registry;
 use crate::games::registry::{Build, Call, GameInfo};
 use crate::position::{Game, Position};
-use crate::syntax::parse_rules;
 use crate::syntax::tree::{self, Binder, Name, Span, Statement};
+use crate::syntax::{Source, parse_rules};
 use crate::text::{did_you_mean, shorten};
 use crate::value::Player;
 use game::Book;
@@ -198,8 +198,9 @@ pub(crate) fn define(texts: &[RuleText], registry: &mut Registry, meter: &Meter)
     let others = registry.without_rules();
     let (mut rules, mut unordered) = (Vec::new(), Vec::new());
     let mut signatures = Signatures::default();
-    for source in texts {
-        for statement in parse_rules(&source.text).map_err(|error| source.locate(error))? {
+    let readings: Vec<_> = texts.iter().map(|source| Source::new(&source.text, meter)).collect();
+    for (source, reading) in texts.iter().zip(&readings) {
+        for statement in parse_rules(reading).map_err(|error| source.locate(error))? {
             meter.tick(1)?;
             match statement {
                 Statement::Unordered(names) => unordered.push((names, source)),

@@ -1,0 +1,99 @@
+//! Input that is too deep or too large for anything but flat and metered code.
+
+use fastrand::Rng;
+use grundy::{Budget, ErrorKind, Match, Play, Relation, Solver};
+
+use crate::BOTH_PLAYS;
+
+#[test]
+fn a_value_of_any_depth_reads_back() {
+    let mut solver = Solver::new();
+    solver.add_rules(["left d(n) -> d(n-1); right d(n) -> -n if n > 0"]).unwrap();
+    let position = solver.parse("d(250)").unwrap();
+    let value = solver.value(&position, Play::Normal).unwrap().value.unwrap();
+    let text = value.to_string();
+    assert!(text.matches('|').count() > 250, "{text}");
+    let typed = solver.parse(&text).unwrap();
+    assert_eq!(solver.value(&typed, Play::Normal).unwrap().value, Some(value));
+    assert_eq!(solver.parse(&typed.to_string()).unwrap().to_string(), typed.to_string());
+    let negative = solver.parse(&(-typed).to_string()).unwrap();
+    assert_eq!(solver.compare(&negative, &-position).unwrap().relation, Relation::Equal);
+
+    let deepest = format!("{}*{}", "{".repeat(50_000), "|0}".repeat(50_000));
+    assert_eq!(solver.parse(&deepest).unwrap().to_string(), deepest);
+}
+
+fn random_value(rng: &mut Rng, depth: u32) -> String {
+    let words = ["0", "*", "-1", "1/2^*", "Tiny(1)", "nim(2) + 1", "+-1", "v[2]"];
+    let shape = rng.u8(..if depth == 0 { 1 } else { 6 });
+    let word = words[rng.usize(..words.len())];
+    let mut side = |least| {
+        let options = (0..rng.usize(least..3)).map(|_| random_value(rng, depth - 1));
+        options.collect::<Vec<_>>().join(",")
+    };
+    match shape {
+        0 => word.into(),
+        1 => format!("+-{{{}}}", side(1)),
+        2 => format!("+-{{{}|{}}}", side(0), side(0)),
+        3 => format!("{{{}||{}|{}}}", side(0), side(0), side(0)),
+        _ => format!("{{{}|{}}}", side(0), side(0)),
+    }
+}
+
+/// Both readers get the same random value, the flat one because a deep option stands beside it.
+#[test]
+fn braces_mean_the_same_at_any_depth() {
+    let (mut rng, mut solver) = (Rng::with_seed(12), Solver::new());
+    let deep = format!("{}0{}", "{".repeat(120), "|}".repeat(120));
+    for _ in 0..60 {
+        let (inner, sign) = (random_value(&mut rng, 3), if rng.bool() { "-" } else { "" });
+        let flat = solver.parse(&format!("{sign}{{{inner}|{deep}}}")).unwrap();
+        let plain = solver.parse(&format!("{sign}{{{inner}|120}}")).unwrap();
+        let again = solver.parse(&flat.to_string()).unwrap();
+        for play in BOTH_PLAYS {
+            let [flat, plain, again] = [&flat, &plain, &again].map(|position| {
+                let answer = solver.solve(position, play).unwrap();
+                (answer.outcome, answer.value)
+            });
+            assert_eq!([&flat, &again], [&plain, &plain], "{inner}");
+        }
+    }
+    for wrong in ["0,|0", "0 0|0", "0|1|2", "0", "0|0}+{0|0", "0|+-"] {
+        let text = format!("{}{{{wrong}}}{}", "{".repeat(120), "|}".repeat(120));
+        assert!(solver.parse(&text).is_err(), "{wrong}");
+    }
+}
+
+#[test]
+fn reading_and_writing_stay_within_the_memory_limit() {
+    let mut solver = Solver::with_budget(Budget::new().memory(1 << 20));
+    let texts = [
+        "1 ".repeat(20_000),
+        format!("({}1)", "1,".repeat(20_000)),
+        format!("nim(0{})", "+1".repeat(20_000)),
+        "*".repeat(20_000),
+        format!("{{{}0|}}", "0,".repeat(20_000)),
+        "sum(2**100000 for i in 1..200)".into(),
+        format!("sum(turtles(\"{}\") for i in 1..200)", "H".repeat(10_000)),
+    ];
+    for text in texts {
+        let error = solver.parse(&text).unwrap_err();
+        assert!(error.message().contains("memory limit"), "{text:.40}: {error}");
+    }
+    let rules = "g(n) -> g(n - 1)\n".repeat(5000);
+    assert_eq!(solver.add_rules([&*rules]).unwrap_err().kind(), ErrorKind::Limit);
+
+    let long = Solver::new().parse("nim(...[10**18 for i in 1..60000])").unwrap();
+    let error = solver.solve(&long, Play::Normal).unwrap_err();
+    assert!(error.to_string().contains("being written down"), "{error}");
+}
+
+#[test]
+fn the_history_of_a_game_stays_within_the_memory_limit() {
+    let start = Solver::new().parse("nim(...[100 for i in 1..5000])").unwrap();
+    let mut solver = Solver::with_budget(Budget::new().memory(1 << 20));
+    let mut game = Match::new(start, Play::Normal);
+    let error = (0..99).find_map(|_| game.play(&mut solver, "heap 1: take 1").err()).unwrap();
+    assert_eq!(error.kind(), ErrorKind::Limit);
+    assert!(error.to_string().contains("moves were made"), "{error}");
+}
