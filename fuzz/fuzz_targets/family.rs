@@ -1,0 +1,36 @@
+//! A family, and after a `;` a claim about it.
+#![no_main]
+
+use std::ops::ControlFlow::{Break, Continue};
+
+use grundy::{Claim, TableFormat, TableOptions, TableWriter};
+use grundy_fuzz::{PLAYS, answer, solver};
+
+const FORMATS: [TableFormat; 7] = {
+    use TableFormat::{Bfile, Csv, Json, Latex, Markdown, Svg, Text};
+    [Text, Markdown, Latex, Csv, Bfile, Svg, Json]
+};
+
+libfuzzer_sys::fuzz_target!(|text: &str| {
+    let (family, claim) = text.split_once(';').unwrap_or((text, "0"));
+    let mut solver = solver();
+    let Some(family) = answer(solver.family(family)) else { return };
+    let (play, format) = (PLAYS[text.len() % 2], FORMATS[text.len() % 7]);
+    let options = TableOptions::new(play);
+    if let Some(mut writer) = answer(TableWriter::new(format, &family, &options)) {
+        let (mut out, mut rows) = (String::new(), 0);
+        let end = solver.table(&family, options, |row| {
+            rows += 1;
+            let written = answer(writer.row(row, &mut out));
+            if written.is_some() && rows < 200 { Continue(()) } else { Break(()) }
+        });
+        match answer(end) {
+            Some(Continue(pattern)) => writer.finish(pattern.as_ref(), &mut out),
+            _ => writer.abandon(&mut out),
+        }
+    }
+    answer(solver.count(&family, play));
+    answer(solver.sum(&family, claim, play));
+    answer(solver.check(&family, Claim::PPositions(claim), play));
+    answer(solver.check(&family, Claim::Nimber(claim), play));
+});
