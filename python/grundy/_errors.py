@@ -12,6 +12,8 @@ class Error(Exception):
 
     kind: ClassVar[str] = "error"
     """What the command's JSON calls this sort of error."""
+    message: str
+    hint: str | None
     file: str | None = None
     line: int | None = None
     """Where in the notation or the file the fault is, counted from 1."""
