@@ -129,6 +129,13 @@ test("WebAssembly answers as the native engine does, also where 32 bits run out"
   for (let seed = 0; seed < 10; seed += 1) {
     requests.push({ ask: "reply", position: "nim(9,11,13)", level: "easy", seed });
   }
+  for (const { name: game } of grundy.ask({ ask: "games" }).games) {
+    requests.push({ ask: "practice", game, seed: 1 });
+  }
+  requests.push({ ask: "view", position: 'nodekayles("0-1,1-2,2-3,3-0,3-4,4-5,1-5")' });
+  // As a grid, this diagonal would have 2^32 places.
+  const diagonal = "nim(a,b) for a in 0..65535 for b in a..a";
+  requests.push({ ask: "export", family: diagonal, format: "text" });
   // The sines that lay out a graph may differ in their last bits.
   const rounded = (_, value) =>
     value % 1 && typeof value === "number" ? +value.toFixed(6) : value;

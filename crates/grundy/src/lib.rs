@@ -22,6 +22,7 @@ struct Manual;
 
 mod budget;
 mod choices;
+mod dice;
 mod engine;
 mod error;
 mod explain;

@@ -2,13 +2,12 @@
 
 use std::fmt;
 
-use fastrand::Rng;
-
 use super::grid::typed::{self, Direction};
 use super::grid::{
     BoardScene, EMPTY, LEFT_PIECE, Legend, MOST_CELLS, Pieces, RIGHT_PIECE, Way, exchanged, owner,
 };
 use super::registry::{Call, Entry};
+use crate::dice::Dice;
 use crate::error::{Error, Result};
 use crate::position::Position;
 use crate::ruleset::moves::{Move, Shortcut, Visit, Visitor};
@@ -49,7 +48,7 @@ const DIRECTIONS: [Direction; 4] = [
 /// Each chequered block of four stones in a patch multiplies the groups met by at least this.
 const GROWTH: f64 = 3.0;
 
-fn sample(rng: &mut Rng) -> String {
+fn sample(rng: &mut Dice) -> String {
     const MARKS: [u8; 7] = {
         let (x, o) = (LEFT_PIECE, RIGHT_PIECE);
         [x, x, x, o, o, o, EMPTY]

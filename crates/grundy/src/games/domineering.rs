@@ -2,11 +2,10 @@
 
 use std::fmt;
 
-use fastrand::Rng;
-
 use super::grid::dominoes::{self, FREE, label};
 use super::grid::{Board, EMPTY, Legend, MOST_CELLS, Way};
 use super::registry::{Call, Entry};
+use crate::dice::Dice;
 use crate::engine::partizan::{Algebra, Form};
 use crate::error::Result;
 use crate::position::Position;
@@ -34,7 +33,7 @@ const LEGEND: Legend = dominoes::legend("Domineering", MOST_CELLS);
 /// Each block of four free cells in a patch multiplies the regions met by at least this.
 const GROWTH: f64 = 1.6;
 
-fn sample(rng: &mut Rng) -> String {
+fn sample(rng: &mut Dice) -> String {
     format!("domineering({})", Board::random(rng.u32(2..=3), rng.u32(3..=4), rng))
 }
 

@@ -29,9 +29,9 @@ mod tokens;
 mod turtles;
 mod wythoff;
 
-use fastrand::Rng;
 use registry::Entry;
 
+use crate::dice::Dice;
 use crate::text::Commas;
 pub(crate) use registry::Registry;
 
@@ -64,6 +64,6 @@ const BUILT_IN: &[Entry] = &[
 ];
 
 /// From one to `count` random numbers, each at most `largest`.
-fn random_numbers(rng: &mut Rng, count: usize, largest: u64) -> Commas<Vec<u64>> {
+fn random_numbers(rng: &mut Dice, count: usize, largest: u64) -> Commas<Vec<u64>> {
     Commas((0..rng.usize(1..=count)).map(|_| rng.u64(0..=largest)).collect())
 }

@@ -3,7 +3,6 @@
 use std::fmt;
 use std::ops::Range;
 
-use fastrand::Rng;
 use smallvec::SmallVec;
 
 use super::grid::{
@@ -11,6 +10,7 @@ use super::grid::{
     exchanged,
 };
 use super::registry::{Call, Entry};
+use crate::dice::Dice;
 use crate::engine::partizan::{Algebra, Form};
 use crate::error::{Error, Result};
 use crate::position::Position;
@@ -42,7 +42,7 @@ const LEGEND: Legend = Legend {
     start: None,
 };
 
-fn sample(rng: &mut Rng) -> String {
+fn sample(rng: &mut Dice) -> String {
     let counts = [(TOAD, rng.usize(1..=3)), (EMPTY, rng.usize(1..=2)), (FROG, rng.usize(1..=3))];
     let mut squares: Vec<Mark> = counts.iter().flat_map(|&(mark, n)| vec![mark; n]).collect();
     for _ in 0..rng.usize(..4) {

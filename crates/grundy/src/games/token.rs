@@ -6,11 +6,10 @@ use std::f64::consts::TAU;
 use std::fmt;
 use std::sync::Arc;
 
-use fastrand::Rng;
-
 use super::arguments::{Argument, Given};
 use super::files::quote;
 use super::registry::{Call, Entry};
+use crate::dice::Dice;
 use crate::engine::loopy::{Board, Spot};
 use crate::engine::retrograde::Digraph;
 use crate::error::{Error, Result};
@@ -185,7 +184,7 @@ fn build(call: &mut Call) -> Result<Position> {
 }
 
 /// One or two tokens on a graph with no cycle.
-fn sample(rng: &mut Rng) -> String {
+fn sample(rng: &mut Dice) -> String {
     let last = char::from(b'a' + rng.u8(3..8));
     let mut arcs = Vec::new();
     for (from, next) in ('a'..last).zip('b'..) {

@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::budget::table::footprint;
 use crate::choices::{Choice, ListedMove, MoveNamer, first_moves_by};
+use crate::dice::Dice;
 use crate::error::{Error, Result};
 use crate::position::{ErasedMove, Position};
 use crate::ruleset::moves::{Halt, finished};
@@ -213,14 +214,14 @@ impl Match {
     fn choose(&self, solver: &mut Solver, level: Level) -> Result<Choice> {
         self.unless_over(solver)?;
         // Seeded afresh for each turn, so that undoing or resuming does not change the replies.
-        let seed = fastrand::Rng::with_seed(self.seed).u64(..) ^ self.turns.len() as u64;
+        let seed = Dice::with_seed(self.seed).u64(..) ^ self.turns.len() as u64;
         solver.request(|cx| {
             opponent::choose(
                 self.position(),
                 self.mover(),
                 self.play,
                 level,
-                &mut fastrand::Rng::with_seed(seed),
+                &mut Dice::with_seed(seed),
                 cx,
             )
         })

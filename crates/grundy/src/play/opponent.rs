@@ -2,10 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use fastrand::Rng;
 use serde::{Deserialize, Serialize};
 
 use crate::choices::{Choice, first_moves_by, first_winning_by};
+use crate::dice::Dice;
 use crate::engine::loopy;
 use crate::engine::options::moves_where;
 use crate::engine::sums::remoteness;
@@ -48,7 +48,7 @@ pub(super) fn choose(
     mover: Player,
     play: Play,
     level: Level,
-    rng: &mut Rng,
+    rng: &mut Dice,
     cx: &mut Context,
 ) -> Result<Choice> {
     let best_in_ten = match level {
@@ -66,12 +66,7 @@ pub(super) fn choose(
     if choices.is_empty() {
         return Err(Error::limit("this position is won, but no winning move was found"));
     }
-    Ok(choices.swap_remove(index_below(choices.len(), rng)))
-}
-
-/// Unlike `Rng::usize`, the same for a seed on every platform.
-fn index_below(count: usize, rng: &mut Rng) -> usize {
-    rng.u64(..count as u64) as usize
+    Ok(choices.swap_remove(rng.usize(..choices.len())))
 }
 
 /// How many moves each component has, up to a share of [`MOVES_COUNTED`].
@@ -117,11 +112,11 @@ fn moves_numbered(
 fn random_move(
     position: &Position,
     mover: Player,
-    rng: &mut Rng,
+    rng: &mut Dice,
     cx: &mut Context,
 ) -> Result<Vec<Choice>> {
     let counts = count_moves(position, mover, cx)?;
-    let number = index_below(counts.iter().sum::<usize>().max(1), rng);
+    let number = rng.usize(..counts.iter().sum::<usize>().max(1));
     moves_numbered(position, mover, &counts, [number].into(), cx)
 }
 

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use fastrand::Rng;
 use hashbrown::HashSet;
 use serde::Serialize;
 
@@ -11,6 +10,7 @@ use super::fields::{Request, spelt_out};
 use super::gallery;
 use super::json::{Json, encode, field};
 use crate::choices::{ListedMove, MoveNamer, first_moves, first_winning_by};
+use crate::dice::Dice;
 use crate::engine::verdict::judge;
 use crate::error::{Error, Result};
 use crate::position::{Position, Sorter};
@@ -31,7 +31,7 @@ const MOST_WINNING: usize = 1000;
 
 pub(super) fn practice(solver: &mut Solver, request: &Request) -> Result<Json> {
     let (play, wanted) = (request.play()?, request.outcome("outcome")?);
-    let mut rng = Rng::with_seed(request.get("seed")?.unwrap_or_default());
+    let mut rng = Dice::with_seed(request.get("seed")?.unwrap_or_default());
     let candidates = match (request.get("game")?, request.get("family")?) {
         (Some(game), None) => of_game(solver, game, &mut rng)?,
         (None, Some(family)) => of_family(solver, family, &mut rng)?,
@@ -59,7 +59,7 @@ pub(super) fn practice(solver: &mut Solver, request: &Request) -> Result<Json> {
     field("position", spelt_out(position)?)
 }
 
-fn of_game(solver: &mut Solver, name: &str, rng: &mut Rng) -> Result<Vec<String>> {
+fn of_game(solver: &mut Solver, name: &str, rng: &mut Dice) -> Result<Vec<String>> {
     let index = solver.registry.require(&Name { text: name.into(), span: 0..0 })?;
     let info = solver.games().swap_remove(index);
     match gallery::is_own(solver, &info).then(|| gallery::family(solver, &info)).flatten() {
@@ -69,7 +69,7 @@ fn of_game(solver: &mut Solver, name: &str, rng: &mut Rng) -> Result<Vec<String>
 }
 
 /// An even sample of a family, in random order.
-fn of_family(solver: &mut Solver, text: &str, rng: &mut Rng) -> Result<Vec<String>> {
+fn of_family(solver: &mut Solver, text: &str, rng: &mut Dice) -> Result<Vec<String>> {
     let (mut sample, mut seen) = (Vec::new(), 0);
     let (family, mut lease) = (solver.family(text)?, solver.meter.lease());
     family.each_member(&solver.meter, |_, position| {

@@ -4,7 +4,7 @@
 use std::path::{Path, PathBuf};
 
 /// From the bottom up. Each may use those before it, and every module may use them all.
-const BASE: [&str; 4] = ["text", "error", "value", "budget"];
+const BASE: [&str; 5] = ["text", "dice", "error", "value", "budget"];
 const KNOT: &[&str] = &["ruleset", "position", "engine"];
 /// What the hooks of a ruleset take or give, when they hand over to an engine.
 const HANDOVERS: &[&str] = &[

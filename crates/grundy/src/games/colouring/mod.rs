@@ -7,10 +7,9 @@ mod notation;
 use std::fmt;
 use std::sync::Arc;
 
-use fastrand::Rng;
-
 use super::network::{layout, random_graph};
 use super::registry::{Call, Entry};
+use crate::dice::Dice;
 use crate::engine::search::bits::Bits;
 use crate::error::{Error, Result};
 use crate::position::Position;
@@ -102,7 +101,7 @@ impl Painting {
 }
 
 impl Colouring {
-    fn sample(self, rng: &mut Rng) -> String {
+    fn sample(self, rng: &mut Dice) -> String {
         let order = rng.usize(3..=5);
         let graph = random_graph(order, rng);
         match ["", "", "left", "right"][rng.usize(..4)] {

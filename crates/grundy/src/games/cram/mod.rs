@@ -7,12 +7,11 @@ mod tests;
 
 use std::fmt;
 
-use fastrand::Rng;
-
 use super::grid::dominoes::{self, Domino, label};
 use super::grid::{Board, EMPTY, Legend};
 use super::registry::{Call, Entry};
 use crate::budget::meter::Meter;
+use crate::dice::Dice;
 use crate::engine::search::bitboard::{self, Question, Searched, Solved};
 use crate::engine::search::bits::Bits;
 use crate::error::Result;
@@ -44,7 +43,7 @@ const MOST_CELLS_TO_LIST: usize = 48;
 /// A board has to fit the widest frame.
 const LEGEND: Legend = dominoes::legend("Cram", u128::BITS);
 
-fn sample(rng: &mut Rng) -> String {
+fn sample(rng: &mut Dice) -> String {
     format!("cram({})", Board::random(rng.u32(2..=3), rng.u32(3..=4), rng))
 }
 

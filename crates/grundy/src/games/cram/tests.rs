@@ -15,7 +15,7 @@ fn one_thread_searches_a_fixed_number_of_nodes() {
 
 #[test]
 fn every_frame_that_holds_a_board_gives_the_same_nimber() {
-    let (mut rng, meter) = (Rng::with_seed(4), Meter::new(Budget::new().threads(1)));
+    let (mut rng, meter) = (Dice::with_seed(4), Meter::new(Budget::new().threads(1)));
     for _ in 0..60 {
         let board = Board::random(rng.u32(1..=5), rng.u32(5..=7), &mut rng);
         let narrow = answer_in::<u64>(&mut Vec::new(), &board, Question::Nimber, &meter);

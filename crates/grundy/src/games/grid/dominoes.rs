@@ -2,11 +2,10 @@
 
 use std::fmt;
 
-use fastrand::Rng;
-
 use super::board::{Board, Cell, EMPTY, Mark, Way};
 use super::typed::{self, Direction};
 use super::{BoardScene, Legend};
+use crate::dice::Dice;
 use crate::error::{Error, Result};
 use crate::ruleset::scene::Scene;
 use crate::ruleset::words::MoveWords;
@@ -38,7 +37,7 @@ pub(crate) fn label(domino: Domino) -> String {
 
 impl Board {
     /// A board with about a quarter of its cells blocked.
-    pub(crate) fn random(height: u32, width: u32, rng: &mut Rng) -> Board {
+    pub(crate) fn random(height: u32, width: u32, rng: &mut Dice) -> Board {
         let free = rng.u128(..) | rng.u128(..);
         Board::new(height, width, |(row, column)| {
             (free >> ((row * width + column) % 128)) as Mark & 1

@@ -16,11 +16,10 @@ mod worth;
 
 use std::fmt;
 
-use fastrand::Rng;
-
 use super::arguments::{Argument, Given};
 use super::files::quote;
 use super::registry::{Call, Entry};
+use crate::dice::Dice;
 use crate::engine::partizan::{Algebra, Form, Goal, lend_algebra};
 use crate::error::Result;
 use crate::explain::STEPS_FOR_DETAIL;
@@ -63,7 +62,7 @@ pub(super) const STALK: Entry = Entry {
     build: build_stalk,
 };
 
-fn sample_graph(rng: &mut Rng) -> String {
+fn sample_graph(rng: &mut Dice) -> String {
     let palettes: [&[&str]; 3] = [&[""], &[" blue", " red"], &[" blue", " red", ""]];
     let (palette, order) = (palettes[rng.usize(..3)], rng.usize(3..=6));
     let mut ends: Vec<_> = (1..order).map(|top| (rng.usize(..top), top)).collect();
@@ -72,7 +71,7 @@ fn sample_graph(rng: &mut Rng) -> String {
     format!("hackenbush(\"{}\")", ends.into_iter().map(edge).collect::<Vec<_>>().join(","))
 }
 
-fn sample_stalk(rng: &mut Rng) -> String {
+fn sample_stalk(rng: &mut Dice) -> String {
     let colours = rng.usize(2..=3);
     let letters = (0..rng.usize(2..=6)).map(|_| ['b', 'r', 'g'][rng.usize(..colours)]);
     format!("stalk(\"{}\")", String::from_iter(letters))

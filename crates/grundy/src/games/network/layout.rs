@@ -3,6 +3,7 @@
 use std::f64::consts::TAU;
 
 use super::{Family, Network};
+use crate::dice::Dice;
 use crate::engine::search::bits::Bits;
 use crate::error::Result;
 use crate::ruleset::scene::{Figure, Scene};
@@ -107,7 +108,7 @@ fn relaxed(network: &Network) -> Option<Vec<Point>> {
     let mut pairs: Vec<_> = (0..order).flat_map(|a| (0..a).map(move |b| (a, b))).collect();
     let gap =
         |points: &[Point], (a, b): (usize, usize)| [0, 1].map(|i| points[a][i] - points[b][i]);
-    let (mut rng, strongest) = (fastrand::Rng::with_seed(0), (order * order) as f64);
+    let (mut rng, strongest) = (Dice::with_seed(0), (order * order) as f64);
     for round in 0..=ROUNDS {
         let strength = strongest * (0.02 / strongest).powf(f64::from(round) / f64::from(ROUNDS));
         rng.shuffle(&mut pairs);

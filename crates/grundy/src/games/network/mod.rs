@@ -9,11 +9,10 @@ use std::borrow::Cow;
 use std::fmt;
 use std::hash::{Hash, Hasher};
 
-use fastrand::Rng;
-
 use super::arguments::{Argument, Given};
 use super::files::{is_plain_name, is_writable_name, quote};
 use super::registry::Call;
+use crate::dice::Dice;
 use crate::engine::search::bits::Bits;
 use crate::error::{Error, Result};
 use crate::syntax::graph::{Graph, Kind};
@@ -50,7 +49,7 @@ fn too_many(count: impl fmt::Display) -> Error {
 }
 
 /// A small connected graph, in quotes.
-pub(super) fn random_graph(order: usize, rng: &mut Rng) -> String {
+pub(super) fn random_graph(order: usize, rng: &mut Dice) -> String {
     let edge = |high| format!("{}-{high}", rng.usize(..high));
     let edges: Vec<String> = (1..order).chain(order - 2..order).map(edge).collect();
     quote(&edges.join(","))

@@ -5,11 +5,10 @@ mod subgraphs;
 use std::fmt;
 use std::sync::Arc;
 
-use fastrand::Rng;
-
 use super::network::{Network, first_part, layout, random_graph};
 use super::registry::{Call, Entry};
 use crate::budget::meter::Meter;
+use crate::dice::Dice;
 use crate::engine::search::bitboard::{self, Question, Searched, Solved};
 use crate::engine::search::bits::Bits;
 use crate::error::Result;
@@ -41,7 +40,7 @@ const GRAPHS_KEPT: usize = 4;
 /// With more vertices than this in a part, a search of every move can take hours.
 const MOST_VERTICES_TO_LIST: u32 = 64;
 
-fn sample(rng: &mut Rng) -> String {
+fn sample(rng: &mut Dice) -> String {
     format!("nodekayles({})", random_graph(rng.usize(4..=8), rng))
 }
 

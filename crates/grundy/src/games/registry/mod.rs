@@ -5,7 +5,6 @@ mod call;
 use std::any::Any;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use fastrand::Rng;
 use hashbrown::HashMap;
 use serde::Serialize;
 
@@ -15,6 +14,7 @@ use super::BUILT_IN;
 use super::arguments::{Argument, Arguments, Given};
 use super::files::{Edition, GraphSources};
 use crate::budget::meter::Meter;
+use crate::dice::Dice;
 use crate::error::{Error, Result};
 use crate::position::{Component, Game, Position};
 use crate::ruleset::Ruleset;
@@ -32,7 +32,7 @@ pub(crate) struct Entry {
     /// Whether the players can have different moves.
     pub(crate) partizan: bool,
     /// A random position, small enough to solve by brute force.
-    pub(crate) sample: fn(&mut Rng) -> String,
+    pub(crate) sample: fn(&mut Dice) -> String,
     pub(crate) build: fn(&mut Call) -> Result<Position>,
 }
 
@@ -53,13 +53,14 @@ pub struct GameInfo {
     /// Whether the players can have different moves.
     pub partizan: bool,
     #[serde(skip)]
-    sample: Option<fn(&mut Rng) -> String>,
+    sample: Option<fn(&mut Dice) -> String>,
 }
 
 impl GameInfo {
     /// A small position to practise on; the example, for a game that is not built in.
     pub fn random_position(&self, seed: u64) -> String {
-        self.sample.map_or_else(|| self.example.clone(), |sample| sample(&mut Rng::with_seed(seed)))
+        self.sample
+            .map_or_else(|| self.example.clone(), |sample| sample(&mut Dice::with_seed(seed)))
     }
 
     /// Describes a game that is not built in.

@@ -14,7 +14,7 @@ pub(super) struct Nimbers {
 
 /// Words for a set of values. No nimber is more than the sum of its coordinates.
 fn words(rows: usize, columns: usize) -> usize {
-    (rows + columns) / 64 + 2
+    rows.saturating_add(columns) / 64 + 2
 }
 
 impl Nimbers {

@@ -121,7 +121,8 @@ fn grid(corner: &str, cells: &[([i128; 2], String)]) -> Option<Lines> {
     let columns: Vec<i128> =
         cells.iter().map(|(at, _)| at[1]).collect::<BTreeSet<_>>().into_iter().collect();
     let rows = || cells.chunk_by(|a, b| a.0[0] == b.0[0]);
-    if cells.is_empty() || rows().count() * columns.len() > SPARSEST_GRID * cells.len() {
+    let places = rows().count().saturating_mul(columns.len());
+    if cells.is_empty() || places > SPARSEST_GRID * cells.len() {
         return None;
     }
     let header = std::iter::once(corner.to_owned()).chain(columns.iter().map(i128::to_string));

@@ -16,7 +16,7 @@ use crate::engine::heap::tuning::Tuning;
 use crate::error::Result;
 
 /// Sifting one heap costs at least this many cycles.
-const SIFTING_OVERHEAD: usize = 500;
+const SIFTING_OVERHEAD: u64 = 500;
 
 /// The blocks that witnesses get to learn in, and the same number again to show what they cost.
 const TRIAL: usize = 3;
@@ -32,12 +32,12 @@ pub(super) struct Refutation {
 /// What a method has cost.
 #[derive(Clone, Copy, Default)]
 struct Spent {
-    cycles: usize,
-    heaps: usize,
+    cycles: u64,
+    heaps: u64,
 }
 
 impl Spent {
-    fn each(self) -> usize {
+    fn each(self) -> u64 {
         self.cycles / self.heaps.max(1)
     }
 }
@@ -111,7 +111,7 @@ impl Checker {
             self.witnesses.take_if(|_| self.sifted.each() < self.witnessed.each());
             return Ok(refutation);
         };
-        let (before, count) = (witnesses.cycles, heaps.len());
+        let (before, count) = (witnesses.cycles, heaps.len() as u64);
         let refutation = witness(witnesses, search, self.space, heaps)?;
         if self.blocks > TRIAL {
             self.witnessed.cycles += witnesses.cycles - before;
@@ -134,7 +134,7 @@ impl Checker {
                 takes.unsplit(heap).for_each(|rest| wanted[values[rest].index()] = 0);
             });
             self.sifted.heaps += 1;
-            self.sifted.cycles += SIFTING_OVERHEAD + 3 * guess;
+            self.sifted.cycles += SIFTING_OVERHEAD + 3 * guess as u64;
             let mut batches = self.sieve.batches(1..(heap / 2).min(horizon) + 1).zip(1usize..);
             while let Some(word) = self.sieve.left().iter().position(|&word| word != 0) {
                 let Some((parts, number)) = batches.next() else {
@@ -147,7 +147,7 @@ impl Checker {
                         rest,
                         parts.start..parts.end.min(takes.half(rest) + 1),
                     );
-                    self.sifted.cycles += self.sieve.cycles(parts.len());
+                    self.sifted.cycles += self.sieve.cycles(parts.len()) as u64;
                 }
                 if number.is_multiple_of(32) {
                     meter.check()?;

@@ -157,8 +157,9 @@ impl SplitKernel {
         let recent = (len / 8).min(1 << 20);
         let recent_rare = space.rare_heaps(values, len - recent).count();
         // Each rare heap wastes a short round, besides what it costs in any case.
-        let guessing = sparse_cost(rare, top) * (recent + 400 * recent_rare) / recent;
-        let searching = DenseKernel::cycles(len, top, tuning.simd);
+        let guessing =
+            sparse_cost(rare, top) as u64 * (recent + 400 * recent_rare) as u64 / recent as u64;
+        let searching = DenseKernel::cycles(len, top, tuning.simd) as u64;
         if top > LARGEST_VALUE || !tuning.guess.unwrap_or(guessing < searching) {
             self.crew.dismiss();
             (self.guesser, self.review_at) = (None, len + recent);
@@ -238,5 +239,5 @@ impl Kernel for SplitKernel {
 
 /// What guessing and verifying one heap costs, with `rare` rare heaps and values up to `top`.
 fn sparse_cost(rare: usize, top: usize) -> usize {
-    rare * (top / 64 + 1) / 20 + (top * top / 128).min(4 * top) + 32
+    rare.saturating_mul(top / 64 + 1) / 20 + (top * top / 128).min(4 * top) + 32
 }

@@ -52,7 +52,7 @@ pub(super) struct Witnesses {
     /// How often each value has occurred of late.
     frequency: Vec<u32>,
     /// Roughly what all strikes and searches have cost.
-    pub(super) cycles: usize,
+    pub(super) cycles: u64,
     /// No heap before this one is served.
     born: usize,
     lease: Lease,
@@ -132,7 +132,7 @@ impl Witnesses {
         let list = &mut self.lists[value];
         list.effort /= 2;
         // The bitmaps of many values do not fit the caches.
-        self.cycles += list.offsets.len() * (6 + self.frequency.len() / 128);
+        self.cycles += (list.offsets.len() * (6 + self.frequency.len() / 128)) as u64;
         self.simd.strike(self.bitmaps.view(), &list.offsets, lanes);
     }
 
@@ -181,7 +181,7 @@ impl Witnesses {
     /// Counts a search that ended at `part`, and says whether such searches are costing too much.
     fn should_learn(&mut self, value: usize, part: usize) -> bool {
         let (list, cycles) = (&mut self.lists[value], 100 + part / 12);
-        self.cycles += cycles;
+        self.cycles += cycles as u64;
         list.effort += cycles;
         list.effort > PATIENCE && list.learnt < MOST_LEARNT
     }
