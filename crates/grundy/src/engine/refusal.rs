@@ -42,13 +42,17 @@ pub(crate) fn chain<T>(
     line: impl Iterator<Item = T> + Clone,
     show: impl Fn(T) -> String,
 ) -> String {
+    chain_by_index(line.clone().count(), &|index| line.clone().nth(index).map(&show))
+}
+
+/// Not generic, since the general solver would hold a copy for every game.
+fn chain_by_index(length: usize, show: &dyn Fn(usize) -> Option<String>) -> String {
     const EACH_END: usize = 4;
-    let length = line.clone().count();
     let hidden = length.saturating_sub(2 * EACH_END);
-    let mut steps: Vec<String> = line.clone().take(EACH_END).map(&show).collect();
+    let mut steps: Vec<String> = (0..length.min(EACH_END)).filter_map(show).collect();
     if hidden > 0 {
         steps.push(format!("({hidden} more)"));
     }
-    steps.extend(line.skip(EACH_END + hidden).map(&show));
+    steps.extend((EACH_END + hidden..length).filter_map(show));
     if steps.is_empty() { "its start".into() } else { steps.join(" -> ") }
 }

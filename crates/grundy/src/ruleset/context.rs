@@ -24,6 +24,21 @@ struct Slot {
     _owner: Option<Owner>,
 }
 
+impl Store {
+    fn key(owner: Option<&Owner>, kind: TypeId) -> (usize, TypeId) {
+        (owner.map_or(0, |owner| Arc::as_ptr(owner).addr()), kind)
+    }
+
+    fn take(&mut self, owner: Option<&Owner>, kind: TypeId) -> Option<Box<dyn Any + Send + Sync>> {
+        self.slots.get_mut(&Store::key(owner, kind))?.table.take()
+    }
+
+    fn put(&mut self, owner: Option<Owner>, kind: TypeId, table: Box<dyn Any + Send + Sync>) {
+        let key = Store::key(owner.as_ref(), kind);
+        self.slots.insert(key, Slot { table: Some(table), _owner: owner });
+    }
+}
+
 /// The request that a ruleset's optional methods work for.
 pub struct Context<'a> {
     pub(crate) meter: &'a Meter,
@@ -83,13 +98,11 @@ impl<'a> Context<'a> {
         make: impl FnOnce(&Meter) -> T,
         work: impl FnOnce(&mut T, &mut Self) -> U,
     ) -> U {
-        let address = owner.as_ref().map_or(0, |owner| Arc::as_ptr(owner).addr());
-        let key = (address, TypeId::of::<T>());
-        let kept = self.store.slots.get_mut(&key).and_then(|slot| slot.table.take());
+        let kept = self.store.take(owner.as_ref(), TypeId::of::<T>());
         let kept = kept.and_then(|table| table.downcast::<T>().ok());
         let mut table = kept.unwrap_or_else(|| Box::new(make(self.meter)));
         let result = work(&mut table, self);
-        self.store.slots.insert(key, Slot { table: Some(table), _owner: owner });
+        self.store.put(owner, TypeId::of::<T>(), table);
         result
     }
 }

@@ -1,6 +1,7 @@
 //! The pruning search for any ruleset that packs its positions into keys.
 
-use super::{Options, Part, Rules, Search};
+use super::{Options, Part, Rules, Search, cpu};
+use crate::budget::meter::Meter;
 use crate::budget::table::Table;
 use crate::error::Result;
 use crate::ruleset::Ruleset;
@@ -50,20 +51,8 @@ impl<R: Ruleset> Packing<'_, R> {
         let mut parts = Vec::new();
         self.parts(sum, |part| parts.push(part)).then_some(parts)
     }
-}
 
-/// Whether either player may make the move, and it leaves nothing of other games.
-fn is_plain<P>(option: &Move<'_, P>) -> bool {
-    option.player.is_none() && option.others.is_none()
-}
-
-impl<R: Ruleset> Rules for Packing<'_, R> {
-    type Key = u128;
-
-    fn name(&self) -> &str {
-        self.0.name()
-    }
-
+    #[inline(always)]
     fn options(&self, key: u128, options: &mut Options<'_, u128>) -> Result<bool> {
         let Some(position) = self.0.unpack(key) else { return Ok(false) };
         let (mut count, mut suited) = (0, true);
@@ -80,16 +69,49 @@ impl<R: Ruleset> Rules for Packing<'_, R> {
     }
 }
 
+/// Whether either player may make the move, and it leaves nothing of other games.
+fn is_plain<P>(option: &Move<'_, P>) -> bool {
+    option.player.is_none() && option.others.is_none()
+}
+
+/// The rules with their type erased, so that the search is compiled once and not for every game.
+/// That costs one indirect call for each position whose moves are listed.
+struct Erased<'a> {
+    name: &'a str,
+    options: &'a (dyn Fn(u128, &mut Options<'_, u128>) -> Result<bool> + Sync),
+}
+
+impl Rules for Erased<'_> {
+    type Key = u128;
+
+    fn name(&self) -> &str {
+        self.name
+    }
+
+    fn options(&self, key: u128, options: &mut Options<'_, u128>) -> Result<bool> {
+        (self.options)(key, options)
+    }
+}
+
 /// Puts a question about a sum to the ruleset's search, if the sum can be packed.
 fn ask<R: Ruleset, T>(
     ruleset: &R,
     sum: &[R::Position],
     cx: &mut Context,
-    ask: impl FnOnce(&mut Search<u128>, &[Part<u128>], &Context) -> Result<Option<T>>,
+    ask: impl FnOnce(&mut Search<u128>, &Erased, &[Part<u128>], &Meter) -> Result<Option<T>>,
 ) -> Result<Option<T>> {
     let Some(parts) = Packing(ruleset).list(sum) else { return Ok(None) };
     cx.rely_on(Method::Search);
-    cx.table(|_| Search::default(), |search, cx| ask(search, &parts, cx))
+    let vectors = cx.meter.vectors();
+    let options = &|key, options: &mut Options<'_, u128>| {
+        cpu::tuned(
+            vectors,
+            #[inline(always)]
+            || Packing(ruleset).options(key, options),
+        )
+    };
+    let rules = Erased { name: ruleset.name(), options };
+    cx.table(|_| Search::default(), |search, cx| ask(search, &rules, &parts, cx.meter))
 }
 
 pub(crate) fn nimber<R: Ruleset>(
@@ -100,8 +122,8 @@ pub(crate) fn nimber<R: Ruleset>(
     if ruleset.pack(position).is_none() {
         return Ok(None);
     }
-    ask(ruleset, std::slice::from_ref(position), cx, |search, parts, cx| {
-        search.nimber(&Packing(ruleset), parts, cx.meter)
+    ask(ruleset, std::slice::from_ref(position), cx, |search, rules, parts, meter| {
+        search.nimber(rules, parts, meter)
     })
 }
 
@@ -111,8 +133,8 @@ fn sum_has_nimber<R: Ruleset>(
     nimber: u64,
     cx: &mut Context,
 ) -> Result<Option<bool>> {
-    ask(ruleset, sum, cx, |search, parts, cx| {
-        search.has_nimber(&Packing(ruleset), parts, nimber, cx.meter)
+    ask(ruleset, sum, cx, |search, rules, parts, meter| {
+        search.has_nimber(rules, parts, nimber, meter)
     })
 }
 
