@@ -1,4 +1,4 @@
-//! Families of positions, and formulas in their variables.
+//! Families of positions.
 
 use std::fmt;
 use std::sync::Arc;
@@ -6,16 +6,16 @@ use std::sync::Arc;
 use serde::{Serialize, Serializer};
 use smallvec::SmallVec;
 
-use super::code::{Loop, Number, Slot, Term, TermKind};
+use super::code::{Loop, Slot, Term, TermKind};
 use super::compile::Compiler;
-use super::machine::{Machine, Oracle};
+use super::machine::Machine;
 use crate::budget::meter::Meter;
 use crate::error::{Error, Result};
 use crate::games::Registry;
 use crate::position::Position;
 use crate::ruleset::moves::{Visit, finished};
 use crate::syntax::tree::Clause;
-use crate::syntax::{Source, parse_expression, parse_family};
+use crate::syntax::{Source, parse_family};
 
 /// A position for each setting of some variables, such as `kayles(n) for n in 0..100`. It prints
 /// as it was typed. [`Solver::family`](crate::Solver::family) reads one.
@@ -27,7 +27,7 @@ pub struct Family {
     pub(super) terms: Vec<Term>,
     pub(super) loops: Vec<Loop>,
     slots: usize,
-    registry: Registry,
+    pub(super) registry: Registry,
     /// The members, if they were given one by one and not by terms and loops.
     pub(super) listed: Option<Vec<(Setting, Position)>>,
 }
@@ -167,22 +167,9 @@ impl Family {
         });
         finished(visit).map_err(|error| error.within(&self.text))
     }
-
-    /// Compiles an expression in this family's variables. A `test` may be a list, true if not empty.
-    pub(crate) fn formula(&self, text: &str, test: bool, meter: &Meter) -> Result<Formula<'_>> {
-        let mut compiler = Compiler::new(&self.registry, meter);
-        compiler.nimbers = true;
-        for name in self.names.iter() {
-            compiler.bind(name, false);
-        }
-        let code = parse_expression(&Source::new(text, meter))
-            .and_then(|expr| if test { compiler.truth(&expr) } else { compiler.number(&expr) })
-            .map_err(|error| error.within(text))?;
-        Ok(Formula { text: text.to_owned(), code, slots: compiler.slots, registry: &self.registry })
-    }
 }
 
-fn failed_at(error: Error, at: &Setting) -> Error {
+pub(super) fn failed_at(error: Error, at: &Setting) -> Error {
     if at.values.is_empty() { error } else { error.arising(format_args!("when {at}")) }
 }
 
@@ -195,23 +182,5 @@ impl fmt::Display for Family {
 impl fmt::Debug for Family {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Display::fmt(self, f)
-    }
-}
-
-/// An expression in a family's variables, which are its first slots.
-pub(crate) struct Formula<'a> {
-    text: String,
-    code: Number,
-    slots: usize,
-    registry: &'a Registry,
-}
-
-impl Formula<'_> {
-    pub(crate) fn value(&self, at: &Setting, meter: &Meter, oracle: &mut Oracle) -> Result<i128> {
-        let oracle = &mut |position: &Position| oracle(position);
-        let mut machine = Machine::new(self.registry, meter, self.slots);
-        machine.slots[..at.values.len()].copy_from_slice(&at.values);
-        machine.oracle = Some(oracle);
-        machine.number(&self.code).map_err(|error| failed_at(error, at).within(&self.text))
     }
 }

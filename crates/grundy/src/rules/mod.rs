@@ -7,6 +7,7 @@ mod code;
 mod compile;
 mod factors;
 mod family;
+mod formula;
 mod machine;
 mod notation;
 mod number;
@@ -15,8 +16,8 @@ mod values;
 
 pub(crate) use build::{build_position, build_ruleset};
 pub(crate) use factors::{Factors, Link};
-pub(crate) use family::Formula;
 pub use family::{Family, Setting};
+pub(crate) use formula::Formula;
 pub(crate) use number::heap_size;
 pub use user::RuleText;
 pub(crate) use user::define;

@@ -6,14 +6,11 @@ mod game;
 mod handover;
 mod lanes;
 mod pattern;
-mod players;
 mod search;
+mod signatures;
 mod sweep;
 
-use std::ops::Index;
 use std::sync::Arc;
-
-use hashbrown::HashMap;
 
 use super::code::{Loop, Term};
 use super::compile::Compiler;
@@ -22,12 +19,13 @@ use crate::error::{Error, Result};
 use crate::games::Registry;
 use crate::games::registry::{Build, Call, GameInfo};
 use crate::position::{Game, Position};
-use crate::syntax::tree::{self, Binder, Name, Span, Statement};
+use crate::syntax::tree::{Span, Statement};
 use crate::syntax::{Source, parse_rules};
-use crate::text::{did_you_mean, shorten};
+use crate::text::shorten;
 use crate::value::Player;
 use game::Book;
 use pattern::Pattern;
+pub(super) use signatures::Signatures;
 
 /// Rules as text, for [`Solver::add_rules`](crate::Solver::add_rules). A string converts into this.
 #[derive(Clone, Debug)]
@@ -57,113 +55,6 @@ impl RuleText {
 impl From<&str> for RuleText {
     fn from(text: &str) -> RuleText {
         RuleText { text: text.trim_start_matches('\u{feff}').into(), file: None }
-    }
-}
-
-/// What the patterns of a game say about its positions.
-#[derive(Clone)]
-pub(super) struct Signature {
-    pub(super) name: String,
-    unordered: bool,
-    /// The lengths of its patterns that have no `...`, ascending.
-    counts: Vec<usize>,
-    /// Whether a pattern has `...`.
-    variadic: bool,
-    /// Whether its players, or those of a game that it leads to, can have different moves.
-    partizan: bool,
-    /// The game with the players exchanged: itself if it is impartial, and otherwise its twin.
-    pub(super) negative: usize,
-}
-
-impl Signature {
-    /// Whether each argument is a heap of its own.
-    pub(super) fn is_heap(&self) -> bool {
-        !self.variadic && self.counts == [1]
-    }
-
-    /// Refuses a count of arguments that no pattern fits.
-    #[inline]
-    pub(super) fn admit(&self, count: usize) -> Result<()> {
-        if self.variadic || self.counts.contains(&count) { Ok(()) } else { Err(self.refuse(count)) }
-    }
-
-    #[cold]
-    fn refuse(&self, count: usize) -> Error {
-        let counts: Vec<String> = self.counts.iter().map(usize::to_string).collect();
-        let (name, counts) = (&self.name, counts.join(" or "));
-        Error::input(format!("`{name}` takes {counts} arguments, and this has {count}"))
-            .with_hint(format!("for example, `{}`", self.example()))
-    }
-
-    fn example(&self) -> String {
-        let count = self.counts.first().copied().unwrap_or(3);
-        format!("{}({})", self.name, vec![if count == 1 { "10" } else { "3" }; count].join(","))
-    }
-}
-
-/// The games that a set of rules defines, in the order of their first rules.
-#[derive(Default)]
-pub(super) struct Signatures {
-    games: Vec<Signature>,
-    by_name: HashMap<String, usize>,
-}
-
-impl Signatures {
-    pub(super) fn find(&self, name: &str) -> Option<usize> {
-        self.by_name.get(&name.to_ascii_lowercase()).copied()
-    }
-
-    pub(super) fn names(&self) -> impl Iterator<Item = &str> {
-        self.games.iter().map(|game| game.name.as_str())
-    }
-
-    fn add(&mut self, rule: &tree::Rule, registry: &Registry) -> Result<()> {
-        let Name { text: name, span } = &rule.game;
-        let index = self.find(name).unwrap_or(self.games.len());
-        if index == self.games.len() {
-            let reserved =
-                ["sum", "tiny", "miny"].iter().any(|word| name.eq_ignore_ascii_case(word));
-            if registry.require(&rule.game).is_ok() || reserved {
-                let error = Error::input(format!("`{name}` is built in, and cannot be redefined"));
-                return Err(error.at(span.clone()).with_hint(format!("call yours `my{name}`")));
-            }
-            self.by_name.insert(name.to_ascii_lowercase(), index);
-            let (name, counts) = (name.clone(), Vec::new());
-            self.games.push(Signature {
-                name,
-                unordered: false,
-                counts,
-                variadic: false,
-                partizan: false,
-                negative: index,
-            });
-        }
-        let game = &mut self.games[index];
-        if rule.pattern.iter().any(|binder| matches!(binder, Binder::Run(_))) {
-            game.variadic = true;
-        } else if let Err(place) = game.counts.binary_search(&rule.pattern.len()) {
-            game.counts.insert(place, rule.pattern.len());
-        }
-        Ok(())
-    }
-
-    fn mark_unordered(&mut self, name: &Name) -> Result<()> {
-        let Some(index) = self.find(&name.text) else {
-            let hint = did_you_mean(&name.text, self.names());
-            return Err(Error::input(format!("no rule defines `{}`", shorten(&name.text, 60)))
-                .at(name.span.clone())
-                .with_hint(hint.unwrap_or_else(|| "`unordered` names a game of your own".into())));
-        };
-        self.games[index].unordered = true;
-        Ok(())
-    }
-}
-
-impl Index<usize> for Signatures {
-    type Output = Signature;
-
-    fn index(&self, game: usize) -> &Signature {
-        &self.games[game]
     }
 }
 
