@@ -314,9 +314,9 @@ impl Engine {
             let graph = solver.label_graph(input, &name, convention(misere))?;
             let warning = graph.warning();
             let forms = plain(graph)
-                .form("csv", |graph| format!("{}\n", graph.csv()))
-                .maybe("dot", LabelledGraph::dot)
-                .maybe("svg", LabelledGraph::svg);
+                .form("csv", |graph| format!("{}\n", graph.to_csv()))
+                .maybe("dot", LabelledGraph::to_dot)
+                .maybe("svg", LabelledGraph::to_svg);
             Ok((forms.done(), warning))
         })
     }

@@ -55,9 +55,9 @@ impl Graph {
         }
         match self.format {
             Format::Text | Format::Json => session.answer(&graph, &graph),
-            Format::Csv => session.print(graph.csv()),
-            Format::Dot => session.print(graph.dot()?.trim_end()),
-            Format::Svg => session.print(graph.svg()?.trim_end()),
+            Format::Csv => session.print(graph.to_csv()),
+            Format::Dot => session.print(graph.to_dot()?.trim_end()),
+            Format::Svg => session.print(graph.to_svg()?.trim_end()),
         }
     }
 }

@@ -94,7 +94,9 @@ fn unreadable(path: &str, error: &io::Error) -> Error {
 
 /// Whether a vertex's name can stand in a typed graph. A slash would make the text a file's name.
 pub(crate) fn is_writable_name(name: &str) -> bool {
-    !name.is_empty() && !name.contains(|c: char| c.is_control() || matches!(c, '/' | '\\' | '"'))
+    !name.is_empty()
+        && name.trim() == name
+        && !name.contains(|c: char| c.is_control() || matches!(c, '/' | '\\' | '"'))
 }
 
 /// Whether a vertex's name needs no quotes. Some words would make the text read as DOT.

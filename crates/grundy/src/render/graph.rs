@@ -93,17 +93,17 @@ impl LabelledGraph {
     /// The table as CSV, with a header and no final line break.
     ///
     /// A name that a spreadsheet would run as a formula gets an apostrophe in front.
-    pub fn csv(&self) -> impl fmt::Display {
+    pub fn to_csv(&self) -> impl fmt::Display {
         Csv(self)
     }
 
     /// The graph in Graphviz's DOT language, with the labels drawn on.
-    pub fn dot(&self) -> Result<String> {
+    pub fn to_dot(&self) -> Result<String> {
         Ok(dot::dot(&self.diagram()?))
     }
 
     /// A picture of the graph with the labels drawn on, unless it is too big to be legible.
-    pub fn svg(&self) -> Result<String> {
+    pub fn to_svg(&self) -> Result<String> {
         graph_svg::svg(&self.diagram()?)
     }
 

@@ -85,8 +85,8 @@ pub(super) fn graph(solver: &mut Solver, request: &Request) -> Result<Json> {
     encode(&Answer {
         positions,
         vertices,
-        svg: graph.and_then(|graph| graph.svg().ok()),
-        csv: graph.map(|graph| format!("{}\n", graph.csv())),
+        svg: graph.and_then(|graph| graph.to_svg().ok()),
+        csv: graph.map(|graph| format!("{}\n", graph.to_csv())),
         warning: graph.and_then(|graph| graph.warning()),
     })
 }

@@ -325,3 +325,18 @@ fn the_computer_finishes_a_won_game_and_holds_a_draw() {
         }
     }
 }
+
+#[test]
+fn a_vertex_named_by_spaces_does_not_spoil_the_notation() {
+    let mut solver = Solver::new();
+    for name in [" ", " a", "a "] {
+        let text =
+            format!(r#"nodekayles('{{"{name}": ["b"], "b": ["a"], "a": ["d"], "d": ["e"]}}')"#);
+        let position = solver.parse(&text).unwrap();
+        let reread = solver.parse(&position.to_string()).unwrap();
+        assert_eq!(
+            solver.moves(&reread, 9).unwrap().len(),
+            solver.moves(&position, 9).unwrap().len()
+        );
+    }
+}

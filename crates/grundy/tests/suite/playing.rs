@@ -294,3 +294,19 @@ fn version_1_opens_and_damage_is_refused() {
         assert!(error.message().contains(reason), "{error}");
     }
 }
+
+#[test]
+fn the_winning_moves_of_a_huge_heap_of_your_own_can_be_played() {
+    let mut solver = Solver::new();
+    solver
+        .add_rules(["pins(n) -> pins(a) + pins(n - k - a) for k in 1..2 for a in 0..n-k"])
+        .unwrap();
+    for text in ["pins(30001,30000)", "pins(10**18,10**18 - 2)", "pins(10**18)"] {
+        let position = solver.parse(text).unwrap();
+        for (listed, after) in solver.winning_moves(&position, Play::Normal, 5).unwrap() {
+            let mut game = Match::new(position.clone(), Play::Normal);
+            let turn = game.play(&mut solver, &listed.label);
+            assert_eq!(turn.unwrap_or_else(|e| panic!("{}: {e}", listed.label)).position, after);
+        }
+    }
+}

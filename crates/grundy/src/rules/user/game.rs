@@ -16,6 +16,7 @@ use crate::rules::build::Parts;
 use crate::rules::machine::Machine;
 use crate::ruleset::context::Context;
 use crate::ruleset::moves::{Halt, Move, Shortcut, Visit, Visitor, finished};
+use crate::ruleset::words::MoveWords;
 use crate::ruleset::{Effort, Ruleset, Spelling};
 use crate::text::{Commas, abridged};
 
@@ -125,6 +126,20 @@ impl Book {
     pub(super) fn handover(&self, game: usize, arguments: &[u64]) -> Option<&Handover> {
         self.handovers[game].as_ref().filter(|handover| handover.suits(arguments[0]))
     }
+
+    /// The heap game that finds and reads the moves of a position with too many to walk through.
+    fn handover_of_moves(&self, from: &State) -> Option<&Handover> {
+        let many = self.effort(from).is_some_and(|e| e.moves > e.positions * MOVES_WORTH_WALKING);
+        self.handover(from.game, &from.arguments).filter(|_| many)
+    }
+
+    /// Passes on that heap game's moves as this game's.
+    fn adopting(&self, from: &State, visit: &mut impl Visitor<State>) -> impl Visitor<u64> {
+        move |option: Move<'_, u64>| {
+            let parts = option.parts.iter().map(|&heap| self.state(from.game, &[heap]));
+            offer(from, true, &parts.collect::<SmallVec<[_; 3]>>(), &Position::default(), visit)
+        }
+    }
 }
 
 /// Visits a move, which is called `take 3` if all that it does is to lower a heap.
@@ -224,16 +239,24 @@ impl Ruleset for Book {
         cx: &mut Context,
         visit: &mut impl Visitor<State>,
     ) -> Shortcut {
-        let handover = self.handover(from.game, &from.arguments);
-        let many = self.effort(from).is_some_and(|e| e.moves > e.positions * MOVES_WORTH_WALKING);
-        let Some(handover) = handover.filter(|_| many) else { return Ok(false) };
-        let nothing = Position::default();
+        let Some(handover) = self.handover_of_moves(from) else { return Ok(false) };
         handover.game.enter(cx, |heaps, cx| {
-            heaps.normal_moves_to(&from.arguments[0], nimber, cx, &mut |option: Move<'_, u64>| {
-                let parts = option.parts.iter().map(|&heap| self.state(from.game, &[heap]));
-                offer(from, true, &parts.collect::<SmallVec<[_; 3]>>(), &nothing, visit)
-            })
+            heaps.normal_moves_to(&from.arguments[0], nimber, cx, &mut self.adopting(from, visit))
         })
+    }
+
+    fn read_move(
+        &self,
+        from: &State,
+        words: &MoveWords,
+        visit: &mut impl Visitor<State>,
+    ) -> Shortcut {
+        let Some(handover) = self.handover_of_moves(from) else { return Ok(false) };
+        handover.game.ruleset().read_move(
+            &from.arguments[0],
+            words,
+            &mut self.adopting(from, visit),
+        )
     }
 
     fn misere_like_nim_heap(&self, state: &State) -> bool {
