@@ -7,6 +7,7 @@ mod limits;
 mod manual;
 mod period;
 mod play;
+mod promises;
 mod quotient;
 mod serve;
 mod solve;
