@@ -96,7 +96,7 @@ fn read_item(item: &Item, exported: &dyn Fn(&str) -> bool, facts: &mut Facts) {
             required.push(text(&item.supertraits));
             facts.insert(format!("{name} requires exactly: {}", required.join(", ")));
         }
-        Item::Impl(block) => {
+        Item::Impl(block) if !has(&block.attrs, "doc(hidden)") => {
             let owner = text(&block.self_ty);
             if !exported(owner.trim_start_matches('&').split('<').next().unwrap()) {
                 return;
