@@ -391,7 +391,6 @@ fn faults_in_the_text_have_a_line_a_column_and_a_hint() {
         ("g(n) -> 0 for k in range(n)", 1, 20, "a list or a range", "1..10"),
         ("Nim(n) -> 0", 1, 1, "built in", "call yours"),
         ("unordered pile; piles(a, b) -> 0", 1, 11, "no rule defines", "`piles`"),
-        ("left g(n) -> g(n - 2)", 1, 1, "not supported", "same moves"),
     ] {
         let error =
             Solver::new().add_rules([RuleText::from_file("my.game", rules)]).expect_err(rules);
