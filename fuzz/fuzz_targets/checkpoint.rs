@@ -16,7 +16,7 @@ const RUNS: [(&str, Option<u64>, u64); 7] = [
     ("grundy", None, 300),
     ("subtraction[2,5,70..90]", None, 100),
     ("0.6", Some(1024), 500),
-    ("0.16", Some(1024), 60_000),
+    ("0.104", Some(1024), 9000),
 ];
 
 /// The magic number and the version.

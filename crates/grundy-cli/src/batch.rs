@@ -1,6 +1,7 @@
 //! `-` in place of a position: one question a line from standard input.
 
 use std::io::{self, BufRead, BufReader, Read};
+use std::ops::ControlFlow;
 
 use grundy::{Error, ErrorKind};
 
@@ -16,13 +17,13 @@ pub fn each_line(
     session: &mut Session,
     mut answer: impl FnMut(&mut Session, &str) -> Result,
 ) -> Result {
-    each_numbered_line(session, |session, _, line| answer(session, line))
+    each_numbered_line(session, |session, _, line| answer(session, line).map(ControlFlow::Continue))
 }
 
-/// Like [`each_line`], and gives `answer` the line's number too.
+/// Like [`each_line`], and gives `answer` the line's number too. It can also stop the batch.
 pub fn each_numbered_line(
     session: &mut Session,
-    mut answer: impl FnMut(&mut Session, usize, &str) -> Result,
+    mut answer: impl FnMut(&mut Session, usize, &str) -> Result<ControlFlow<()>>,
 ) -> Result {
     let input = session.interrupt.waiting(decoded_stdin).map_err(unreadable)?;
     let mut input = BufReader::with_capacity(1 << 16, input);
@@ -51,7 +52,9 @@ pub fn each_numbered_line(
             Err(Failure::Refused(error)) if error.kind() != ErrorKind::Interrupted => {
                 session.report(error.on_line(number).into(), Some(number));
             }
-            result => result?,
+            Ok(ControlFlow::Break(())) => break,
+            Ok(ControlFlow::Continue(())) => {}
+            Err(failure) => return Err(failure),
         }
     }
     Ok(())

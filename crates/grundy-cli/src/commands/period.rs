@@ -34,20 +34,45 @@ pub struct Period {
 impl Period {
     pub fn run(&self, session: &mut Session) -> Result {
         let options = self.options(session)?;
-        let (mut rulesets, mut lines) = (self.rulesets(), Vec::new());
-        if rulesets == ["-"] {
-            rulesets.clear();
-            batch::each_numbered_line(session, |_, number, line| {
-                rulesets.push(line.to_owned());
-                lines.push(number);
-                Ok(())
-            })?;
-        } else if let [ruleset] = &rulesets[..] {
-            let answer = session.solver.period(ruleset, &options)?;
-            return session.answer(&answer, &answer);
+        match &self.rulesets()[..] {
+            [dash] if dash == "-" => Period::answer_input(&options, session),
+            [ruleset] => {
+                let answer = session.solver.period(ruleset, &options)?;
+                session.answer(&answer, &answer)
+            }
+            rulesets => Period::answer_all(rulesets, &[], &options, session),
         }
+    }
+
+    /// Answers standard input a part at a time, since it may have no end.
+    fn answer_input(options: &PeriodOptions, session: &mut Session) -> Result {
+        const PART_LINES: usize = 10_000;
+        const PART_BYTES: usize = 1 << 20;
+        let (mut rulesets, mut lines, mut bytes) = (Vec::new(), Vec::new(), 0);
+        // A failure of a whole part is no bad line to be passed over, but ends the run.
+        let mut refused = Ok(());
+        let read = batch::each_numbered_line(session, |session, number, line| {
+            rulesets.push(line.to_owned());
+            lines.push(number);
+            bytes += line.len();
+            if lines.len() == PART_LINES || bytes >= PART_BYTES && lines.len() > 1 {
+                refused = Period::answer_all(&rulesets, &lines, options, session);
+                (rulesets, lines, bytes) = (Vec::new(), Vec::new(), 0);
+            }
+            Ok(if refused.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) })
+        });
+        refused.and_then(|()| Period::answer_all(&rulesets, &lines, options, session)).and(read)
+    }
+
+    /// `lines` says where each ruleset stood, if they came from standard input.
+    fn answer_all(
+        rulesets: &[String],
+        lines: &[usize],
+        options: &PeriodOptions,
+        session: &mut Session,
+    ) -> Result {
         let mut solver = std::mem::take(&mut session.solver);
-        let flow = solver.periods(&rulesets, &options, |index, answer| {
+        let flow = solver.periods(rulesets, options, |index, answer| {
             let shown = match answer {
                 Ok(answer) => session.answer(&answer, format_args!("{answer:#}")),
                 Err(error) if error.kind() == ErrorKind::Interrupted => Err(error.into()),
@@ -62,6 +87,7 @@ impl Period {
                 .and_then(|()| session.flush())
                 .map_or_else(ControlFlow::Break, ControlFlow::Continue)
         });
+        session.solver = solver;
         flow?.break_value().map_or(Ok(()), Err)
     }
 

@@ -1,6 +1,8 @@
 //! Each limit of docs/limits.md from both sides, and a few of the outsized inputs of fuzz/sweep.py.
 
-use crate::{Run, grundy, grundy_with_input};
+use std::io::{BufRead, BufReader, Write};
+
+use crate::{Run, command, grundy, grundy_with_input};
 
 /// Runs `command` on a subject, with a time limit that only a hang would reach.
 fn run(command: &str, subject: &str) -> Run {
@@ -79,4 +81,44 @@ fn a_line_without_an_end_is_not_waited_for() {
     assert_refused(&batch, 3, "line 2 is longer than the limit", "value -");
     assert_eq!(batch.stdout, "*3\n");
     assert_refused(&grundy_with_input(&["play", "nim(3)"], &line[..2 << 20]), 3, "1 MiB", "play");
+}
+
+#[test]
+fn endless_input_is_answered_as_it_comes() {
+    for (name, line, answer) in [("period", "0.3\n", "period 2"), ("value", "nim(3)\n", "*3")] {
+        let mut child = command(&[name, "-"]).spawn().unwrap();
+        let mut stdin = child.stdin.take().unwrap();
+        std::thread::spawn(move || while stdin.write_all(line.as_bytes()).is_ok() {});
+        let first = BufReader::new(child.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+        assert!(first.contains(answer), "{first}");
+        assert_eq!(child.wait().unwrap().code(), Some(0));
+    }
+}
+
+#[test]
+fn a_long_value_does_not_widen_the_rows_of_a_table() {
+    let table = run("table", "2**(n / 99 * 9999) for n in 0..99");
+    assert!(table.status == 0 && table.stdout.len() < 10_000, "{}", table.stderr);
+}
+
+/// Each case is a command, its subject, and what the refusal says.
+#[test]
+fn outsized_input_meets_a_limit() {
+    let costly = "sum(+-(2**(10**6 - i)) for i in 1..9)";
+    for (command, subject, message) in [
+        ("solve", "nim(...[1 for i in 1..10**18])", "memory limit"),
+        ("solve", "sum(domineering(64x64) for i in 1..10**6)", "memory limit"),
+        ("solve --misere", "{*(10**18)|0}", "memory limit"),
+        ("solve --threads 100000 --timeout 0.1", "cram(7x7)", "time limit"),
+        ("solve --timeout 0.1", "sum(0 for i in 1..10**18)", "time limit"),
+        ("value", "^[10**6]", "memory limit"),
+        ("value", costly, "memory limit"),
+        ("table --count", "subtraction[1,n](1) for n in 2..10**9", "memory limit"),
+        ("draw", "sum(chomp(50x50) for i in 1..50)", "memory limit"),
+        ("play --first computer", "chomp(10**6 x 999)", "limit"),
+        ("period --timeout 0.1", "0.007", "time limit"),
+    ] {
+        let words: Vec<_> = command.split(' ').chain([subject, "--memory", "4M"]).collect();
+        assert_refused(&grundy(&words), 3, message, subject);
+    }
 }

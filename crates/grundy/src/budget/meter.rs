@@ -18,6 +18,9 @@ const TIME_BETWEEN_REPORTS: Duration = Duration::from_millis(200);
 /// Any machine has this much, so small requests never ask the system how much there is.
 const SURELY_AVAILABLE: u64 = 16 << 20;
 
+/// Any machine can start this many threads. More are started only if each has a core.
+const SURELY_STARTED: usize = 8;
+
 /// The running account of one solver's budget. Worker threads share it by reference.
 pub(crate) struct Meter {
     budget: Budget,
@@ -162,7 +165,11 @@ impl Meter {
             return 1;
         }
         let cores = || std::thread::available_parallelism().map_or(1, usize::from);
-        *self.threads.get_or_init(|| self.budget.threads.unwrap_or_else(cores))
+        *self.threads.get_or_init(|| match self.budget.threads {
+            Some(few @ ..=SURELY_STARTED) => few,
+            Some(many) => many.min(cores().max(SURELY_STARTED)),
+            None => cores(),
+        })
     }
 
     /// Whether kernels may use vector instructions.

@@ -11,6 +11,9 @@ const LONGEST: usize = 64 << 20;
 /// The budget is charged this much at a time, so a short text leaves it alone.
 const BYTES_PER_CHARGE: usize = 16 << 10;
 
+/// This much is part of the finished answer, which the memory limit leaves out.
+const FREE_BYTES: usize = 64 << 10;
+
 struct Page<'a> {
     text: String,
     what: &'a str,
@@ -26,7 +29,8 @@ impl Page<'_> {
         if length > LONGEST {
             return Err(Error::limit(format!("{what} takes more than 64 MiB to write down")));
         }
-        let charged = self.meter.check().and_then(|()| self.lease.resize(length as u64));
+        let bytes = length.saturating_sub(FREE_BYTES) as u64;
+        let charged = self.meter.check().and_then(|()| self.lease.resize(bytes));
         charged.map_err(|error| error.after(format_args!("{what} was being written down")))
     }
 }

@@ -15,7 +15,7 @@ use crate::engine::misere::quotient::HeapFilter;
 use crate::engine::normal::{Search, Task};
 use crate::engine::partizan::{Algebra, Form, Goal};
 use crate::error::Result;
-use crate::ruleset::context::Context;
+use crate::ruleset::context::{Context, Owner};
 use crate::ruleset::lesson::{Lesson, Step};
 use crate::ruleset::moves::{Move, Shortcut, Visit, Visitor, undeclared_partizan};
 use crate::ruleset::scene::Scene;
@@ -68,9 +68,18 @@ impl<R: Ruleset> Game<R> {
         Arc::as_ptr(&self.0).addr()
     }
 
+    pub(crate) fn owner(&self) -> Owner {
+        self.0.clone()
+    }
+
+    /// The game that `owner` is, if it is of this type.
+    pub(crate) fn of_owner(owner: &Owner) -> Option<Game<R>> {
+        Arc::clone(owner).downcast().ok().map(Game)
+    }
+
     /// Runs `work` with this game's tables in reach.
     pub(crate) fn enter<T>(&self, cx: &mut Context, work: impl FnOnce(&R, &mut Context) -> T) -> T {
-        cx.for_owner(self.0.clone(), |cx| work(&self.0, cx))
+        cx.for_owner(self.owner(), |cx| work(&self.0, cx))
     }
 
     /// A typed visitor that passes each move on to `sink`.

@@ -5,12 +5,14 @@ use std::sync::Arc;
 
 use hashbrown::HashMap;
 
-use crate::budget::meter::Meter;
+use crate::budget::meter::{Lease, Meter};
 use crate::error::Result;
 use crate::value::Method;
 
 /// A ruleset behind a pointer, whose address tells it from every other.
 pub(crate) type Owner = Arc<dyn Any + Send + Sync>;
+
+type Kept = Box<dyn Any + Send + Sync>;
 
 /// Every table that a solver keeps between requests, by owner and type.
 #[derive(Default)]
@@ -19,9 +21,11 @@ pub(crate) struct Store {
 }
 
 struct Slot {
-    table: Option<Box<dyn Any + Send + Sync>>,
+    table: Option<Kept>,
     /// Held so that no other ruleset can take the address while the table exists.
     _owner: Option<Owner>,
+    /// Pays for the slot and its ruleset, of which a family may make millions.
+    _lease: Lease,
 }
 
 impl Store {
@@ -29,13 +33,19 @@ impl Store {
         (owner.map_or(0, |owner| Arc::as_ptr(owner).addr()), kind)
     }
 
-    fn take(&mut self, owner: Option<&Owner>, kind: TypeId) -> Option<Box<dyn Any + Send + Sync>> {
+    fn take(&mut self, owner: Option<&Owner>, kind: TypeId) -> Option<Kept> {
         self.slots.get_mut(&Store::key(owner, kind))?.table.take()
     }
 
-    fn put(&mut self, owner: Option<Owner>, kind: TypeId, table: Box<dyn Any + Send + Sync>) {
-        let key = Store::key(owner.as_ref(), kind);
-        self.slots.insert(key, Slot { table: Some(table), _owner: owner });
+    fn put(&mut self, owner: Option<Owner>, kind: TypeId, table: Kept, meter: &Meter) {
+        const SLOT_BYTES: usize = 512;
+        let slot = self.slots.entry(Store::key(owner.as_ref(), kind)).or_insert_with(|| {
+            let mut lease = meter.lease();
+            // With no room for this, the next table that grows reports the limit.
+            let _ = lease.grow((SLOT_BYTES + size_of_val(&*table)) as u64);
+            Slot { table: None, _owner: owner, _lease: lease }
+        });
+        slot.table = Some(table);
     }
 }
 
@@ -102,7 +112,7 @@ impl<'a> Context<'a> {
         let kept = kept.and_then(|table| table.downcast::<T>().ok());
         let mut table = kept.unwrap_or_else(|| Box::new(make(self.meter)));
         let result = work(&mut table, self);
-        self.store.put(owner, TypeId::of::<T>(), table);
+        self.store.put(owner, TypeId::of::<T>(), table, self.meter);
         result
     }
 }

@@ -29,12 +29,16 @@ pub(crate) enum Node {
 
 impl CanonicalForm {
     /// The form whose distinct subpositions are `nodes`, each after its options.
-    pub(crate) fn new(nodes: Vec<Node>) -> CanonicalForm {
+    /// `tick` counts the work of spelling them.
+    pub(crate) fn new<E>(
+        nodes: Vec<Node>,
+        tick: impl FnMut(u64) -> Result<(), E>,
+    ) -> Result<CanonicalForm, E> {
         let nodes = in_fixed_order(nodes);
         let mut hasher = DefaultHasher::new();
         nodes.hash(&mut hasher);
-        let (spellings, hash) = (Spellings::new(&nodes), hasher.finish());
-        CanonicalForm(Arc::new(Parts { nodes, spellings, hash }))
+        let (spellings, hash) = (Spellings::new(&nodes, tick)?, hasher.finish());
+        Ok(CanonicalForm(Arc::new(Parts { nodes, spellings, hash })))
     }
 
     /// Every subposition, each after its options. The form itself is the last.

@@ -42,7 +42,10 @@ enum Piece {
 }
 
 impl Spellings {
-    pub(super) fn new(nodes: &[Node]) -> Spellings {
+    pub(super) fn new<E>(
+        nodes: &[Node],
+        mut tick: impl FnMut(u64) -> Result<(), E>,
+    ) -> Result<Spellings, E> {
         let (negatives, uptimals) = (negatives(nodes), uptimals(nodes));
         let mut all = Spellings(Vec::with_capacity(nodes.len()));
         for (index, node) in nodes.iter().enumerate() {
@@ -56,6 +59,7 @@ impl Spellings {
                 ),
             };
             let own = if let Spelling::Word(word) = &spelling { word.len() as u64 } else { 0 };
+            tick(1 + own)?;
             all.0.push((spelling, own));
             let lengths = all.pieces(nodes, index, true).into_iter().map(|piece| match piece {
                 Piece::Text(text) => text.len() as u64,
@@ -64,7 +68,7 @@ impl Spellings {
             });
             all.0[index].1 = lengths.fold(own, u64::saturating_add);
         }
-        all
+        Ok(all)
     }
 
     pub(super) fn length(&self, index: usize) -> u64 {

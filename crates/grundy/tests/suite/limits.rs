@@ -84,7 +84,7 @@ fn reading_and_writing_stay_within_the_memory_limit() {
     assert_eq!(solver.add_rules([&*rules]).unwrap_err().kind(), ErrorKind::Limit);
 
     let long = Solver::new().parse("nim(...[10**18 for i in 1..60000])").unwrap();
-    let error = solver.solve(&long, Play::Normal).unwrap_err();
+    let error = solver.solve(&long, Play::Normal).map(drop).unwrap_err();
     assert!(error.to_string().contains("being written down"), "{error}");
 }
 
@@ -96,4 +96,15 @@ fn the_history_of_a_game_stays_within_the_memory_limit() {
     let error = (0..99).find_map(|_| game.play(&mut solver, "heap 1: take 1").err()).unwrap();
     assert_eq!(error.kind(), ErrorKind::Limit);
     assert!(error.to_string().contains("moves were made"), "{error}");
+}
+
+#[test]
+fn a_saved_game_that_meets_a_limit_is_not_called_damaged() {
+    let mut solver = Solver::new();
+    let mut game = Match::new(solver.parse("nim(...[100 for i in 1..500])").unwrap(), Play::Normal);
+    (0..99).for_each(|_| _ = game.play(&mut solver, "heap 1: take 1").unwrap());
+    let saved = game.save(&solver).unwrap();
+    let mut small = Solver::with_budget(Budget::new().memory(500_000));
+    let error = Match::load(&mut small, &saved).unwrap_err();
+    assert!(error.kind() == ErrorKind::Limit && error.to_string().contains("moves"), "{error}");
 }

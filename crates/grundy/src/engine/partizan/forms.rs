@@ -236,7 +236,8 @@ impl Forms {
                 rest: self[form].rest.unwrap_or_default(),
             }),
         };
-        Ok(Value::Partizan(CanonicalForm::new(found.iter().map(node).collect())))
+        let nodes = found.iter().map(node).collect();
+        CanonicalForm::new(nodes, |steps| meter.tick(steps)).map(Value::Partizan)
     }
 }
 

@@ -44,16 +44,16 @@ impl Call<'_> {
     ) -> Result<Game<R>> {
         let edition = self.registry.graphs.edition(quoted);
         let Made { games, editions } = &mut *self.registry.made();
-        let known = games.get(name).and_then(|game| game.downcast_ref());
+        let known = games.get(name).and_then(Game::of_owner);
         if let Some(game) = known.filter(|_| editions.get(name) == Some(&edition)) {
-            return Ok(Game::clone(game));
+            return Ok(game);
         }
         let game = Game::new(make(self.graph(quoted, kind)?)?);
         // Positions keep their own games alive, so this only frees graphs that a batch has left behind.
         if editions.len() >= GRAPHS_KEPT {
             editions.drain().for_each(|(name, _)| drop(games.remove(&name)));
         }
-        games.insert(name.to_owned(), Box::new(game.clone()));
+        games.insert(name.to_owned(), game.owner());
         editions.insert(name.to_owned(), edition);
         Ok(game)
     }

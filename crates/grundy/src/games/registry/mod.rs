@@ -2,7 +2,6 @@
 
 mod call;
 
-use std::any::Any;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use hashbrown::HashMap;
@@ -18,6 +17,7 @@ use crate::dice::Dice;
 use crate::error::{Error, Result};
 use crate::position::{Component, Game, Position};
 use crate::ruleset::Ruleset;
+use crate::ruleset::context::Owner;
 use crate::syntax::tree::Name;
 use crate::text::{did_you_mean, shorten};
 
@@ -94,7 +94,7 @@ pub(crate) struct Registry {
 #[derive(Default)]
 struct Made {
     /// Each ruleset once, by its printed name, so that all its positions share their tables.
-    games: HashMap<String, Box<dyn Any + Send + Sync>>,
+    games: HashMap<String, Owner>,
     /// For each game that was built from a graph, what was read.
     editions: HashMap<String, Edition>,
 }
@@ -212,12 +212,18 @@ impl Registry {
     }
 
     fn game<R: Ruleset>(&self, ruleset: R) -> Game<R> {
-        let games = &mut self.made().games;
-        if let Some(game) = games.get(ruleset.name()).and_then(|game| game.downcast_ref()) {
-            return Game::clone(game);
+        const ALWAYS_KEPT: usize = 1024;
+        let Made { games, editions } = &mut *self.made();
+        if let Some(game) = games.get(ruleset.name()).and_then(Game::of_owner) {
+            return game;
+        }
+        // An endless batch may name ever more rulesets, so those with no position or table go.
+        if games.len() >= games.capacity().max(ALWAYS_KEPT) {
+            games.retain(|name, game| Arc::strong_count(game) > 1 || editions.contains_key(name));
+            games.reserve(games.len());
         }
         let game = Game::new(ruleset);
-        games.insert(game.ruleset().name().to_owned(), Box::new(game.clone()));
+        games.insert(game.ruleset().name().to_owned(), game.owner());
         game
     }
 }

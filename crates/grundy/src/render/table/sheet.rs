@@ -12,6 +12,9 @@ use crate::render::escape;
 /// A sequence or a grid needs all its cells first. With more than this, rows are written as they come.
 const MOST_CELLS: usize = 1 << 16;
 
+/// So they are after a longer cell than this, to which all the others would be padded.
+const LONGEST_HELD: usize = 80;
+
 /// A grid is not used if it would have this many places for each cell.
 const SPARSEST_GRID: usize = 8;
 
@@ -140,7 +143,8 @@ fn grid(corner: &str, cells: &[([i128; 2], String)]) -> Option<Lines> {
 impl Layout for Sheet {
     fn row(&mut self, row: &Row, out: &mut String) -> Result<()> {
         let (cell, at) = (self.heading.cell(row), row.at.values());
-        if let Some(held) = self.held.as_mut().filter(|held| held.len() < MOST_CELLS) {
+        let has_room = |held: &&mut Vec<_>| held.len() < MOST_CELLS && cell.len() <= LONGEST_HELD;
+        if let Some(held) = self.held.as_mut().filter(has_room) {
             held.push(([at[0], at[at.len() - 1]], cell));
             return Ok(());
         }
