@@ -39,10 +39,10 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         let Some(graph) = answer(solver.label_graph(bytes, "graph.txt", Play::Normal)) else {
             continue;
         };
-        assert!(!format!("{graph}{}{:?}", graph.csv(), graph.warning()).is_empty());
+        assert!(!format!("{graph}{}{:?}", graph.to_csv(), graph.warning()).is_empty());
         if sizes(&graph).iter().all(|&size| size < 50) {
-            answer(graph.svg());
-            let dot = graph.dot().unwrap();
+            answer(graph.to_svg());
+            let dot = graph.to_dot().unwrap();
             solver.set_graph_options(GraphOptions::default());
             let again = answer(solver.label_graph(dot.as_bytes(), "graph.dot", Play::Normal));
             assert_eq!(again.as_ref().map(sizes), Some(sizes(&graph)), "{dot}");
