@@ -19,6 +19,7 @@ import { problem } from "./ui/problem.js";
  * @property {AbortSignal} signal Aborted when the screen is left.
  * @property {(fields: Partial<Link>) => void} update Changes the link, and keeps the screen.
  * @property {(link: Partial<Link>) => void} go Follows a link.
+ * @property {{ text?: string }} draft Typing that is not in the link. It outlives a change of convention.
  * @property {(play: Play) => void} fixPlay Says that this screen has a convention of its own.
  */
 
@@ -35,6 +36,8 @@ const shell = new Shell((play) => {
   void show();
 });
 let link = readLink("");
+/** @type {Visit["draft"]} */
+let draft = {};
 let leaving = new AbortController();
 
 async function show() {
@@ -63,6 +66,7 @@ function visit(link, signal) {
   return {
     link,
     signal,
+    draft,
     update(fields) {
       if (signal.aborted) return;
       history.replaceState(history.state, "", writeLink(Object.assign(link, fields)));
@@ -79,6 +83,7 @@ function visit(link, signal) {
 }
 
 async function arrive() {
+  draft = {};
   await show();
   shell.focusScreen();
 }

@@ -76,3 +76,29 @@ test("a pin can be knocked down at either end of its row", async ({ app, page })
   await page.locator(".spot").nth(9).click();
   await expect(app.log).toContainText(["kayles(1,4)"]);
 });
+
+test("a coin offers every move that turns it", async ({ app, page }) => {
+  await app.open({ position: 'turtles("HHTH")', opponent: "none" });
+  await expect(page.locator(".spot")).toHaveCount(3);
+  await app.spot("turn 4").click();
+  await expect(page.locator(".tray .chip")).toHaveCount(4);
+  await page.locator(".tray").getByRole("button", { name: "turn 4 and 3" }).click();
+  await expect(app.log).toContainText(['turtles("HHHT")']);
+});
+
+test("a built-in game's table keeps the reader's rules, and yields to them", async ({
+  app,
+  page,
+}) => {
+  const rules = "k(n) -> k(n - 1)";
+  await app.open({ view: "games", rules });
+  await page.getByRole("link", { name: "Table of Kayles" }).click();
+  await expect(page.locator(".pattern")).toContainText("period 12");
+  await expect(app.field("Rules")).toHaveValue(rules);
+  await app.field("Rules").fill("k(n) -> k(n - 2)");
+  await expect(page.locator(".pattern")).toContainText("period 4");
+
+  await app.field("Positions to tabulate").fill("k(n) for n in 0..3");
+  await app.field("Rules").fill(rules);
+  await expect(page.locator(".cell")).toHaveText([..."0101"]);
+});

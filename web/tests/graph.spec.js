@@ -37,7 +37,21 @@ test("a dropped file is read, and a graph that reads two ways can be settled", a
   });
   await page.locator("h1").dispatchEvent("drop", { dataTransfer });
   await expect(app.field("Graph")).toHaveValue("3 2\n1 2\n2 3\n");
-  await expect(page.locator(".problem")).toBeVisible();
+  await expect(page.locator(".problem")).toContainText("Choose “First line: Counts” or");
   await app.field("First line").selectOption("counts");
   await expect(page.locator(".working .outcome")).toHaveText([..."PNP"]);
+});
+
+test("a file can be opened again, and its labels have a key", async ({ app, page }) => {
+  await app.open({ view: "graph" });
+  const chooser = page.locator("input[type=file]");
+  await chooser.setInputFiles({
+    name: "g.txt",
+    mimeType: "text/plain",
+    buffer: Buffer.from("a -> b"),
+  });
+  await expect(page.locator(".working .outcome")).toHaveText([..."NP"]);
+  await expect(page.locator(".legend")).toContainText("The player to move loses");
+  // A browser reports no change when the file that is chosen is the one it holds.
+  await expect(chooser).toHaveValue("");
 });

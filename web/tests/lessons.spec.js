@@ -118,3 +118,10 @@ test("wrong answers are refused", async ({ app, page }) => {
   await app.button("Check").click();
   await expect(app.feedback).toContainText("Look again at n = 4.");
 });
+
+test("the nimber 1 may be written as the page writes it", async ({ app }) => {
+  await app.open({ view: "learn", lesson: "nim-sum", step: "3" });
+  await app.field("Your answer").fill("*");
+  await app.button("Check").click();
+  await expect(app.feedback).toContainText("Right.");
+});

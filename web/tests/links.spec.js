@@ -57,3 +57,16 @@ test("a link that cannot be followed says why", async ({ app, page }) => {
     await expect(page.locator(".game")).toHaveCount(0);
   }
 });
+
+test("Back returns from a typed position to the game before", async ({ app, page }) => {
+  await app.open({ position: "nim(2,3)", opponent: "none" });
+  await app.play("heap 1: take 1");
+  await app.field("Position").fill("kayles(5)");
+  await app.button("Play").click();
+  await expect(app.why.locator(".verdict")).toContainText("kayles(5)");
+  await page.goBack();
+  await expect(app.field("Position")).toHaveValue("nim(2,3)");
+  await expect(app.log).toHaveCount(1);
+  await page.goForward();
+  await expect(app.why.locator(".verdict")).toContainText("kayles(5)");
+});

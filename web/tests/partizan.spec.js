@@ -33,3 +33,10 @@ test("a table tells the number 1 from the nimber 1", async ({ app, page }) => {
   await app.open({ view: "rules", family: "a + *(b) for a in 0..1 for b in 0..1" });
   await expect(page.locator(".cell")).toHaveText(["0", "*", "1", "1*"]);
 });
+
+test("Left and Right keep their names after a reload", async ({ app, page }) => {
+  await app.open({ position: 'stalk("b") + nim(3)', opponent: "none" });
+  await app.play("part 1: cut edge 1");
+  await page.reload();
+  await expect(app.status).toContainText("Right to move");
+});

@@ -117,3 +117,20 @@ test("long work is cancelled, and the page goes on", async ({ app, page }) => {
   await app.button("Play").click();
   await expect(app.why).toContainText("The player to move loses");
 });
+
+test("a position that is being typed outlives a change of convention", async ({ app, page }) => {
+  await app.open({ opponent: "none" });
+  await app.play("heap 1: take 1");
+  await app.field("Position").fill("kayles(7)");
+  await page.getByRole("radio", { name: /Misère/ }).check();
+  await expect(app.why.locator(".verdict")).toContainText("nim(2,4,5)");
+  await expect(app.field("Position")).toHaveValue("kayles(7)");
+});
+
+test("advice names the page's screens, not commands", async ({ app, page }) => {
+  await app.open({});
+  await app.field("Position").fill("zzzzzz(3)");
+  await expect(page.locator(".problem")).toContainText("The Games screen");
+  await app.field("Position").fill("nim(n) for n in 1..3");
+  await expect(page.locator(".problem")).toContainText("the Rules screen");
+});

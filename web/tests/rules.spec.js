@@ -56,3 +56,17 @@ test("every example can be chosen, and none is refused", async ({ app, page }) =
     await expect(page.getByRole("link", { name: /^Play \w+\(/ }).first()).toBeVisible();
   }
 });
+
+test("a refused download is forgotten with its table", async ({ app, page }) => {
+  await app.open({ view: "rules", family: "nim(3)" });
+  await app.button("Download SVG").click();
+  await expect(page.locator(".problem")).toBeVisible();
+  await app.field("Positions to tabulate").fill("nim(n) for n in 0..3");
+  await expect(page.locator(".problem")).toHaveCount(0);
+});
+
+test("a table that is cut short does not promise the rest", async ({ app, page }) => {
+  await app.open({ view: "rules", family: "nim(n) for n in 0..10**6", show: "outcome" });
+  await expect(page.locator(".results")).toContainText("Only the first 20,000");
+  await expect(page.locator(".results")).not.toContainText("them all");
+});

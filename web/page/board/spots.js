@@ -25,12 +25,21 @@ export function spotsOf(scene, moves) {
   // One move may have several places, as when it can be made at either end of a row.
   const named = new Map(moves.map((move) => [key(scene.moves[move.placed ?? -1]), move]));
   const crowded = new Set(scene.moves.map(({ shape }) => shape)).size < scene.moves.length;
+  // A lettered shape that can move alone offers all its moves, so that none seems to be missing.
+  const offering = new Set(
+    scene.moves
+      .filter(
+        ({ shape, removes }) => scene.shapes[shape]?.text && removes.every((i) => i === shape),
+      )
+      .map(({ shape }) => shape),
+  );
   /** @type {Map<string, Spot>} */
   const spots = new Map();
   for (const placed of scene.moves) {
     const [move, shape] = [named.get(key(placed)), scene.shapes[placed.shape]];
     if (!move || !shape) continue;
-    const pair = crowded || shape.figure === "square" ? neighbours(scene, placed) : null;
+    const shared = crowded && !offering.has(placed.shape);
+    const pair = shared || shape.figure === "square" ? neighbours(scene, placed) : null;
     const points = pair ? [middle(pair)] : outline(shape);
     const at = middle(points);
     const spot = spots.get(`${at}`) ?? { at, outline: points, between: !!pair, choices: [] };

@@ -149,7 +149,7 @@ export class Quiz {
   }
 
   /**
-   * @param {"nimber" | "value"} kind A nimber is typed as a plain number.
+   * @param {"nimber" | "value"} kind A nimber is typed as a plain number, or with its star.
    * @returns {Promise<boolean>}
    */
   value(kind) {
@@ -169,7 +169,7 @@ export class Quiz {
           const right =
             kind === "nimber"
               ? String((await ask({ ask: "value", position })).nimber) ===
-                typed.trim().replace(/^\*(?=\d)/, "")
+                (typed.trim() === "*" ? "1" : typed.trim().replace(/^\*/, ""))
               : (await ask({ ask: "compare", position, other: typed })).relation === "equal";
           tries += 1;
           if (right) return void finish(true);

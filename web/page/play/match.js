@@ -11,16 +11,15 @@
  */
 
 export class Match {
-  /** Whether the players have had different moves at any point. */
-  partizan = false;
-
   /**
    * @param {Setup} setup
    * @param {MadeMove[]} moves
+   * @param {boolean} partizan Whether the players have had different moves at any point.
    */
-  constructor(setup, moves = []) {
+  constructor(setup, moves = [], partizan = false) {
     this.setup = setup;
     this.moves = moves;
+    this.partizan = partizan;
   }
 
   /** @param {number} index Counts the moves from 0. */

@@ -70,7 +70,8 @@ function tile({ title, rules, example, panels, family, own }, link) {
   );
   if (drawn.length === 0) thumbnail.append(h("code", {}, example));
   const context = own ? shared(link) : { play: link.play };
-  const table = family && writeLink({ ...context, view: "rules", family });
+  // The table shares its screen with the reader's rules, which must not be lost on the way.
+  const table = family && writeLink({ ...context, rules: link.rules, view: "rules", family });
   return h(
     "li",
     { class: "card tile" },

@@ -7,6 +7,7 @@
 import { start } from "../data.js";
 import { contextOf, GRAPH_FILE, shared, writeLink } from "../link.js";
 import { OUTCOME_WORDS } from "../play/why.js";
+import { legend } from "../tables/results.js";
 import { button, menu } from "../ui/controls.js";
 import { capital, fill, h, scroller, withCode } from "../ui/dom.js";
 import { Editor } from "../ui/editor.js";
@@ -20,6 +21,7 @@ const LONGEST_GRAPH = 300_000;
 const TOO_LONG =
   "this graph is too large for a link, which holds 300,000 characters; `grundy graph FILE` reads any size";
 const MOST_LISTED = 500;
+const TOKEN_RULE = "One token starts there, and the players take turns to move it along an arrow.";
 
 /** @type {[Link["graph_format"], string][]} */
 const FORMATS = [
@@ -88,7 +90,11 @@ export function graphScreen(visit) {
     onInput: () => refresh((stop) => pause(TYPING_MS, stop)),
   });
   const chooser = h("input", { type: "file", hidden: true });
-  chooser.addEventListener("change", () => open(chooser.files?.[0]));
+  chooser.addEventListener("change", () => {
+    open(chooser.files?.[0]);
+    // Otherwise the same file, once edited, could not be opened again.
+    chooser.value = "";
+  });
   const settings = h(
     "div",
     { class: "settings" },
@@ -167,11 +173,13 @@ function labelled({ positions, vertices, svg, csv, warning }, { link, go }) {
     h("h2", {}, "Play on it"),
     h("div", { class: "chips" }, ...starts),
     vertices && h("h2", {}, "Who wins from each vertex"),
+    vertices && h("p", { class: "hint" }, TOKEN_RULE),
     svg && picture(svg),
     vertices && vertexTable(vertices, (position) => go({ ...shared(link), position })),
     vertices &&
       vertices.length > MOST_LISTED &&
       h("p", { class: "hint" }, `The first ${MOST_LISTED} are listed. The CSV has them all.`),
+    vertices && legend(vertices),
     h("div", { class: "sharing" }, copyLinkButton(), ...files),
   ];
 }

@@ -5,6 +5,7 @@
 /** @import { Visit } from "../main.js" */
 
 import { start } from "../data.js";
+import { GrundyError } from "../engine.js";
 import { contextOf, shared, writeLink } from "../link.js";
 import { Game } from "../play/game.js";
 import { Match } from "../play/match.js";
@@ -37,7 +38,7 @@ class PlayScreen {
 
   /** @param {Visit} visit */
   constructor(visit) {
-    const { link, signal, update } = visit;
+    const { link, signal, update, draft } = visit;
     this.#visit = visit;
     this.#scope = { context: contextOf(link), signal };
     this.#reading = new Job(this.#scope);
@@ -50,7 +51,10 @@ class PlayScreen {
       source: "position",
       text: link.position || start.position,
       placeholder: start.placeholder,
-      onInput: () => this.#read("check"),
+      onInput: () => {
+        draft.text = this.#editor.text;
+        this.#read("check");
+      },
       onEnter: () => this.#read("start"),
     });
     const entry = h(
@@ -74,6 +78,7 @@ class PlayScreen {
       h("div", { class: "stack" }, this.#why.element, this.#history),
     );
     this.#read("resume");
+    this.#editor.text = draft.text ?? this.#editor.text;
   }
 
   /** @param {"check" | "start" | "resume"} purpose */
@@ -91,14 +96,16 @@ class PlayScreen {
         const parsed = await ask({ ask: "parse", position });
         this.#editor.accept();
         if (purpose === "check") return;
+        // Back returns to the game before.
+        if (this.#game && position !== link.position) history.pushState(null, "");
         update({ position });
         this.#begin(position, purpose === "resume");
         const { games } = await ask({ ask: "games" });
         fill(this.#about, ...about(games, parsed.position, link));
       },
       (error) => {
-        if (this.#editor.reject(error)) return true;
-        if (link.rules) {
+        if (position === this.#editor.text && this.#editor.reject(error)) return true;
+        if (link.rules && error instanceof GrundyError && error.place?.source !== "position") {
           const without = button(
             "Go on without your rules",
             () => go({ ...link, rules: "" }),
@@ -120,11 +127,11 @@ class PlayScreen {
     const { opponent, first, side } = link;
     this.#ending.abort();
     this.#ending = new AbortController();
-    /** @type {MadeMove[]} */
-    const moves = (resume && history.state?.moves) || [];
+    /** @type {{ moves?: MadeMove[], partizan?: boolean }} */
+    const { moves = [], partizan = false } = (resume && history.state) || {};
     this.#game = new Game({
       scope: { ...this.#scope, signal: AbortSignal.any([signal, this.#ending.signal]) },
-      match: new Match({ position, opponent, first, side }, moves),
+      match: new Match({ position, opponent, first, side }, moves, partizan),
       marks: link.marks === "on",
       onMarks: (on) => update({ marks: on ? "on" : "off" }),
       onView: (view) => this.#follow(view, moves),
@@ -138,8 +145,9 @@ class PlayScreen {
    * @param {MadeMove[]} moves
    */
   #follow(view, moves) {
-    history.replaceState({ moves }, "");
-    this.#sides.hidden = !this.#game?.match.partizan;
+    const partizan = this.#game?.match.partizan;
+    history.replaceState({ moves, partizan }, "");
+    this.#sides.hidden = !partizan;
     this.#why.follow(view);
   }
 

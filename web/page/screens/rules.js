@@ -25,6 +25,7 @@ class RulesScreen {
   #visit;
   #scope;
   #job;
+  #exporting;
   #rules;
   #family;
 
@@ -35,12 +36,13 @@ class RulesScreen {
     this.#visit = visit;
     this.#scope = { context: contextOf(link), signal };
     this.#job = new Job(this.#scope);
+    this.#exporting = new Job(this.#scope);
     this.#rules = new Editor({
       label: "Rules",
       source: "rules",
       text: link.rules,
       placeholder: start.rules,
-      onInput: () => this.#refresh(TYPING_MS),
+      onInput: () => this.#refresh(TYPING_MS, true),
     });
     this.#family = new Editor({
       label: "Positions to tabulate",
@@ -80,10 +82,14 @@ class RulesScreen {
     this.#refresh(0);
   }
 
-  /** @param {number} delay */
-  #refresh(delay) {
+  /**
+   * @param {number} delay
+   * @param {boolean} rewritten Whether it is the rules that changed.
+   */
+  #refresh(delay, rewritten = false) {
     const { link, update } = this.#visit;
     this.#results.inert = true;
+    this.#exporting.stop();
     void this.#job.run(
       "Filling the table",
       async (ask, signal) => {
@@ -94,7 +100,11 @@ class RulesScreen {
         const own = (await ask({ ask: "games" })).games.filter((game) => game.own);
         this.#rules.accept();
         fill(this.#games, ...own.map(({ example }) => playButton(example, link)));
-        // Until a family is typed, it follows the rules.
+        // The family follows the rules, unless it was typed. One of other games yields to new rules.
+        const words = link.family.split(/[^\p{L}\d_]+/u);
+        if (rewritten && own.length > 0 && !own.some(({ name }) => words.includes(name))) {
+          update({ family: "" });
+        }
         if (!link.family && document.activeElement !== this.#family.input) {
           this.#family.text = own.find(({ family }) => family)?.family ?? "";
         }
@@ -151,7 +161,7 @@ class RulesScreen {
       update({ show });
       this.#refresh(0);
     });
-    const job = new Job(this.#scope);
+    const job = this.#exporting;
     const files = /** @type {const} */ (["csv", "svg"]).map((format) =>
       downloadButton(format, () =>
         job.run("Writing the file", async (ask) => {

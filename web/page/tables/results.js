@@ -48,11 +48,13 @@ export function results(table, show, onPick) {
     pictures.push(
       variables.length === 1 && look.nimbers && plot(rows, first, look, onPick),
       cells({ ...table, rows: rows.slice(0, MOST_CELLS) }, make),
-      rows.length > MOST_CELLS && note(`The first ${MOST_CELLS} are listed. The CSV has them all.`),
+      rows.length > MOST_CELLS &&
+        note(`The first ${MOST_CELLS} are listed.${complete ? " The CSV has them all." : ""}`),
     );
   }
   const cut =
-    !complete && note(`Only the first ${rows.length.toLocaleString("en")} positions are shown.`);
+    !complete &&
+    note(`Only the first ${rows.length.toLocaleString("en")} positions were worked out.`);
   const meaning =
     rows[0]?.nimber === null
       ? "Each number is the mex of those that a move can reach, where a position with no move counts 1."
@@ -82,8 +84,8 @@ function patternLine({ status, text }) {
   );
 }
 
-/** @param {Row[]} rows */
-function legend(rows) {
+/** @param {Pick<Row, "outcome">[]} rows */
+export function legend(rows) {
   const outcomes = [...new Set(rows.map(({ outcome }) => outcome))].sort().reverse();
   const keys = outcomes.map((outcome) =>
     h("li", {}, h("span", { class: `outcome small ${outcome}` }, outcome), OUTCOME_WORDS[outcome]),
