@@ -59,7 +59,7 @@ export function galleryScreen({ link, signal }) {
  * @param {GameInfo} game
  * @param {Link} link
  */
-function tile({ title, rules, example, panels, family, own }, link) {
+function tile({ title, usage, rules, example, panels, family, own }, link) {
   const pictures = (panels ?? []).flatMap(({ scene }) =>
     scene ? [drawPicture(fitted(scene, true))] : [],
   );
@@ -77,7 +77,7 @@ function tile({ title, rules, example, panels, family, own }, link) {
     { class: "card tile" },
     thumbnail,
     h("h3", {}, h("a", { href: writeLink({ ...context, position: example }) }, title)),
-    h("p", {}, ...withCode(rules)),
+    h("p", {}, ...withCode(own ? rules : `\`${usage}\`\n${rules}`)),
     h(
       "footer",
       {},

@@ -97,7 +97,7 @@ fn endless_input_is_answered_as_it_comes() {
 
 #[test]
 fn a_long_value_does_not_widen_the_rows_of_a_table() {
-    let table = run("table", "2**(n / 99 * 9999) for n in 0..99");
+    let table = run("table", "2**(n // 99 * 9999) for n in 0..99");
     assert!(table.status == 0 && table.stdout.len() < 10_000, "{}", table.stderr);
 }
 

@@ -1,7 +1,7 @@
 //! Values typed as positions: `-3/4`, `^*`, `{2|-1/2}`, `+-1`, `Tiny(2)`, `^[3]`.
 //!
 //! Braces keep the form that was typed, because equal values can differ under misère play. A
-//! number, with any ups and star beside it, is its canonical form.
+//! word that values print is its canonical form.
 
 use std::fmt;
 use std::sync::{Arc, LazyLock};
@@ -18,19 +18,15 @@ use crate::text::Commas;
 use crate::value::Player::{self, Left, Right};
 use crate::value::canonical::Node;
 use crate::value::simple::{Simple, UpStar};
+use crate::value::uptimal::{Uptimal, prefix};
 use crate::value::{CanonicalForm, Dyadic, Value};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Literal {
     Simple(Simple),
-    /// `^[order]` if `cumulative`, and otherwise `^<order>`. Those that favour Right point down.
-    Uptimal {
-        favours: Player,
-        cumulative: bool,
-        order: u64,
-    },
-    /// `Tiny(G)`, or `Miny(G)` if it favours Right.
-    Tiny(Player, Position),
+    Uptimal(Uptimal),
+    /// `Tiny(G)`, or `Miny(G)` if it favours Right, plus a number.
+    Tiny(Player, Position, Dyadic),
     Braces(Arc<[Vec<Position>; 2]>),
     /// Left's options; Right has their negatives.
     Switch(Arc<[Position]>),
@@ -50,11 +46,10 @@ impl Literal {
             Literal::Simple(Simple { number, rest }) if number.is_zero() && rest.ups == 0 => {
                 if rest.nimber == 0 { Position::default() } else { star(rest.nimber) }
             }
-            Literal::Uptimal { favours, order: order @ ..=1, .. } => {
-                let ups = order as i64 * if favours == Left { 1 } else { -1 };
-                let rest = UpStar { ups, nimber: 0 };
-                Literal::Simple(Simple { number: Dyadic::ZERO, rest }).into_position()
-            }
+            Literal::Uptimal(uptimal) => match uptimal.as_simple() {
+                Some(simple) => Literal::Simple(simple).into_position(),
+                None => VALUES.at(Literal::Uptimal(uptimal)),
+            },
             Literal::Computed(form, index) => match &form.nodes()[index] {
                 Node::Simple(simple) => Literal::Simple(simple.clone()).into_position(),
                 Node::Options(_) => VALUES.at(Literal::Computed(form, index)),
@@ -70,20 +65,17 @@ impl Literal {
             Literal::Simple(simple) => {
                 Box::new(simple.options(player).map(|next| Literal::Simple(next).into_position()))
             }
-            &Literal::Uptimal { favours, cumulative, order } => {
-                let less = Literal::Uptimal { favours, cumulative: true, order: order - 1 };
-                one(match (cumulative, player == favours) {
-                    (true, true) => less.into_position(),
-                    (true, false) => star(1),
-                    (false, true) => Position::default(),
-                    (false, false) => -less.into_position() + star(1),
-                })
-            }
-            Literal::Tiny(favours, _) if player == *favours => one(Position::default()),
-            Literal::Tiny(favours, size) => {
-                let sides = [vec![Position::default()], vec![-size.clone()]];
-                let threat = Literal::Braces(sides.into()).into_position();
-                one(if *favours == Left { threat } else { -threat })
+            Literal::Uptimal(uptimal) => Box::new(
+                uptimal
+                    .options(player)
+                    .into_iter()
+                    .map(|next| Literal::Uptimal(next).into_position()),
+            ),
+            Literal::Tiny(favours, _, number) if player == *favours => one(number_position(number)),
+            Literal::Tiny(favours, size, number) => {
+                let mut sides = [number_position(number), shifted(size, player, number)];
+                sides.swap(0, *favours as usize);
+                one(Literal::Braces(sides.map(|option| vec![option]).into()).into_position())
             }
             Literal::Braces(sides) => Box::new(sides[player as usize].iter().cloned()),
             Literal::Deep(deep) => Box::new(deep.options(player)),
@@ -98,6 +90,21 @@ impl Literal {
                 ),
             },
         }
+    }
+}
+
+fn number_position(number: &Dyadic) -> Position {
+    Literal::Simple(Simple::number(number.clone())).into_position()
+}
+
+/// `number`, changed by `size` in favour of `player`. It is one word if `size` is.
+fn shifted(size: &Position, player: Player, number: &Dyadic) -> Position {
+    let change = if player == Left { size.clone() } else { -size.clone() };
+    match VALUES.find(&change) {
+        Some(Literal::Simple(simple)) => {
+            Literal::Simple(Simple { number: number + &simple.number, ..*simple }).into_position()
+        }
+        _ => number_position(number) + change,
     }
 }
 
@@ -142,12 +149,9 @@ impl Ruleset for Values {
     fn write(&self, literal: &Literal, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match literal {
             Literal::Simple(simple) => write!(f, "{simple}"),
-            Literal::Uptimal { favours, cumulative, order } => {
-                let (open, close) = if *cumulative { ("[", "]") } else { ("<", ">") };
-                write!(f, "{}{open}{order}{close}", if *favours == Left { "^" } else { "v" })
-            }
-            Literal::Tiny(Left, size) => write!(f, "Tiny({size})"),
-            Literal::Tiny(Right, size) => write!(f, "Miny({size})"),
+            Literal::Uptimal(uptimal) => write!(f, "{uptimal}"),
+            Literal::Tiny(Left, size, number) => write!(f, "{}Tiny({size})", prefix(number)),
+            Literal::Tiny(Right, size, number) => write!(f, "{}Miny({size})", prefix(number)),
             Literal::Braces(sides) => write!(f, "{{{}|{}}}", Commas(&sides[0]), Commas(&sides[1])),
             Literal::Switch(options) => match &options[..] {
                 [only] if only.components().len() <= 1 => write!(f, "+-{only}"),
@@ -168,7 +172,7 @@ impl Ruleset for Values {
                 let (steps, stars) = (number.to_f64().abs(), rest.nimber as f64);
                 Some(Effort::new(1.0 + steps + rest.ups.abs() as f64 + stars, 1.0 + stars))
             }
-            Literal::Uptimal { order, .. } => Some(Effort::new(*order as f64, 2.0)),
+            Literal::Uptimal(uptimal) => Some(Effort::new(uptimal.order as f64, 2.0)),
             _ => None,
         }
     }
@@ -181,10 +185,10 @@ impl Ruleset for Values {
         let negated = |side: &[Position]| side.iter().map(|option| -option.clone()).collect();
         Some(match literal {
             Literal::Simple(simple) => Literal::Simple(simple.negated()),
-            &Literal::Uptimal { favours, cumulative, order } => {
-                Literal::Uptimal { favours: favours.opponent(), cumulative, order }
+            Literal::Uptimal(uptimal) => Literal::Uptimal(uptimal.negated()),
+            Literal::Tiny(favours, size, number) => {
+                Literal::Tiny(favours.opponent(), size.clone(), -number)
             }
-            Literal::Tiny(favours, size) => Literal::Tiny(favours.opponent(), size.clone()),
             Literal::Braces(sides) => {
                 Literal::Braces([negated(&sides[1]), negated(&sides[0])].into())
             }

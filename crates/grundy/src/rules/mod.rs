@@ -8,6 +8,7 @@ mod compile;
 mod factors;
 mod family;
 mod formula;
+mod fractions;
 mod machine;
 mod notation;
 mod number;

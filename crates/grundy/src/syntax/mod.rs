@@ -3,6 +3,7 @@
 mod cursor;
 mod deep;
 mod expression;
+mod fraction;
 pub(crate) mod graph;
 mod literal;
 mod position;

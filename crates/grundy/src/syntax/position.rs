@@ -116,7 +116,7 @@ impl Cursor<'_> {
         if !self.sees("+-") {
             return Ok(());
         }
-        let error = Error::input("`+-` without a space is a switch, which cannot stand here");
+        let error = Error::input("`+-` or `±` is a switch, which cannot stand here");
         let start = self.position();
         let end = start + if self.rest().starts_with('±') { '±'.len_utf8() } else { 2 };
         Err(error

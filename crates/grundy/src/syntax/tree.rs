@@ -41,7 +41,7 @@ impl Form {
             FormKind::Sum(forms) => [forms, &[]],
             FormKind::Literal(literal) => match &**literal {
                 Literal::Word(_) | Literal::Uptimal { .. } => [&[], &[]],
-                Literal::Tiny(_, size) => [std::slice::from_ref(size), &[]],
+                Literal::Tiny(_, size, _) => [std::slice::from_ref(size), &[]],
                 Literal::Braces([left, right]) => [left, right],
                 Literal::Switch(options) | Literal::Deep(_, options) => [options, &[]],
             },
@@ -74,13 +74,16 @@ impl Form {
 #[derive(Clone, Debug)]
 pub(crate) enum Literal<P, N = Expr> {
     Word(Word<N>),
-    /// `^[order]` if `cumulative`, and otherwise `^<order>`.
+    /// `^[order]` if `cumulative`, and otherwise `^<order>`, with the number and star that touch it.
     Uptimal {
         favours: Player,
         cumulative: bool,
         order: N,
+        number: Option<Fraction<N>>,
+        star: bool,
     },
-    Tiny(Player, P),
+    /// `Tiny(P)` or `Miny(P)`, with the number that touches it.
+    Tiny(Player, P, Option<Fraction<N>>),
     Braces([Vec<P>; 2]),
     /// `+-`, with Left's options.
     Switch(Vec<P>),
@@ -114,13 +117,17 @@ pub(crate) struct Fraction<N> {
 #[derive(Clone, Debug)]
 pub(crate) struct Power<N> {
     pub(crate) base: Base<N>,
-    pub(crate) exponent: Option<N>,
+    pub(crate) exponent: Option<Base<N>>,
 }
 
 #[derive(Clone, Debug)]
 pub(crate) enum Base<N> {
     Digits(BigInt),
+    /// A whole number.
     Computed(N),
+    /// `+ - * /` on fractions, applied from the left.
+    Arithmetic(Box<Base<N>>, Vec<(Operator, Base<N>)>),
+    Power(Box<Power<N>>),
 }
 
 #[derive(Clone, Debug)]

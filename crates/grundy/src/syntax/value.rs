@@ -4,8 +4,6 @@
 //! value    = "+-" (term | "{" forms "}" | "(" forms ")") | word
 //! word     = [fraction | braces] {ups | star | uptimal | tiny}      pieces that touch, at least one
 //! braces   = "{" forms bars forms {bars forms} "}"
-//! fraction = ["-"] power ["/" power]
-//! power    = (numeral | name | "(" expression ")") ["**" ["-"] plain]
 //! ups      = "^" {"^"} | "^" count          and likewise with "v"
 //! star     = "*" [count]
 //! count    = plain | "(" expression ")"
@@ -16,7 +14,7 @@
 //! Between braces the longest run of bars binds most loosely.
 
 use super::cursor::{Cursor, EXPR_BYTES, FORM_BYTES, MAX_DEPTH};
-use super::tree::{Base, Expr, ExprKind, Form, FormKind, Fraction, Literal, Power, Span, Word};
+use super::tree::{Expr, ExprKind, Form, FormKind, Fraction, Literal, Span, Word};
 use crate::error::{Error, Result};
 use crate::value::Player;
 
@@ -84,50 +82,8 @@ impl Cursor<'_> {
         self.value_word(number, Vec::new(), start)
     }
 
-    /// Whether a name or round brackets come next, and then `/` or `**`, as in `(n+1)/2`.
-    fn sees_computed_number(&self) -> bool {
-        /// How far the closing bracket is looked for, so that nesting does not multiply the work.
-        const REACH: usize = 200;
-        let mut ahead = self.clone();
-        if ahead.sees("(") {
-            let mut open = 0;
-            let closes = |byte: u8| {
-                open += i32::from(byte == b'(') - i32::from(byte == b')');
-                open == 0
-            };
-            let Some(close) = self.rest().bytes().take(REACH).position(closes) else {
-                return false;
-            };
-            ahead.advance(close + 1);
-        } else if self.sees_arrow() || ahead.name().is_none() {
-            return false;
-        }
-        ahead.sees("/") || ahead.sees("**")
-    }
-
-    fn fraction(&mut self, negative: bool) -> Result<Fraction<Expr>> {
-        let numerator = self.exact_power()?;
-        let denominator = self.eat("/").then(|| self.exact_power()).transpose()?;
-        Ok(Fraction { negative, numerator, denominator })
-    }
-
-    fn exact_power(&mut self) -> Result<Power<Expr>> {
-        let base = match self.sees_digit() {
-            true => Base::Digits(self.long_numeral()?),
-            false => Base::Computed(self.atom()?),
-        };
-        if !self.eat("**") {
-            return Ok(Power { base, exponent: None });
-        }
-        let (start, negative) = (self.position(), self.eat("-"));
-        let size = self.atom_power()?;
-        let exponent =
-            if negative { self.node(start, ExprKind::Negative(size.into())) } else { size };
-        Ok(Power { base, exponent: Some(exponent) })
-    }
-
     /// `v` is down unless it starts a longer name, or a game's brackets follow.
-    fn sees_arrow(&self) -> bool {
+    pub(super) fn sees_arrow(&self) -> bool {
         let (word, rest) = (self.word(), self.rest());
         if !word.starts_with('v') {
             return rest.starts_with(ARROWS.map(|(arrow, ..)| arrow));
@@ -156,13 +112,14 @@ impl Cursor<'_> {
                 let open = self.position();
                 let size = self.expect("(").and_then(|()| self.form())?;
                 self.close(")", open)?;
-                others.push(literal(Literal::Tiny(favours, size), self.since(from)));
+                others.push(literal(Literal::Tiny(favours, size, None), self.since(from)));
             } else if !self.sees_arrow() {
                 break;
             } else {
                 let (favours, count) = self.arrows();
                 if let Some((cumulative, order)) = self.uptimal_order(count)? {
-                    let uptimal = Literal::Uptimal { favours, cumulative, order };
+                    let (number, star) = (None, false);
+                    let uptimal = Literal::Uptimal { favours, cumulative, order, number, star };
                     self.spend(FORM_BYTES)?;
                     others.push(literal(uptimal, self.since(from)));
                     continue;
@@ -176,6 +133,9 @@ impl Cursor<'_> {
             others.extend(again.into_form(self.since(from)));
         }
         let span = self.since(start);
+        if let [only] = &mut others[..] {
+            word.merge_into(only, &span);
+        }
         others.splice(0..0, word.into_form(span.clone()));
         Ok(if others.len() > 1 {
             Some(Form { kind: FormKind::Sum(others), span })
@@ -297,6 +257,20 @@ impl Cursor<'_> {
 }
 
 impl Word<Expr> {
+    /// Makes one game of a word that values print, such as `1^[2]*` or `1Tiny(2)`. A sum of its
+    /// pieces has the same value, but not the same moves.
+    fn merge_into(&mut self, piece: &mut Form, span: &Span) {
+        let FormKind::Literal(literal) = &mut piece.kind else { return };
+        match (&mut **literal, &self.ups, self.star.as_ref().map(|size| &size.kind)) {
+            (Literal::Tiny(.., number), None, None) => *number = self.number.take(),
+            (Literal::Uptimal { number, star, .. }, None, None | Some(ExprKind::Number(1))) => {
+                (*number, *star) = (self.number.take(), self.star.take().is_some());
+            }
+            _ => return,
+        }
+        piece.span = span.clone();
+    }
+
     fn into_form(self, span: Span) -> Option<Form> {
         match self {
             Word { number: None, ups: None, star } => {

@@ -7,6 +7,7 @@ pub(crate) mod outline;
 pub(crate) mod simple;
 mod spelling;
 pub(crate) mod thermal;
+pub(crate) mod uptimal;
 pub(crate) mod wording;
 
 use std::fmt;

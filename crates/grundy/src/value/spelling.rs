@@ -4,9 +4,10 @@ use std::fmt;
 
 use hashbrown::HashMap;
 
-use super::Dyadic;
 use super::canonical::Node;
 use super::simple::{Simple, UpStar};
+use super::uptimal::{Uptimal, prefix};
+use super::{Dyadic, Player};
 
 /// A longer run of bars is hard to count, so braces take over.
 const MOST_BARS: usize = 4;
@@ -20,18 +21,6 @@ enum Spelling {
     Switch,
     /// The sides, with this many bars between them.
     Bars(usize),
-}
-
-/// A number, plus `^[order]` or `^<order>` or their negatives, plus perhaps a star.
-#[derive(Clone)]
-struct Uptimal {
-    number: Dyadic,
-    /// 1 for up and -1 for down.
-    sign: i64,
-    order: u64,
-    /// `^[n]`, the sum of the first n powers of up, rather than the power `^<n>`.
-    cumulative: bool,
-    star: bool,
 }
 
 enum Piece {
@@ -157,42 +146,34 @@ fn simple_at(nodes: &[Node], index: usize) -> Option<&Simple> {
     if let Node::Simple(simple) = &nodes[index] { Some(simple) } else { None }
 }
 
-/// The sides as Left sees them, and then as Right does, with the sign of each view.
-fn views([left, right]: &[Vec<usize>; 2]) -> [(i64, &[usize], &[usize]); 2] {
-    [(1, left, right), (-1, right, left)]
-}
-
-/// A number as the start of a word, where 0 is left out.
-fn prefix(number: &Dyadic) -> String {
-    if number.is_zero() { String::new() } else { number.to_string() }
+/// Each player, with their own side and the other's.
+fn views([left, right]: &[Vec<usize>; 2]) -> [(Player, &[usize], &[usize]); 2] {
+    [(Player::Left, left, right), (Player::Right, right, left)]
 }
 
 /// `x + Tiny(y)` is `{x || x | x - y}`, and `Miny` is its mirror image.
 fn tiny(nodes: &[Node], sides: &[Vec<usize>; 2]) -> Option<String> {
-    views(sides).into_iter().zip(0..).find_map(|((sign, own, other), view)| {
+    views(sides).into_iter().find_map(|(favours, own, other)| {
         let (&[own], &[other]) = (own, other) else { return None };
         let Node::Options(inner) = &nodes[other] else { return None };
-        let (_, &[same], &[threat]) = views(inner)[view] else { return None };
+        let (_, &[same], &[threat]) = views(inner)[favours as usize] else { return None };
         let (base, threat) = (simple_at(nodes, own)?, simple_at(nodes, threat)?);
         let gap = Simple { number: &threat.number - &base.number, rest: threat.rest };
-        let (name, size) = if sign > 0 { ("Tiny", gap.negated()) } else { ("Miny", gap) };
+        let (name, size) =
+            if favours == Player::Left { ("Tiny", gap.negated()) } else { ("Miny", gap) };
         (same == own && base.rest == UpStar::ZERO && size.number > Dyadic::ZERO)
             .then(|| format!("{}{name}({size})", prefix(&base.number)))
     })
 }
 
-/// Recognises, up to a number and a change of sides:
-///
-/// ```text
-/// ^[n] = {^[n-1] | *}     ^[n]* = {0, ^[n-1]* | 0}     ^<n> = {0 | v[n-1]*}     ^<n>* = {0,* | v[n-1]}
-/// ```
+/// Recognises each [`Uptimal`] by its options.
 fn uptimals(nodes: &[Node]) -> Vec<Option<Uptimal>> {
     let mut found: Vec<Option<Uptimal>> = Vec::with_capacity(nodes.len());
     for node in nodes {
-        let from_view = |(sign, own, other): (i64, &[usize], &[usize])| {
+        let from_view = |(favours, own, other): (Player, &[usize], &[usize])| {
             let (&[other], &last) = (other, own.last()?) else { return None };
-            let known = |index: usize, sign: i64| {
-                found[index].clone().filter(|known| known.cumulative && known.sign == sign)
+            let known = |index: usize, favours| {
+                found[index].clone().filter(|known| known.cumulative && known.favours == favours)
             };
             let are_stars = |options: &[usize], base: &Uptimal, stars: &[u64]| {
                 let star =
@@ -200,16 +181,16 @@ fn uptimals(nodes: &[Node]) -> Vec<Option<Uptimal>> {
                 let options = options.iter().map(|&option| simple_at(nodes, option).cloned());
                 options.eq(stars.iter().map(star).map(Some))
             };
-            if let Some(base) = known(last, sign) {
+            if let Some(base) = known(last, favours) {
                 let (before, opposite): (&[u64], _) = if base.star { (&[0], 0) } else { (&[], 1) };
                 return (are_stars(&own[..own.len() - 1], &base, before)
                     && are_stars(&[other], &base, &[opposite]))
                 .then(|| Uptimal { order: base.order + 1, ..base });
             }
-            let base = known(other, -sign)?;
+            let base = known(other, favours.opponent())?;
             let (order, star) = (base.order + 1, !base.star);
             are_stars(own, &base, if star { &[0, 1] } else { &[0] }).then_some(Uptimal {
-                sign,
+                favours,
                 order,
                 cumulative: false,
                 star,
@@ -220,7 +201,7 @@ fn uptimals(nodes: &[Node]) -> Vec<Option<Uptimal>> {
             Node::Simple(Simple { number, rest }) => (rest.ups.abs() == 1 && rest.nimber <= 1)
                 .then(|| Uptimal {
                     number: number.clone(),
-                    sign: rest.ups,
+                    favours: if rest.ups > 0 { Player::Left } else { Player::Right },
                     order: 1,
                     cumulative: true,
                     star: rest.nimber == 1,
@@ -230,13 +211,4 @@ fn uptimals(nodes: &[Node]) -> Vec<Option<Uptimal>> {
         found.push(uptimal);
     }
     found
-}
-
-impl fmt::Display for Uptimal {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (arrow, star) =
-            (if self.sign > 0 { "^" } else { "v" }, if self.star { "*" } else { "" });
-        let (open, close) = if self.cumulative { ("[", "]") } else { ("<", ">") };
-        write!(f, "{}{arrow}{open}{}{close}{star}", prefix(&self.number), self.order)
-    }
 }

@@ -70,6 +70,18 @@ fn large_stars_and_many_ups_agree_with_the_definitions() {
 }
 
 #[test]
+fn sums_of_forms_with_large_stars_and_ups_agree_with_the_definitions() {
+    let words =
+        ["*9", "1*8", "-1*9", "^*8", "v*10", "^5", "nim(3)", "+-1", "^<2>", "{1|*}", "{*|-1}"];
+    let (mut solver, mut trees, mut rng) = (Solver::new(), Trees::default(), Rng::with_seed(9));
+    for _ in 0..120 {
+        let text = [(); 3].map(|()| words[rng.usize(..words.len())]).join(" + ");
+        let position = solver.parse(&format!("{text} + v")).unwrap();
+        trees.check(&mut solver, &position);
+    }
+}
+
+#[test]
 fn values_form_an_ordered_group() {
     let (mut solver, mut trees, mut rng) = (Solver::new(), Trees::default(), Rng::with_seed(3));
     for _ in 0..300 {
@@ -156,6 +168,70 @@ fn huge_values_stay_small() {
     assert_eq!(relation(&mut solver, "^(10**12) + *99", "{1|0}"), Relation::Confused);
     assert_eq!(relation(&mut solver, "^[2]", "*(10**18)"), Relation::Greater);
     assert_eq!(relation(&mut solver, "^<2>", "*(10**18)"), Relation::Confused);
+}
+
+#[test]
+fn solving_adds_no_huge_value_to_a_form() {
+    let mut solver = Solver::with_budget(grundy::Budget::new().memory(16 << 20));
+    for (text, outcome) in [
+        ("^(10**12) + +-1", Outcome::N),
+        ("Miny(1) + ^(10**12)", Outcome::L),
+        ("^<2> + 1*300", Outcome::L),
+        ("^<2> + ^*(10**12) + v", Outcome::N),
+    ] {
+        let position = solver.parse(text).unwrap();
+        assert_eq!(solver.solve(&position, Play::Normal).unwrap().outcome, outcome, "{text}");
+    }
+    assert_eq!(relation(&mut solver, "^(10**12) + +-1", "0"), Relation::Confused);
+    assert_eq!(relation(&mut solver, "1", "+-1 - ^(10**12)"), Relation::Greater);
+}
+
+#[test]
+fn division_in_a_value_is_exact_inside_brackets_too() {
+    let mut solver = Solver::new();
+    for (typed, printed) in [
+        ("(1/2)**2", "1/4"),
+        ("(-1/2)**-3", "-8"),
+        ("(1/2)/2", "1/4"),
+        ("1/(1/2)", "2"),
+        ("(3/4 + 1/4)/2", "1/2"),
+        ("(1/3 + 1/6 - 3*(1/2)**2)/1", "-1/4"),
+        ("(-(1/2))/2*", "-1/4*"),
+        ("(7//2)/2", "3/2"),
+        ("((7//2) + (7%2)/2)/2", "7/4"),
+        ("2**(7//2)", "8"),
+        ("2**-(6/2)", "1/8"),
+        ("sum((1/2)**n for n in 1..3)", "7/8"),
+    ] {
+        assert_eq!(value(&mut solver, typed).to_string(), printed, "{typed}");
+    }
+}
+
+#[test]
+fn a_printed_word_has_the_moves_of_its_canonical_form() {
+    let (mut solver, mut trees) = (Solver::new(), Trees::default());
+    let pieces = [
+        "^[2]",
+        "v[3]*",
+        "^[2]*",
+        "^<2>",
+        "v<3>",
+        "^<4>",
+        "^<2>*",
+        "v<3>*",
+        "Tiny(1)",
+        "Miny(1/2*)",
+    ];
+    for number in ["", "1", "-1/2"] {
+        for word in pieces.map(|piece| format!("{number}{piece}")) {
+            let (typed, known) = (solver.parse(&word).unwrap(), value(&mut solver, &word));
+            assert_eq!((typed.to_string(), known.to_string()), (word.clone(), word.clone()));
+            let canonical = known.to_position().unwrap();
+            for (typed, canonical) in [(-typed.clone(), -canonical.clone()), (typed, canonical)] {
+                assert_eq!(trees.of(&typed), trees.of(&canonical), "{word}");
+            }
+        }
+    }
 }
 
 #[test]
@@ -265,6 +341,12 @@ fn bad_values_are_refused_at_their_place() {
         ("* + 1/3", 5, "1/3 is not a dyadic"),
         ("0.5", 1, "neither a value"),
         ("1/0", 1, "division by zero"),
+        ("1/(1/0)", 1, "division by zero"),
+        ("(1/3)**2", 1, "1/9 is not a dyadic"),
+        ("4**(1/2)", 1, "whole number"),
+        ("(max(1/2, 0))/2", 7, "`/` is exact"),
+        ("(7 % 2 / 2)/2", 8, "`/` is exact"),
+        ("(1/2)**(10**9)", 1, "overflow"),
         ("nim(1)+-1", 7, "switch"),
         ("2*nim(3)", 3, "a number after `*`"),
         ("^<0>", 3, "order of an uptimal"),

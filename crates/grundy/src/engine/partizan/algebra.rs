@@ -114,6 +114,21 @@ impl<'a> Algebra<'a> {
         self.forms.simple(self.forms[Form::ZERO].stops[0], UpStar::star(nimber))
     }
 
+    /// Whether a form is a number plus ups and a star.
+    pub(super) fn is_simple(&self, form: Form) -> bool {
+        self.forms[form].rest.is_some()
+    }
+
+    /// A form as the sum of another and a nimber, which is 0 unless it would be large.
+    pub(super) fn without_large_star(&mut self, form: Form) -> Result<(Form, u64)> {
+        match self.forms.as_simple(form) {
+            Some((number, UpStar { ups, nimber: nimber @ LARGE_STAR.. })) => {
+                Ok((self.forms.simple(number, UpStar { ups, nimber: 0 })?, nimber))
+            }
+            _ => Ok((form, 0)),
+        }
+    }
+
     pub(crate) fn as_number(&self, form: Form) -> Option<&Dyadic> {
         let simple = self.forms.as_simple(form).filter(|&(_, rest)| rest == UpStar::ZERO);
         simple.map(|(number, _)| self.forms.number(number))

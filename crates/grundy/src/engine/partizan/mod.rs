@@ -30,22 +30,46 @@ use crate::value::{Outcome, Play, Player, Value};
 /// The longest value that is written out. The text of a form can be exponential in its size.
 const LONGEST_VALUE: u64 = 64 << 20;
 
-/// A sum under normal play, whose value is `body + *star`. It holds for one request.
+/// A sum under normal play, whose value is `total + *star`. It holds for one request.
 pub(crate) struct Analysis {
-    /// The value of each component.
     terms: Vec<Term>,
-    body: Form,
+    total: Total,
     star: u64,
 }
 
+/// One component, whose value is `value + *star`.
 #[derive(Clone, Copy)]
-enum Term {
-    Impartial(u64),
-    /// The component's value, and the sum of the partizan components before it.
-    Partizan {
-        value: Form,
-        before: Form,
-    },
+struct Term {
+    value: Form,
+    star: u64,
+    /// The sum of the values before it.
+    before: Total,
+}
+
+/// A sum with its numbers, ups and stars kept apart, since adding many ups to a form is costly.
+#[derive(Clone, Copy)]
+struct Total {
+    simple: Form,
+    body: Form,
+}
+
+impl Total {
+    const ZERO: Total = Total { simple: Form::ZERO, body: Form::ZERO };
+
+    fn add(&mut self, value: Form, algebra: &mut Algebra) -> Result<()> {
+        let part = if algebra.is_simple(value) { &mut self.simple } else { &mut self.body };
+        algebra.add(*part, value).map(|sum| *part = sum)
+    }
+
+    /// Moves the simple part to the other side of a comparison.
+    fn give_simple(&mut self, other: &mut Total, algebra: &mut Algebra) -> Result<()> {
+        let negative = algebra.negate(std::mem::replace(&mut self.simple, Form::ZERO))?;
+        other.add(negative, algebra)
+    }
+
+    fn whole(self, algebra: &mut Algebra) -> Result<Form> {
+        algebra.add(self.simple, self.body)
+    }
 }
 
 /// Lends the solver's forms and their search to `work`.
@@ -77,22 +101,22 @@ fn without_cycles(error: Error) -> Error {
 }
 
 impl Analysis {
-    const ZERO: Analysis = Analysis { terms: Vec::new(), body: Form::ZERO, star: 0 };
+    const ZERO: Analysis = Analysis { terms: Vec::new(), total: Total::ZERO, star: 0 };
 
     pub(crate) fn new(components: &[Component], cx: &mut Context) -> Result<Analysis> {
         with_algebra(cx, |search, algebra, cx| {
             let mut sum = Analysis::ZERO;
             for component in components {
                 cx.tick(1)?;
-                if component.is_partizan() {
-                    let value = search.value(component, algebra, cx)?;
-                    sum.terms.push(Term::Partizan { value, before: sum.body });
-                    sum.body = algebra.add(sum.body, value)?;
-                } else {
-                    let nimber = normal::nimber(component, cx)?;
-                    sum.terms.push(Term::Impartial(nimber));
-                    sum.star ^= nimber;
-                }
+                let (value, star) = match component.is_partizan() {
+                    true => search
+                        .value(component, algebra, cx)
+                        .and_then(|value| algebra.without_large_star(value))?,
+                    false => (Form::ZERO, normal::nimber(component, cx)?),
+                };
+                sum.terms.push(Term { value, star, before: sum.total });
+                sum.total.add(value, algebra)?;
+                sum.star ^= star;
             }
             Ok(sum)
         })
@@ -101,9 +125,17 @@ impl Analysis {
     /// Who wins this sum minus `other`. The difference is never built, since it can be far larger.
     pub(crate) fn outcome_less(&self, other: &Analysis, cx: &mut Context) -> Result<Outcome> {
         with_algebra(cx, |_, algebra, _| {
-            let (rest, star) = (algebra.negate(other.body)?, self.star ^ other.star);
+            let (mut own, mut less) = (self.total, other.total);
+            // A lone body is compared with everything simple at once.
+            match [own.body, less.body].map(|body| body != Form::ZERO) {
+                [true, false] => own.give_simple(&mut less, algebra)?,
+                [false, true] => less.give_simple(&mut own, algebra)?,
+                _ => {}
+            }
+            let (own, less) = (own.whole(algebra)?, less.whole(algebra)?);
+            let (rest, star) = (algebra.negate(less)?, self.star ^ other.star);
             let mut loses_first = |player: Player| {
-                Goal::new(player.opponent(), rest, star, algebra)?.is_met_by(self.body, algebra)
+                Goal::new(player.opponent(), rest, star, algebra)?.is_met_by(own, algebra)
             };
             Ok(Outcome::from_starts(!loses_first(Player::Left)?, !loses_first(Player::Right)?))
         })
@@ -112,8 +144,9 @@ impl Analysis {
     /// The value of the whole sum.
     pub(crate) fn value(&self, cx: &mut Context) -> Result<Value> {
         let value = with_algebra(cx, |_, algebra, _| {
-            let star = algebra.nimber(self.star)?;
-            let sum = algebra.add(self.body, star)?;
+            let mut total = self.total;
+            total.add(algebra.nimber(self.star)?, algebra)?;
+            let sum = total.whole(algebra)?;
             algebra.value(sum)
         })?;
         if let Value::Partizan(form) = &value {
@@ -126,16 +159,19 @@ impl Analysis {
         Ok(value)
     }
 
-    /// For each component, the sum of the other partizan ones.
+    /// For each component, the sum of the others' values.
     fn rests(&self, algebra: &mut Algebra) -> Result<Vec<Form>> {
-        let first = self.terms.iter().position(|term| matches!(term, Term::Partizan { .. }));
-        let (mut rests, mut after) = (vec![self.body; self.terms.len()], Form::ZERO);
+        let first_body = self.terms.iter().position(|term| !algebra.is_simple(term.value));
+        let (mut rests, mut after) = (vec![Form::ZERO; self.terms.len()], Total::ZERO);
         for (index, term) in self.terms.iter().enumerate().rev() {
-            if let Term::Partizan { value, before } = *term {
-                rests[index] = algebra.add(before, after)?;
-                if Some(index) != first {
-                    after = algebra.add(after, value)?;
-                }
+            let simple = algebra.add(term.before.simple, after.simple)?;
+            let body = match algebra.is_simple(term.value) {
+                true => self.total.body,
+                false => algebra.add(term.before.body, after.body)?,
+            };
+            rests[index] = algebra.add(simple, body)?;
+            if Some(index) != first_body {
+                after.add(term.value, algebra)?;
             }
         }
         Ok(rests)
@@ -189,7 +225,7 @@ pub(crate) fn winning_moves(
             moves_of(component, Movers::One(player), cx, wins, sink)?;
             continue;
         };
-        let own = if let Term::Impartial(nimber) = analysis.terms[index] { nimber } else { 0 };
+        let own = analysis.terms[index].star;
         let goal = with_algebra(cx, |_, algebra, _| {
             Goal::new(player, rests[index], analysis.star ^ own, algebra)
         })?;

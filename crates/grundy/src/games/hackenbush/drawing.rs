@@ -70,7 +70,8 @@ impl Drawing {
                 "this edge does not reach the ground, as there is no vertex `{}`",
                 shorten(ground, 40)
             ));
-            let hint = format!("name the ground, as in `{}(...)`", super::name_with(first));
+            let hint =
+                format!("to stand on `{first:.40}`, write `{}(...)`", super::name_with(first));
             return Err(graph.at_edge(0, error.with_hint(hint)));
         };
         let edge = |(ends, colour): (&[u32; 2], &Colour)| Edge {

@@ -164,7 +164,13 @@ impl Registry {
     /// The index of a game among the built-in ones and then the custom ones.
     pub(crate) fn require(&self, name: &Name) -> Result<usize> {
         self.names().position(|known| known.eq_ignore_ascii_case(&name.text)).ok_or_else(|| {
-            let hint = did_you_mean(&name.text, self.names());
+            let hint = match name.text.to_ascii_lowercase().as_str() {
+                "up" | "down" | "star" => {
+                    Some("up, down and star are written `^`, `v` and `*`".into())
+                }
+                "v" => Some("a computed number of downs is written `-^(n)`".into()),
+                _ => did_you_mean(&name.text, self.names()),
+            };
             Error::input(format!("unknown game `{}`", shorten(&name.text, 60)))
                 .at(name.span.clone())
                 .with_hint(hint.unwrap_or_else(|| "`grundy games` lists the games".into()))
