@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import inspect
 import json
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any, ClassVar
@@ -12,6 +13,7 @@ from ._families import Family, FamilyLike, asked
 from ._native import Engine, Forms
 from ._records import Answer, Readers, Record
 from ._stored import Reduced, reduced
+from ._values import Value
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -66,17 +68,27 @@ def check(
     {'n': 4}
 
     `claim` should be true at exactly the P-positions, or `nimber` should give the nimber. Each is
-    an expression in the notation, or a Python function of the family's variables.
+    an expression in the notation, or a Python function of the family's variables. It is given them
+    by name if its parameters have just their names, and otherwise in loop order.
     """
     conjecture = nimber if claim is None else claim
     if conjecture is None or (claim is not None and nimber is not None):
         raise TypeError("give either `claim` or `nimber`")
-    listed = Family(family, ranges)
+    listed = Family(family, ranges, options)
     with lend(options, listed.first) as engine:
         if callable(conjecture):
             return _check_function(engine, listed, conjecture, claim is None, bool(misere))
         listed.refuse_expression()
         return Check(engine.check(listed.members, conjecture, claim is None, bool(misere)))
+
+
+def _required_parameters(function: Callable[..., object]) -> list[str]:
+    try:
+        parameters = inspect.signature(function).parameters.values()
+    except ValueError:
+        return []
+    kinds = (inspect.Parameter.POSITIONAL_ONLY, inspect.Parameter.POSITIONAL_OR_KEYWORD)
+    return [each.name for each in parameters if each.kind in kinds and each.default is each.empty]
 
 
 def _check_function(
@@ -88,12 +100,16 @@ def _check_function(
 ) -> Check:
     checked = 0
     found: dict[str, Any] = {}
+    parameters = _required_parameters(conjecture) if family.has_own_names else []
 
     def refutes(names: list[str], numbers: list[int], outcome: str, nimber: int | None) -> bool:
         nonlocal checked
         checked += 1
         at = family.values(names, numbers)
-        claimed = conjecture(*at.values())
+        by_name = at.keys() == set(parameters)
+        claimed = conjecture(*(map(at.get, parameters) if by_name else at.values()))
+        if of_nimbers and isinstance(claimed, Value) and claimed.nimber is not None:
+            claimed = claimed.nimber
         if of_nimbers and (nimber is None or claimed != nimber):
             kind = "misère nimber" if misere else "nimber"
             truth = f"it has no {kind}" if nimber is None else f"the {kind} is {nimber}"

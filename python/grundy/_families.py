@@ -9,10 +9,11 @@ from math import prod
 from numbers import Integral
 from typing import Any, NamedTuple
 
+from ._engines import Options, rule_texts
 from ._errors import InputError, LimitError, natural
 from ._functions import Game
 from ._native import Position
-from ._positions import position_of
+from ._positions import read, under
 from ._rulesets import Ruleset
 
 FamilyLike = str | Callable[..., Any] | Iterable[Any]
@@ -37,9 +38,16 @@ class Family:
 
     members: str | tuple[str, list[str], list[tuple[Sequence[int], Position]]]
 
-    def __init__(self, family: FamilyLike, ranges: tuple[Iterable[Any], ...]) -> None:
+    def __init__(
+        self, family: FamilyLike, ranges: tuple[Iterable[Any], ...], options: Options
+    ) -> None:
+        # An iterator of rules is read once, for the members and for the question.
+        options |= under(rule_texts(options.get("rules")))
+        self._options = options
         self.axes: Axes = {}
         self.first: Position | None = None
+        self.has_own_names = not isinstance(family, Ruleset)
+        """Whether the user named the variables."""
         if callable(family):
             if not ranges:
                 raise TypeError("give the values of each argument too, as in `range(100)`")
@@ -73,7 +81,7 @@ class Family:
             if type(made) is Position:
                 members.append((at, made))
             elif made is not None:
-                members.append((at, Position(made) if isinstance(made, str) else position_of(made)))
+                members.append((at, read(made, **self._options)))
         self.first = members[0][1] if members else None
         self.members = (_title(make, names, columns), names, members)
 

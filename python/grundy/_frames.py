@@ -41,13 +41,15 @@ def array(items: list[Any]) -> numpy.typing.NDArray[Any]:
 
 
 def frame(columns: dict[str, list[Any]]) -> pandas.DataFrame:
-    """Whole numbers stay exact where some are missing; pandas would make them floats."""
+    """Whole numbers stay exact where some are missing or are floats; pandas would make them floats."""
     package = _optional("pandas")
 
     def series(items: list[Any]) -> Any:
         kind = _integer_type(items)
         if kind and None not in items:
             kind = kind.lower()
+        elif kind is None and int in map(type, items):
+            kind = "object"
         return package.Series(items, dtype=kind)
 
     result: pandas.DataFrame = package.DataFrame({name: series(columns[name]) for name in columns})

@@ -162,6 +162,11 @@ def game(
         return partial(game, name=name, partizan=partizan)
     if isinstance(function, Game):
         function = function.__wrapped__
+    if hasattr(function, "cache_clear") and inspect.isgeneratorfunction(inspect.unwrap(function)):
+        # A cached generator is empty the second time, which would read as a position with no move.
+        raise TypeError(
+            "a cached generator runs only once; remove the cache, as games have their own"
+        )
     parameters = inspect.signature(function).parameters.values()
     kinds = [parameter.kind for parameter in parameters]
     positional = kinds.count(inspect.Parameter.POSITIONAL_ONLY)

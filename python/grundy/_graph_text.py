@@ -48,6 +48,17 @@ class GraphText:
         self._directed = directed
         self._edges = [(self.names[one], self.names[other], hue) for one, other, hue in edges]
 
+    def state(self) -> dict[str, Any]:
+        """For a pickle. It has the nodes, so that they can still be given as arguments."""
+        return {"names": self.names, "directed": self._directed, "edges": self._edges}
+
+    @staticmethod
+    def restore(state: dict[str, Any]) -> GraphText:
+        graph = GraphText({})
+        graph.names, graph._directed = state["names"], state["directed"]
+        graph._edges = state["edges"]
+        return graph
+
     def _refuse_namesakes(self) -> None:
         owners: dict[str, Hashable] = {}
         for node, name in self.names.items():

@@ -117,9 +117,16 @@ def parts(position: Position) -> tuple[Position, ...]:
 def identity(position: Position) -> Hashable:
     """What equal positions share. The names of the rules' files do not count."""
     return tuple(
-        (first, tuple(text for _, text in second) if isinstance(first, str) else second)
+        (first, tuple(text for _, text in second) if isinstance(first, str) else _typed(second))
         for first, second in _part_terms(position)
     )
+
+
+def _typed(key: Hashable, depth: int = 16) -> Hashable:
+    """As in a solver, `1`, `1.0` and `True` are different positions."""
+    if type(key) is tuple and depth:
+        return tuple(_typed(item, depth - 1) for item in key)
+    return type(key), key
 
 
 def arguments(position: Position) -> tuple[Any, ...]:

@@ -7,6 +7,7 @@ import operator
 import os
 import random
 import re
+import sys
 from collections.abc import Hashable, Iterable, Iterator
 from collections.abc import Set as AbstractSet
 from decimal import Decimal
@@ -14,7 +15,7 @@ from functools import cache
 from typing import TYPE_CHECKING, Any, SupportsIndex
 
 from ._engines import FileName, RuleTexts, lend, rule_texts
-from ._errors import natural
+from ._errors import InputError, natural
 from ._graph_text import GraphText, is_graph
 from ._native import Position
 from ._positions import read, under
@@ -59,10 +60,7 @@ class Ruleset:
         if self._parameters is not None:
             raise TypeError(f"{self} has its parameters already")
         items = parameters if isinstance(parameters, tuple) else (parameters,)
-        # A graph is written down now, so that later changes to it do not reach the game.
-        fixed = [tuple(item) if isinstance(item, Iterator | list) else item for item in items]
-        fixed = [frozenset(item) if isinstance(item, AbstractSet) else item for item in fixed]
-        return Ruleset(self._info, self._rules, _with_graphs(fixed))
+        return Ruleset(self._info, self._rules, list(map(_fixed, _with_graphs(items))))
 
     # Without this, `__getitem__` would make `for` and `in` run for ever.
     __iter__ = None
@@ -114,7 +112,11 @@ class Ruleset:
             elif isinstance(item, SupportsIndex):
                 yield str(operator.index(item))
             elif isinstance(item, float) and "CODE" in self.usage:
-                yield format(Decimal(repr(float(item))), "f")
+                code = Decimal(repr(float(item)))
+                if len(code.as_tuple().digits) > sys.float_info.dig:
+                    message = f"a float cannot hold a code as long as {item}"
+                    raise InputError(message, "write the code as a string")
+                yield format(code, "f")
             else:
                 raise TypeError(f"{self.usage} cannot take {item!r}")
 
@@ -134,17 +136,30 @@ class Ruleset:
 
     def __reduce__(self) -> Reduced:
         parameters = self._parameters and [
-            item.shortest() if isinstance(item, GraphText) else item for item in self._parameters
+            item.state() if isinstance(item, GraphText) else item for item in self._parameters
         ]
         return reduced("Ruleset", self._info, self._rules, parameters)
 
     @classmethod
-    def _restore(cls, *state: Any) -> Self:
-        return cls(*state)
+    def _restore(cls, info: dict[str, Any], texts: RuleTexts, parameters: Any) -> Self:
+        parameters = parameters and [
+            GraphText.restore(item) if isinstance(item, dict) else item for item in parameters
+        ]
+        return cls(info, texts, parameters)
 
 
 def _with_graphs(items: Iterable[object]) -> list[object]:
     return [GraphText(item) if is_graph(item) else item for item in items]
+
+
+def _fixed(item: Any) -> object:
+    """A parameter as it is now, so that later changes to it do not reach the game."""
+    if isinstance(item, AbstractSet):
+        return frozenset(item)
+    changes = isinstance(item, Iterator) or not isinstance(item, Hashable)
+    if changes and isinstance(item, Iterable) and getattr(item, "ndim", 1) > 0:
+        return tuple(map(_fixed, item))
+    return item
 
 
 def _node_name(item: object, graphs: list[GraphText]) -> str | None:

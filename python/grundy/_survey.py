@@ -2,21 +2,20 @@
 
 from __future__ import annotations
 
-import hashlib
 import inspect
 import json
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from functools import partial
-from types import CodeType
+from numbers import Integral
 from typing import TYPE_CHECKING, Any
 
 from . import _answers, _questions, _survey_file
+from ._digests import Digests
 from ._engines import FileName, Options, RuleTexts, rule_texts, settings_of
 from ._errors import InputError, UnsupportedError, natural
 from ._frames import frame
 from ._functions import Game
-from ._native import Engine, Position
+from ._native import Engine
 from ._positions import subject, under
 from ._progress import Progress, Reporter
 from ._records import Record
@@ -87,7 +86,8 @@ class Survey:
         return _name(item.item if isinstance(item, Result) else item) in self._places
 
     def __getitem__(self, item: object) -> Result:
-        return _result(self._lines[item if isinstance(item, int) else self._places[_name(item)]])
+        place = int(item) if isinstance(item, Integral) else self._places[_name(item)]
+        return _result(self._lines[place])
 
     @property
     def failures(self) -> list[Result]:
@@ -136,66 +136,6 @@ def _name(item: object) -> str:
     return item._name if isinstance(item, Game) else str(item).strip()
 
 
-def _code(code: CodeType) -> list[object]:
-    constants = (
-        _code(each)
-        if isinstance(each, CodeType)
-        else sorted(map(repr, each))
-        if isinstance(each, frozenset)
-        else each
-        for each in code.co_consts
-    )
-    return [code.co_code, code.co_names, *constants]
-
-
-def _source(game: Game[...]) -> str:
-    """What changes when the function is edited, or is made with other numbers or text."""
-    function: Any = (game._negates or game).__wrapped__
-    held = [*(getattr(function, "__defaults__", None) or ())]
-    held += [cell.cell_contents for cell in getattr(function, "__closure__", None) or ()]
-    if isinstance(function, partial):
-        held = [*function.args, *function.keywords.values()]
-        function = function.func
-    plain = [item for item in held if _is_plain(item)]
-    try:
-        return repr([inspect.getsource(function), plain])
-    except (OSError, TypeError):
-        code = getattr(function, "__code__", None)
-        return repr([code and _code(code), plain])
-
-
-def _is_plain(item: object) -> bool:
-    if isinstance(item, tuple | list):
-        return all(map(_is_plain, item))
-    return isinstance(item, int | float | str | range)
-
-
-class _Digests:
-    """Tells items apart that print alike, because their games are defined differently."""
-
-    def __init__(self, rules: RuleTexts) -> None:
-        self._rules = rules
-        self._sources: dict[Game[...], str] = {}
-
-    def of(self, item: object) -> str | None:
-        terms: list[tuple[Any, Any]] = [("", self._rules)]
-        if isinstance(item, Position):
-            terms = item._terms()
-        elif isinstance(item, Game):
-            terms = [(item, None)]
-        elif isinstance(item, Ruleset):
-            terms = [("", item._rules)]
-        texts = []
-        for first, second in terms:
-            if isinstance(first, str):
-                texts += [text for _, text in second]
-            else:
-                texts.append(
-                    self._sources.get(first) or self._sources.setdefault(first, _source(first))
-                )
-        return hashlib.sha256(json.dumps(texts).encode()).hexdigest()[:16] if texts else None
-
-
 def _options_asked(question: str, options: dict[str, Any]) -> dict[str, Any]:
     """The options that shape the answer, as the file holds them."""
     parameters = inspect.signature(getattr(_questions, question)).parameters
@@ -213,17 +153,24 @@ def _options_asked(question: str, options: dict[str, Any]) -> dict[str, Any]:
     }
 
 
-def _named(items: Iterable[object]) -> dict[str, Any]:
+def _named(
+    items: Iterable[object], rules: RuleTexts
+) -> tuple[dict[str, Any], dict[str, str | None]]:
+    """The items and their digests, by name. Digests come before any work can change a global."""
     if isinstance(items, str):
         raise TypeError("`items` must be a list of rulesets or positions, not one string")
     named: dict[str, Any] = {}
+    digests: dict[str, str | None] = {}
+    digest_of = Digests(rules).of
     for given in items:
         item = given if isinstance(given, Ruleset | Game) else subject(given)
-        earlier = named.setdefault(_name(item), item)
-        if type(earlier) is type(item) and not isinstance(item, str) and earlier != item:
+        name, digest = _name(item), digest_of(item)
+        earlier = named.setdefault(name, item)
+        unequal = type(earlier) is type(item) and not isinstance(item, str) and earlier != item
+        if digests.setdefault(name, digest) != digest or unequal:
             hint = "tell game functions apart with `grundy.game(function, name=...)`"
-            raise InputError(f"two different items are both called {_name(item)}", hint)
-    return named
+            raise InputError(f"two different items are both called {name}", hint)
+    return named, digests
 
 
 def survey(
@@ -265,13 +212,13 @@ def survey(
     budget["memory"] = crew.default_memory() if memory is None else memory
     # A fault in the rules or the budget is no item's.
     Engine(settings_of(budget))
-    named, digest = _named(items), _Digests(texts).of
+    named, digests = _named(items, texts)
 
     with _survey_file.appending(file, name, asked) as results:
         waiting = {}
         for item, given in named.items():
             if (line := results.lines.get(item)) is not None:
-                results.require_rules(line, digest(given))
+                results.require_rules(line, digests[item])
             if line is None or (retry and line["error"]):
                 waiting[item] = given
         done, failed = len(named) - len(waiting), 0
@@ -279,7 +226,7 @@ def survey(
         def arrived(item: str, result: Line) -> None:
             nonlocal done, failed
             done, failed = done + 1, failed + bool(result["error"])
-            line = _survey_file.line(name, asked, item, digest(named[item]), result)
+            line = _survey_file.line(name, asked, item, digests[item], result)
             if result["error"] and result["error"]["kind"] == CRASHED:
                 results.lines[item] = line
             else:

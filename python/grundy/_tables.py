@@ -229,7 +229,7 @@ def table(
     by the values of each argument; or a list of positions. `show` is `"value"` by default, and
     `"outcome"` with `only`. A `LimitError` holds the rows so far, as `partial`.
     """
-    listed, wanted = Family(family, ranges), asked(misere, show, only, max_moves)
+    listed, wanted = Family(family, ranges, options), asked(misere, show, only, max_moves)
     with lend(options, listed.first) as engine:
         forms, stopped = engine.table(listed.members, wanted)
         if stopped:
@@ -246,7 +246,7 @@ def count(
     >>> count("nim(a,b,c) for a in 0..1023 for b in 0..1023 for c in 0..1023")
     {'N': 1072693248, 'P': 1048576}
     """
-    listed = Family(family, ranges)
+    listed = Family(family, ranges, options)
     with lend(options, listed.first) as engine:
         text = engine.count(listed.members, asked(misere, "outcome", None))
     counts: dict[Outcome, int] = json.loads(text)
@@ -266,7 +266,7 @@ def total(
     >>> total("wythoff(a,b) for a in 0..5 for b in a..5", of="a + b", only="P")
     11
     """
-    listed = Family(family, ranges)
+    listed = Family(family, ranges, options)
     listed.refuse_expression()
     with lend(options, listed.first) as engine:
         return engine.total(listed.members, of, asked(misere, "outcome", only))

@@ -96,7 +96,7 @@ class Value:
         return Value(self if impartial else -self._as_position())
 
     def __sub__(self, other: Value | int | Fraction) -> Value:
-        return self + -other if isinstance(other, Value | Rational) else NotImplemented
+        return self + -Value(other) if isinstance(other, Value | Rational) else NotImplemented
 
     def __rsub__(self, other: Value | int | Fraction) -> Value:
         return -self + other if isinstance(other, Value | Rational) else NotImplemented
@@ -104,7 +104,9 @@ class Value:
     def __eq__(self, other: object) -> bool:
         if isinstance(other, Value):
             return self._text == other._text
-        return self.number == other if isinstance(other, Rational | float) else NotImplemented
+        if isinstance(other, Rational):
+            return self.number == _exact(other)
+        return self.number == other if isinstance(other, float) else NotImplemented
 
     def __hash__(self) -> int:
         return hash(self._text if self.number is None else self.number)
@@ -115,7 +117,7 @@ class Value:
     def _is(self, other: Value | int | Fraction, *relations: Relation) -> Any:
         if not isinstance(other, Value | Rational):
             return NotImplemented
-        number = other.number if isinstance(other, Value) else other
+        number = other.number if isinstance(other, Value) else _exact(other)
         if self == other:
             return "equal" in relations
         if self.number is not None and number is not None:
@@ -153,6 +155,11 @@ class Value:
 
     def __reduce__(self) -> Reduced:
         return reduced("Value", self._text)
+
+
+def _exact(number: Any) -> Fraction:
+    """Arithmetic on NumPy's integers wraps around."""
+    return Fraction(int(number.numerator), int(number.denominator))
 
 
 def _infinite(exits: set[int]) -> Value:

@@ -1,5 +1,6 @@
 """Games that are Python functions."""
 
+import functools
 import gc
 import itertools
 import random
@@ -264,3 +265,18 @@ def test_games_that_hold_each_other_are_freed() -> None:
     grundy.clear_cache()
     gc.collect()
     assert function() is None
+
+
+def test_positions_of_different_types_are_unequal() -> None:
+    game = grundy.game(lambda key: [])
+    assert len({game(key) for key in (1, 1.0, True, (1,), (True,))}) == 5
+    assert game((1, "a")) == game((1, "a"))
+
+
+def test_a_cached_generator_is_refused() -> None:
+    @functools.cache
+    def heap(n: int) -> Iterator[int]:
+        yield from range(n)
+
+    with pytest.raises(TypeError, match="remove the cache"):
+        grundy.game(heap)

@@ -16,7 +16,7 @@ from sample_games import endless, halve, pins
 # None of these ends before its limit.
 LONG: dict[str, Callable[..., object]] = {
     "period": lambda **options: grundy.period("0.6", **options),
-    "chomp": lambda **options: grundy.solve("chomp(14x16)", **options),
+    "chomp": lambda **options: grundy.solve("chomp(16x18)", **options),
     "cram": lambda **options: grundy.value("cram(7x9)", **options),
     "rules": lambda **options: grundy.solve("up(0)", rules="up(n) -> up(n + 1)", **options),
     "count": lambda **options: grundy.count("kayles(n * n) for n in 0..10**9", **options),

@@ -1,5 +1,6 @@
 """Constructors, sums, rules and graphs."""
 
+import pickle
 import random
 import re
 from pathlib import Path
@@ -189,3 +190,18 @@ def test_graph_files(tmp_path: Path) -> None:
     assert grundy.solve(grundy.token[file]("b")).nimber == 1
     with pytest.warns(UserWarning, match="NA"):
         grundy.graph(str(file))
+
+
+def test_a_ruleset_keeps_its_parameters() -> None:
+    amounts = np.array([1, 2])
+    ruleset = grundy.subtraction[amounts]
+    amounts[1] = 5
+    assert ruleset == grundy.subtraction[1, 2]
+    token = grundy.token[{(0, 1): [0], 0: [1], "a/b": [0]}]
+    for node in ((0, 1), "a/b"):
+        assert pickle.loads(pickle.dumps(token))(node) == token(node)
+
+
+def test_a_code_that_a_float_has_rounded_is_refused() -> None:
+    with pytest.raises(grundy.InputError, match="as a string"):
+        grundy.octal[float("0.333333333333333333337")](5)

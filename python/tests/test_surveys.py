@@ -2,6 +2,7 @@
 
 import json
 import multiprocessing
+import os
 import shutil
 import subprocess
 import sys
@@ -11,6 +12,8 @@ from pathlib import Path
 from typing import Any
 
 import grundy
+import networkx as nx
+import numpy as np
 import pytest
 from sample_games import endless, halve
 
@@ -171,3 +174,57 @@ def test_misuse_is_refused_before_any_work(tmp_path: Path) -> None:
     with pytest.raises(grundy.InputError, match="`to`"):
         grundy.survey("period", CODES, file, to=-1)
     assert not file.exists()
+
+
+class Amounts:
+    def __init__(self, amounts: list[int]) -> None:
+        self.amounts = amounts
+
+    def __iter__(self) -> Any:
+        return iter(self.amounts)
+
+
+@pytest.mark.parametrize(
+    "hold", [set, dict.fromkeys, np.array, nx.path_graph, Amounts, lambda each: [*map(float, each)]]
+)
+def test_whatever_a_function_holds_is_part_of_its_rules(hold: Any, tmp_path: Path) -> None:
+    def nimber(amounts: list[int]) -> Any:
+        held = hold(amounts)
+        game = grundy.game(lambda n: [n - int(k) for k in held if k <= n])
+        return grundy.survey("value", [game(5)], tmp_path / "file")[0].answer.nimber
+
+    assert nimber([1, 2]) == nimber([1, 2]) == 2
+    with pytest.raises(grundy.InputError, match="other rules"):
+        nimber([1, 3])
+
+
+def test_globals_and_helpers_are_part_of_the_rules_in_any_process(tmp_path: Path) -> None:
+    script = """
+import functools, grundy
+WORDS = {"a", "bb", "ccc"}
+@functools.cache
+def amounts(): return [len(word) for word in WORDS]
+@grundy.game
+def take(n): return [take(n - k) for k in amounts() if k <= n]
+grundy.survey("value", [take(5)], "file")
+"""
+
+    def errors(text: str, seed: str) -> bytes:
+        (tmp_path / "script.py").write_text(text)
+        program, settings = [sys.executable, "script.py"], os.environ | {"PYTHONHASHSEED": seed}
+        run = subprocess.run(program, cwd=tmp_path, env=settings, capture_output=True, check=False)
+        return run.stderr
+
+    assert errors(script, "1") == errors(script, "2") == b""
+    assert b"other rules" in errors(script.replace("ccc", "cccc"), "1")
+    assert b"other rules" in errors(script.replace("len(word)", "len(word) + 1"), "1")
+
+
+def test_items_that_only_print_alike_are_refused(tmp_path: Path) -> None:
+    other = grundy.Rules("s(n) -> s(n - 2)")
+    with pytest.raises(grundy.InputError, match="both called"):
+        grundy.survey("value", ["s(4)", other.s(4)], rules="s(n) -> s(n - 1)")
+    one, two = grundy.game(lambda n: range(n)), grundy.game(lambda n: range(n - 1))
+    assert grundy.survey("value", [one(4)], tmp_path / "file")[np.int64(0)].answer.nimber == 4
+    with pytest.raises(grundy.InputError, match="other rules"):
+        grundy.survey("value", [two(4)], tmp_path / "file")

@@ -96,3 +96,21 @@ def test_misuse_is_refused() -> None:
         grundy.table(halve, [1], show="all")  # type: ignore[arg-type]
     with pytest.raises(grundy.InputError, match="no column"):
         grundy.table(halve, [1]).column("m")
+
+
+def test_a_conjecture_takes_the_variables_by_name() -> None:
+    family = "nim(a) for b in 0..3 for a in 0..3"
+    assert grundy.check(family, nimber=lambda a, b: a)
+    assert grundy.check(family, nimber=lambda first, second: second)
+    assert grundy.check(family, nimber=lambda a, b: grundy.Value(f"*{a}"))
+    assert grundy.check(grundy.staircase, range(3), range(3), nimber=lambda b, a: b)
+
+
+def test_listed_text_is_read_under_the_rules() -> None:
+    rules = iter(["s(n) -> s(n - 1)"])
+    assert grundy.table(["s(3)", "s(4)"], rules=rules).column("nimber") == [1, 0]
+
+
+def test_whole_numbers_stay_exact_among_floats() -> None:
+    table = grundy.table(lambda x: grundy.nim(1), [2**62 + 1, 0.5])
+    assert table.to_pandas()["x"].tolist() == [2**62 + 1, 0.5]

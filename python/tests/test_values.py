@@ -9,6 +9,7 @@ from typing import Any
 
 import grundy
 import networkx as nx
+import numpy as np
 import pytest
 from grundy import Position, Value
 
@@ -147,3 +148,10 @@ def test_the_colours_of_edges_are_read() -> None:
     assert grundy.value(grundy.hackenbush[(0, 0),](graph)) == grundy.value(
         'hackenbush("0-1 blue,0-1 blue,1-2 red,0-3")'
     )
+
+
+def test_numpy_integers_do_not_wrap_around() -> None:
+    two: Any = np.uint8(2)
+    least: Any = np.int8(-128)
+    assert (Value(1) - two, Value(0) - least) == (-1, 128)
+    assert least < Value(Fraction(2**70 + 1, 2**70)) < two
