@@ -36,7 +36,7 @@ class Asked(NamedTuple):
 class Family:
     """A family as an engine takes it."""
 
-    members: str | tuple[str, list[str], list[tuple[Sequence[int], Position]]]
+    members: str | tuple[str, list[str], list[tuple[Sequence[int], Position]], bool]
 
     def __init__(
         self, family: FamilyLike, ranges: tuple[Iterable[Any], ...], options: Options
@@ -83,7 +83,7 @@ class Family:
             elif made is not None:
                 members.append((at, read(made, **self._options)))
         self.first = members[0][1] if members else None
-        self.members = (_title(make, names, columns), names, members)
+        self.members = (_title(make, names, columns), names, members, isinstance(make, Ruleset))
 
     def values(self, names: Sequence[str], numbers: Sequence[int]) -> dict[str, Any]:
         return setting(self.axes, dict(zip(names, numbers, strict=True)))

@@ -11,9 +11,9 @@ from typing import Any
 
 from ._errors import InputError
 
-# In quotes, a slash or a backslash would make the graph a file's name, and spaces at either
-# end may be dropped.
-_UNWRITABLE = re.compile(r'[/\\"%\x00-\x1f\x7f-\x9f\ud800-\udfff]|^\s|\s$')
+# In quotes, a slash or a backslash would make the graph a file's name, `&#` starts an escape, and
+# spaces at either end may be dropped.
+_UNWRITABLE = re.compile(r'[/\\"%\x00-\x1f\x7f-\x9f\ud800-\udfff]|^\s|\s$|&(?=#)')
 _PLAIN = re.compile(r"[A-Za-z0-9_]+")
 
 

@@ -19,7 +19,7 @@ _File: TypeAlias = str | os.PathLike[str]
 _Side: TypeAlias = Literal["first", "second"]
 _Addend: TypeAlias = Position | Value | int | Fraction
 _Subject: TypeAlias = Position | str
-_Members: TypeAlias = str | tuple[str, list[str], list[tuple[Sequence[int], Position]]]
+_Members: TypeAlias = str | tuple[str, list[str], list[tuple[Sequence[int], Position]], bool]
 
 @final
 class Position:

@@ -114,3 +114,11 @@ def test_listed_text_is_read_under_the_rules() -> None:
 def test_whole_numbers_stay_exact_among_floats() -> None:
     table = grundy.table(lambda x: grundy.nim(1), [2**62 + 1, 0.5])
     assert table.to_pandas()["x"].tolist() == [2**62 + 1, 0.5]
+
+
+def test_no_period_is_proved_for_a_function_that_may_change_course():
+    def changing(n):
+        return grundy.subtraction[1, 2](n) if n < 90 else grundy.nim(n)
+
+    assert grundy.table(changing, range(80)).pattern.status == "observed"
+    assert grundy.table(grundy.subtraction[1, 2], range(80)).pattern.status == "proved"

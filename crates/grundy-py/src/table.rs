@@ -15,11 +15,12 @@ use crate::position::Position;
 use crate::watch::Watch;
 use crate::world::World;
 
-/// A family: its notation, or a title, the variables, and each member with their values.
+/// A family: its notation, or a title, the variables, each member with their values, and whether
+/// those are the arguments of one game.
 #[derive(FromPyObject)]
 pub enum Members {
     Written(String),
-    Listed(String, Vec<String>, Vec<(Vec<i128>, Py<Position>)>),
+    Listed(String, Vec<String>, Vec<(Vec<i128>, Py<Position>)>, bool),
 }
 
 impl Members {
@@ -29,7 +30,7 @@ impl Members {
         engine: &mut Engine,
         work: impl FnOnce(&mut Solver, Family) -> Result<T> + Send,
     ) -> PyResult<T> {
-        let calls_python = matches!(&self, Members::Listed(_, _, members)
+        let calls_python = matches!(&self, Members::Listed(_, _, members, _)
             if members.iter().any(|(_, position)| position.get().calls_python()));
         self.request(py, engine, calls_python, work)
     }
@@ -55,13 +56,14 @@ impl Members {
         engine.run(py, calls_python, |solver| {
             let family = match &self {
                 Members::Written(text) => solver.family(text)?,
-                Members::Listed(title, variables, members) => {
+                Members::Listed(title, variables, members, bare) => {
                     let member = |(values, position): &(Vec<i128>, Py<Position>)| {
                         world.watch.check()?;
                         Ok((values.clone(), import(solver, position.get())?))
                     };
                     let members: Vec<_> = members.iter().map(member).collect::<Result<_>>()?;
-                    Family::of_positions(title, variables, members)?
+                    let family = Family::of_positions(title, variables, members)?;
+                    if *bare { family.of_one_game() } else { family }
                 }
             };
             work(solver, family)

@@ -92,16 +92,10 @@ fn unreadable(path: &str, error: &io::Error) -> Error {
     Error::input(format!("`{}` could not be read: {error}", shorten(path, 200)))
 }
 
-/// Whether a vertex's name can stand in a typed graph. A slash would make the text a file's name.
-pub(crate) fn is_writable_name(name: &str) -> bool {
-    !name.is_empty()
-        && name.trim() == name
-        && !name.contains(|c: char| c.is_control() || matches!(c, '/' | '\\' | '"'))
-}
-
 /// Whether a vertex's name needs no quotes. Some words would make the text read as DOT.
 pub(crate) fn is_plain_name(name: &str) -> bool {
-    name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
+    !name.is_empty()
+        && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
         && !["graph", "digraph", "strict"].iter().any(|word| name.eq_ignore_ascii_case(word))
 }
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde::{Serialize, Serializer};
 use smallvec::SmallVec;
 
-use super::code::{Loop, Slot, Term, TermKind};
+use super::code::{Input, Loop, NumberKind, Slot, Term, TermKind};
 use super::compile::Compiler;
 use super::machine::Machine;
 use crate::budget::meter::Meter;
@@ -30,6 +30,8 @@ pub struct Family {
     pub(super) registry: Registry,
     /// The members, if they were given one by one and not by terms and loops.
     pub(super) listed: Option<Vec<(Setting, Position)>>,
+    /// Whether the variables are one game's arguments, at all their values and not only these.
+    bare: bool,
 }
 
 /// The value of each of a family's variables. It prints as `a = 1, b = 2`.
@@ -83,6 +85,7 @@ impl Family {
             text: text.to_owned(),
             names: names.into(),
             variables: variables.collect(),
+            bare: is_bare(&terms),
             terms,
             loops,
             slots: compiler.slots,
@@ -113,7 +116,21 @@ impl Family {
             loops: Vec::new(),
             slots: 0,
             registry: Registry::default(),
+            bare: false,
         })
+    }
+
+    /// Vouches that the listed members come from giving the variables to one game, so that its
+    /// theorems hold beyond the list.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn of_one_game(self) -> Family {
+        Family { bare: true, ..self }
+    }
+
+    /// Whether this is `game(n)`. Of `game(min(n, 90))` no theorem speaks, however its rows look.
+    pub(crate) fn is_bare(&self) -> bool {
+        self.bare
     }
 
     /// The names of the variables, in the order of the `for` clauses.
@@ -166,6 +183,19 @@ impl Family {
             }
         });
         finished(visit).map_err(|error| error.within(&self.text))
+    }
+}
+
+fn is_bare(terms: &[Term]) -> bool {
+    let is_variable = |input: &Input| {
+        input.number().is_some_and(|number| matches!(number.kind, NumberKind::Variable(_)))
+    };
+    match terms {
+        [Term { kind: TermKind::Star(size), .. }] => is_variable(size),
+        [Term { kind: TermKind::Call(_, lists), .. }] => {
+            lists[0].reads.is_nothing() && lists[1].inputs.iter().all(is_variable)
+        }
+        _ => false,
     }
 }
 

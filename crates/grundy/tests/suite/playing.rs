@@ -257,6 +257,39 @@ fn a_saved_game_opens_whole() {
 }
 
 #[test]
+fn a_graph_keeps_names_that_the_notation_has_to_escape() {
+    struct Odd;
+    impl grundy::Files for Odd {
+        fn open(&self, _: &str) -> std::io::Result<Box<dyn std::io::Read + '_>> {
+            let text = r#"{"TCP/IP": ["</b>", "a\\b"], "</b>": ["say \"no\"", "&#47;"], "a\\b": ["x\ny", " 1"]}"#;
+            Ok(Box::new(text.as_bytes()))
+        }
+        fn modified(&self, _: &str) -> Option<std::time::SystemTime> {
+            None
+        }
+    }
+    let mut solver = Solver::new();
+    solver.set_files(Odd);
+    for text in [
+        r#"hackenbush["TCP/IP"]("odd.json")"#,
+        r#"nodekayles("odd.json")"#,
+        r#"col("odd.json")"#,
+        r#"snort("odd.json", blue("</b>"))"#,
+    ] {
+        for seed in 0..8 {
+            let game = start(&mut solver, text).with_seed(seed);
+            let game = play_out(&mut solver, game, [Level::Random; 2]);
+            let saved = game.save(&solver).unwrap();
+            let again =
+                Match::load(&mut Solver::new(), &saved).unwrap_or_else(|e| panic!("{e}\n{saved}"));
+            let labels =
+                |game: &Match| Vec::from_iter(game.turns().iter().map(|turn| turn.label.clone()));
+            assert_eq!(labels(&again), labels(&game), "{text}");
+        }
+    }
+}
+
+#[test]
 fn a_saved_game_carries_its_rules() {
     let mut solver = Solver::new();
     solver.add_rules(["square(n) -> square(n - k*k) for k in 1..isqrt(n)"]).unwrap();

@@ -233,6 +233,9 @@ fn patterns_are_proved_only_by_a_theorem() {
     let solver = &mut with_folder();
     for (family, status, numbers) in [
         ("kayles(n) for n in 0..100", Proved, Some((12, 71, 0))),
+        ("subtraction[1,2](min(n,90)) for n in 0..79", Observed, Some((3, 0, 0))),
+        ("subtraction[1,2 if n < 90 else 3](n) for n in 0..79", Observed, Some((3, 0, 0))),
+        ("subtraction[1,2](n) + sum(* for i in 90..n) for n in 0..79", Observed, Some((3, 0, 0))),
         ("pins(n) for n in 10**18..10**18 + 9", Proved, Some((12, 71, 0))),
         ("kayles(n + 1) for n in 0..300", Observed, Some((12, 70, 0))),
         ("kayles(n) + nim(1) for n in 50..300", Observed, Some((12, 71, 0))),

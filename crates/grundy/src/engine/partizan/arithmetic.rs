@@ -7,6 +7,9 @@ use crate::error::Error;
 use crate::value::Player::{self, Left, Right};
 use crate::value::simple::{MOST_UPS, Simple, UpStar};
 
+/// A new sum makes entries in several large tables.
+const STEPS_PER_SUM: u64 = 32;
+
 impl Algebra<'_> {
     /// Appends to `sides` each option of `form`, as `change` changes it.
     #[inline]
@@ -44,6 +47,7 @@ impl Algebra<'_> {
     }
 
     fn new_sum(&mut self, a: Form, b: Form) -> Try<Form> {
+        self.meter.tick(STEPS_PER_SUM)?;
         let (game, other) = if self.forms[a].rest.is_some() { (b, a) } else { (a, b) };
         if let (Some(x), Some(y)) = (self.spelt_out(game), self.spelt_out(other)) {
             let rest = x.rest.minus(y.rest.negated());

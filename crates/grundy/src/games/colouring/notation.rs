@@ -13,6 +13,7 @@ use crate::games::files::quote;
 use crate::games::network::Network;
 use crate::games::registry::Call;
 use crate::ruleset::Ruleset;
+use crate::syntax::graph::{escaped, unescaped};
 use crate::text::{Commas, shorten};
 
 /// The name of each list, its side, and whether its vertices are coloured.
@@ -51,7 +52,7 @@ fn mark(
 ) -> Result<()> {
     let name = match &item.given {
         Given::Number(number) => number.to_string(),
-        Given::Text(text) => text.clone(),
+        Given::Text(text) => unescaped(text).into(),
         _ => return Err(item.refuse("a vertex is a number, or a name in quotes")),
     };
     let (Network { names, neighbours, .. }, shown) = (&painting.map.network, shorten(&name, 60));
@@ -75,10 +76,9 @@ fn mark(
 pub(super) fn write(painting: &Painting, f: &mut fmt::Formatter<'_>) -> fmt::Result {
     let Painting { sides, coloured, map } = painting;
     map.network.write(painting.vertices(), f)?;
-    let names = map.network.written_names();
-    let name = |vertex: u32| match &names[vertex as usize] {
+    let name = |vertex: u32| match &map.network.names[vertex as usize] {
         name if name.parse::<u64>().is_ok_and(|number| number.to_string() == *name) => name.clone(),
-        name => quote(name),
+        name => quote(&escaped(name)),
     };
     for (list, side, is_coloured) in LISTS {
         let vertices =

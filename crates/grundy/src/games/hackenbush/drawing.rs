@@ -9,8 +9,8 @@ use std::sync::Arc;
 use super::walk::{Edge, charge, first_floating};
 use crate::budget::meter::{Lease, Meter};
 use crate::error::{Error, Result};
-use crate::games::files::{is_plain_name, is_writable_name};
-use crate::syntax::graph::{Colour, Graph, Names};
+use crate::games::files::is_plain_name;
+use crate::syntax::graph::{Colour, Graph, Names, escaped};
 use crate::text::shorten;
 use crate::value::Player;
 
@@ -34,8 +34,6 @@ pub(super) struct Drawing {
     /// The hash of each edge's text.
     pub(super) hashes: Vec<u64>,
     naming: Naming,
-    /// Whether the notation cannot hold the names, so that numbers stand for them all.
-    numbered: bool,
     _lease: Arc<Lease>,
 }
 
@@ -71,7 +69,7 @@ impl Drawing {
                 shorten(ground, 40)
             ));
             let hint =
-                format!("to stand on `{first:.40}`, write `{}(...)`", super::name_with(first));
+                format!("to stand on its first end, write `{}(...)`", super::name_with(first));
             return Err(graph.at_edge(0, error.with_hint(hint)));
         };
         let edge = |(ends, colour): (&[u32; 2], &Colour)| Edge {
@@ -127,11 +125,9 @@ impl Drawing {
         for pair in sorted.windows(2).filter(|pair| pair[0].0 == pair[1].0) {
             twins[pair[0].1 as usize] = Some(pair[1].1);
         }
-        let numbered =
-            matches!(&naming, Naming::Graph(all, _) if !all.iter().all(is_writable_name));
         let (text, bounds, hashes) = Default::default();
         let _lease = lease.into();
-        Ok(Drawing { edges, twins, text, bounds, hashes, naming, numbered, _lease }.spelt())
+        Ok(Drawing { edges, twins, text, bounds, hashes, naming, _lease }.spelt())
     }
 
     /// Fills in the text, so that each of many moves need only copy it.
@@ -142,9 +138,9 @@ impl Drawing {
                 text += &colour(owner)[..1];
             } else {
                 for (before, end) in [",", "-"].into_iter().zip(ends) {
-                    let name = self.written_name(end);
+                    let name = self.name(end);
                     let quote = if is_plain_name(&name) { "" } else { "\\\"" };
-                    text.extend([before, quote, &name, quote]);
+                    text.extend([before, quote, &escaped(&name), quote]);
                 }
                 text.extend(owner.into_iter().flat_map(|_| [" ", colour(owner)]));
             }
@@ -180,10 +176,6 @@ impl Drawing {
         shorten(&self.name(vertex), 16).replace(char::is_control, " ")
     }
 
-    pub(super) fn written_name(&self, vertex: u32) -> Cow<'_, str> {
-        if self.numbered { vertex.to_string().into() } else { self.name(vertex) }
-    }
-
     /// The text of some consecutive edges.
     pub(super) fn text(&self, edges: Range<u32>) -> &str {
         &self.text[self.bounds[edges.start as usize]..self.bounds[edges.end as usize]]
@@ -196,7 +188,7 @@ impl Drawing {
         }
         let Edge { ends, owner } = self.edges[edge as usize];
         let [a, b] = ends.map(|end| match self.name(end) {
-            name if !name.is_empty() && is_plain_name(&name) => name,
+            name if is_plain_name(&name) => name,
             odd => format!("{odd:?}").into(),
         });
         match owner {

@@ -30,7 +30,7 @@ use crate::ruleset::moves::{Shortcut, Visit, Visitor};
 use crate::ruleset::scene::Scene;
 use crate::ruleset::words::MoveWords;
 use crate::ruleset::{Effort, Ruleset};
-use crate::syntax::graph::Kind;
+use crate::syntax::graph::{Kind, escaped, unescaped};
 use crate::value::Play;
 use drawing::Drawing;
 use standing::Standing;
@@ -82,7 +82,7 @@ fn name_with(ground: &str) -> String {
     match ground.parse::<u64>().ok().filter(|number| number.to_string() == ground) {
         Some(0) => "hackenbush".into(),
         Some(number) => format!("hackenbush[{number}]"),
-        None => format!("hackenbush[{}]", quote(ground)),
+        None => format!("hackenbush[{}]", quote(&escaped(ground))),
     }
 }
 
@@ -90,7 +90,7 @@ fn build_graph(call: &mut Call) -> Result<Position> {
     let ground = match &call.parameters.items[..] {
         [] if !call.parameters.typed => "0".to_owned(),
         [Argument { given: Given::Number(number), .. }] => number.to_string(),
-        [Argument { given: Given::Text(name), .. }] => name.clone(),
+        [Argument { given: Given::Text(name), .. }] => unescaped(name).into(),
         _ => {
             let wanted = "the ground in square brackets: a number, or a name in quotes";
             return Err(call.misuse(&call.parameters, wanted));
@@ -102,7 +102,7 @@ fn build_graph(call: &mut Call) -> Result<Position> {
     let graph = call.graph(quoted, Kind::Coloured);
     let drawing = graph.and_then(|graph| Drawing::of_graph(graph, &ground, call.meter));
     let drawing = drawing.map_err(|error| error.at(span.clone()))?;
-    let name = name_with(&drawing.written_name(0));
+    let name = name_with(&drawing.name(0));
     Ok(call.game(Hackenbush { name }).at(Standing::whole(drawing)))
 }
 

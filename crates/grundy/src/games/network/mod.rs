@@ -5,17 +5,16 @@ mod family;
 pub(super) mod layout;
 pub(super) mod symmetry;
 
-use std::borrow::Cow;
 use std::fmt;
 use std::hash::{Hash, Hasher};
 
 use super::arguments::{Argument, Given};
-use super::files::{is_plain_name, is_writable_name, quote};
+use super::files::{is_plain_name, quote};
 use super::registry::Call;
 use crate::dice::Dice;
 use crate::engine::search::bits::Bits;
 use crate::error::{Error, Result};
-use crate::syntax::graph::{Graph, Kind};
+use crate::syntax::graph::{Graph, Kind, escaped};
 use family::Family;
 
 const MOST_VERTICES: usize = 128;
@@ -126,24 +125,14 @@ impl Network {
         })
     }
 
-    /// What [`write`](Self::write) calls each vertex.
-    pub(super) fn written_names(&self) -> Cow<'_, [String]> {
-        // If one name cannot be written, numbers stand for them all.
-        match self.names.iter().all(|name| is_writable_name(name)) {
-            true => Cow::Borrowed(&self.names),
-            false => (0..self.names.len()).map(|vertex| vertex.to_string()).collect(),
-        }
-    }
-
     /// Writes the graph on some of the vertices, in notation that reads back.
     pub(super) fn write(&self, among: u128, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if let Some(family) = self.family.filter(|_| among == self.vertices()) {
             return write!(f, "{family}");
         }
-        let names = self.written_names();
-        let name = |vertex: usize| match &names[vertex] {
+        let name = |vertex: usize| match &self.names[vertex] {
             plain if is_plain_name(plain) => plain.clone(),
-            odd => format!("\"{odd}\""),
+            odd => format!("\"{}\"", escaped(odd)),
         };
         let edges = self.edges(among).map(|(low, high)| format!("{}-{}", name(low), name(high)));
         let lone = among.members().filter(|&vertex| self.neighbours[vertex as usize] & among == 0);

@@ -49,6 +49,8 @@ pub(super) struct Tracker {
     nimbers: Vec<u64>,
     /// The empty heap of a game in the heap engine, while each row is the heap of its variable.
     empty_heap: Option<Component>,
+    /// Whether the family goes on as its rows begin.
+    bare: bool,
     /// Whether the values are no numbers in which a period could show.
     partizan: bool,
     lease: Lease,
@@ -62,6 +64,7 @@ impl Tracker {
             outcomes: Vec::new(),
             nimbers: Vec::new(),
             empty_heap: None,
+            bare: family.is_bare(),
             partizan: family.may_be_partizan(),
             lease: meter.lease(),
         }
@@ -71,7 +74,7 @@ impl Tracker {
         let (Some(_), &[at]) = (&self.variable, row.at.values()) else { return Ok(()) };
         let count = self.outcomes.len();
         if count == 0 {
-            let first = position.components().first();
+            let first = position.components().first().filter(|_| self.bare);
             self.empty_heap = first.and_then(|first| first.heap_rules().and(first.heap(0)));
             self.first = at;
         } else if self.first.checked_add(count as i128) != Some(at) {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Colour, Graph, Kind, Names, Source};
+use super::{Colour, Graph, Kind, Names, Source, unescaped};
 use crate::budget::meter::{Lease, Meter};
 use crate::error::{Error, Result};
 use crate::text::shorten;
@@ -32,6 +32,8 @@ pub(super) struct Builder<'a> {
     text: &'a str,
     /// The names in the text up to here have been brought into the cache.
     warmed_until: usize,
+    /// Whether the text was typed in a position, and may hold escapes.
+    has_escapes: bool,
     kind: Kind,
     meter: &'a Meter,
     lease: Lease,
@@ -47,6 +49,7 @@ impl<'a> Builder<'a> {
             spans: Vec::new(),
             text: source.text,
             warmed_until: 0,
+            has_escapes: source.inline && source.text.contains("&#"),
             kind: source.kind,
             meter: source.meter,
             lease: source.meter.lease(),
@@ -70,7 +73,7 @@ impl<'a> Builder<'a> {
     #[inline]
     pub(super) fn vertex(&mut self, name: &str, at: usize) -> Result<u32> {
         self.look_ahead(at);
-        self.names.intern(name)
+        if self.has_escapes { self.names.intern(&unescaped(name)) } else { self.names.intern(name) }
     }
 
     /// Guesses at the names that come next. A wrong guess costs only time.

@@ -5,6 +5,7 @@
 
 mod builder;
 mod dot;
+mod escape;
 mod first_line;
 mod graph6;
 mod json;
@@ -20,6 +21,7 @@ mod tokens;
 use std::ops::Range;
 
 use builder::Builder;
+pub(crate) use escape::{escaped, unescaped};
 pub(crate) use names::Names;
 pub use options::{FirstLine, GraphFormat, GraphOptions};
 
