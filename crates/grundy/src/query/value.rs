@@ -80,10 +80,15 @@ pub(super) fn value(position: &Position, cx: &mut Context) -> Result<Value> {
 }
 
 /// The nimber under normal play.
-pub(super) fn nimber(position: &Position, cx: &mut Context) -> Result<u64> {
+fn nimber(position: &Position, cx: &mut Context) -> Result<u64> {
     /// Enough for a theorem, and too little for a search.
     const STEPS_FOR_THEOREM: u64 = 1000;
     position.components().iter().try_fold(0, |sum, component| {
+        cx.tick(1)?;
+        // A graph has no theorem, and each attempt would start to label all of it.
+        if component.spot().is_some() {
+            return Ok(sum ^ normal::nimber(component, cx)?);
+        }
         let alone = Position::from(component.clone());
         // A P-position has nimber 0, however large it is.
         let verdict = cx.meter.attempt(STEPS_FOR_THEOREM, || judge(&alone, Play::Normal, cx))?;
