@@ -267,6 +267,20 @@ def test_games_that_hold_each_other_are_freed() -> None:
     assert function() is None
 
 
+def test_a_game_that_holds_its_own_position_is_freed() -> None:
+    def made() -> weakref.ref[Any]:
+        @grundy.game
+        def again(row: str) -> list[Position]:
+            return [start]
+
+        start = again("start")
+        return weakref.ref(again.__wrapped__)
+
+    function = made()
+    gc.collect()
+    assert function() is None
+
+
 def test_positions_of_different_types_are_unequal() -> None:
     game = grundy.game(lambda key: [])
     assert len({game(key) for key in (1, 1.0, True, (1,), (True,))}) == 5

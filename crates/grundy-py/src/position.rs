@@ -106,6 +106,13 @@ impl Position {
         in_python(slf.py(), "add", (other, slf))
     }
 
+    fn __traverse__(&self, visit: pyo3::PyVisit<'_>) -> Result<(), pyo3::PyTraverseError> {
+        self.terms.iter().try_for_each(|term| match term {
+            Term::Written(_) => Ok(()),
+            Term::Call(function, key) => visit.call(function).and_then(|()| visit.call(key)),
+        })
+    }
+
     fn __sub__<'py>(slf: &Bound<'py, Self>, other: &Bound<'py, PyAny>) -> Object<'py> {
         in_python(slf.py(), "subtract", (slf, other))
     }

@@ -4,6 +4,8 @@ mod numbering;
 mod ruleset;
 mod search;
 
+use std::sync::Mutex;
+
 use grundy::Player;
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
@@ -13,6 +15,10 @@ pub use ruleset::FunctionRules;
 
 use crate::errors::{exception, variant};
 use crate::position::{Position, Term};
+use crate::watch::lock;
+
+/// Positions at whole numbers below this are made once.
+const KEPT: u64 = 1 << 16;
 
 /// The base of `grundy.Game`. Calling it makes a position, and does not run the function.
 #[pyclass(frozen, subclass, module = "grundy._native")]
@@ -22,6 +28,8 @@ pub struct Function {
     /// How many positional parameters the function has; `None` if it takes any number.
     arity: Option<usize>,
     partizan: bool,
+    /// The positions at small whole numbers. A move that leaves a sum asks for them again and again.
+    made: Mutex<Vec<Option<Py<Position>>>>,
 }
 
 impl Function {
@@ -60,7 +68,7 @@ impl Function {
 impl Function {
     #[new]
     fn new(function: Py<PyAny>, name: String, arity: Option<usize>, partizan: bool) -> Function {
-        Function { function, name, arity, partizan }
+        Function { function, name, arity, partizan, made: Mutex::default() }
     }
 
     #[pyo3(signature = (*arguments, **keywords))]
@@ -68,7 +76,7 @@ impl Function {
         slf: &Bound<'_, Self>,
         arguments: &Bound<'_, PyTuple>,
         keywords: Option<&Bound<'_, PyDict>>,
-    ) -> PyResult<Position> {
+    ) -> PyResult<Py<Position>> {
         let function = slf.get();
         let bound;
         let arguments =
@@ -80,11 +88,30 @@ impl Function {
             };
         let key =
             if function.is_unary() { arguments.get_item(0)? } else { arguments.clone().into_any() };
-        Ok(Position::of(Term::Call(slf.clone().unbind(), key.unbind())))
+        let (py, place) = (slf.py(), numbering::natural(&key).filter(|&size| size < KEPT));
+        let make = || Py::new(py, Position::of(Term::Call(slf.clone().unbind(), key.unbind())));
+        let Some(place) = place.map(|place| place as usize) else { return make() };
+        if let Some(Some(position)) = lock(&function.made).get(place) {
+            return Ok(position.clone_ref(py));
+        }
+        // Making an object may start the collector, so no lock is held.
+        let position = make()?;
+        let mut made = lock(&function.made);
+        let length = made.len().max(place + 1);
+        made.resize_with(length, || None);
+        Ok(made[place].get_or_insert(position).clone_ref(py))
     }
 
     fn __traverse__(&self, visit: PyVisit<'_>) -> Result<(), PyTraverseError> {
+        if let Ok(made) = self.made.try_lock() {
+            made.iter().try_for_each(|position| visit.call(position))?;
+        }
         visit.call(&self.function)
+    }
+
+    fn __clear__(&self) {
+        let made = std::mem::take(&mut *lock(&self.made));
+        drop(made);
     }
 }
 

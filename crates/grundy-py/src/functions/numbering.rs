@@ -85,7 +85,7 @@ impl Numbering {
 
 /// An `int` from 0 to 2^63 - 1.
 #[inline]
-fn natural(key: &Bound<'_, PyAny>) -> Option<u64> {
+pub fn natural(key: &Bound<'_, PyAny>) -> Option<u64> {
     let whole = key.is_exact_instance_of::<PyInt>().then(|| key.extract::<i64>().ok())??;
     whole.try_into().ok()
 }
