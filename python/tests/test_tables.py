@@ -116,7 +116,7 @@ def test_whole_numbers_stay_exact_among_floats() -> None:
     assert table.to_pandas()["x"].tolist() == [2**62 + 1, 0.5]
 
 
-def test_no_period_is_proved_for_a_function_that_may_change_course():
+def test_no_period_is_proved_for_a_function_that_may_change_course() -> None:
     def changing(n):
         return grundy.subtraction[1, 2](n) if n < 90 else grundy.nim(n)
 
