@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import inspect
 import json
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from ._answers import Play
 from ._engines import Options, lend
-from ._families import Family, FamilyLike, asked
+from ._families import Family, FamilyLike, asked, positional_parameters
 from ._native import Engine, Forms
 from ._records import Answer, Readers, Record
 from ._stored import Reduced, reduced
@@ -83,12 +82,7 @@ def check(
 
 
 def _required_parameters(function: Callable[..., object]) -> list[str]:
-    try:
-        parameters = inspect.signature(function).parameters.values()
-    except ValueError:
-        return []
-    kinds = (inspect.Parameter.POSITIONAL_ONLY, inspect.Parameter.POSITIONAL_OR_KEYWORD)
-    return [each.name for each in parameters if each.kind in kinds and each.default is each.empty]
+    return [each.name for each in positional_parameters(function) if each.default is each.empty]
 
 
 def _check_function(

@@ -107,14 +107,19 @@ def _is_whole(item: object) -> bool:
     return isinstance(item, Integral) and not isinstance(item, bool) and abs(int(item)) < 2**127
 
 
+def positional_parameters(function: Callable[..., object]) -> list[inspect.Parameter]:
+    """Empty for a built-in function that has no signature."""
+    try:
+        parameters = inspect.signature(function).parameters.values()
+    except ValueError:
+        return []
+    kinds = (inspect.Parameter.POSITIONAL_ONLY, inspect.Parameter.POSITIONAL_OR_KEYWORD)
+    return [parameter for parameter in parameters if parameter.kind in kinds]
+
+
 def _names(make: Callable[..., Any], count: int) -> list[str]:
     """The function's own names for its arguments, or else `n`, or `a`, `b`, ..."""
-    named = (inspect.Parameter.POSITIONAL_ONLY, inspect.Parameter.POSITIONAL_OR_KEYWORD)
-    try:
-        parameters = list(inspect.signature(make).parameters.values())
-    except ValueError:
-        parameters = []
-    names = [parameter.name for parameter in parameters if parameter.kind in named]
+    names = [parameter.name for parameter in positional_parameters(make)]
     if len(names) >= count:
         return names[:count]
     return ["n"] if count == 1 else [chr(ord("a") + index) for index in range(count)]
