@@ -129,8 +129,21 @@ export interface Refusal {
   /** Starts in lower case and has no full stop. */
   message: string;
   hint: string | null;
+  /** The hint in pieces, for a front end that has its own words for commands and flags. */
+  remedy?: Remedy[];
   place: Place | null;
 }
+
+/** A piece of a hint. Later releases may add kinds. */
+export type Remedy =
+  /** What suits every front end. */
+  | { kind: "words"; text: string }
+  /** A value for the request's field of this name. */
+  | { kind: "first_line" | "graph_format"; text: string }
+  /** A flag, a command, or the commands that take a family, as the hint spells them. */
+  | { kind: "flag" | "command" | "tables"; text: string }
+  /** The verb for setting an option, and the clause that says where the games are listed. */
+  | { kind: "pass" | "games" };
 
 /** The stretch of the request that is at fault. */
 export interface Place {

@@ -5,12 +5,14 @@
 /** A request that was not answered. */
 export class GrundyError extends Error {
   /** @param {Refusal} refusal */
-  constructor({ kind, message, hint, place }) {
+  constructor({ kind, message, hint, remedy = [], place }) {
     super(message);
     this.name = "GrundyError";
     this.kind = kind;
     /** What to try instead. */
     this.hint = hint;
+    /** The hint in pieces. */
+    this.remedy = remedy;
     /** The stretch of the request that is at fault. */
     this.place = place;
   }

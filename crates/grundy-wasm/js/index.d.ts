@@ -47,6 +47,8 @@ export class GrundyError extends Error {
   kind: Refusal["kind"];
   /** What to try instead. */
   hint: string | null;
+  /** The hint in pieces. */
+  remedy: NonNullable<Refusal["remedy"]>;
   /** The stretch of the request that is at fault. */
   place: Place | null;
 }

@@ -70,6 +70,38 @@ impl Place {
     }
 }
 
+/// A piece of a hint that names something of the command line, for which the page has other words.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[serde(tag = "kind", content = "text", rename_all = "snake_case")]
+pub(crate) enum Remedy {
+    /// What suits every front end.
+    Words(String),
+    /// The verb for setting an option.
+    Pass,
+    FirstLine(&'static str),
+    GraphFormat(&'static str),
+    /// Any other option.
+    Flag(&'static str),
+    Command(&'static str),
+    /// The commands that take a family.
+    Tables(&'static str),
+    /// Where the games are listed.
+    Games,
+}
+
+impl Remedy {
+    fn on_command_line(&self) -> String {
+        match self {
+            Remedy::Words(words) => words.clone(),
+            Remedy::Pass => "pass".into(),
+            Remedy::FirstLine(name) => format!("`--first-line {name}`"),
+            Remedy::GraphFormat(name) => format!("`--graph-format {name}`"),
+            Remedy::Flag(text) | Remedy::Command(text) | Remedy::Tables(text) => (*text).into(),
+            Remedy::Games => "`grundy games` lists the games".into(),
+        }
+    }
+}
+
 /// A refusal, with its cause and, where there is one, its place and a hint.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Error(Box<Details>);
@@ -79,6 +111,8 @@ struct Details {
     kind: ErrorKind,
     message: String,
     hint: Option<String>,
+    /// The hint in pieces.
+    remedy: Vec<Remedy>,
     span: Option<Range<usize>>,
     place: Option<Place>,
     /// Whether the cause is a cycle, which another engine may be able to solve.
@@ -93,6 +127,7 @@ impl Error {
             kind,
             message,
             hint: None,
+            remedy: Vec::new(),
             span: None,
             place: None,
             cycle: false,
@@ -128,16 +163,33 @@ impl Error {
 
     /// Adds advice on what to do instead.
     #[must_use]
-    pub fn with_hint(mut self, hint: impl Into<String>) -> Error {
-        self.0.hint = Some(hint.into());
+    pub fn with_hint(self, hint: impl Into<String>) -> Error {
+        self.with_remedy("{}", [Remedy::Words(hint.into())])
+    }
+
+    /// Adds advice, in which each `{}` of `wording` stands for one of the `pieces`.
+    #[must_use]
+    pub(crate) fn with_remedy(
+        mut self,
+        wording: &str,
+        pieces: impl IntoIterator<Item = Remedy>,
+    ) -> Error {
+        let mut pieces = pieces.into_iter();
+        let words = |text: &str| (!text.is_empty()).then(|| Remedy::Words(text.into()));
+        let all = wording.split("{}").flat_map(|text| [words(text), pieces.next()]);
+        self.0.remedy = all.flatten().collect();
+        self.0.hint = Some(self.0.remedy.iter().map(Remedy::on_command_line).collect());
         self
+    }
+
+    pub(crate) fn remedy(&self) -> &[Remedy] {
+        &self.0.remedy
     }
 
     /// Adds advice, unless a narrower cause already has.
     #[must_use]
-    pub(crate) fn or_hint(mut self, hint: &str) -> Error {
-        self.0.hint.get_or_insert_with(|| hint.to_owned());
-        self
+    pub(crate) fn or_hint(self, hint: &str) -> Error {
+        if self.0.hint.is_some() { self } else { self.with_hint(hint) }
     }
 
     /// Says in which case an expression failed, if one did and has not been placed in its text yet.

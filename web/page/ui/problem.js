@@ -3,13 +3,16 @@
 import { GrundyError } from "../engine.js";
 import { capital, h, withCode } from "./dom.js";
 
+/** @import { Remedy } from "../api.js" */
+
 /** @param {unknown} error */
 export function problem(error) {
   const message = error instanceof Error ? error.message : String(error);
-  const { hint, place } = error instanceof GrundyError ? error : { hint: null, place: null };
+  const refusal = error instanceof GrundyError ? error : null;
+  const place = refusal?.place;
   const text = place && { rules: "rules", files: "graph" }[/** @type {string} */ (place.source)];
   const sentence = text ? `Line ${place.line} of the ${text}: ${message}.` : `${capital(message)}.`;
-  const advice = hint && forPage(hint);
+  const advice = refusal && forPage(refusal);
   return h(
     "div",
     { class: "problem" },
@@ -22,15 +25,32 @@ export function problem(error) {
  * The engine's advice, with the page's controls in place of commands and flags. Advice about a flag
  * that has no control is left out.
  *
- * @param {string} hint
+ * @param {GrundyError} refusal
  */
-function forPage(hint) {
-  const words = hint
-    .replace(/pass (?=`--)/g, "choose ")
-    .replace(/`--first-line (\w+)`/g, (_, word) => `“First line: ${capital(word)}”`)
-    .replace(/`--graph-format (\w+)`/g, (_, word) => `“Format: ${capital(word)}”`)
-    .replace("`grundy games` lists the games", "the Games screen lists them all")
-    .replace(/`table`( or `check`)?/, "the Rules screen")
-    .replace(/^`(grundy|solve)\b/, "on the command line, $&");
-  return /`--[a-z]/.test(words) ? null : words;
+function forPage({ hint, remedy }) {
+  if (remedy.length === 0) return hint;
+  const pieces = remedy.map(reworded);
+  return pieces.includes(null) ? null : pieces.join("");
+}
+
+/** @param {Remedy} piece */
+function reworded(piece) {
+  switch (piece.kind) {
+    case "words":
+      return piece.text;
+    case "pass":
+      return "choose";
+    case "first_line":
+      return `“First line: ${capital(piece.text)}”`;
+    case "graph_format":
+      return `“Format: ${capital(piece.text)}”`;
+    case "games":
+      return "the Games screen lists them all";
+    case "tables":
+      return "the Rules screen";
+    case "command":
+      return `on the command line, ${piece.text}`;
+    case "flag":
+      return null;
+  }
 }

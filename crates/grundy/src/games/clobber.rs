@@ -6,7 +6,7 @@ use super::grid::typed::{self, Direction};
 use super::grid::{
     BoardScene, EMPTY, LEFT_PIECE, Legend, MOST_CELLS, Pieces, RIGHT_PIECE, Way, exchanged, owner,
 };
-use super::registry::{Call, Entry};
+use super::registry::{Call, Entry, Slot};
 use crate::dice::Dice;
 use crate::error::{Error, Result};
 use crate::position::Position;
@@ -19,7 +19,7 @@ use crate::value::Player;
 pub(super) const CLOBBER: Entry = Entry {
     name: "clobber",
     title: "Clobber",
-    usage: r#"clobber("xo|ox") or clobber(ROWS x COLUMNS)"#,
+    takes: &[(&[], &[Slot::Drawing("xo|ox")]), (&[], &[Slot::Size])],
     rules: "Move one of your stones up, down, left or right onto a stone of the opponent's, which \
             is removed. Left has the `x` stones and Right the `o`; `.` is empty and `|` ends a row. \
             A size gives a full chequered board with `x` in the first cell.",

@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::grid::dominoes::{self, FREE, label};
 use super::grid::{Board, EMPTY, Legend, MOST_CELLS, Way};
-use super::registry::{Call, Entry};
+use super::registry::{Call, Entry, Slot};
 use crate::dice::Dice;
 use crate::engine::partizan::{Algebra, Form};
 use crate::error::Result;
@@ -19,7 +19,7 @@ use crate::value::{Dyadic, Player};
 pub(super) const DOMINEERING: Entry = Entry {
     name: "domineering",
     title: "Domineering",
-    usage: r#"domineering(ROWS x COLUMNS) or domineering("..#|...")"#,
+    takes: &[(&[], &[Slot::Size]), (&[], &[Slot::Drawing("..#|...")])],
     rules: "Cover two free cells that are side by side: Left down the board, Right across it. In a \
             drawn board `.` is free, `#` is blocked and `|` ends a row.",
     example: "domineering(4x4)",

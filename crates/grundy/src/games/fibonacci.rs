@@ -6,7 +6,7 @@
 
 use std::fmt;
 
-use super::registry::{Call, Entry};
+use super::registry::{Call, Entry, Slot};
 use super::tokens::{amount_taken, take_scene};
 use crate::budget::meter::{Lease, Meter};
 use crate::error::{Error, Result};
@@ -22,7 +22,7 @@ use crate::value::{Method, Outcome, Play};
 pub(super) const FIBONACCI: Entry = Entry {
     name: "fibonacci",
     title: "Fibonacci Nim",
-    usage: "fibonacci(HEAP) or fibonacci(HEAP,MOST)",
+    takes: &[(&[], &[Slot::Number("HEAP")]), (&[], &[Slot::Number("HEAP"), Slot::Number("MOST")])],
     rules: "Take at least one token, and at most twice what the opponent just took. The first move \
             may take any number but the whole heap, or up to MOST if that is given.",
     example: "fibonacci(43)",

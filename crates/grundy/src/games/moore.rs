@@ -6,7 +6,7 @@
 use std::fmt;
 
 use super::random_numbers;
-use super::registry::{Call, Entry};
+use super::registry::{Call, Entry, Slot};
 use super::tokens::lines_scene;
 use crate::budget::meter::Meter;
 use crate::error::{Error, Result};
@@ -24,7 +24,7 @@ use crate::value::{Outcome, Play};
 pub(super) const MOORE: Entry = Entry {
     name: "moore",
     title: "Moore's Nim",
-    usage: "moore[K](HEAP,...)",
+    takes: &[(&[Slot::Number("K")], &[Slot::Numbers("HEAP")])],
     rules: "Take any numbers of tokens from at least one heap and at most K heaps.",
     example: "moore[2](3,4,5)",
     partizan: false,

@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::LazyLock;
 
 use super::random_numbers;
-use super::registry::Entry;
+use super::registry::{Entry, Slot};
 use super::tokens::{amount_taken, take_scene};
 use crate::error::Result;
 use crate::position::{Game, Position};
@@ -18,7 +18,7 @@ use crate::value::Value;
 pub(super) const NIM: Entry = Entry {
     name: "nim",
     title: "Nim",
-    usage: "nim(HEAP,...)",
+    takes: &[(&[], &[Slot::Numbers("HEAP")])],
     rules: "Take any number of tokens from one heap. `*5` is a heap of 5 written as a value.",
     example: "nim(3,4,5)",
     partizan: false,

@@ -4,7 +4,7 @@
 use super::arguments::{Argument, Given};
 use super::heap_game::HeapGame;
 use super::random_numbers;
-use super::registry::{Call, Entry};
+use super::registry::{Call, Entry, Slot};
 use crate::engine::heap::HeapRules;
 use crate::error::{Error, Result};
 use crate::position::Position;
@@ -12,7 +12,7 @@ use crate::position::Position;
 pub(super) const OCTAL: Entry = Entry {
     name: "octal",
     title: "Octal and hexadecimal games",
-    usage: "octal[CODE](HEAP,...)",
+    takes: &[(&[Slot::Code], &[Slot::Numbers("HEAP")])],
     rules: "Digit k of the code says what taking k tokens from a heap may leave: add 1 for nothing, \
             2 for one heap, 4 for two heaps, 8 for three.",
     example: "octal[0.07](20)",
@@ -27,7 +27,7 @@ pub(super) const OCTAL: Entry = Entry {
 pub(super) const KAYLES: Entry = Entry {
     name: "kayles",
     title: "Kayles",
-    usage: "kayles(ROW,...)",
+    takes: &[(&[], &[Slot::Numbers("ROW")])],
     rules: "Knock down one pin, or two that stand side by side. This is the octal game 0.77.",
     example: "kayles(20)",
     partizan: false,
@@ -38,7 +38,7 @@ pub(super) const KAYLES: Entry = Entry {
 pub(super) const DAWSON: Entry = Entry {
     name: "dawson",
     title: "Dawson's chess",
-    usage: "dawson(ROW,...)",
+    takes: &[(&[], &[Slot::Numbers("ROW")])],
     rules: "Remove a token from a row, and its neighbours with it. This is the octal game 0.137.",
     example: "dawson(20)",
     partizan: false,
@@ -49,7 +49,7 @@ pub(super) const DAWSON: Entry = Entry {
 pub(super) const OFFICERS: Entry = Entry {
     name: "officers",
     title: "Officers",
-    usage: "officers(HEAP,...)",
+    takes: &[(&[], &[Slot::Numbers("HEAP")])],
     rules: "Take one token from a heap, leaving the rest as one or two heaps, never none. This is \
             the octal game 0.6.",
     example: "officers(20)",
@@ -61,7 +61,7 @@ pub(super) const OFFICERS: Entry = Entry {
 pub(super) const GRUNDY: Entry = Entry {
     name: "grundy",
     title: "Grundy's game",
-    usage: "grundy(HEAP,...)",
+    takes: &[(&[], &[Slot::Numbers("HEAP")])],
     rules: "Split a heap into two heaps of different sizes.",
     example: "grundy(21)",
     partizan: false,

@@ -3,7 +3,7 @@
 
 use std::fmt;
 
-use super::registry::{Call, Entry};
+use super::registry::{Call, Entry, Slot};
 use super::tokens::too_many;
 use crate::engine::heap::{HeapRules, range_nimber};
 use crate::engine::misere::quotient::HeapFilter;
@@ -21,7 +21,7 @@ use crate::value::Play;
 pub(super) const REACH: Entry = Entry {
     name: "reach",
     title: "Reach the target",
-    usage: "reach[TARGET,STEP](COUNTER,...)",
+    takes: &[(&[Slot::Number("TARGET"), Slot::Number("STEP")], &[Slot::Numbers("COUNTER")])],
     rules: "Add from 1 to STEP to the counter, never passing TARGET. With no counter given, it starts at 0.",
     example: "reach[100,10](23)",
     partizan: false,

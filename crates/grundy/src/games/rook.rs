@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::registry::{Call, Entry};
+use super::registry::{Call, Entry, Slot};
 use crate::error::{Error, Result};
 use crate::position::Position;
 use crate::ruleset::context::Context;
@@ -16,7 +16,7 @@ use crate::value::{Outcome, Play, misere_nim_value};
 pub(super) const ROOK: Entry = Entry {
     name: "rook",
     title: "The rook's game",
-    usage: "rook(X,Y)",
+    takes: &[(&[], &[Slot::Number("X"), Slot::Number("Y")])],
     rules: "Move the rook any distance left or down, toward the corner (0,0).",
     example: "rook(2,3)",
     partizan: false,

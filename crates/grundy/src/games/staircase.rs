@@ -5,7 +5,7 @@
 use std::fmt;
 
 use super::random_numbers;
-use super::registry::Entry;
+use super::registry::{Entry, Slot};
 use super::tokens::lines_scene;
 use crate::error::{Error, Result};
 use crate::explain::columns::Columns;
@@ -21,7 +21,7 @@ use crate::value::Play;
 pub(super) const STAIRCASE: Entry = Entry {
     name: "staircase",
     title: "Staircase Nim",
-    usage: "staircase(COINS,...)",
+    takes: &[(&[], &[Slot::Numbers("COINS")])],
     rules: "Move any number of coins from one stair to the stair below. Stair 1 comes first, and \
             coins moved from it leave the game.",
     example: "staircase(0,2,1)",

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use super::arguments::{Argument, Given};
 use super::heap_game::HeapGame;
 use super::random_numbers;
-use super::registry::{Call, Entry};
+use super::registry::{Call, Entry, Slot};
 use crate::engine::heap::HeapRules;
 use crate::error::Result;
 use crate::position::Position;
@@ -14,7 +14,7 @@ use crate::text::Commas;
 pub(super) const SUBTRACTION: Entry = Entry {
     name: "subtraction",
     title: "Subtraction games",
-    usage: "subtraction[AMOUNT,...](HEAP,...)",
+    takes: &[(&[Slot::Numbers("AMOUNT")], &[Slot::Numbers("HEAP")])],
     rules: "Take from one heap a number of tokens that is in the set. The set may hold ranges: `[1..10]`.",
     example: "subtraction[1,3,4](24)",
     partizan: false,

@@ -9,7 +9,7 @@ use super::grid::{
     BoardScene, EMPTY, LEFT_PIECE as TOAD, Legend, MOST_CELLS, Mark, Pieces, RIGHT_PIECE as FROG,
     exchanged,
 };
-use super::registry::{Call, Entry};
+use super::registry::{Call, Entry, Slot};
 use crate::dice::Dice;
 use crate::engine::partizan::{Algebra, Form};
 use crate::error::{Error, Result};
@@ -24,7 +24,7 @@ use crate::value::{Dyadic, Player};
 pub(super) const TOADS: Entry = Entry {
     name: "toads",
     title: "Toads and Frogs",
-    usage: r#"toads("TT.FF")"#,
+    takes: &[(&[], &[Slot::Drawing("TT.FF")])],
     rules: "Left moves a toad `T` to the right, and Right a frog `F` to the left. It steps onto the \
             next square if that is empty (`.`), or jumps over one of the other kind onto an empty \
             square.",

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use super::arguments::{Argument, Given};
 use super::files::quote;
-use super::registry::{Call, Entry};
+use super::registry::{Call, Entry, Slot};
 use crate::dice::Dice;
 use crate::engine::loopy::{Board, Spot};
 use crate::engine::retrograde::Digraph;
@@ -25,7 +25,7 @@ use crate::value::Method;
 pub(super) const TOKEN: Entry = Entry {
     name: "token",
     title: "Tokens on a directed graph",
-    usage: r#"token["GRAPH"]("VERTEX",...)"#,
+    takes: &[(&[Slot::Graph(Kind::Directed)], &[Slot::Vertices])],
     rules: "Slide one token along an arc. The graph is a file, or arcs such as `a>b,b>c`. With a cycle, the game may be a draw.",
     example: r#"token["a>b,a>c,b>c,c>d"]("a","b")"#,
     partizan: false,

@@ -5,7 +5,7 @@
 use std::fmt;
 
 use super::arguments::Given;
-use super::registry::{Call, Entry};
+use super::registry::{Call, Entry, Slot};
 use crate::error::{Error, Result};
 use crate::position::Position;
 use crate::ruleset::context::Context;
@@ -20,7 +20,7 @@ use crate::value::Play;
 pub(super) const TURTLES: Entry = Entry {
     name: "turtles",
     title: "Turning Turtles",
-    usage: r#"turtles("HTTH")"#,
+    takes: &[(&[], &[Slot::Drawing("HTTH")])],
     rules: "In a row of coins, turn one from heads (H) to tails (T), and if you like also turn \
             over any one coin to its left.",
     example: r#"turtles("THHTTHTH")"#,

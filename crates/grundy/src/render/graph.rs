@@ -5,7 +5,7 @@ use std::fmt;
 
 use super::escape::csv_text;
 use super::{dot, graph_svg};
-use crate::error::{Error, Result};
+use crate::error::{Error, Remedy, Result};
 use crate::query::diagram::{Arc, Border, Diagram, Vertex};
 use crate::query::graph::{LabelledGraph, LabelledVertex};
 use crate::value::wording::convention;
@@ -110,7 +110,8 @@ impl LabelledGraph {
     fn diagram(&self) -> Result<Diagram> {
         if self.vertices().len() + self.arcs().take(MOST_DRAWN).count() > MOST_DRAWN {
             let message = format!("a drawing holds at most {MOST_DRAWN} vertices and arcs");
-            return Err(Error::limit(message).with_hint("`--format csv` has no such limit"));
+            return Err(Error::limit(message)
+                .with_remedy("{} has no such limit", [Remedy::Flag("`--format csv`")]));
         }
         let vertex = |vertex: LabelledVertex| {
             let value = vertex.value.map(|value| format!(", {value}"));

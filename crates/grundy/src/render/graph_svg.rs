@@ -6,7 +6,7 @@ use super::diagram::LOSING_FILL;
 use super::escape::xml;
 use super::graph_layout::Layout;
 use super::svg::opening;
-use crate::error::{Error, Result};
+use crate::error::{Error, Remedy, Result};
 use crate::query::diagram::{Border, Diagram, Vertex};
 use crate::text::shorten;
 use crate::value::Player;
@@ -28,7 +28,10 @@ pub(crate) fn svg(diagram: &Diagram) -> Result<String> {
             "this graph has {vertices} vertices and {arcs} arcs, and an SVG picture holds at most \
              {MOST_VERTICES} and {MOST_ARCS}"
         ))
-        .with_hint("write it with `--format dot`, and draw that with Graphviz"));
+        .with_remedy(
+            "write it with {}, and draw that with Graphviz",
+            [Remedy::Flag("`--format dot`")],
+        ));
     }
     let mut out = String::new();
     Picture::new(diagram).write(&mut out).expect("writing to a string cannot fail");

@@ -6,16 +6,12 @@ use super::fields::Request;
 use super::json::{Json, encode};
 use crate::error::{Error, ErrorKind, Result};
 use crate::games::files::quote;
+use crate::games::registry::{GameInfo, Slot, spell};
 use crate::query::graph::LabelledVertex;
 use crate::solver::Solver;
-use crate::syntax::graph::Kind;
 use crate::text::shorten;
 
 const MOST_VERTICES: usize = 20_000;
-
-/// Where a game's usage takes a graph, and the vertices to start from.
-const GRAPH: &str = "\"GRAPH\"";
-const VERTICES: &str = "\"VERTEX\",...";
 
 #[derive(Serialize)]
 struct Answer<'a> {
@@ -43,39 +39,30 @@ pub(super) fn graph(solver: &mut Solver, request: &Request) -> Result<Json> {
     let file = request.text("file")?;
     let absent = || Error::input(format!("`files` holds no `{}`", shorten(file, 60)));
     let text = request.file(file).ok_or_else(absent)?;
+    let games = solver.games();
     let labelled = match solver.label_graph(text.as_bytes(), file, request.play()?) {
         Ok(labelled) => Some(labelled),
         Err(error) if error.kind() != ErrorKind::Input => return Err(error),
         Err(error) => {
             let reads = |kind| solver.registry.graphs.read(file, kind, &solver.meter).is_ok();
-            if !reads(Kind::Undirected) && !reads(Kind::Coloured) {
+            let mut slots = games.iter().flat_map(GameInfo::slots);
+            if !slots.any(|slot| matches!(slot, Slot::Graph(kind) if reads(kind))) {
                 return Err(error);
             }
             None
         }
     };
-    let starting = |usage: &str, vertex: &str| {
-        let (before, after) = usage.split_once(VERTICES)?;
-        let filled = |part: &str| part.replacen(GRAPH, &quote(file), 1);
-        Some(format!("{}{}{}", filled(before), quote(vertex), filled(after)))
-    };
     let first = labelled.as_ref().and_then(|graph| graph.vertices().next());
-    let (mut positions, mut from_vertex) = (Vec::new(), None);
-    for game in solver.games() {
-        let Some(usage) = game.usage.split(" or ").find(|usage| usage.contains(GRAPH)) else {
-            continue;
-        };
-        let at_first = first.as_ref().and_then(|vertex| starting(usage, vertex.name));
-        from_vertex = from_vertex.or(at_first.as_ref().map(|_| usage.to_owned()));
-        let position = at_first.unwrap_or_else(|| usage.replacen(GRAPH, &quote(file), 1));
-        if solver.parse(&position).is_ok() {
-            positions.push(Start { title: game.title, position });
-        }
-    }
+    let positions = games.iter().filter_map(|game| {
+        let position = starting(game, file, first.as_ref().map(|vertex| vertex.name))?;
+        solver.parse(&position).is_ok().then(|| Start { title: game.title.clone(), position })
+    });
+    let positions = positions.collect();
+    let from_vertex = games.iter().find(|game| game.slots().any(|slot| slot == Slot::Vertices));
     let graph = labelled.as_ref();
     let vertices = graph.map(|graph| {
         let vertices = graph.vertices().take(MOST_VERTICES).map(|labels| {
-            let position = from_vertex.as_ref().and_then(|usage| starting(usage, labels.name));
+            let position = from_vertex.and_then(|game| starting(game, file, Some(labels.name)));
             Vertex { position, labels }
         });
         vertices.collect()
@@ -88,5 +75,16 @@ pub(super) fn graph(solver: &mut Solver, request: &Request) -> Result<Json> {
         svg: graph.and_then(|graph| graph.to_svg().ok()),
         csv: graph.map(|graph| format!("{}\n", graph.to_csv())),
         warning: graph.and_then(|graph| graph.warning()),
+    })
+}
+
+/// A position of `game` on the graph in `file`, if that and a `vertex` are all that it needs.
+fn starting(game: &GameInfo, file: &str, vertex: Option<&str>) -> Option<String> {
+    game.takes.iter().find_map(|&way| {
+        spell(&game.name, way, |slot| match slot {
+            Slot::Graph(_) => Some(quote(file)),
+            Slot::Vertices => vertex.map(quote),
+            _ => None,
+        })
     })
 }

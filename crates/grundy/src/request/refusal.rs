@@ -10,7 +10,9 @@ use crate::error::{Error, Place};
 pub(super) fn message(error: &Error, request: Option<&Request>) -> String {
     let place = request.and_then(|request| locate(error, request));
     let (kind, message, hint) = (error.kind(), error.message(), error.hint());
-    json!({"error": {"kind": kind, "message": message, "hint": hint, "place": place}}).to_string()
+    let remedy = error.remedy();
+    json!({"error": {"kind": kind, "message": message, "hint": hint, "remedy": remedy, "place": place}})
+        .to_string()
 }
 
 fn locate(error: &Error, request: &Request) -> Option<Value> {

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::fields::{Request, missing};
 use super::json::{Json, encode, field};
-use crate::error::{Error, Result};
+use crate::error::{Error, Remedy, Result};
 use crate::query::table::pattern::Pattern;
 use crate::query::table::{Row, Show, TableOptions};
 use crate::render::table::{TableFormat, TableWriter};
@@ -110,7 +110,10 @@ pub(super) fn export(solver: &mut Solver, request: &Request) -> Result<Json> {
     let end = solver.table(&family, options, |row| {
         if !fits(row) {
             let limit = format!("a table here has at most {MOST_EXPORTED} rows and 16 MiB of text");
-            return Break(Error::limit(limit).with_hint("`grundy table` writes any number"));
+            return Break(
+                Error::limit(limit)
+                    .with_remedy("{} writes any number", [Remedy::Command("`grundy table`")]),
+            );
         }
         writer.row(row, &mut text).map_or_else(Break, Continue)
     })?;

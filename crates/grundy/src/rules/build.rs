@@ -5,7 +5,7 @@ use super::compile::Compiler;
 use super::machine::Machine;
 use crate::budget::meter::{Lease, Meter};
 use crate::budget::table::footprint;
-use crate::error::{Error, Result};
+use crate::error::{Error, Remedy, Result};
 use crate::games::Registry;
 use crate::games::arguments::{Argument, Arguments, Given};
 use crate::position::{Component, Position};
@@ -44,7 +44,9 @@ pub(crate) fn build_ruleset(form: &Form, registry: &Registry, meter: &Meter) -> 
     let heap = registry.empty_heap(name, parameters, meter)?;
     if heap.as_ref().is_some_and(|heap| heap.is_partizan()) {
         let error = Error::unsupported(format!("`{}` is partizan, and has no nimbers", name.text));
-        return Err(error.at(name.span.clone()).with_hint("`table` lists its values"));
+        return Err(error
+            .at(name.span.clone())
+            .with_remedy("{} lists its values", [Remedy::Tables("`table`")]));
     }
     let message = || format!("`{}` is not played on one heap", name.text);
     heap.ok_or_else(|| Error::unsupported(message()).at(name.span.clone()).with_hint(hint))

@@ -14,7 +14,7 @@
 use super::cursor::{Cursor, FORM_BYTES};
 use super::source::Source;
 use super::tree::{Expr, ExprKind, Form, FormKind, List, Name};
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, ErrorKind, Remedy, Result};
 
 /// Parses the whole of `text` as a position.
 pub(crate) fn parse_position(text: &Source) -> Result<Form> {
@@ -49,7 +49,10 @@ impl Cursor<'_> {
         }
         let error = self.expected("`+` or the end of the position");
         Err(if self.sees("for") {
-            error.with_hint("a family of positions goes to `table` or `check`")
+            error.with_remedy(
+                "a family of positions goes to {}",
+                [Remedy::Tables("`table` or `check`")],
+            )
         } else if self.sees("}") || self.sees("|") {
             error.with_hint("there is no `{` for this; a game is written `{2|-1/2}`")
         } else if self.sees("*") {
@@ -156,8 +159,10 @@ impl Cursor<'_> {
     }
 
     fn call(&mut self) -> Result<FormKind> {
-        let hint = "a position looks like `nim(3,4,5)`; `grundy games` lists the games";
-        let mut name = self.name().ok_or_else(|| self.expected("a position").with_hint(hint))?;
+        let hint = "a position looks like `nim(3,4,5)`; {}";
+        let mut name = self
+            .name()
+            .ok_or_else(|| self.expected("a position").with_remedy(hint, [Remedy::Games]))?;
         let open = self.position();
         if name.text == "sum" && self.eat("(") {
             let (item, clauses) = (self.form()?, self.clauses()?);

@@ -192,6 +192,23 @@ fn an_error_is_placed_in_utf16_units_of_its_own_field() {
 }
 
 #[test]
+fn a_hint_comes_in_pieces_that_name_its_commands_and_options() {
+    let mut api = Api::new();
+    let unknown = api.error(json!({"ask": "parse", "position": "qqqqq(1)"}));
+    assert_eq!(unknown["hint"], "`grundy games` lists the games");
+    assert_eq!(unknown["remedy"], json!([{"kind": "games"}]));
+
+    let files = json!({"g.txt": "3 2\n1 2\n2 3\n"});
+    let unclear = api.error(json!({"ask": "graph", "file": "g.txt", "files": files}));
+    assert_eq!(unclear["hint"], "pass `--first-line counts` or `--first-line arc`");
+    assert_eq!(
+        column(&unclear["remedy"], "kind"),
+        json!(["pass", "words", "first_line", "words", "first_line"])
+    );
+    assert_eq!(column(&unclear["remedy"], "text"), json!([null, " ", "counts", " or ", "arc"]));
+}
+
+#[test]
 fn a_malformed_request_is_refused_with_its_cause() {
     let mut api = Api::new();
     for (request, cause) in [

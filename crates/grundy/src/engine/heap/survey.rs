@@ -14,7 +14,7 @@ use super::tuning::Tuning;
 use super::values::{Values, with_cells};
 use super::window::{Trail, Window, windowed_takes};
 use crate::budget::meter::Meter;
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, ErrorKind, Remedy, Result};
 
 /// What to do.
 #[derive(Clone, Copy, Default)]
@@ -154,8 +154,9 @@ impl Run {
                 let could_window =
                     horizon.is_none() && Takes::of_two_heap_game(sequence.rules()).is_some();
                 if could_window && out_of_room {
-                    error.with_hint(
-                        "`--window 2**22` keeps memory flat, if the game has few rare values",
+                    error.with_remedy(
+                        "{} keeps memory flat, if the game has few rare values",
+                        [Remedy::Flag("`--window 2**22`")],
                     )
                 } else {
                     error

@@ -23,7 +23,7 @@ use super::verdict::{Route, as_nim_heaps, only_one_with_moves};
 use super::winning::WinningSink;
 use super::{loopy, sums};
 use crate::budget::table::Table;
-use crate::error::{Error, Result};
+use crate::error::{Error, Remedy, Result};
 use crate::position::{Component, ErasedMove, MoveSink};
 use crate::ruleset::context::Context;
 use crate::ruleset::moves::Visit;
@@ -144,7 +144,8 @@ fn excuse(heaps: &Option<HeapSum>, error: Error, cx: &mut Context) -> Error {
 pub(crate) fn genus(components: &[Component], cx: &mut Context) -> Result<Genus> {
     if components.iter().any(|component| component.is_partizan()) {
         let error = Error::unsupported("a partizan position has no misère value");
-        return Err(error.with_hint("`solve --misere` says who wins it, and how"));
+        return Err(error
+            .with_remedy("{} says who wins it, and how", [Remedy::Command("`solve --misere`")]));
     }
     if let Some(heaps) = as_nim_heaps(components, cx)? {
         return Ok(heaps.into_iter().map(Tame::nim_heap).fold(Tame::ENDED, Tame::plus).genus());

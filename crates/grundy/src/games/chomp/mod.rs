@@ -8,7 +8,7 @@ mod theorems;
 use std::fmt;
 
 use super::arguments::{Argument, Given};
-use super::registry::{Call, Entry};
+use super::registry::{Call, Entry, Slot};
 use crate::budget::meter::Meter;
 use crate::engine::chomp::{Question, Tables};
 use crate::error::{Error, Result};
@@ -26,7 +26,7 @@ use bar::{Bar, Block};
 pub(super) const CHOMP: Entry = Entry {
     name: "chomp",
     title: "Chomp",
-    usage: "chomp(ROWS x COLUMNS) or chomp(ROW,...)",
+    takes: &[(&[], &[Slot::Size]), (&[], &[Slot::Numbers("ROW")])],
     rules: "Eat a square and everything below it and to its right. Row 1, column 1 is poison: the \
             player who is left with it has no move. A bitten bar is its row lengths, longest first.",
     example: "chomp(4x7)",

@@ -23,7 +23,7 @@ use map::Map;
 pub(super) const COL: Entry = Entry {
     name: "col",
     title: "Col",
-    usage: r#"col("GRAPH") or col(FAMILY)"#,
+    takes: super::network::SIGNATURES,
     rules: "Colour a vertex, Left blue and Right red, so that no neighbours have the same colour. \
             The graph is given as in Node Kayles. After it, `blue(0,3)` and `red(1)` name vertices \
             that are coloured, and `left(2)` and `right(4)` those kept for one player.",
@@ -36,7 +36,7 @@ pub(super) const COL: Entry = Entry {
 pub(super) const SNORT: Entry = Entry {
     name: "snort",
     title: "Snort",
-    usage: r#"snort("GRAPH") or snort(FAMILY)"#,
+    takes: super::network::SIGNATURES,
     rules: "Colour a vertex, Left blue and Right red, so that no neighbours have different \
             colours. The graph and its colours are given as in Col.",
     example: "snort(path(5))",

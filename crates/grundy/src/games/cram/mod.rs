@@ -9,7 +9,7 @@ use std::fmt;
 
 use super::grid::dominoes::{self, Domino, label};
 use super::grid::{Board, EMPTY, Legend};
-use super::registry::{Call, Entry};
+use super::registry::{Call, Entry, Slot};
 use crate::budget::meter::Meter;
 use crate::dice::Dice;
 use crate::engine::search::bitboard::{self, Question, Searched, Solved};
@@ -28,7 +28,7 @@ use frame::Frame;
 pub(super) const CRAM: Entry = Entry {
     name: "cram",
     title: "Cram",
-    usage: r#"cram(ROWS x COLUMNS) or cram("..#|...")"#,
+    takes: &[(&[], &[Slot::Size]), (&[], &[Slot::Drawing("..#|...")])],
     rules: "Cover two free cells that are side by side, across or down. In a drawn board `.` is \
             free, `#` is blocked and `|` ends a row. A board has at most 128 cells.",
     example: "cram(3x5)",

@@ -18,7 +18,7 @@ use std::fmt;
 
 use super::arguments::{Argument, Given};
 use super::files::quote;
-use super::registry::{Call, Entry};
+use super::registry::{Call, Entry, Slot};
 use crate::dice::Dice;
 use crate::engine::partizan::{Algebra, Form, Goal, lend_algebra};
 use crate::error::Result;
@@ -39,7 +39,10 @@ use walk::charge;
 pub(super) const HACKENBUSH: Entry = Entry {
     name: "hackenbush",
     title: "Hackenbush",
-    usage: r#"hackenbush("GRAPH") or hackenbush[GROUND]("GRAPH")"#,
+    takes: &[
+        (&[], &[Slot::Graph(Kind::Coloured)]),
+        (&[Slot::Vertex("GROUND")], &[Slot::Graph(Kind::Coloured)]),
+    ],
     rules: "Cut an edge; whatever no longer reaches the ground falls. Left cuts blue edges, Right \
             red ones, and either green ones. The graph is a file, or edges such as `0-1,1-2 blue`. \
             An edge with no colour is green, and vertex 0 is the ground unless another is named.",
@@ -52,7 +55,7 @@ pub(super) const HACKENBUSH: Entry = Entry {
 pub(super) const STALK: Entry = Entry {
     name: "stalk",
     title: "Hackenbush stalks",
-    usage: r#"stalk("COLOURS")"#,
+    takes: &[(&[], &[Slot::Drawing("COLOURS")])],
     rules: "Hackenbush on one path, given from the ground up by a letter for each edge: b for blue, \
             r for red, g for green. Left cuts blue, Right red, and either green. All above the cut \
             falls.",

@@ -10,7 +10,7 @@ use std::hash::{Hash, Hasher};
 
 use super::arguments::{Argument, Given};
 use super::files::{is_plain_name, quote};
-use super::registry::Call;
+use super::registry::{Call, Signature, Slot};
 use crate::dice::Dice;
 use crate::engine::search::bits::Bits;
 use crate::error::{Error, Result};
@@ -40,6 +40,10 @@ impl Hash for Network {
         (self.neighbours.len(), self.neighbours.first(), self.neighbours.last()).hash(state);
     }
 }
+
+/// What [`Network::read`] reads.
+pub(super) const SIGNATURES: &[Signature] =
+    &[(&[], &[Slot::Graph(Kind::Undirected)]), (&[], &[Slot::Family])];
 
 fn too_many(count: impl fmt::Display) -> Error {
     Error::input(format!(

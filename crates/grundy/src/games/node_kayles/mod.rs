@@ -24,7 +24,7 @@ use subgraphs::Subgraphs;
 pub(super) const NODE_KAYLES: Entry = Entry {
     name: "nodekayles",
     title: "Node Kayles",
-    usage: r#"nodekayles("GRAPH") or nodekayles(FAMILY)"#,
+    takes: super::network::SIGNATURES,
     rules: "Take a vertex together with its neighbours. The graph has at most 128 vertices. It is a \
             file, edges such as `0-1,1-2`, or one of path(n), cycle(n), grid(m,n), complete(n) and \
             petersen(n,k).",

@@ -1,6 +1,7 @@
 //! Finds games by name, and builds their positions.
 
 mod call;
+mod signature;
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
@@ -8,13 +9,14 @@ use hashbrown::HashMap;
 use serde::Serialize;
 
 pub(crate) use call::Call;
+pub(crate) use signature::{Signature, Slot, spell};
 
 use super::BUILT_IN;
 use super::arguments::{Argument, Arguments, Given};
 use super::files::{Edition, GraphSources};
 use crate::budget::meter::Meter;
 use crate::dice::Dice;
-use crate::error::{Error, Result};
+use crate::error::{Error, Remedy, Result};
 use crate::position::{Component, Game, Position};
 use crate::ruleset::Ruleset;
 use crate::ruleset::context::Owner;
@@ -25,8 +27,8 @@ use crate::text::{did_you_mean, shorten};
 pub(crate) struct Entry {
     pub(crate) name: &'static str,
     pub(crate) title: &'static str,
-    /// The notation, with capitals for what the user fills in.
-    pub(crate) usage: &'static str,
+    /// Each way to write a position.
+    pub(crate) takes: &'static [Signature],
     pub(crate) rules: &'static str,
     pub(crate) example: &'static str,
     /// Whether the players can have different moves.
@@ -34,6 +36,13 @@ pub(crate) struct Entry {
     /// A random position, small enough to solve by brute force.
     pub(crate) sample: fn(&mut Dice) -> String,
     pub(crate) build: fn(&mut Call) -> Result<Position>,
+}
+
+impl Entry {
+    fn usage(&self) -> String {
+        let usage = |&way| spell(self.name, way, |slot| Some(slot.to_string()));
+        self.takes.iter().filter_map(usage).collect::<Vec<_>>().join(" or ")
+    }
 }
 
 /// A game that the notation knows.
@@ -53,6 +62,8 @@ pub struct GameInfo {
     /// Whether the players can have different moves.
     pub partizan: bool,
     #[serde(skip)]
+    pub(crate) takes: &'static [Signature],
+    #[serde(skip)]
     sample: Option<fn(&mut Dice) -> String>,
 }
 
@@ -61,6 +72,16 @@ impl GameInfo {
     pub fn random_position(&self, seed: u64) -> String {
         self.sample
             .map_or_else(|| self.example.clone(), |sample| sample(&mut Dice::with_seed(seed)))
+    }
+
+    /// Whether the game takes a board's size, a code and a named graph, which have no quotes.
+    #[doc(hidden)]
+    pub fn takes_unquoted(&self) -> [bool; 3] {
+        [Slot::Size, Slot::Code, Slot::Family].map(|wanted| self.slots().any(|slot| slot == wanted))
+    }
+
+    pub(crate) fn slots(&self) -> impl Iterator<Item = Slot> {
+        self.takes.iter().flat_map(|&(parameters, arguments)| [parameters, arguments].concat())
     }
 
     /// Describes a game that is not built in.
@@ -73,6 +94,7 @@ impl GameInfo {
             rules,
             example,
             partizan: false,
+            takes: &[],
             sample: None,
         }
     }
@@ -104,7 +126,8 @@ impl Registry {
         let built_in = BUILT_IN.iter().map(|entry| GameInfo {
             name: entry.name.into(),
             title: entry.title.into(),
-            usage: entry.usage.into(),
+            usage: entry.usage(),
+            takes: entry.takes,
             rules: entry.rules.into(),
             example: entry.example.into(),
             partizan: entry.partizan,
@@ -171,9 +194,9 @@ impl Registry {
                 "v" => Some("a computed number of downs is written `-^(n)`".into()),
                 _ => did_you_mean(&name.text, self.names()),
             };
-            Error::input(format!("unknown game `{}`", shorten(&name.text, 60)))
-                .at(name.span.clone())
-                .with_hint(hint.unwrap_or_else(|| "`grundy games` lists the games".into()))
+            let error = Error::input(format!("unknown game `{}`", shorten(&name.text, 60)));
+            let error = error.at(name.span.clone()).with_remedy("{}", [Remedy::Games]);
+            hint.into_iter().fold(error, Error::with_hint)
         })
     }
 

@@ -8,7 +8,7 @@ mod nimbers;
 
 use std::fmt;
 
-use super::registry::Entry;
+use super::registry::{Entry, Slot};
 use super::rook::{Square, board, piece, read_slide, slide, straight_moves};
 use crate::error::Result;
 use crate::ruleset::context::Context;
@@ -23,7 +23,7 @@ use nimbers::Nimbers;
 pub(super) const WYTHOFF: Entry = Entry {
     name: "wythoff",
     title: "Wythoff's game",
-    usage: "wythoff(X,Y)",
+    takes: &[(&[], &[Slot::Number("X"), Slot::Number("Y")])],
     rules: "Move the queen any distance left, down or diagonally, toward the corner (0,0). With \
             two heaps: take any number from one, or the same number from both.",
     example: "wythoff(9,12)",

@@ -6,7 +6,7 @@ mod sheet;
 
 use std::fmt;
 
-use crate::error::{Error, Result};
+use crate::error::{Error, Remedy, Result};
 use crate::query::period::PeriodStatus;
 use crate::query::table::count::Counts;
 use crate::query::table::pattern::Pattern;
@@ -74,7 +74,10 @@ impl TableWriter {
                 || matches!(format, TableFormat::Bfile | TableFormat::Svg))
         {
             let error = Error::unsupported("a genus belongs to misère play, and is not one number");
-            return Err(error.with_hint("add `--misere`, and use text, csv, markdown or latex"));
+            return Err(error.with_remedy(
+                "add {}, and use text, csv, markdown or latex",
+                [Remedy::Flag("`--misere`")],
+            ));
         }
         // Partizan values lie on no line that could be plotted, and misère play has none.
         let unshown = options.play == Play::Misere || format == TableFormat::Svg;

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use super::{Heading, Layout, moves_text};
-use crate::error::{Error, Result};
+use crate::error::{Error, Remedy, Result};
 use crate::query::table::pattern::Pattern;
 use crate::query::table::{Row, Show};
 use crate::render::escape::{csv, csv_text};
@@ -76,8 +76,9 @@ impl BFile {
             return Err(error.with_hint("CSV holds any value"));
         }
         if heading.show == Show::Moves || lists_variable && !listable {
-            let hint = "it holds the nimbers, or with `--only P` the values of a single variable";
-            return Err(Error::unsupported("a b-file has one number a line").with_hint(hint));
+            let hint = "it holds the nimbers, or with {} the values of a single variable";
+            let error = Error::unsupported("a b-file has one number a line");
+            return Err(error.with_remedy(hint, [Remedy::Flag("`--only P`")]));
         }
         Ok(BFile { lists_variable, written: 0 })
     }

@@ -7,7 +7,7 @@ use super::lists::List;
 use super::names::numeral;
 use super::tokens::{Lines, Mark, Token, span, split, text_of};
 use super::{Builder, FirstLine, Source};
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, ErrorKind, Remedy, Result};
 
 /// How many lines from the top a header is looked for.
 const TOP: usize = 20;
@@ -98,8 +98,9 @@ fn finish<'a>(source: Source<'a>, list: List<'a>, first: &Line) -> Result<Builde
     let deliberate = listed || ((source.inline || names.len() == 1) && names.iter().all(plain));
     if list.builder.edges.is_empty() && names.len() > 0 && !deliberate {
         let error = list.no_link(&first.tokens);
-        let hint = "no line joins two vertices; if that is meant, pass `--graph-format edges`";
-        return Err(if source.inline { error } else { error.with_hint(hint) });
+        let hint = "no line joins two vertices; if that is meant, {} {}";
+        let pieces = [Remedy::Pass, Remedy::GraphFormat("edges")];
+        return Err(if source.inline { error } else { error.with_remedy(hint, pieces) });
     }
     Ok(list.builder)
 }
@@ -115,7 +116,10 @@ fn check_header(list: &List<'_>, top: &[Line], columns: Columns) -> Result<()> {
     let ends_recur = columns.ends.iter().filter_map(|&at| header.names.get(at)).any(is_vertex);
     if ends_recur || above.iter().any(joins) {
         return Err(Error::input("this line could be a header or an arc")
-            .with_hint("pass `--first-line header`, or `--first-line arc` if there is no header")
+            .with_remedy(
+                "{} {}, or {} if there is no header",
+                [Remedy::Pass, Remedy::FirstLine("header"), Remedy::FirstLine("arc")],
+            )
             .at(header.span()));
     }
     Ok(())
@@ -145,9 +149,11 @@ fn read_unannounced<'a>(source: Source<'a>, top: &[Line]) -> Result<Builder<'a>>
     }
     let columns = Columns::named_by(source.text, &first.tokens);
     if let Err(error) = opening {
-        let hint = error.hint().map_or(String::new(), |hint| format!("; otherwise {hint}"));
-        let hint = format!("if this is a title or a header, pass `--first-line header`{hint}");
-        return Err(if top.len() > 1 { error.with_hint(hint) } else { error });
+        let pieces = [&[Remedy::Pass, Remedy::FirstLine("header")], error.remedy()].concat();
+        let otherwise = error.hint().map_or("", |_| "; otherwise ");
+        let rest = "{}".repeat(error.remedy().len());
+        let hint = ["if this is a title or a header, {} {}", otherwise, &rest].concat();
+        return Err(if top.len() > 1 { error.with_remedy(&hint, pieces) } else { error });
     }
 
     let (names, later) = (&list.builder.names, &list.builder.edges[own_edges..]);
@@ -163,7 +169,10 @@ fn read_unannounced<'a>(source: Source<'a>, top: &[Line]) -> Result<Builder<'a>>
             None => "the count of vertices or a vertex".to_owned(),
         };
         return Err(Error::input(format!("the first line could be {counted}"))
-            .with_hint("pass `--first-line counts` or `--first-line arc`")
+            .with_remedy(
+                "{} {} or {}",
+                [Remedy::Pass, Remedy::FirstLine("counts"), Remedy::FirstLine("arc")],
+            )
             .at(first.span()));
     }
     if recurs || later.is_empty() || first.names.iter().any(|name| is_number(name)) {
@@ -181,9 +190,12 @@ fn read_unannounced<'a>(source: Source<'a>, top: &[Line]) -> Result<Builder<'a>>
         (columns.is_some() && !like_the_rest) || (like_words && (own_edges > 0 || set_apart));
     if rest_numbered || (like_header && Style::of(&first.tokens) != Some(Style::Arrows)) {
         let counts_next = top.get(1).and_then(counts_in).is_some();
-        let third = if counts_next { ", or `--first-line counts` if counts follow it" } else { "" };
+        let hint =
+            if counts_next { "{} {} or {}, or {} if counts follow it" } else { "{} {} or {}" };
+        let choices = ["header", "arc", "counts"].map(Remedy::FirstLine);
+        let choices = choices.into_iter().take(2 + usize::from(counts_next));
         return Err(Error::input("the first line could be a header, or part of the graph")
-            .with_hint(format!("pass `--first-line header` or `--first-line arc`{third}"))
+            .with_remedy(hint, [Remedy::Pass].into_iter().chain(choices))
             .at(first.span()));
     }
     finish(source, list, first)

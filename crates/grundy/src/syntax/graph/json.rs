@@ -13,7 +13,7 @@ use serde_json::value::RawValue;
 use super::names::{numeral, whole_number};
 use super::tokens::{Lines, Mark};
 use super::{Builder, Colour, GraphFormat, Kind, Source, not_directed};
-use crate::error::{Error, Result};
+use crate::error::{Error, Remedy, Result};
 
 /// The text from its first line that is not a comment.
 fn without_comments(text: &str) -> &str {
@@ -218,7 +218,10 @@ impl<'a> Reader<'a> {
                 return Err(Error::input(
                     "each pair could be an arc, or the two moves of a vertex",
                 )
-                .with_hint("pass `--graph-format edges` or `--graph-format adjacency`")
+                .with_remedy(
+                    "{} {} or {}",
+                    [Remedy::Pass, Remedy::GraphFormat("edges"), Remedy::GraphFormat("adjacency")],
+                )
                 .at(self.span(root)));
             }
             _ => indices || (most.is_some() && !pairs),

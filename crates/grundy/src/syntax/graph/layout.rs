@@ -2,7 +2,7 @@
 
 use super::tokens::{Lines, Mark, Token, span, split, text_of, trim, words};
 use super::{Colour, GraphFormat, Kind, Source};
-use crate::error::{Error, Result};
+use crate::error::{Error, Remedy, Result};
 
 /// How many lines decide the style.
 const SAMPLE: usize = 1000;
@@ -229,7 +229,10 @@ impl Votes {
                 return Err(Error::input(
                     "this could be two edges, or one between names with dashes",
                 )
-                .with_hint("pass `--graph-format arrows` for two, `--graph-format edges` for one")
+                .with_remedy(
+                    "{} {} for two, {} for one",
+                    [Remedy::Pass, Remedy::GraphFormat("arrows"), Remedy::GraphFormat("edges")],
+                )
                 .at(line.clone()));
             }
             (_, _, None, None) => match &self.two_delimiters {

@@ -1,7 +1,7 @@
 //! Lines of arcs written with arrows, or of edges written with dashes.
 
 use super::{List, Run};
-use crate::error::{Error, Result};
+use crate::error::{Error, Remedy, Result};
 use crate::syntax::graph::layout::Style;
 use crate::syntax::graph::tokens::{Mark, Token, span, split, trim, words};
 use crate::syntax::graph::{Colour, GraphFormat, Kind};
@@ -24,9 +24,14 @@ impl List<'_> {
             if fans && !(sure && items.clone().next().is_some_and(|item| item.iter().any(forward)))
             {
                 return Err(Error::input("is a name here that has no arrow a vertex on its own?")
-                    .with_hint(
-                        "pass `--graph-format arrows` if so, or `--graph-format adjacency` if \
+                    .with_remedy(
+                        "{} {} if so, or {} if \
                          `a -> b, c` is two arcs",
+                        [
+                            Remedy::Pass,
+                            Remedy::GraphFormat("arrows"),
+                            Remedy::GraphFormat("adjacency"),
+                        ],
                     )
                     .at(span(group)));
             }

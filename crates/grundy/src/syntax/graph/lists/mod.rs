@@ -10,7 +10,7 @@ use super::layout::{Layout, Style};
 use super::names::whole_number;
 use super::tokens::{Lines, Mark, Token, span, split, text_of, trim, words};
 use super::{Builder, Colour, GraphFormat, Kind, Source};
-use crate::error::{Error, Result};
+use crate::error::{Error, Remedy, Result};
 use crate::text::shorten;
 
 type Run<'t> = &'t [Token];
@@ -300,9 +300,10 @@ fn too_many_columns(line: Run<'_>, fields: &[Run<'_>]) -> Error {
         return super::not_directed().at(span(line));
     }
     Error::input(format!("this line has {} columns, and an arc has two", fields.len()))
-        .with_hint(
-            "pass `--graph-format adjacency` if a line lists all the moves from its first vertex, \
-             or `--graph-format edges` to ignore the other columns",
+        .with_remedy(
+            "{} {} if a line lists all the moves from its first vertex, \
+             or {} to ignore the other columns",
+            [Remedy::Pass, Remedy::GraphFormat("adjacency"), Remedy::GraphFormat("edges")],
         )
         .at(span(line))
 }
