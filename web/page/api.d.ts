@@ -348,7 +348,8 @@ export interface Valuation {
 export interface Thermograph {
   /** Cut short if it is long. */
   position: string;
-  value: string;
+  /** Null if it takes more than 64 MiB to write down. */
+  value: string | null;
   temperature: Dyadic;
   mean: Dyadic;
   /** The corners of the score when Left starts, from tax 0 up. Above the last it is the mean. */

@@ -2,6 +2,9 @@
 
 use std::fmt::{self, Write};
 
+/// The longest notation that is written, in bytes. No longer one could be read back.
+pub(crate) const LONGEST_TEXT: usize = 64 << 20;
+
 /// `text`, cut to `most` characters and an ellipsis if it is longer.
 pub(crate) fn shorten(text: &str, most: usize) -> String {
     match text.char_indices().nth(most) {

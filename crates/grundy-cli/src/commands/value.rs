@@ -28,7 +28,11 @@ impl Value {
                 return session.print(thermograph);
             }
             let value = session.solver.value(&position, self.convention.play())?;
-            session.answer(&value, &value)
+            match &value.value {
+                // Scripts read this line, so it is the whole value or a refusal.
+                Some(value) if !session.json => session.print(value.to_text()?),
+                _ => session.answer(&value, &value),
+            }
         };
         match self.position.text().as_str() {
             "-" => batch::each_line(session, answer),

@@ -4,9 +4,7 @@ use std::fmt::{self, Write};
 
 use crate::budget::meter::{Lease, Meter};
 use crate::error::{Error, Result};
-
-/// The longest text that is written, in bytes. No longer one could be read back.
-const LONGEST: usize = 64 << 20;
+use crate::text::LONGEST_TEXT;
 
 /// The budget is charged this much at a time, so a short text leaves it alone.
 const BYTES_PER_CHARGE: usize = 16 << 10;
@@ -26,7 +24,7 @@ impl Page<'_> {
     #[cold]
     fn charge(&mut self, length: usize) -> Result<()> {
         let what = self.what;
-        if length > LONGEST {
+        if length > LONGEST_TEXT {
             return Err(Error::limit(format!("{what} takes more than 64 MiB to write down")));
         }
         let bytes = length.saturating_sub(FREE_BYTES) as u64;
@@ -38,7 +36,7 @@ impl Page<'_> {
 impl Write for Page<'_> {
     fn write_str(&mut self, piece: &str) -> fmt::Result {
         let length = self.text.len() + piece.len();
-        if length > LONGEST || length / BYTES_PER_CHARGE > self.text.len() / BYTES_PER_CHARGE {
+        if length > LONGEST_TEXT || length / BYTES_PER_CHARGE > self.text.len() / BYTES_PER_CHARGE {
             self.refusal = self.charge(length).err();
         }
         if self.refusal.is_some() {

@@ -15,9 +15,6 @@ use crate::value::{Method, Outcome, Play, Value};
 /// The work that is spent on a value that the outcome did not need: a few milliseconds.
 pub(super) const STEPS_FOR_VALUE: u64 = 500_000;
 
-/// A partizan value is known with the outcome, but for adding a large star and writing it down.
-const STEPS_FOR_PARTIZAN_VALUE: u64 = 20_000_000;
-
 /// What to ask of a position. A bare [`Play`] converts into this.
 #[derive(Clone, Debug)]
 pub struct SolveOptions {
@@ -165,7 +162,7 @@ pub(super) fn cheap_value(
     if let Route::Partizan(Some(analysis)) = &verdict.route
         && verdict.outcome != Outcome::P
     {
-        return cx.meter.attempt(STEPS_FOR_PARTIZAN_VALUE, || analysis.value(cx));
+        return analysis.cheap_value(cx);
     }
     if verdict.play == Play::Misere || verdict.nimber().is_some() {
         return Ok(verdict.nimber().map(Value::Nimber));

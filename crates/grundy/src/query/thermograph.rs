@@ -42,7 +42,10 @@ impl Solver {
         self.request(|cx| {
             let value = value(position, cx)?;
             let Some(walls) = Walls::of(&value, |steps| cx.tick(steps))? else {
-                let message = format!("play can cycle, and the value {value} has no thermograph");
+                let message = format!(
+                    "play can cycle, and the value {} has no thermograph",
+                    abridged(&value, 100)
+                );
                 return Err(Error::unsupported(message));
             };
             let Walls { left: left_wall, right: right_wall, temperature, mean } = walls;

@@ -6,12 +6,27 @@ use crate::explain::Explanation;
 use crate::query::solve::Solution;
 use crate::query::value::Valuation;
 use crate::ruleset::lesson::Step;
-use crate::text::shorten;
+use crate::text::{shorten, within};
 use crate::value::wording::{headline, owned, winner};
-use crate::value::{Method, Outcome, Play};
+use crate::value::{Method, Outcome, Play, Value};
 
 /// Where a position is cut when it is only being echoed.
 const LONGEST_ECHO: usize = 200;
+
+/// The longest value, move or option that a solution spells out: about a screen.
+const LONGEST_SPELT: usize = 2000;
+
+fn shown(value: &Value) -> String {
+    within(value, LONGEST_SPELT).unwrap_or_else(|start| {
+        let (start, length) = (shorten(&start, LONGEST_ECHO), value.text_length());
+        format!("{start} ({length} characters; `grundy value` prints them all)")
+    })
+}
+
+/// A move or what it leaves, either of which can hold a long value.
+fn fitted(text: &str) -> String {
+    shorten(text, if text.len() > LONGEST_SPELT { LONGEST_ECHO } else { LONGEST_SPELT })
+}
 
 /// `{}` gives a few lines, and `{:#}` one.
 impl fmt::Display for Solution {
@@ -35,21 +50,26 @@ impl Solution {
         self.as_steps().to_latex()
     }
 
+    fn labels(&self) -> impl Iterator<Item = String> {
+        self.winning_moves.iter().map(|listed| owned(listed.player, &fitted(&listed.label)))
+    }
+
     fn as_steps(&self) -> Explanation {
-        let value =
-            self.value.as_ref().map_or(String::new(), |value| format!(" has value {value}"));
+        let value = self
+            .value
+            .as_ref()
+            .map_or(String::new(), |value| format!(" has value {}", shown(value)));
         let position = shorten(&self.position, LONGEST_ECHO);
         let lead = format!(
             "{} The position {position}{}.",
             headline(self.outcome, self.play),
             if value.is_empty() { format!(" has outcome {}", self.outcome) } else { value }
         );
-        let moves = self.winning_moves.iter().map(|listed| match &listed.to {
-            Some(to) => {
-                format!("{}, to {}", owned(listed.player, &listed.label), shorten(to, LONGEST_ECHO))
-            }
-            None => owned(listed.player, &listed.label),
-        });
+        let moves =
+            self.labels().zip(&self.winning_moves).map(|(label, listed)| match &listed.to {
+                Some(to) => format!("{label}, to {}", shorten(to, LONGEST_ECHO)),
+                None => label,
+            });
         let mut steps = vec![
             Step::new("answer", lead),
             Step::new("answer", self.moves_heading()).with_items(moves.collect()),
@@ -64,7 +84,7 @@ impl Solution {
         writeln!(f, "Outcome:    {}", self.outcome)?;
         match (&self.value, self.nimber) {
             (Some(value), Some(nimber)) => writeln!(f, "Value:      {value} (nimber {nimber})")?,
-            (Some(value), None) => writeln!(f, "Value:      {value}")?,
+            (Some(value), None) => writeln!(f, "Value:      {}", shown(value))?,
             (None, _) => {}
         }
         if let Some(remoteness) = self.remoteness {
@@ -76,12 +96,13 @@ impl Solution {
             Method::Search => "exhaustive search",
         };
         write!(f, "Known by:   {method}\n\n{}", self.moves_heading())?;
-        let labels = || self.winning_moves.iter().map(|listed| owned(listed.player, &listed.label));
         let width =
-            labels().map(|label| label.chars().count()).max().unwrap_or(0).min(LONGEST_ECHO);
-        labels().zip(&self.winning_moves).try_for_each(|(label, listed)| match &listed.to {
-            Some(to) => write!(f, "\n  {label:width$}  ->  {to}"),
-            None => write!(f, "\n  {label}"),
+            self.labels().map(|label| label.chars().count()).max().unwrap_or(0).min(LONGEST_ECHO);
+        self.labels().zip(&self.winning_moves).try_for_each(|(label, listed)| {
+            match &listed.to {
+                Some(to) => write!(f, "\n  {label:width$}  ->  {}", fitted(to)),
+                None => write!(f, "\n  {label}"),
+            }
         })?;
         self.note().map_or(Ok(()), |note| write!(f, "\n\n{note}"))
     }
@@ -116,18 +137,13 @@ impl Solution {
         write!(f, "{} ({}, {play} play): ", winner(self.outcome), self.outcome)?;
         f.write_str(&shorten(&self.position, LONGEST_ECHO))?;
         if let Some(value) = &self.value {
-            write!(f, " = {value}")?;
+            write!(f, " = {}", shown(value))?;
         }
         if let Some(remoteness) = self.remoteness {
             write!(f, "; remoteness {remoteness}")?;
         }
-        for (index, listed) in self.winning_moves.iter().enumerate() {
-            write!(
-                f,
-                "; {}{}",
-                if index == 0 { "winning moves: " } else { "" },
-                owned(listed.player, &listed.label)
-            )?;
+        for (index, label) in self.labels().enumerate() {
+            write!(f, "; {}{label}", if index == 0 { "winning moves: " } else { "" })?;
         }
         f.write_str(if self.winning_moves_complete { "" } else { "; ..." })?;
         self.note().map_or(Ok(()), |note| write!(f, "; {note}"))

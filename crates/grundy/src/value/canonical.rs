@@ -6,8 +6,13 @@ use std::sync::Arc;
 
 use super::simple::Simple;
 use super::spelling::Spellings;
+use crate::text::LONGEST_TEXT;
 
-/// The simplest game that equals a partizan position. It prints as CGSuite spells it.
+/// How much is shown of a form that is too long to write down.
+const START_SHOWN: usize = 200;
+
+/// The simplest game that equals a partizan position. It prints as CGSuite spells it, or as its
+/// start and its length if that would take more than 64 MiB.
 ///
 /// Two are equal exactly when the games are, even if different solvers made them.
 #[derive(Clone)]
@@ -51,9 +56,17 @@ impl CanonicalForm {
         self.0.spellings.length(self.nodes().len() - 1)
     }
 
-    /// Writes the subposition at `index`.
+    /// The length in words. The count stops near the largest `u64`.
+    pub(crate) fn size(&self) -> String {
+        match self.text_length() {
+            10_000_000_000_000_000_000.. => "over 10^19 characters".to_owned(),
+            length => format!("{length} characters"),
+        }
+    }
+
+    /// Writes the subposition at `index`, and breaks off once the text is too long to read back.
     pub(crate) fn write(&self, index: usize, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.spellings.write(self.nodes(), index, f)
+        self.0.spellings.write(self.nodes(), index, LONGEST_TEXT, f)
     }
 }
 
@@ -114,7 +127,12 @@ impl Hash for CanonicalForm {
 
 impl fmt::Display for CanonicalForm {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.write(self.nodes().len() - 1, f)
+        let last = self.nodes().len() - 1;
+        if self.text_length() <= LONGEST_TEXT as u64 {
+            return self.write(last, f);
+        }
+        self.0.spellings.write(self.nodes(), last, START_SHOWN, f)?;
+        write!(f, " (too long to write down: {})", self.size())
     }
 }
 

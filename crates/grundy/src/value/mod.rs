@@ -14,6 +14,8 @@ use std::fmt;
 
 use serde::{Serialize, Serializer};
 
+use crate::error::Error;
+use crate::text::LONGEST_TEXT;
 pub use canonical::CanonicalForm;
 pub use dyadic::Dyadic;
 pub(crate) use nimbers::{mex, misere_nim_value, nim_sum, walsh_hadamard_step};
@@ -106,7 +108,10 @@ impl fmt::Display for Outcome {
     }
 }
 
-/// The value of a position under normal play. It prints as CGSuite spells it.
+/// The value of a position under normal play. It prints and serialises as CGSuite spells it.
+///
+/// The notation can be exponential in the size of a form. Beyond 64 MiB a value prints as its start
+/// and its length, and serialises as null.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Value {
@@ -141,6 +146,27 @@ impl Value {
             _ => None,
         }
     }
+
+    /// The whole notation, which reads back. It fails if that takes more than 64 MiB.
+    pub fn to_text(&self) -> Result<String, Error> {
+        let Some(form) = self.too_long() else { return Ok(self.to_string()) };
+        let message = format!("the value takes more than 64 MiB to write down: {}", form.size());
+        Err(Error::limit(message)
+            .with_hint("its stops, mean and temperature can still be asked for"))
+    }
+
+    /// The length of the notation.
+    pub(crate) fn text_length(&self) -> u64 {
+        match self {
+            Value::Partizan(form) => form.text_length(),
+            _ => self.to_string().len() as u64,
+        }
+    }
+
+    fn too_long(&self) -> Option<&CanonicalForm> {
+        let Value::Partizan(form) = self else { return None };
+        (form.text_length() > LONGEST_TEXT as u64).then_some(form)
+    }
 }
 
 impl fmt::Display for Value {
@@ -160,7 +186,10 @@ impl fmt::Display for Value {
 
 impl Serialize for Value {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_str(self)
+        match self.too_long() {
+            Some(_) => serializer.serialize_none(),
+            None => serializer.collect_str(self),
+        }
     }
 }
 

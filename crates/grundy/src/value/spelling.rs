@@ -98,24 +98,30 @@ impl Spellings {
         runs.into_iter().flatten().collect()
     }
 
+    /// Writes the node at `index`, or its first `room` characters and an ellipsis.
     pub(super) fn write(
         &self,
         nodes: &[Node],
         index: usize,
+        mut room: usize,
         f: &mut fmt::Formatter<'_>,
     ) -> fmt::Result {
         let mut pending = vec![Piece::Node(index)];
         while let Some(piece) = pending.pop() {
-            match piece {
-                Piece::Text(text) => f.write_str(text)?,
+            let text = match piece {
+                Piece::Text(text) => text,
                 Piece::Node(index) | Piece::Inside(index) => {
-                    if let Spelling::Word(word) = &self.0[index].0 {
-                        f.write_str(word)?;
-                    }
                     let braced = matches!(piece, Piece::Node(_));
                     pending.extend(self.pieces(nodes, index, braced).into_iter().rev());
+                    let Spelling::Word(word) = &self.0[index].0 else { continue };
+                    word
                 }
+            };
+            if text.len() > room {
+                return write!(f, "{}...", &text[..room]);
             }
+            room -= text.len();
+            f.write_str(text)?;
         }
         Ok(())
     }

@@ -124,3 +124,27 @@ fn many_tokens_on_a_large_graph_label_it_once() {
     let position = solver.parse(&text).unwrap();
     assert_eq!(solver.value(&position, Play::Normal).unwrap().nimber, Some(1));
 }
+
+#[test]
+fn nothing_writes_out_an_exponential_value() {
+    let mut solver = Solver::new();
+    let position = solver.parse("sum(+-(k) for k in 1..30)").unwrap();
+    let answer = solver.value(&position, Play::Normal).unwrap();
+    assert_eq!(answer.temperature.as_ref().unwrap().to_string(), "30");
+    assert!(format!("{answer} {answer:?}").len() < 2000);
+    let value = answer.value.unwrap();
+    assert_eq!(value.to_text().unwrap_err().kind(), ErrorKind::Limit);
+    assert_eq!(solver.thermograph(&value.to_position().unwrap()).unwrap().value, value);
+}
+
+#[test]
+fn whether_solve_gives_a_value_does_not_depend_on_earlier_questions() {
+    for (text, is_given) in [("^(1000) + +-1", true), ("^(400000) + +-1", false)] {
+        let mut solver = Solver::new();
+        let position = solver.parse(text).unwrap();
+        let before = solver.solve(&position, Play::Normal).unwrap().value;
+        let value = solver.value(&position, Play::Normal).unwrap().value;
+        assert_eq!(before, value.filter(|_| is_given));
+        assert_eq!(solver.solve(&position, Play::Normal).unwrap().value, before);
+    }
+}

@@ -9,6 +9,7 @@ use super::forms::{Form, Forms};
 use super::profile::Profile;
 use crate::budget::meter::Meter;
 use crate::error::{Error, Result};
+use crate::value::canonical::Node;
 use crate::value::simple::{Simple, UpStar};
 use crate::value::{Dyadic, Player, Value};
 
@@ -172,5 +173,23 @@ impl<'a> Algebra<'a> {
     /// The form as a value that outlives the store.
     pub(crate) fn value(&self, form: Form) -> Result<Value> {
         self.forms.export(form, self.meter)
+    }
+
+    /// The form of a finite value, from this store or another.
+    pub(crate) fn of_value(&mut self, value: &Value) -> Result<Form> {
+        let Value::Partizan(canonical) = value else {
+            return self.nimber(value.nimber().expect("a form has a finite value"));
+        };
+        let mut forms: Vec<Form> = Vec::with_capacity(canonical.nodes().len());
+        for node in canonical.nodes() {
+            forms.push(match node {
+                Node::Simple(simple) => self.simple(simple.clone())?,
+                Node::Options(sides) => self.settle(|algebra| {
+                    let side = |side: &Vec<usize>| side.iter().map(|&index| forms[index]).collect();
+                    algebra.already_canonical(sides.each_ref().map(side))
+                })?,
+            });
+        }
+        Ok(forms[forms.len() - 1])
     }
 }

@@ -27,8 +27,8 @@ use crate::ruleset::context::Context;
 use crate::ruleset::moves::{Shortcut, Visit};
 use crate::value::{Outcome, Play, Player, Value};
 
-/// The longest value that is written out. The text of a form can be exponential in its size.
-const LONGEST_VALUE: u64 = 64 << 20;
+/// The most that is spent on a value that nobody asked for: steps, and characters of its text.
+const MOST_UNASKED: u64 = 20_000_000;
 
 /// A sum under normal play, whose value is `total + *star`. It holds for one request.
 pub(crate) struct Analysis {
@@ -69,6 +69,12 @@ impl Total {
 
     fn whole(self, algebra: &mut Algebra) -> Result<Form> {
         algebra.add(self.simple, self.body)
+    }
+
+    /// The value of this sum and `*star`.
+    fn value(mut self, star: u64, algebra: &mut Algebra) -> Result<Value> {
+        self.add(algebra.nimber(star)?, algebra)?;
+        self.whole(algebra).and_then(|sum| algebra.value(sum))
     }
 }
 
@@ -143,20 +149,26 @@ impl Analysis {
 
     /// The value of the whole sum.
     pub(crate) fn value(&self, cx: &mut Context) -> Result<Value> {
-        let value = with_algebra(cx, |_, algebra, _| {
-            let mut total = self.total;
-            total.add(algebra.nimber(self.star)?, algebra)?;
-            let sum = total.whole(algebra)?;
-            algebra.value(sum)
+        with_algebra(cx, |_, algebra, _| self.total.value(self.star, algebra))
+    }
+
+    /// The value, unless it is costly to add up or to write down.
+    ///
+    /// The adding is done in an empty store, where nothing that was asked before can shorten it.
+    pub(crate) fn cheap_value(&self, cx: &mut Context) -> Result<Option<Value>> {
+        let Total { simple, body } = self.total;
+        let value = cx.meter.attempt(MOST_UNASKED, || {
+            with_algebra(cx, |_, algebra, cx| {
+                if body == Form::ZERO || (simple, self.star) == (Form::ZERO, 0) {
+                    return self.total.value(self.star, algebra);
+                }
+                let mut forms = Forms::new(cx.meter);
+                let fresh = &mut Algebra::new(&mut forms, cx.meter)?;
+                let mut copy = |form| fresh.of_value(&algebra.value(form)?);
+                Total { simple: copy(simple)?, body: copy(body)? }.value(self.star, fresh)
+            })
         })?;
-        if let Value::Partizan(form) = &value {
-            if form.text_length() > LONGEST_VALUE {
-                let error = Error::limit("the value takes more than 64 MiB to write down");
-                return Err(error.with_hint("`solve` and `compare` do not need to write it"));
-            }
-            cx.tick(form.text_length())?;
-        }
-        Ok(value)
+        Ok(value.filter(|value| value.text_length() <= MOST_UNASKED))
     }
 
     /// For each component, the sum of the others' values.

@@ -42,7 +42,8 @@ impl Layout for Csv {
         match self.heading.show {
             Show::Value => {
                 // Not guarded, since programs must read `-1/2` as it is, and no user wrote it.
-                row.value.iter().for_each(|value| out.extend([",", &csv(&value.to_string())]));
+                let text = row.value.as_ref().map(|value| value.to_text().unwrap_or_default());
+                text.iter().for_each(|text| out.extend([",", &csv(text)]));
                 out.push(',');
                 out.extend(row.number().map(|nimber| nimber.to_string()));
                 if self.heading.play == Play::Misere {
