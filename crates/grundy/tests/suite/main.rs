@@ -11,6 +11,7 @@ mod hackenbush;
 mod large;
 mod layers;
 mod limits;
+mod listed_rules;
 mod misere;
 mod notation;
 mod partizan;

@@ -45,7 +45,7 @@ impl Grid {
 }
 
 pub(super) struct Cells {
-    /// By the count of arguments.
+    /// By the count of arguments, as far as any has been stored.
     grids: Vec<Grid>,
     /// What did not fit an array when it was stored. A filled cell of an array overrides it.
     scattered: Table<SmallVec<[u64; 3]>, u32>,
@@ -58,9 +58,8 @@ pub(super) struct Cells {
 
 impl Cells {
     pub(super) fn new(unordered: bool, meter: &Meter) -> Cells {
-        let grids = (0..=MOST_AXES).map(|_| Grid::default()).collect();
         Cells {
-            grids,
+            grids: Vec::new(),
             scattered: Table::new(meter),
             slow_reads: 0,
             unordered,
@@ -93,8 +92,10 @@ impl Cells {
     /// Stores the cell of a position that had none.
     #[inline]
     pub(super) fn insert(&mut self, arguments: &[u64], cell: u32, meter: &Meter) -> Result<()> {
-        if let Some(grid) = self.grids.get_mut(arguments.len()) {
-            grid.entries += 1;
+        match self.grids.get_mut(arguments.len()) {
+            Some(grid) => grid.entries += 1,
+            None if arguments.len() <= MOST_AXES => self.add_grid(arguments.len())?,
+            None => {}
         }
         if self.write(arguments, cell)
             || self.widen(arguments, meter)? && self.write(arguments, cell)
@@ -103,6 +104,17 @@ impl Cells {
             return Ok(());
         }
         self.scattered.insert(SmallVec::from_slice(arguments), cell)
+    }
+
+    /// Starts the array for a first position with so many arguments.
+    #[cold]
+    fn add_grid(&mut self, axes: usize) -> Result<()> {
+        let more = axes + 1 - self.grids.len();
+        self.lease.grow((more * size_of::<Grid>()) as u64)?;
+        self.grids.reserve_exact(more);
+        self.grids.resize_with(axes + 1, Grid::default);
+        self.grids[axes].entries = 1;
+        Ok(())
     }
 
     /// Changes the cell of a position that was opened.

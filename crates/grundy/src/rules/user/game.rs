@@ -5,6 +5,7 @@ use std::fmt;
 use smallvec::SmallVec;
 
 use super::handover::{Handover, recognise};
+use super::index::Index;
 use super::search::Search;
 use super::{Rule, Signatures};
 use crate::budget::meter::Meter;
@@ -34,6 +35,8 @@ pub(super) struct Book {
     pub(super) signatures: Signatures,
     /// The rules of each game.
     pub(super) rules: Vec<Vec<Rule>>,
+    /// For each game that lists many positions, its rules by their constants.
+    indexes: Vec<Option<Box<Index>>>,
     /// For each game, the heap game that it provably is.
     handovers: Vec<Option<Handover>>,
     /// The most slots that a rule needs.
@@ -61,7 +64,11 @@ impl Book {
             }
         });
         let handovers = handovers.collect::<Result<_>>()?;
-        Ok(Book { signatures, rules, handovers, slots, registry, meter: meter.twin() })
+        let indexes = rules.iter().zip(&signatures.games).map(|(rules, signature)| {
+            Ok(Index::new(rules, signature.unordered, meter)?.map(Box::new))
+        });
+        let indexes = indexes.collect::<Result<_>>()?;
+        Ok(Book { signatures, rules, indexes, handovers, slots, registry, meter: meter.twin() })
     }
 
     pub(super) fn machine<'a>(&'a self, meter: &'a Meter) -> Machine<'a> {
@@ -111,7 +118,12 @@ impl Book {
         machine: &mut Machine<'a>,
         mut body: impl FnMut(&Rule, &mut Machine<'a>) -> Visit,
     ) -> Visit {
-        for rule in &self.rules[game] {
+        let (rules, mut chosen) = (&self.rules[game], None);
+        if let Some(index) = &self.indexes[game] {
+            chosen = Some(index.rules_for(arguments, machine.meter)?);
+        }
+        for place in 0..chosen.as_ref().map_or(rules.len(), Vec::len) {
+            let rule = &rules[chosen.as_ref().map_or(place, |chosen| chosen[place] as usize)];
             let visit = rule.pattern.each_match(arguments, machine, &mut |m| body(rule, m));
             let blame = |error: Error| rule.blame(error, &self.brief(game, arguments));
             if !finished(visit).map_err(blame)? {

@@ -4,6 +4,7 @@ mod affine;
 mod cells;
 mod game;
 mod handover;
+mod index;
 mod lanes;
 mod pattern;
 mod search;
