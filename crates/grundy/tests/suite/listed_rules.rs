@@ -83,3 +83,16 @@ fn listed_positions_cost_a_few_steps_each() {
         assert_eq!(solver.solve(&position, Play::Normal).unwrap().outcome, outcome, "{text}");
     }
 }
+
+#[test]
+fn a_file_may_define_very_many_games() {
+    const LAST: usize = 30_000;
+    let chain: String = (1..=LAST).map(|n| format!("Game{n}(a) -> GAME{}(a)\n", n - 1)).collect();
+    let mut solver = with_rules(&format!("{chain} game0(a) -> 0; left lean(a) -> game1(a)"));
+    let all: Vec<String> = (0..=LAST).map(|n| format!("game{n}(0)")).collect();
+    let position = solver.parse(&all.join(" + ")).unwrap();
+    // The even games have nimber 1, and there is an odd number of them.
+    assert_eq!(solver.value(&position, Play::Normal).unwrap().nimber, Some(1));
+    assert!(solver.games().last().is_some_and(|game| game.name == "lean" && game.partizan));
+    assert!(solver.parse("gamme7(0)").unwrap_err().hint().unwrap().contains("Game7"));
+}

@@ -108,9 +108,16 @@ pub(crate) struct Registry {
     /// Games written in Rust.
     custom: Vec<(GameInfo, Arc<Build>)>,
     /// Games written as rules.
-    rules: Vec<(GameInfo, Arc<Build>)>,
+    rules: Arc<Written>,
     pub(crate) graphs: GraphSources,
     made: Arc<Mutex<Made>>,
+}
+
+/// A rule file may define very many games, so they are shared, and found by their names in lower case.
+#[derive(Default)]
+struct Written {
+    games: Vec<(GameInfo, Arc<Build>)>,
+    places: HashMap<String, usize>,
 }
 
 #[derive(Default)]
@@ -137,7 +144,7 @@ impl Registry {
     }
 
     pub(crate) fn add(&mut self, info: GameInfo, build: Arc<Build>) -> Result<()> {
-        if self.names().any(|name| name.eq_ignore_ascii_case(&info.name)) {
+        if self.find(&info.name).is_some() {
             let error = Error::input(format!("there is already a game called `{}`", info.name));
             return Err(error.with_hint("choose another name"));
         }
@@ -147,23 +154,26 @@ impl Registry {
 
     /// Replaces the games that are written as rules.
     pub(crate) fn set_rules(&mut self, games: Vec<(GameInfo, Arc<Build>)>) {
-        self.rules = games;
+        let places =
+            games.iter().map(|(info, _)| info.name.to_ascii_lowercase()).zip(0..).collect();
+        self.rules = Arc::new(Written { games, places });
     }
 
     /// A clone for rules to keep, which must not keep them alive in turn.
     pub(crate) fn without_rules(&self) -> Registry {
-        Registry { rules: Vec::new(), ..self.clone() }
+        Registry { rules: Arc::default(), ..self.clone() }
     }
 
     pub(crate) fn is_written_as_rules(&self, name: &Name) -> bool {
-        self.rules.iter().any(|(info, _)| info.name.eq_ignore_ascii_case(&name.text))
+        self.rules.places.contains_key(&name.text.to_ascii_lowercase())
     }
 
     /// Whether `name` is a game in which the players can have different moves.
     pub(crate) fn is_partizan(&self, name: &Name) -> bool {
-        let added = self.added().map(|(info, _)| info.partizan);
-        let mut all = BUILT_IN.iter().map(|entry| entry.partizan).chain(added);
-        self.require(name).is_ok_and(|index| all.nth(index) == Some(true))
+        self.find(&name.text).is_some_and(|index| match self.added_at(index) {
+            Some((info, _)) => info.partizan,
+            None => BUILT_IN[index].partizan,
+        })
     }
 
     /// Records that the game which was added last is partizan.
@@ -172,7 +182,11 @@ impl Registry {
     }
 
     fn added(&self) -> impl Iterator<Item = &(GameInfo, Arc<Build>)> {
-        self.custom.iter().chain(&self.rules)
+        self.custom.iter().chain(&self.rules.games)
+    }
+
+    fn added_at(&self, index: usize) -> Option<&(GameInfo, Arc<Build>)> {
+        self.added().nth(index.checked_sub(BUILT_IN.len())?)
     }
 
     fn made(&self) -> MutexGuard<'_, Made> {
@@ -185,8 +199,15 @@ impl Registry {
     }
 
     /// The index of a game among the built-in ones and then the custom ones.
+    pub(crate) fn find(&self, name: &str) -> Option<usize> {
+        let in_rust = BUILT_IN.len() + self.custom.len();
+        let found = self.names().take(in_rust).position(|known| known.eq_ignore_ascii_case(name));
+        found.or_else(|| Some(in_rust + self.rules.places.get(&name.to_ascii_lowercase())?))
+    }
+
+    /// As [`find`](Self::find), with a suggestion for a name that is unknown.
     pub(crate) fn require(&self, name: &Name) -> Result<usize> {
-        self.names().position(|known| known.eq_ignore_ascii_case(&name.text)).ok_or_else(|| {
+        self.find(&name.text).ok_or_else(|| {
             let hint = match name.text.to_ascii_lowercase().as_str() {
                 "up" | "down" | "star" => {
                     Some("up, down and star are written `^`, `v` and `*`".into())
@@ -208,8 +229,7 @@ impl Registry {
         meter: &Meter,
     ) -> Result<Position> {
         let index = self.require(name)?;
-        let added = index.checked_sub(BUILT_IN.len()).and_then(|index| self.added().nth(index));
-        let (build, example): (&Build, &str) = match added {
+        let (build, example): (&Build, &str) = match self.added_at(index) {
             Some((info, build)) => (&**build, &info.example),
             None => (&BUILT_IN[index].build, BUILT_IN[index].example),
         };

@@ -72,7 +72,7 @@ impl Signatures {
         if index == self.games.len() {
             let reserved =
                 ["sum", "tiny", "miny"].iter().any(|word| name.eq_ignore_ascii_case(word));
-            if registry.require(&rule.game).is_ok() || reserved {
+            if registry.find(name).is_some() || reserved {
                 let error = Error::input(format!("`{name}` is built in, and cannot be redefined"));
                 return Err(error.at(span.clone()).with_hint(format!("call yours `my{name}`")));
             }
