@@ -41,6 +41,16 @@ fn limits_on_notation() {
 }
 
 #[test]
+fn the_limit_on_a_code_leaves_out_its_trailing_zeros() {
+    let code = |digits: usize| format!("0.1{}100", "0".repeat(digits - 2));
+    assert_eq!(grundy_with_input(&["value", "-"], code(2_000_000) + "(1)").stdout, "*\n");
+    for (name, heap) in [("value", "(1)"), ("period", "")] {
+        let run = grundy_with_input(&[name, "-"], code(2_000_001) + heap);
+        assert_refused(&run, 3, "at most 2000000 digits", name);
+    }
+}
+
+#[test]
 fn limits_on_boards_and_graphs() {
     let blocked = |game: &'static str, cell: &'static str| {
         move |cells: usize| format!("{game}(\"{}\")", cell.repeat(cells))

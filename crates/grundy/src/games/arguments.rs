@@ -2,6 +2,7 @@
 
 use crate::error::{Error, Result};
 use crate::syntax::tree::Span;
+use crate::text::shorten;
 
 pub(crate) enum Given {
     Number(i128),
@@ -50,7 +51,7 @@ impl Argument {
                 Err(self.refuse(format!("{what} must be a whole number")))
             }
             Given::Named(name, _) => Err(self
-                .refuse(format!("unknown function `{name}`"))
+                .refuse(format!("unknown function `{}`", shorten(name, 60)))
                 .with_hint("games are added outside their brackets: `nim(3) + kayles(4)`")),
         }
     }

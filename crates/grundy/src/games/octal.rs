@@ -9,6 +9,9 @@ use crate::engine::heap::HeapRules;
 use crate::error::{Error, Result};
 use crate::position::Position;
 
+/// The most digits after the point, without trailing zeros. The engines list the moves of each.
+const LONGEST_CODE: usize = 2_000_000;
+
 pub(super) const OCTAL: Entry = Entry {
     name: "octal",
     title: "Octal and hexadecimal games",
@@ -89,6 +92,11 @@ fn build(call: &mut Call) -> Result<Position> {
 /// The digits of a code that starts at byte `start`, without trailing zeros.
 fn read_code(code: &str, start: usize) -> Result<Vec<u8>> {
     let (whole, fraction) = code.split_once('.').unwrap_or((code, ""));
+    let significant = fraction.trim_end_matches('0');
+    if significant.len() > LONGEST_CODE {
+        let message = format!("a code can have at most {LONGEST_CODE} digits after its point");
+        return Err(Error::limit(message).at(start..start + code.len()));
+    }
     let mut digits = vec![match whole {
         "" if !fraction.is_empty() => 0,
         "0" => 0,
@@ -101,7 +109,7 @@ fn read_code(code: &str, start: usize) -> Result<Vec<u8>> {
                 .with_hint("a move that takes nothing has to split the heap, as in 4.07"));
         }
     }];
-    for (offset, character) in fraction.char_indices() {
+    for (offset, character) in significant.char_indices() {
         let at = start + whole.len() + 1 + offset;
         let digit = character.to_digit(16).ok_or_else(|| {
             Error::input(format!("`{character}` is not a digit of a code"))
@@ -110,6 +118,5 @@ fn read_code(code: &str, start: usize) -> Result<Vec<u8>> {
         })?;
         digits.push(digit as u8);
     }
-    digits.truncate(digits.iter().rposition(|&digit| digit != 0).unwrap_or(0) + 1);
     Ok(digits)
 }

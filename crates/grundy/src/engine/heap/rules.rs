@@ -44,6 +44,17 @@ impl HeapRules {
         Some(MoveBounds { most_taken, most_heaps })
     }
 
+    /// About what the rules take, with their name and the lists of takes that kernels make of them.
+    pub(super) fn bytes(&self) -> u64 {
+        match self {
+            HeapRules::Subtraction(set) => 64 * set.len() as u64,
+            HeapRules::Code(digits) => {
+                digits.iter().map(|digit| u64::from(4 + 16 * digit.count_ones())).sum()
+            }
+            HeapRules::UnequalSplit => 0,
+        }
+    }
+
     /// Ranges of amounts from 1 up, none empty, in the form that a subtraction set has.
     pub(crate) fn merged(mut ranges: Vec<RangeInclusive<u64>>) -> Vec<RangeInclusive<u64>> {
         ranges.sort_unstable_by_key(|range| *range.start());

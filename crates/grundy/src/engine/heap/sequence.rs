@@ -9,7 +9,7 @@ use super::split::SplitKernel;
 use super::take::TakeKernel;
 use super::tuning::Tuning;
 use super::values::{Values, with_cells};
-use crate::budget::meter::Meter;
+use crate::budget::meter::{Lease, Meter};
 use crate::engine::cell::Cell;
 use crate::error::{Error, Result};
 
@@ -39,6 +39,8 @@ pub(crate) struct Sequence {
     last_look: usize,
     /// The largest of the first so many values, for progress reports.
     top: (usize, usize),
+    /// What long rules and their kernel take, which is charged once the kernel is run.
+    upkeep: (u64, Lease),
 }
 
 impl Sequence {
@@ -73,13 +75,23 @@ impl Sequence {
             }
             (_, takes) => Source::Split(Box::new(SplitKernel::new(takes, tuning, meter))),
         };
-        Sequence { rules, source, values, proof, next_look: 32, last_look: 0, top: (0, 0) }
+        let upkeep = (rules.bytes(), meter.lease());
+        Sequence { rules, source, values, proof, next_look: 32, last_look: 0, top: (0, 0), upkeep }
     }
 
     /// A sequence that has `values` and refuses to go further.
-    pub(super) fn of_prefix(rules: HeapRules, values: Values) -> Sequence {
-        let (source, next_look) = (Source::Prefix, usize::MAX);
-        Sequence { rules, source, values, proof: None, next_look, last_look: 0, top: (0, 0) }
+    pub(super) fn of_prefix(rules: HeapRules, values: Values, meter: &Meter) -> Sequence {
+        let (source, next_look, upkeep) = (Source::Prefix, usize::MAX, (0, meter.lease()));
+        Sequence {
+            rules,
+            source,
+            values,
+            proof: None,
+            next_look,
+            last_look: 0,
+            top: (0, 0),
+            upkeep,
+        }
     }
 
     pub(crate) fn rules(&self) -> &HeapRules {
@@ -127,6 +139,7 @@ impl Sequence {
 
     /// Computes one slice of the way to `len` values, and looks for a proof if one is due.
     pub(super) fn advance(&mut self, len: usize, pace: &mut Pace, meter: &Meter) -> Result<()> {
+        self.upkeep.1.resize(self.upkeep.0)?;
         let known = self.values.len();
         let len = len.min(self.next_look).min(known + pace.slice());
         match &mut self.source {

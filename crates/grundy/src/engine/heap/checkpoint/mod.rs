@@ -119,7 +119,7 @@ impl Sequence {
         Ok(match trail.filter(|trail| trail.dropped > 0) {
             Some(trail) => {
                 with_cells!(&mut values.cells, cells => cells.truncate(trail.horizon + 1));
-                Sequence::of_prefix(rules, values)
+                Sequence::of_prefix(rules, values, meter)
             }
             None => Sequence::resume(rules, values, Tuning::new(meter), meter),
         })
