@@ -258,14 +258,29 @@ impl fmt::Display for Dyadic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.numerator {
             Numerator::Small(small) => write!(f, "{small}")?,
-            Numerator::Big(big) => write!(f, "{big}")?,
+            Numerator::Big(big) => write_big(big, f)?,
         }
         match self.exponent {
             0 => Ok(()),
             small @ ..64 => write!(f, "/{}", 1u64 << small),
-            large => write!(f, "/{}", BigInt::from(1) << large),
+            large => f.write_str("/").and_then(|()| write_big(&(BigInt::from(1) << large), f)),
         }
     }
+}
+
+/// Writes the first digits before it works out the rest, which takes a tenth of a second for a
+/// million bits. Labels and messages want only the start, and stop the writing there.
+fn write_big(number: &BigInt, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    const FIRST_DIGITS: u64 = 10_100;
+    // There are at least this many digits.
+    let digits = number.bits() * 30_102 / 100_000;
+    let mut start = String::new();
+    if let Ok(later @ 40_000..) = u32::try_from(digits.saturating_sub(FIRST_DIGITS)) {
+        let first = (number.abs() >> later) / BigInt::from(5).pow(later);
+        start = (first * number.signum()).to_string();
+        f.write_str(&start)?;
+    }
+    f.write_str(&number.to_string()[start.len()..])
 }
 
 impl fmt::Debug for Dyadic {
