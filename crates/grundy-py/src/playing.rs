@@ -42,10 +42,9 @@ impl Match {
         work: impl FnOnce(&mut grundy::Match, &mut Solver) -> Result<T> + Send,
     ) -> PyResult<T> {
         // An exception from Python may come after the move, which must then not count.
-        let mut game = self.game.clone();
-        let result = engine.run(py, self.calls_python, |solver| work(&mut game, solver))?;
-        self.game = game;
-        Ok(result)
+        let moves = self.game.turns().len();
+        let result = engine.run(py, self.calls_python, |solver| work(&mut self.game, solver));
+        result.inspect_err(|_| self.game.rewind(moves))
     }
 }
 

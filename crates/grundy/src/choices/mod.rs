@@ -31,6 +31,15 @@ impl Choice {
     pub(crate) fn new(index: usize, option: &dyn ErasedMove) -> Choice {
         Choice { index, label: option.label(), parts: option.parts(), player: option.player() }
     }
+
+    /// Charges the budget for making and keeping this move.
+    pub(crate) fn charge(&self, meter: &Meter, lease: &mut Lease) -> Result<()> {
+        /// What a part takes beyond the data that it hashes: its pointers, counts and padding.
+        const BYTES_PER_PART: usize = 64;
+        let bytes =
+            footprint(&self.parts) + (BYTES_PER_PART * self.parts.len() + self.label.len()) as u64;
+        meter.tick(bytes / 64).and_then(|()| lease.grow(bytes))
+    }
 }
 
 /// Up to `most` moves of either player, component by component.
@@ -154,9 +163,7 @@ impl<'a> ChoiceList<'a> {
             return Err(Halt::ENOUGH);
         }
         let choice = Choice::new(index, option);
-        let bytes = footprint(&choice.parts) + choice.label.len() as u64;
-        self.meter.tick(bytes / 64)?;
-        self.lease.grow(bytes)?;
+        choice.charge(self.meter, &mut self.lease)?;
         Ok(self.lease.push(&mut self.choices, choice)?)
     }
 }

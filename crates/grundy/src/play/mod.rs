@@ -5,11 +5,13 @@ mod reading;
 mod review;
 mod saved;
 
+use std::sync::Arc;
+
 pub use opponent::Level;
 pub use review::TurningPoint;
 use serde::{Deserialize, Serialize};
 
-use crate::budget::table::footprint;
+use crate::budget::meter::Lease;
 use crate::choices::{Choice, ListedMove, MoveNamer, first_moves_by};
 use crate::dice::Dice;
 use crate::error::{Error, Result};
@@ -52,6 +54,23 @@ pub struct Turn {
     pub label: String,
     /// The position that it left.
     pub position: Position,
+    memory: Memory,
+}
+
+/// What a turn costs the budget of the solver that made it. It has no part in comparisons.
+#[derive(Clone)]
+struct Memory(#[allow(dead_code, reason = "held until it is dropped")] Arc<Lease>);
+
+impl PartialEq for Memory {
+    fn eq(&self, _: &Memory) -> bool {
+        true
+    }
+}
+
+impl std::fmt::Debug for Memory {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("..")
+    }
 }
 
 /// A game in progress.
@@ -207,6 +226,12 @@ impl Match {
         last.map(|last| self.turns.truncate(last)).is_some()
     }
 
+    /// Takes back every move but the first `moves`, whoever made them.
+    #[doc(hidden)]
+    pub fn rewind(&mut self, moves: usize) {
+        self.turns.truncate(moves);
+    }
+
     fn unless_over(&self, solver: &mut Solver) -> Result<()> {
         self.winner(solver)?.map_or(Ok(()), |_| Err(Error::input("the game is over")))
     }
@@ -229,14 +254,18 @@ impl Match {
 
     fn make(&mut self, solver: &mut Solver, choice: &Choice) -> Result<&Turn> {
         // Each turn keeps its position, which shares all but the moved part with the one before.
-        let each = size_of::<Turn>() + size_of_val(self.position().components());
-        let history = (each as u64 + footprint(&choice.parts)) * self.turns.len() as u64;
-        let kept = solver.request(|cx| cx.meter.lease().resize(history));
-        kept.map_err(|error| error.after(format_args!("{} moves were made", self.turns.len())))?;
+        let own = 2 * size_of::<Turn>() + size_of_val(self.position().components());
+        let kept = solver.request(|cx| {
+            let mut lease = cx.meter.lease();
+            lease.grow(own as u64)?;
+            choice.charge(cx.meter, &mut lease).map(|()| Memory(lease.into()))
+        });
+        let memory = kept
+            .map_err(|error| error.after(format_args!("{} moves were made", self.turns.len())))?;
         let label = MoveNamer::new(self.position()).label(choice);
         let position = self.position().replacing(choice.index, &choice.parts);
         let side = self.to_move();
-        self.turns.push(Turn { side, player: self.player(side), label, position });
+        self.turns.push(Turn { side, player: self.player(side), label, position, memory });
         Ok(&self.turns[self.turns.len() - 1])
     }
 }

@@ -91,7 +91,7 @@ fn moves_numbered(
     wanted: BTreeSet<usize>,
     cx: &mut Context,
 ) -> Result<Vec<Choice>> {
-    let (mut choices, mut first) = (Vec::new(), 0);
+    let (mut choices, mut first, mut lease) = (Vec::new(), 0, cx.meter.lease());
     for (index, (component, count)) in position.components().iter().zip(counts).enumerate() {
         let mut number = first;
         if let Some(&last) = wanted.range(first..first + count).next_back() {
@@ -99,7 +99,11 @@ fn moves_numbered(
                 if !mover.may_make(option.player()) {
                     return Ok(());
                 }
-                choices.extend(wanted.contains(&number).then(|| Choice::new(index, option)));
+                if wanted.contains(&number) {
+                    let choice = Choice::new(index, option);
+                    choice.charge(cx.meter, &mut lease)?;
+                    choices.push(choice);
+                }
                 number += 1;
                 if number <= last { Ok(()) } else { Err(Halt::ENOUGH) }
             }))?;

@@ -148,3 +148,39 @@ fn whether_solve_gives_a_value_does_not_depend_on_earlier_questions() {
         assert_eq!(solver.solve(&position, Play::Normal).unwrap().value, before);
     }
 }
+
+#[test]
+fn a_huge_number_prints_the_same_whole_and_cut() {
+    let mut solver = Solver::new();
+    let mut rng = Rng::with_seed(1);
+    let random: String = (0..60_000).map(|_| rng.digit(10)).collect();
+    let (zeros, nines) = ("0".repeat(60_000), "9".repeat(60_000));
+    for digits in [format!("1{zeros}"), format!("-{nines}"), format!("7{random}")] {
+        let position = solver.parse(&digits).unwrap();
+        assert_eq!(position.to_string(), digits);
+        assert_eq!(format!("{position:.50}"), format!("{digits:.50}..."));
+    }
+}
+
+#[test]
+fn long_codes_stay_within_the_memory_limit() {
+    let mut solver = Solver::with_budget(Budget::new().memory(10 << 20));
+    let codes: Vec<String> = (0..20).map(|i| format!("0.{}(9)", "7".repeat(20_000 + i))).collect();
+    let few = solver.parse(&codes[..3].join(" + ")).unwrap();
+    assert_eq!(solver.value(&few, Play::Normal).unwrap().nimber, Some(9));
+    let all = solver.parse(&codes.join(" + ")).unwrap();
+    assert!(solver.value(&all, Play::Normal).unwrap_err().message().contains("memory limit"));
+}
+
+#[test]
+fn a_game_pays_for_the_parts_that_its_moves_leave_until_they_are_taken_back() {
+    let mut solver = Solver::with_budget(Budget::new().memory(4 << 20));
+    solver.add_rules(["burst(n) -> sum(burst(n - 1) for i in 1..2000)"]).unwrap();
+    let mut game = Match::new(solver.parse("burst(3)").unwrap(), Play::Normal).with_computer(None);
+    let before = solver.memory_used();
+    let only = game.moves(&mut solver, 1).unwrap().remove(0);
+    game.play(&mut solver, &only.label).unwrap();
+    assert!(solver.memory_used() - before > 2000 * 80);
+    assert_eq!(game.moves(&mut solver, 30).unwrap_err().kind(), ErrorKind::Limit);
+    assert!(game.undo() && solver.memory_used() == before);
+}

@@ -241,7 +241,8 @@ impl Dialogue<'_> {
             return Ok(None);
         };
         let moves = self.game.moves(&mut self.session.solver, MOVES_LISTED)?;
-        let mut trial = self.game.clone();
+        let mut trial = Match::new(self.game.position().clone(), self.game.convention())
+            .with_first(self.game.player(self.game.to_move()).unwrap_or(Player::Left));
         let as_amount = if marked { None } else { trial.play(&mut self.session.solver, line).ok() };
         match (moves.get(number.wrapping_sub(1)), as_amount) {
             (Some(listed), Some(turn)) if turn.label != listed.label => {
