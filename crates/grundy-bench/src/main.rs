@@ -2,6 +2,7 @@
 
 mod chomp;
 mod chomp_baseline;
+mod costs;
 mod cram;
 mod everyday;
 mod graphs;
@@ -21,6 +22,7 @@ type Suite = fn(&[String]) -> Result<()>;
 
 const SUITES: &[(&str, Suite)] = &[
     ("everyday", everyday::suite),
+    ("costs", costs::suite),
     ("heaps", heaps::suite),
     ("quotients", quotients::suite),
     ("graphs", graphs::suite),
