@@ -115,8 +115,8 @@ struct Details {
     remedy: Vec<Remedy>,
     span: Option<Range<usize>>,
     place: Option<Place>,
-    /// Whether the cause is a cycle, which another engine may be able to solve.
-    cycle: bool,
+    /// Whether the limit is that of time, which no other way of working would get round.
+    timeout: bool,
 }
 
 impl Error {
@@ -130,7 +130,7 @@ impl Error {
             remedy: Vec::new(),
             span: None,
             place: None,
-            cycle: false,
+            timeout: false,
         }))
     }
 
@@ -149,16 +149,14 @@ impl Error {
         Error::new(ErrorKind::Limit, message)
     }
 
-    /// The refusal of a search that came back to a position, along the given line of play.
-    pub(crate) fn cycle(line: &str) -> Error {
-        let message = format!("this needs a game that always ends, and play can cycle: {line}");
-        let mut error = Error::unsupported(message);
-        error.0.cycle = true;
+    pub(crate) fn timeout(message: String) -> Error {
+        let mut error = Error::limit(message);
+        error.0.timeout = true;
         error
     }
 
-    pub(crate) fn is_cycle(&self) -> bool {
-        self.0.cycle
+    pub(crate) fn is_timeout(&self) -> bool {
+        self.0.timeout
     }
 
     /// Adds advice on what to do instead.

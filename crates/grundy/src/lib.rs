@@ -64,6 +64,8 @@ pub use query::value::Valuation;
 pub use render::table::{TableFormat, TableWriter};
 pub use request::Responder;
 pub use rules::{Family, RuleText, Setting};
+#[doc(hidden)]
+pub use ruleset::Numbering;
 pub use ruleset::context::Context;
 pub use ruleset::lesson::{Cell, Grid, Step};
 pub use ruleset::moves::{Halt, Move, Shortcut, Visit, Visitor};

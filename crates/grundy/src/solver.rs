@@ -156,7 +156,7 @@ impl Solver {
         let inherited = self.meter.memory_used();
         let crowded = |error: &Error, meter: &Meter| {
             error.kind() == ErrorKind::Limit
-                && meter.check().is_ok()
+                && !error.is_timeout()
                 && inherited > meter.memory_limit() / 8
         };
         match work(self) {

@@ -2,7 +2,6 @@
 
 mod numbering;
 mod ruleset;
-mod search;
 
 use std::sync::Mutex;
 

@@ -1,17 +1,17 @@
 //! A game function as a ruleset. Engines visit a position's moves several times, so the function
 //! is called once and its answer kept.
 
+use std::any::Any;
 use std::fmt;
 use std::sync::{Arc, Mutex, Weak};
 
-use grundy::{Context, Error, ErrorKind, Method, Move, Player, Result, Ruleset, Visit, Visitor};
+use grundy::{Error, Move, Player, Result, Ruleset, Visit, Visitor};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyIterator, PyList, PyString};
 use smallvec::SmallVec;
 
 use super::numbering::Numbering;
-use super::search::Search;
 use super::{Function, MarkedMove};
 use crate::errors::exception;
 use crate::position::{Position, Term};
@@ -34,7 +34,6 @@ pub struct FunctionRules {
     world: Weak<World>,
     /// Only the thread that made the request uses it, and no game function runs while it is locked.
     known: Mutex<Known>,
-    search: Mutex<Search>,
 }
 
 #[derive(Default)]
@@ -47,9 +46,9 @@ struct Known {
 
 /// The moves from one position.
 #[derive(Default)]
-pub struct Options {
+struct Options {
     /// The positions of this game that the moves leave, end to end.
-    pub parts: SmallVec<[u32; 4]>,
+    parts: SmallVec<[u32; 4]>,
     /// Where each move's parts end. Empty while every move is just one part.
     ends: Vec<usize>,
     /// The moves that have more to them, by index.
@@ -70,21 +69,17 @@ impl Extra {
 }
 
 impl Options {
-    pub fn count(&self) -> usize {
+    fn count(&self) -> usize {
         if self.ends.is_empty() { self.parts.len() } else { self.ends.len() }
     }
 
     /// The parts that each move leaves.
-    pub fn sums(&self) -> impl Iterator<Item = &[u32]> {
+    fn sums(&self) -> impl Iterator<Item = &[u32]> {
         let mut start = 0;
         (0..self.count()).map(move |index| {
             let end = self.ends.get(index).copied().unwrap_or(index + 1);
             &self.parts[std::mem::replace(&mut start, end)..end]
         })
-    }
-
-    pub fn leave_other_games(&self) -> bool {
-        self.extras.iter().any(|(_, extra)| extra.others.parts().len() > 0)
     }
 
     fn bytes(&self) -> u64 {
@@ -96,7 +91,7 @@ impl Options {
 impl FunctionRules {
     pub fn new(function: Py<Function>, name: String, on_heaps: bool, world: &Arc<World>) -> Self {
         let (world, known) = (Arc::downgrade(world), Mutex::default());
-        FunctionRules { function, name, on_heaps, world, known, search: Mutex::default() }
+        FunctionRules { function, name, on_heaps, world, known }
     }
 
     pub fn number(&self, key: &Bound<'_, PyAny>) -> PyResult<u32> {
@@ -222,18 +217,6 @@ impl FunctionRules {
         Ok(())
     }
 
-    fn how_far(&self, error: Error, latest: u32) -> Error {
-        if error.kind() != ErrorKind::Limit {
-            return error;
-        }
-        let count = lock(&self.known).numbering.len();
-        let place: String = self.text(latest).chars().take(60).collect();
-        let (message, name) = (error.message(), &self.name);
-        Error::limit(format!(
-            "{message}; the search had met {count} positions, and was at {name}({place})"
-        ))
-    }
-
     /// If `repr` raises, the request ends with that exception.
     fn text(&self, position: u32) -> String {
         let text = self.world().and_then(|world| {
@@ -283,20 +266,6 @@ impl Ruleset for FunctionRules {
         Ok(())
     }
 
-    fn normal_nimber(&self, &position: &u32, cx: &mut Context) -> Result<Option<u64>> {
-        if self.function.get().partizan {
-            return Ok(None);
-        }
-        cx.rely_on(Method::Search);
-        let mut latest = position;
-        let found = lock(&self.search).nimber(position, |next| {
-            latest = next;
-            let options = self.options(next)?;
-            cx.tick(1 + options.count() as u64 / 16).map(|()| options)
-        });
-        found.map_err(|error| self.how_far(error, latest))
-    }
-
     fn is_partizan(&self, _: &u32) -> bool {
         self.function.get().partizan
     }
@@ -308,5 +277,11 @@ impl Ruleset for FunctionRules {
     fn heap(&self, _: &u32, size: u64) -> Option<u32> {
         let world = self.world().ok().filter(|_| self.on_heaps)?;
         world.watch.describing(|py| self.number(size.into_pyobject(py)?.as_any())).ok()
+    }
+
+    fn offer(request: &mut dyn Any) {
+        if let Some(grundy::Numbering::<u32>(number)) = request.downcast_mut() {
+            *number = Some(|&position| position);
+        }
     }
 }

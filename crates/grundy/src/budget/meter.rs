@@ -89,7 +89,7 @@ impl Meter {
             return Err(Error::new(ErrorKind::Interrupted, "interrupted"));
         }
         match self.budget.timeout {
-            Some(timeout) if self.elapsed() >= timeout => Err(Error::limit(format!(
+            Some(timeout) if self.elapsed() >= timeout => Err(Error::timeout(format!(
                 "the time limit of {} s was reached",
                 timeout.as_secs_f64()
             ))),
@@ -130,17 +130,18 @@ impl Meter {
         self.next_check.store(0, Relaxed);
         let result = work();
         self.last_step.store(outer, Relaxed);
-        match result {
-            Err(error) if error.kind() == ErrorKind::Limit => Ok(None),
-            other => other.map(Some),
-        }
+        Ok(within_reach(result)?.ok())
+    }
+
+    /// Whether an [`attempt`](Self::attempt) is under way.
+    pub(crate) fn is_attempt(&self) -> bool {
+        self.last_step.load(Relaxed) != u64::MAX
     }
 
     /// Fails at once if this is an [`attempt`](Self::attempt) with fewer than `steps` steps left.
     pub(crate) fn afford(&self, steps: f64) -> Result<()> {
-        let last = self.last_step.load(Relaxed);
-        let left = last.saturating_sub(self.steps.load(Relaxed));
-        if last == u64::MAX || steps <= left as f64 { Ok(()) } else { Err(attempt_over()) }
+        let left = self.last_step.load(Relaxed).saturating_sub(self.steps.load(Relaxed));
+        if !self.is_attempt() || steps <= left as f64 { Ok(()) } else { Err(attempt_over()) }
     }
 
     /// Tells the caller's watcher how far a task has come. Call it a few times a second at most.
@@ -278,6 +279,15 @@ impl Lease {
 impl Drop for Lease {
     fn drop(&mut self) {
         self.account.used.fetch_sub(self.bytes, Relaxed);
+    }
+}
+
+/// Separates work that is too large, for which there may be a smaller way, from a failure of the
+/// request. Running out of time is a failure, so that no answer depends on the machine's speed.
+pub(crate) fn within_reach<T>(result: Result<T>) -> Result<Result<T>> {
+    match result {
+        Err(error) if error.kind() != ErrorKind::Limit || error.is_timeout() => Err(error),
+        result => Ok(result),
     }
 }
 

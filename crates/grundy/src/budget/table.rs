@@ -49,6 +49,7 @@ impl<K: Eq + Hash, V> Table<K, V> {
 
     pub(crate) fn remove(&mut self, key: &K) {
         self.entries.remove(key);
+        self.keys.shrink(footprint(key));
     }
 }
 

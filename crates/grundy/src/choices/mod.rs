@@ -8,8 +8,7 @@ pub(crate) use naming::MoveNamer;
 use crate::budget::meter::{Lease, Meter};
 use crate::budget::table::footprint;
 use crate::engine::options::{Movers, moves_of};
-use crate::engine::verdict::{Route, Verdict};
-use crate::engine::winning::winning_moves;
+use crate::engine::plan::Verdict;
 use crate::error::Result;
 use crate::position::{Component, ErasedMove, Position};
 use crate::ruleset::context::Context;
@@ -95,7 +94,7 @@ pub(crate) fn listed_winning(
             return Ok((Vec::new(), first_winning_by(position, verdict, mover, 0, cx)?.1));
         }
         let mut moves = Vec::new();
-        let all = winning_moves(position, verdict, mover, cx, &mut |index, option| {
+        let all = verdict.winning_moves(position, mover, cx, &mut |index, option| {
             if moves.len() == most {
                 return Err(Halt::ENOUGH);
             }
@@ -116,7 +115,7 @@ fn for_both_players<T>(
     mut first: impl FnMut(Player, usize) -> Result<(Vec<T>, bool)>,
 ) -> Result<(Vec<T>, bool)> {
     let (mut choices, all) = first(Player::Left, most)?;
-    if !matches!(verdict.route, Route::Partizan(_)) {
+    if !verdict.partizan {
         return Ok((choices, all));
     }
     let room = most - choices.len().min(most.div_ceil(2));
@@ -141,7 +140,7 @@ pub(crate) fn first_winning_by(
     }
     let mut list = ChoiceList::new(most, cx.meter);
     let all =
-        winning_moves(position, verdict, mover, cx, &mut |index, option| list.add(index, option))?;
+        verdict.winning_moves(position, mover, cx, &mut |index, option| list.add(index, option))?;
     Ok((list.choices, all))
 }
 

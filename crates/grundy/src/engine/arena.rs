@@ -8,7 +8,6 @@ use std::ops::Range;
 use hashbrown::HashMap;
 use smallvec::SmallVec;
 
-use super::refusal;
 use crate::budget::meter::{Lease, Meter};
 use crate::budget::table::{Table, footprint, steps_per_move};
 use crate::error::{Error, Result};
@@ -59,18 +58,14 @@ impl Arena {
     }
 
     /// The nodes of a sum, sorted.
-    pub(crate) fn nodes_of<'a>(
+    pub(crate) fn nodes_of(
         &mut self,
-        components: impl IntoIterator<Item = &'a Component>,
+        components: &[Component],
         meter: &Meter,
     ) -> Result<Vec<NodeId>> {
         let mut nodes = Vec::new();
         for component in components {
             meter.tick(1)?;
-            if let Some(effort) = component.effort() {
-                meter.afford(effort.moves)?;
-                refusal::unless_fits(component, effort.moves, "moves", 8.0, meter)?;
-            }
             component.intern(self, meter, &mut nodes)?;
         }
         nodes.sort_unstable();

@@ -1,17 +1,22 @@
-//! The algorithms. None of them knows any notation.
+//! The algorithms. None of them knows any notation, and `plan` chooses among them.
 
+mod additive;
+pub(crate) mod alone;
 pub(crate) mod arena;
 mod cell;
 pub(crate) mod chomp;
 pub(crate) mod heap;
+pub(crate) mod heaps;
 pub(crate) mod loopy;
 pub(crate) mod misere;
+pub(crate) mod nimbers;
 pub(crate) mod normal;
 pub(crate) mod options;
 pub(crate) mod partizan;
-pub(crate) mod refusal;
+pub(crate) mod plan;
+mod refusal;
 pub(crate) mod retrograde;
 pub(crate) mod search;
-pub(crate) mod sums;
-pub(crate) mod verdict;
-pub(crate) mod winning;
+pub(crate) mod stop;
+mod sums;
+pub(crate) mod walk;

@@ -1,77 +1,88 @@
-//! The general Sprague-Grundy solver: the nimber of any component, by memoised search.
+//! The general solver for one component: its nimber, or who wins it alone under misère play.
+
+use std::hash::Hash;
 
 use smallvec::SmallVec;
 
-use super::refusal::{self, chain};
-use crate::budget::meter::{Lease, Meter, POSITIONS_PER_REPORT};
-use crate::budget::table::{Table, footprint, steps_per_move};
-use crate::error::{Error, Result};
+use super::refusal;
+use super::stop::{Stop, Tried};
+use super::walk::{Dense, Fold, Mark, Marks, Queue, Walk, next_batch};
+use crate::budget::meter::{Lease, Meter};
+use crate::budget::table::{Table, steps_per_move};
+use crate::error::Result;
 use crate::position::{Component, Game, Position};
-use crate::ruleset::Ruleset;
 use crate::ruleset::context::Context;
 use crate::ruleset::moves::{Halt, Move, finished, require_impartial};
-use crate::value::{Method, mex};
+use crate::ruleset::{Numbering, Ruleset};
+use crate::value::{Method, Play, mex};
 
-/// How many unsolved options a visit of a position queues, given what the visit before could: 0 if
-/// there was none. It rises, so a position with 10^18 moves costs little until its first are solved.
-pub(crate) fn next_batch(last: u32) -> u32 {
-    last.saturating_mul(4).max(16)
+/// A position of a game that has a search of its own, which can meet a cycle.
+pub(crate) trait OwnSearch {
+    /// The nimber under normal play. Under misère play, a number that is 0 exactly when the player
+    /// to move loses the position alone.
+    fn nimber(&self, play: Play, cx: &mut Context) -> Tried<u64>;
+}
+
+/// The nimber, if the component's own game can give it.
+#[inline]
+pub(crate) fn without_search(component: &Component, cx: &mut Context) -> Tried<Option<u64>> {
+    match component.consult::<dyn OwnSearch, _>(cx, |it, cx| it.nimber(Play::Normal, cx)) {
+        Some(Err(Stop::Unsuited)) | None => Ok(component.normal_nimber(cx)?),
+        Some(found) => found.map(Some),
+    }
 }
 
 /// The nimber of a component under normal play.
-pub(crate) fn nimber(component: &Component, cx: &mut Context) -> Result<u64> {
-    // A move may leave another game, whose moves may leave a third, to any depth. Each change of
-    // game suspends one search and starts another, here rather than on the native stack.
-    let mut searches: Vec<Box<dyn Task>> = Vec::new();
-    let mut lease = cx.meter.lease();
-    let mut step = Ok(Step::Needs(component.clone()));
-    loop {
-        let found = match step {
-            Ok(Step::Needs(next)) => start(&next, &mut searches, &mut lease, cx),
-            Ok(Step::Done(nimber)) => {
-                searches.pop();
-                Ok(Some(nimber))
-            }
-            Err(error) => Err(error),
-        };
-        step = match (found, searches.last_mut()) {
-            (Ok(found), Some(search)) => search.resume(found, cx),
-            (Ok(found), None) => return Ok(found.unwrap_or_default()),
-            (Err(error), _) => {
-                searches.iter_mut().for_each(|search| search.abandon(cx));
-                return Err(error);
-            }
-        };
+pub(crate) fn nimber(component: &Component, cx: &mut Context) -> Tried<u64> {
+    match without_search(component, cx)? {
+        Some(nimber) => Ok(nimber),
+        None => search(component, Play::Normal, cx),
     }
-}
-
-/// The nimber, if the ruleset knows it; otherwise starts a search for it.
-fn start(
-    component: &Component,
-    searches: &mut Vec<Box<dyn Task>>,
-    lease: &mut Lease,
-    cx: &mut Context,
-) -> Result<Option<u64>> {
-    let known = component.normal_nimber(cx)?;
-    if known.is_none() {
-        refusal::unless_searchable(component, cx.meter)?;
-        cx.rely_on(Method::Search);
-        lease.push(searches, component.nimber_search(cx.meter))?;
-    }
-    Ok(known)
 }
 
 /// The nimber of a sum.
-pub(crate) fn nimber_of_sum(components: &[Component], cx: &mut Context) -> Result<u64> {
+pub(crate) fn nimber_of_sum(components: &[Component], cx: &mut Context) -> Tried<u64> {
     components.iter().try_fold(0, |sum, component| Ok(sum ^ nimber(component, cx)?))
 }
 
-/// A search within one ruleset, which stops when it needs a nimber from another.
+/// Whether the player to move wins a lone component under misère play. A move that leaves a sum
+/// does not suit this.
+pub(super) fn wins_misere(component: &Component, cx: &mut Context) -> Tried<bool> {
+    Ok(search(component, Play::Misere, cx)? != 0)
+}
+
+fn search(root: &Component, play: Play, cx: &mut Context) -> Tried<u64> {
+    // A move may leave another game, whose moves may leave a third, to any depth. Each change of
+    // game suspends one search and starts another, here rather than on the native stack.
+    let (mut searches, mut lease) = (Vec::<Box<dyn Task>>::new(), cx.meter.lease());
+    let mut drive = |cx: &mut Context| {
+        let mut unknown = Some(root.clone());
+        let mut found = None;
+        loop {
+            if let Some(component) = unknown.take() {
+                refusal::unless_searchable(&component, cx.meter)?;
+                lease.push(&mut searches, component.search(play, cx.meter))?;
+            }
+            let Some(search) = searches.last_mut() else { return found.ok_or(Stop::Unsuited) };
+            match search.resume(found, cx)? {
+                Step::Done(label) => found = searches.pop().map(|_| label),
+                Step::Needs(other) => {
+                    found = without_search(&other, cx)?;
+                    unknown = found.is_none().then_some(other);
+                }
+            }
+        }
+    };
+    cx.rely_on(Method::Search);
+    drive(cx).inspect_err(|stop| searches.iter_mut().for_each(|search| search.abandon(stop, cx)))
+}
+
+/// A search within one ruleset, which pauses when it needs a nimber from another.
 pub(crate) trait Task {
     /// Goes on, with the nimber that it last asked for.
-    fn resume(&mut self, asked_for: Option<u64>, cx: &mut Context) -> Result<Step>;
-    /// Forgets the positions that it had opened and not solved.
-    fn abandon(&mut self, cx: &mut Context);
+    fn resume(&mut self, asked_for: Option<u64>, cx: &mut Context) -> Tried<Step>;
+    /// Closes the positions that it had opened and not solved.
+    fn abandon(&mut self, stop: &Stop, cx: &mut Context);
 }
 
 pub(crate) enum Step {
@@ -79,200 +90,205 @@ pub(crate) enum Step {
     Needs(Component),
 }
 
-struct Memo<P> {
-    /// `None` marks a position on the current line of play.
-    own: Table<P, Option<u64>>,
-    others: Table<Component, u64>,
+enum Labels<P> {
+    Hashed(Table<P, Mark<u64>>),
+    Numbered(fn(&P) -> u32, Dense<u64>),
 }
 
-impl<P: Eq + std::hash::Hash> Memo<P> {
-    fn new(meter: &Meter) -> Self {
-        Memo { own: Table::new(meter), others: Table::new(meter) }
+impl<P: Clone + Eq + Hash> Marks<P, u64> for Labels<P> {
+    #[inline]
+    fn get(&mut self, position: &P) -> Mark<u64> {
+        match self {
+            Labels::Hashed(table) => Marks::get(table, position),
+            Labels::Numbered(number, marks) => marks.get(&number(position)),
+        }
+    }
+
+    fn open(&mut self, position: &P, meter: &Meter) -> Result<()> {
+        match self {
+            Labels::Hashed(table) => table.open(position, meter),
+            Labels::Numbered(number, marks) => marks.open(&number(position), meter),
+        }
+    }
+
+    fn update(&mut self, position: &P, mark: Mark<u64>) {
+        match self {
+            Labels::Hashed(table) => table.update(position, mark),
+            Labels::Numbered(number, marks) => marks.update(&number(position), mark),
+        }
     }
 }
 
-enum Pending<P> {
-    /// A position, and how many options its last visit could queue: 0 before the first.
-    Own(P, u32),
-    Other(Component),
+struct Memo<P> {
+    /// By convention.
+    own: [Labels<P>; 2],
+    others: Table<Component, u64>,
 }
 
 pub(crate) struct Search<R: Ruleset> {
     game: Game<R>,
+    play: Play,
     roots: SmallVec<[R::Position; 1]>,
-    stack: Vec<Pending<R::Position>>,
-    options: Vec<u64>,
+    /// Each position's progress is how many options its last visit could queue.
+    walk: Walk<R::Position, u32>,
+    options: Options,
+}
+
+/// What the latest visit of a position found.
+struct Options {
+    labels: Vec<u64>,
+    /// The components of other games whose nimbers it lacked.
+    wanted: Vec<Component>,
     lease: Lease,
 }
 
 impl<R: Ruleset> Search<R> {
-    pub(crate) fn new(game: Game<R>, position: &R::Position, meter: &Meter) -> Self {
+    pub(crate) fn new(game: Game<R>, position: &R::Position, play: Play, meter: &Meter) -> Self {
         let mut roots = SmallVec::new();
         game.ruleset().simplify(position, &mut |part| roots.push(part.clone()));
-        Search { game, roots, stack: Vec::new(), options: Vec::new(), lease: meter.lease() }
+        let options = Options { labels: Vec::new(), wanted: Vec::new(), lease: meter.lease() };
+        Search { game, play, roots, walk: Walk::new(meter), options }
     }
 
-    fn run(&mut self, memo: &mut Memo<R::Position>, cx: &mut Context) -> Result<Step> {
-        loop {
-            cx.tick(1)?;
-            match self.stack.last() {
-                Some(Pending::Other(other)) if memo.others.get(other).is_some() => self.pop(),
-                Some(Pending::Other(other)) => return Ok(Step::Needs(other.clone())),
-                Some(Pending::Own(position, batch)) => {
-                    self.advance(position.clone(), *batch, memo, cx)?;
-                }
-                None => {
-                    let nimber = |root| memo.own.get(root).copied().flatten();
-                    match self.roots.iter().find(|root| nimber(*root).is_none()) {
-                        Some(root) => push(&mut self.stack, &mut self.lease, root)?,
-                        None => {
-                            let nimbers = self.roots.iter().filter_map(nimber);
-                            return Ok(Step::Done(nimbers.fold(0, |sum, next| sum ^ next)));
-                        }
-                    }
-                }
-            }
-        }
-    }
-
-    /// Solves the position on top of the stack, or queues some of what it waits for.
-    fn advance(
+    fn with_memo<T>(
         &mut self,
-        position: R::Position,
-        last_batch: u32,
-        memo: &mut Memo<R::Position>,
         cx: &mut Context,
-    ) -> Result<()> {
-        if last_batch == 0 {
-            match memo.own.get(&position) {
-                Some(Some(_)) => {
-                    self.pop();
-                    return Ok(());
-                }
-                Some(None) => return Err(self.cycle_through(&position)),
-                None => {}
-            }
-            let known = self.game.ruleset().normal_nimber(&position, cx)?;
-            memo.own.insert(position.clone(), known)?;
-            if memo.own.len().is_multiple_of(POSITIONS_PER_REPORT) {
-                let task = format!("positions of {}", self.game.ruleset().name());
-                cx.meter.report(&task, memo.own.len() as u64, None, "");
-            }
-            if known.is_some() {
-                self.pop();
-                return Ok(());
-            }
-        }
-        let batch = next_batch(last_batch);
-        if let Some(Pending::Own(_, last_batch)) = self.stack.last_mut() {
-            *last_batch = batch;
-        }
-        if self.visit_options(&position, batch as usize, memo, cx.meter)? {
-            if let Some(entry) = memo.own.get_mut(&position) {
-                *entry = Some(mex(&self.options));
-            }
-            self.pop();
-        }
-        Ok(())
+        work: impl FnOnce(&mut Self, &mut Memo<R::Position>, &mut Context) -> T,
+    ) -> T {
+        let make = |meter: &Meter| {
+            let mut numbering = Numbering(None);
+            R::offer(&mut numbering);
+            let labels = |_| match numbering.0 {
+                Some(number) => Labels::Numbered(number, Dense::new(meter)),
+                None => Labels::Hashed(Table::new(meter)),
+            };
+            Memo { own: std::array::from_fn(labels), others: Table::new(meter) }
+        };
+        cx.for_owner(self.game.owner(), |cx| cx.table(make, |memo, cx| work(self, memo, cx)))
     }
 
-    /// Collects the nimbers of the options, and says whether all were known.
-    fn visit_options(
-        &mut self,
-        position: &R::Position,
-        batch: usize,
-        memo: &Memo<R::Position>,
-        meter: &Meter,
-    ) -> Result<bool> {
-        let Search { game, stack, options, lease, .. } = self;
-        let rules = game.ruleset();
-        let (depth, steps) = (stack.len(), steps_per_move(position));
-        options.clear();
-        finished(rules.moves(position, &mut |option: Move<'_, R::Position>| {
-            meter.tick(steps)?;
-            require_impartial(option.player)?;
-            let mut nimber = 0;
-            let mut queued = Ok(());
-            for part in option.parts {
-                rules.simplify(part, &mut |part| match memo.own.get(part) {
-                    Some(Some(known)) => nimber ^= known,
-                    _ if queued.is_ok() => queued = push(stack, lease, part),
-                    _ => {}
-                });
+    fn run(&mut self, memo: &mut Memo<R::Position>, cx: &mut Context) -> Tried<Step> {
+        let (Search { game, play, roots, walk, options }, meter) = (self, cx.meter);
+        if *play == Play::Misere && roots.len() != 1 {
+            return Err(Stop::Unsuited);
+        }
+        let (labels, others) = (&mut memo.own[*play as usize], &memo.others);
+        let mut fold = Visits { game, play: *play, labels, others, options, cx };
+        loop {
+            while let Some(other) = fold.options.wanted.last() {
+                if others.get(other).is_none() {
+                    return Ok(Step::Needs(other.clone()));
+                }
+                fold.options.wanted.pop();
             }
-            queued?;
-            for other in option.others.into_iter().flat_map(Position::components) {
-                match memo.others.get(other) {
-                    Some(known) => nimber ^= known,
-                    None => lease.push(stack, Pending::Other(other.clone()))?,
+            if walk.run(&mut fold, meter)? {
+                let mut label = |root| fold.labels.get(root).label().ok_or(root);
+                match roots.iter().try_fold(0, |sum, root| label(root).map(|next| sum ^ next)) {
+                    Ok(sum) => return Ok(Step::Done(sum)),
+                    Err(root) => walk.start(R::Position::clone(root))?,
                 }
             }
-            lease.push(options, nimber)?;
-            if stack.len() - depth < batch { Ok(()) } else { Err(Halt::ENOUGH) }
-        }))?;
-        Ok(stack.len() == depth)
-    }
-
-    fn pop(&mut self) {
-        if let Some(Pending::Own(position, _)) = self.stack.pop() {
-            self.lease.shrink(footprint(&position));
         }
     }
-
-    /// The positions that the search is in the middle of, first move first.
-    fn line(&self) -> impl DoubleEndedIterator<Item = &R::Position> + Clone {
-        self.stack.iter().filter_map(|pending| match pending {
-            Pending::Own(position, batch) if *batch > 0 => Some(position),
-            _ => None,
-        })
-    }
-
-    fn show(&self, position: &R::Position) -> String {
-        self.game.component(position.clone()).brief()
-    }
-
-    fn cycle_through(&self, position: &R::Position) -> Error {
-        let start = self.line().position(|earlier| earlier == position).unwrap_or(0);
-        let cycle = self.line().skip(start).chain([position]);
-        Error::cycle(&chain(cycle, |position| self.show(position)))
-    }
-}
-
-fn push<P: Clone + std::hash::Hash>(
-    stack: &mut Vec<Pending<P>>,
-    lease: &mut Lease,
-    position: &P,
-) -> Result<()> {
-    if std::mem::needs_drop::<P>() {
-        lease.grow(footprint(position))?;
-    }
-    lease.push(stack, Pending::Own(position.clone(), 0))
 }
 
 impl<R: Ruleset> Task for Search<R> {
-    fn resume(&mut self, asked_for: Option<u64>, cx: &mut Context) -> Result<Step> {
-        self.game.clone().enter(cx, |_, cx| {
-            cx.table(Memo::new, |memo, cx| {
-                if let (Some(nimber), Some(Pending::Other(other))) = (asked_for, self.stack.last())
-                {
-                    memo.others.insert(other.clone(), nimber)?;
-                }
-                self.run(memo, cx).map_err(|error| {
-                    let line = chain(self.line(), |position| self.show(position));
-                    let seen = memo.own.len();
-                    error.after(format_args!(
-                        "the search had met {seen} positions, and was at {line}"
-                    ))
-                })
-            })
+    fn resume(&mut self, asked_for: Option<u64>, cx: &mut Context) -> Tried<Step> {
+        self.with_memo(cx, |search, memo, cx| {
+            if let Some(nimber) = asked_for
+                && let Some(other) = search.options.wanted.pop()
+            {
+                memo.others.insert(other, nimber)?;
+            }
+            search.run(memo, cx)
         })
     }
 
-    fn abandon(&mut self, cx: &mut Context) {
-        self.game.enter(cx, |_, cx| {
-            cx.table(Memo::<R::Position>::new, |memo, _| {
-                self.line().for_each(|position| memo.own.remove(position));
-            });
-        });
+    fn abandon(&mut self, stop: &Stop, cx: &mut Context) {
+        self.with_memo(cx, |it, memo, _| it.walk.abandon(&mut memo.own[it.play as usize], stop));
+    }
+}
+
+/// Labels a position by visiting its moves, again and again until all that they leave is known.
+struct Visits<'a, 'b, R: Ruleset> {
+    game: &'a Game<R>,
+    play: Play,
+    labels: &'a mut Labels<R::Position>,
+    others: &'a Table<Component, u64>,
+    options: &'a mut Options,
+    cx: &'a mut Context<'b>,
+}
+
+impl<R: Ruleset> Fold for Visits<'_, '_, R> {
+    type Node = R::Position;
+    type Label = u64;
+    type Progress = u32;
+
+    fn marks(&mut self) -> &mut impl Marks<R::Position, u64> {
+        self.labels
+    }
+
+    fn advance(
+        &mut self,
+        position: &R::Position,
+        batch: &mut u32,
+        queue: &mut Queue<R::Position>,
+    ) -> Tried<Option<u64>> {
+        let (rules, meter, misere) =
+            (self.game.ruleset(), self.cx.meter, self.play == Play::Misere);
+        if *batch == 0
+            && !misere
+            && let known @ Some(_) = rules.normal_nimber(position, self.cx)?
+        {
+            return Ok(known);
+        }
+        // Under misère play the first lost option makes the others needless, so fewer are queued.
+        *batch = if misere { batch.saturating_mul(2).max(1) } else { next_batch(*batch) };
+        let Options { labels, wanted, lease } = self.options;
+        let (queued, steps) = (queue.len(), steps_per_move(position));
+        let mut ended_early = None;
+        labels.clear();
+        finished(rules.moves(position, &mut |option: Move<'_, R::Position>| {
+            meter.tick(steps)?;
+            require_impartial(option.player)?;
+            let (mut label, mut parts, mut pushed, before) = (0, 0, Ok(()), queue.len());
+            for part in option.parts {
+                rules.simplify(part, &mut |part| {
+                    parts += 1;
+                    match self.labels.get(part) {
+                        Mark::Done(known) => label ^= known,
+                        _ if pushed.is_ok() => pushed = queue.push(part.clone()),
+                        _ => {}
+                    }
+                });
+            }
+            pushed?;
+            let others = option.others.map_or(&[][..], Position::components);
+            if misere && (parts > 1 || !others.is_empty()) {
+                ended_early = Some(Err(Stop::Unsuited));
+            } else if misere && (label, parts, queue.len()) == (0, 1, before) {
+                ended_early = Some(Ok(Some(1)));
+            } else {
+                for other in others {
+                    match self.others.get(other) {
+                        Some(known) => label ^= known,
+                        None => lease.push(wanted, other.clone())?,
+                    }
+                }
+                lease.push(labels, label)?;
+            }
+            let has_room = queue.len() - queued + wanted.len() < *batch as usize;
+            if has_room && ended_early.is_none() { Ok(()) } else { Err(Halt::ENOUGH) }
+        }))?;
+        let label = || if misere { labels.is_empty().into() } else { mex(labels) };
+        ended_early.unwrap_or(Ok((queue.len() == queued && wanted.is_empty()).then(label)))
+    }
+
+    fn task(&self, _: &R::Position) -> String {
+        format!("positions of {}", self.game.ruleset().name())
+    }
+
+    fn show(&self, position: &R::Position) -> Option<String> {
+        Some(self.game.component(position.clone()).brief())
     }
 }

@@ -18,8 +18,17 @@ pub(crate) fn unless_searchable(component: &Component, meter: &Meter) -> Result<
     unless_fits(component, effort.positions, "positions", BYTES_PER_POSITION, meter)
 }
 
+/// The same for a search that keeps every move in an arena.
+pub(crate) fn unless_moves_fit(components: &[Component], meter: &Meter) -> Result<()> {
+    components.iter().try_for_each(|component| {
+        let Some(effort) = component.effort() else { return Ok(()) };
+        meter.afford(effort.moves)?;
+        unless_fits(component, effort.moves, "moves", 8.0, meter)
+    })
+}
+
 /// Fails at once if `count` things of `bytes_each` are more than the whole memory budget.
-pub(crate) fn unless_fits(
+fn unless_fits(
     component: &Component,
     count: f64,
     things: &str,
@@ -37,22 +46,14 @@ pub(crate) fn unless_fits(
     )))
 }
 
-/// A line of play as `a -> b -> c`, without its middle if it is long.
-pub(crate) fn chain<T>(
-    line: impl Iterator<Item = T> + Clone,
-    show: impl Fn(T) -> String,
-) -> String {
-    chain_by_index(line.clone().count(), &|index| line.clone().nth(index).map(&show))
-}
-
-/// Not generic, since the general solver would hold a copy for every game.
-fn chain_by_index(length: usize, show: &dyn Fn(usize) -> Option<String>) -> String {
+/// A line of play as `a -> b -> c`, without its middle if it is long. `None` if it has no words.
+pub(crate) fn chain(length: usize, show: &dyn Fn(usize) -> Option<String>) -> Option<String> {
     const EACH_END: usize = 4;
     let hidden = length.saturating_sub(2 * EACH_END);
-    let mut steps: Vec<String> = (0..length.min(EACH_END)).filter_map(show).collect();
+    let mut steps: Vec<String> = (0..length.min(EACH_END)).map(show).collect::<Option<_>>()?;
     if hidden > 0 {
         steps.push(format!("({hidden} more)"));
     }
     steps.extend((EACH_END + hidden..length).filter_map(show));
-    if steps.is_empty() { "its start".into() } else { steps.join(" -> ") }
+    (length > 0).then(|| steps.join(" -> "))
 }

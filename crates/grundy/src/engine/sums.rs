@@ -1,37 +1,87 @@
-//! Plain search of a whole sum, for questions that the components' nimbers do not answer.
+//! Plain search of a whole sum, for questions that the components' values do not answer.
 
 use super::arena::{Arena, Cursor, NodeId, State};
-use super::refusal::chain;
-use crate::budget::meter::{Lease, Meter, POSITIONS_PER_REPORT};
+use super::options::{Movers, moves_of};
+use super::plan::{Decision, Engine, Fact, Strategy, Subject, WinningSink};
+use super::stop::{Stop, Tried, attempt};
+use super::walk::{self, Fold, Mark, Marks, Queue};
+use super::{normal, refusal};
+use crate::budget::meter::{Meter, within_reach};
 use crate::budget::table::Table;
-use crate::error::{Error, Result};
-use crate::position::Component;
+use crate::position::{Component, Reassigned};
 use crate::ruleset::context::Context;
-use crate::ruleset::moves::require_impartial;
+use crate::ruleset::moves::{Visit, require_impartial};
 use crate::text::abridged;
-use crate::value::{Method, Play, Player};
+use crate::value::{Method, Outcome, Play, Player};
+
+pub(super) const EACH_STARTER: Engine = Engine {
+    outcome: Some(judge_partizan),
+    ..Engine::needing(&[Fact::Under(Play::Misere), Fact::Partizan])
+};
+
+pub(super) const REMOTENESS: Engine = Engine {
+    remoteness: Some(|subject, cx| {
+        let question = Question::Remoteness(subject.play);
+        Ok(Some(label(subject.components, subject.starter, question, cx)?.into()))
+    }),
+    ..Engine::needing(&[Fact::NoCycleMet])
+};
+
+/// What a search that looks hopeless is given all the same: one player may soon run out of moves.
+const STEPS_FOR_EARLY_END: u64 = 1 << 18;
+
+/// Misère play, by search of the whole sum.
+pub(super) struct Searched {
+    pub(super) partizan: bool,
+}
+
+fn judge_partizan(subject: &Subject, cx: &mut Context) -> Tried<Decision> {
+    let mut wins = |player| wins_misere(subject.components, Some(player), cx);
+    let outcome = Outcome::from_starts(wins(Player::Left)?, wins(Player::Right)?);
+    Ok((outcome, Box::new(Searched { partizan: true })))
+}
+
+impl Strategy for Searched {
+    fn winning_moves(
+        &self,
+        components: &[Component],
+        mover: Player,
+        cx: &mut Context,
+        sink: &mut WinningSink,
+    ) -> Visit {
+        let mover = self.partizan.then_some(mover);
+        components.iter().enumerate().try_for_each(|(index, component)| {
+            let wins = |parts: &[Component], cx: &mut Context| {
+                let after = [&components[..index], &components[index + 1..], parts].concat();
+                Ok(!wins_misere(&after, mover.map(Player::opponent), cx)?)
+            };
+            let movers = mover.map_or(Movers::Both, Movers::One);
+            moves_of(component, movers, cx, wins, &mut |option| match mover {
+                Some(mover) => sink(index, &Reassigned::to(mover, option)),
+                None => sink(index, option),
+            })
+        })
+    }
+}
 
 /// Whether the player to move wins a sum under misère play. An impartial sum needs no `mover`.
-pub(crate) fn wins_misere<'a>(
-    components: impl IntoIterator<Item = &'a Component>,
+pub(super) fn wins_misere(
+    components: &[Component],
     mover: Option<Player>,
     cx: &mut Context,
-) -> Result<bool> {
+) -> Tried<bool> {
+    // A game that stays in one piece needs no arena, which would keep every move.
+    if let ([only], None) = (components, mover) {
+        match normal::wins_misere(only, cx) {
+            Err(Stop::Unsuited) => {}
+            result => return result,
+        }
+    }
     Ok(label(components, mover, Question::MisereWin, cx)? == 1)
 }
 
-/// The length of the game when the winner hurries and the loser delays.
-pub(crate) fn remoteness<'a>(
-    components: impl IntoIterator<Item = &'a Component>,
-    mover: Option<Player>,
-    play: Play,
-    cx: &mut Context,
-) -> Result<u64> {
-    label(components, mover, Question::Remoteness(play), cx).map(u64::from)
-}
-
 /// A label that follows from the labels of a position's options.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 enum Question {
     MisereWin,
     Remoteness(Play),
@@ -45,20 +95,23 @@ impl Question {
         }
     }
 
-    /// Whether an option with this label makes the other options irrelevant.
-    fn settled_by(self, option: u32) -> bool {
-        matches!(self, Question::MisereWin) && option == 0
+    /// Of two options' labels, the one that the player to move would rather leave.
+    fn preferred(self, a: u32, b: u32) -> u32 {
+        match self {
+            Question::Remoteness(play) => match [a, b].map(|l| play.mover_wins_in(l.into())) {
+                [true, true] => a.max(b),
+                [false, true] => a,
+                [true, false] => b,
+                [false, false] => a.min(b),
+            },
+            Question::MisereWin => a.min(b),
+        }
     }
 
-    fn label(self, options: &[u32]) -> u32 {
+    fn label(self, best_option: Option<u32>) -> u32 {
         match self {
-            Question::MisereWin => u32::from(options.is_empty() || options.contains(&0)),
-            Question::Remoteness(play) => {
-                // The length of the game says who moves last, and so who wins.
-                let lost = |length: &&u32| *length % 2 == u32::from(play == Play::Misere);
-                let chosen = options.iter().filter(lost).min().or(options.iter().max());
-                chosen.map_or(0, |length| length + 1)
-            }
+            Question::MisereWin => u32::from(best_option != Some(1)),
+            Question::Remoteness(_) => best_option.map_or(0, |length| length + 1),
         }
     }
 }
@@ -75,141 +128,108 @@ fn without_mark(state: &[NodeId]) -> (&[NodeId], Option<Player>) {
     (&state[..state.len() - usize::from(mover.is_some())], mover)
 }
 
-/// Marks a state on the current line of play.
-const OPEN: u32 = u32::MAX;
-
 struct Sums {
     arena: Arena,
-    memos: [Table<State, u32>; 3],
+    memos: [Table<State, Mark<u32>>; 3],
 }
 
-fn label<'a>(
-    components: impl IntoIterator<Item = &'a Component>,
+fn label(
+    components: &[Component],
     mover: Option<Player>,
     question: Question,
     cx: &mut Context,
-) -> Result<u32> {
+) -> Tried<u32> {
     cx.rely_on(Method::Search);
     let make = |meter: &Meter| Sums {
         arena: Arena::new(meter),
         memos: std::array::from_fn(|_| Table::new(meter)),
     };
-    cx.shared_table(make, |Sums { arena, memos }, cx| {
-        let mut root = State::from_vec(arena.nodes_of(components, cx.meter)?);
-        root.extend(mover.map(turn_mark));
-        let memo = &mut memos[question.memo()];
-        let (meter, lease) = (cx.meter, cx.meter.lease());
-        let mut walk = Walk { question, arena, memo, meter, line: vec![], labels: vec![], lease };
-        walk.run(root).map_err(|error| walk.abandon(error))
-    })
+    let search = |cx: &mut Context| {
+        cx.shared_table(make, |Sums { arena, memos }, cx| {
+            let (memo, meter) = (&mut memos[question.memo()], cx.meter);
+            let mut root = State::from_vec(arena.nodes_of(components, meter)?);
+            root.extend(mover.map(turn_mark));
+            walk::label(&mut Options { question, arena, memo, meter }, root, meter)
+        })
+    };
+    match within_reach(refusal::unless_moves_fit(components, cx.meter))? {
+        Ok(()) => search(cx),
+        Err(hopeless) if mover.is_none() => Err(hopeless.into()),
+        Err(hopeless) => {
+            Ok(cx.apart(|cx| attempt(STEPS_FOR_EARLY_END, cx, search))?.ok_or(hopeless)?)
+        }
+    }
 }
 
-struct Frame {
-    state: State,
-    /// How many of the state's nodes have had their moves started.
-    started: usize,
-    moves: Cursor,
-    /// Where this state's options begin in `Walk::labels`.
-    first_label: usize,
-}
-
-struct Walk<'a> {
+struct Options<'a> {
     question: Question,
     arena: &'a mut Arena,
-    memo: &'a mut Table<State, u32>,
+    memo: &'a mut Table<State, Mark<u32>>,
     meter: &'a Meter,
-    line: Vec<Frame>,
-    labels: Vec<u32>,
-    lease: Lease,
 }
 
-impl Walk<'_> {
-    fn run(&mut self, root: State) -> Result<u32> {
-        self.enter(&root)?;
-        let mut option = root;
-        while !self.line.is_empty() {
-            if self.next_option(&mut option)? {
-                self.enter(&option)?;
-            } else {
-                self.leave();
-            }
-        }
-        Ok(self.labels[0])
+#[derive(Default)]
+struct Progress {
+    /// How many of the state's nodes have had their moves started.
+    started: u32,
+    moves: Cursor,
+    best: Option<u32>,
+}
+
+impl Fold for Options<'_> {
+    type Node = State;
+    type Label = u32;
+    type Progress = Progress;
+
+    fn marks(&mut self) -> &mut impl Marks<State, u32> {
+        self.memo
     }
 
-    /// Records the label of `state` if it is known, and otherwise starts on its options.
-    fn enter(&mut self, state: &State) -> Result<()> {
-        self.meter.tick(1 + state.len() as u64 / 8)?;
-        self.lease.reserve(&mut self.labels, 1)?;
-        match self.memo.get(state) {
-            Some(&OPEN) => {
-                let states = self.line.iter().map(|frame| &frame.state);
-                let cycle = states.skip_while(|earlier| *earlier != state).chain([state]);
-                return Err(Error::cycle(&self.show(cycle)));
-            }
-            Some(&label) => self.labels.push(label),
-            None => {
-                self.lease.grow(size_of_val(&state[..]) as u64)?;
-                let (moves, first_label) = (Cursor::default(), self.labels.len());
-                let frame = Frame { state: state.clone(), started: 0, moves, first_label };
-                self.lease.push(&mut self.line, frame)?;
-                self.memo.insert(state.clone(), OPEN)?;
-                if self.memo.len().is_multiple_of(POSITIONS_PER_REPORT) {
-                    self.meter.report("positions of the sum", self.memo.len() as u64, None, "");
-                }
-            }
-        }
-        Ok(())
-    }
-
-    /// Writes the next option of the last state on the line, unless no more are needed.
-    fn next_option(&mut self, option: &mut State) -> Result<bool> {
-        let Some(frame) = self.line.last_mut() else { return Ok(false) };
-        if self.labels[frame.first_label..].last().is_some_and(|&l| self.question.settled_by(l)) {
-            return Ok(false);
-        }
-        let (nodes, mover) = without_mark(&frame.state);
-        loop {
-            if let Some((owner, parts)) = self.arena.next_move(&mut frame.moves) {
-                match mover {
-                    Some(mover) if !mover.may_make(owner) => continue,
-                    Some(_) => {}
-                    None => require_impartial(owner)?,
-                }
+    fn advance(
+        &mut self,
+        state: &State,
+        Progress { started, moves, best }: &mut Progress,
+        queue: &mut Queue<State>,
+    ) -> Tried<Option<u32>> {
+        let ((nodes, mover), mut option) = (without_mark(state), State::new());
+        while (self.question, *best) != (Question::MisereWin, Some(0)) {
+            let (mut later, moving) = (moves.clone(), *started as usize);
+            let Some((owner, parts)) = self.arena.next_move(&mut later) else {
+                let Some(&node) = nodes.get(moving) else { break };
+                // Equal components have the same options, so one stands for all.
+                *started = nodes.partition_point(|&other| other <= node) as u32;
+                *moves = self.arena.moves(node, self.meter)?;
+                continue;
+            };
+            if mover.map_or_else(
+                || require_impartial(owner).map(|()| true),
+                |m| Ok(m.may_make(owner)),
+            )? {
+                self.meter.tick(1 + state.len() as u64 / 8)?;
                 option.clear();
-                option.extend_from_slice(&nodes[..frame.started - 1]);
-                option.extend_from_slice(&nodes[frame.started..]);
+                option.reserve_exact(state.len() - 1 + parts.len());
+                option.extend_from_slice(&nodes[..moving - 1]);
+                option.extend_from_slice(&nodes[moving..]);
                 option.extend_from_slice(parts);
                 option.sort_unstable();
                 option.extend(mover.map(|mover| turn_mark(mover.opponent())));
-                return Ok(true);
+                let Some(label) = Marks::get(self.memo, &option).label() else {
+                    return Ok(queue.push(option).map(|()| None)?);
+                };
+                *best = Some(best.map_or(label, |best| self.question.preferred(best, label)));
             }
-            let Some(&node) = nodes.get(frame.started) else { return Ok(false) };
-            // Equal components have the same options, so one stands for all.
-            frame.started = nodes.partition_point(|&other| other <= node);
-            frame.moves = self.arena.moves(node, self.meter)?;
+            *moves = later;
         }
+        Ok(Some(self.question.label(*best)))
     }
 
-    fn leave(&mut self) {
-        let Some(frame) = self.line.pop() else { return };
-        let label = self.question.label(&self.labels[frame.first_label..]);
-        if let Some(entry) = self.memo.get_mut(&frame.state) {
-            *entry = label;
-        }
-        self.lease.shrink(size_of_val(&frame.state[..]) as u64);
-        self.labels.truncate(frame.first_label);
-        self.labels.push(label);
+    fn task(&self, _: &State) -> String {
+        "positions of the sum".into()
     }
 
-    fn show<'s>(&self, states: impl Iterator<Item = &'s State> + Clone) -> String {
-        chain(states, |state| abridged(&self.arena.position(without_mark(state).0), 60))
-    }
-
-    /// Forgets the unsolved states, and says how far the search got.
-    fn abandon(&mut self, error: Error) -> Error {
-        let (seen, line) = (self.memo.len(), self.show(self.line.iter().map(|frame| &frame.state)));
-        self.line.iter().for_each(|frame| self.memo.remove(&frame.state));
-        error.after(format_args!("the search had met {seen} positions, and was at {line}"))
+    fn show(&self, state: &State) -> Option<String> {
+        // No more than this many parts can show.
+        let nodes = without_mark(state).0;
+        Some(abridged(&self.arena.position(&nodes[..nodes.len().min(64)]), 60))
     }
 }

@@ -3,7 +3,7 @@
 use super::{Subject, options};
 use crate::choices::Choice;
 use crate::engine::misere::quotient::{Element, IDENTITY, Quotient};
-use crate::engine::misere::{HeapSum, Tame, Theory};
+use crate::engine::misere::{HeapSum, Tame};
 use crate::error::Result;
 use crate::ruleset::context::Context;
 use crate::ruleset::lesson::{Cell, Grid, Step, cell, marked};
@@ -13,19 +13,15 @@ use crate::value::Outcome;
 const MOST_ROWS: usize = 10;
 const MOST_ELEMENTS: u128 = 12;
 
-pub(super) fn by_theory(subject: &Subject, theory: &Theory, cx: &mut Context) -> Result<Vec<Step>> {
-    match theory {
-        Theory::Tame(terms) => tame(subject, terms),
-        Theory::Quotient(sum) => sum.quotient(cx, |quotient, element, cx| {
-            in_quotient(subject, sum, quotient, element, cx)
-        })?,
-        Theory::Forms(_) => {
-            let text = "Each component was replaced by its misère canonical form, the simplest game that \
-                        acts as it does in every sum (Conway). They are not all tame, so no rule adds them, \
-                        and their sum was searched.";
-            Ok([vec![Step::new("forms", text)], options::by_outcome(subject, cx)?].concat())
-        }
-    }
+pub(super) fn by_quotient(subject: &Subject, sum: &HeapSum, cx: &mut Context) -> Result<Vec<Step>> {
+    sum.quotient(cx, |quotient, element, cx| in_quotient(subject, sum, quotient, element, cx))?
+}
+
+pub(super) fn by_forms(subject: &Subject, cx: &mut Context) -> Result<Vec<Step>> {
+    let text = "Each component was replaced by its misère canonical form, the simplest game that acts as \
+                it does in every sum (Conway). They are not all tame, so no rule adds them, and their \
+                sum was searched.";
+    Ok([vec![Step::new("forms", text)], options::by_outcome(subject, cx)?].concat())
 }
 
 /// A row for each of the first components: its notation, and then `cells`.
@@ -38,7 +34,7 @@ fn rows(subject: &Subject, cells: impl Fn(usize) -> Vec<Cell>) -> Vec<Vec<Cell>>
     rows
 }
 
-fn tame(subject: &Subject, terms: &[Tame]) -> Result<Vec<Step>> {
+pub(super) fn tame(subject: &Subject, terms: &[Tame]) -> Result<Vec<Step>> {
     let describe =
         |term: Tame| vec![cell(term.genus()), cell(if term.firm { "firm" } else { "fickle" })];
     let mut grid =

@@ -13,8 +13,11 @@ mod sum;
 use serde::Serialize;
 
 use crate::choices::{Choice, MoveNamer, first_winning};
-use crate::engine::misere::Theory;
-use crate::engine::verdict::{Route, Verdict};
+use crate::engine::alone::Alone;
+use crate::engine::loopy;
+use crate::engine::misere::{HeapSum, Simplified, Tames};
+use crate::engine::nimbers::Nimbers;
+use crate::engine::plan::Verdict;
 use crate::error::Result;
 use crate::position::{Component, Position};
 use crate::ruleset::context::Context;
@@ -84,20 +87,40 @@ pub(crate) fn explain(
     }
     let (winning, all_shown) = first_winning(position, verdict, MOVES_SHOWN, cx)?;
     let subject = Subject { position, verdict, winning, more_winning: !all_shown };
-    let is_nim = position.components().iter().all(|component| component.is_nim_heap());
-    let steps = match (&verdict.route, &live[..]) {
-        (Route::Partizan(_), _) => partizan::explain(&subject, &live, cx)?,
-        (Route::Nimbers(heaps), _) if is_nim => nim::normal(&subject, heaps, cx)?,
-        (_, _) if is_nim && verdict.play == Play::Misere => nim::misere(&subject, cx)?,
-        (Route::Loopy(analysis), _) if analysis.cycles => cycles::explain(&subject, analysis, cx)?,
-        (Route::Misere(theory @ Theory::Quotient(_)), _) | (Route::Misere(theory), [_, _, ..]) => {
-            misere::by_theory(&subject, theory, cx)?
+    let is_nim = position.components().iter().all(|component| component.presented().is_nim_heap());
+    let (nimbers, tames) = (verdict.by::<Nimbers>(), verdict.by::<Tames>());
+    let steps = if verdict.partizan {
+        partizan::explain(&subject, &live, cx)?
+    } else if let Some(heaps) = nimbers.filter(|_| is_nim) {
+        nim::normal(&subject, &heaps.nimbers, cx)?
+    } else if is_nim && verdict.play == Play::Misere {
+        nim::misere(&subject, cx)?
+    } else if let Some(analysis) = verdict.by::<loopy::Analysis>().filter(|found| found.cycles) {
+        cycles::explain(&subject, analysis, cx)?
+    } else if let Some(sum) = verdict.by::<HeapSum>() {
+        misere::by_quotient(&subject, sum, cx)?
+    } else if let [(index, component)] = live[..] {
+        let details = |cx: &mut Context| alone(&subject, index, component, nimber, cx);
+        // What a game's own search leaves in its tables can depend on threads.
+        if verdict.by::<Alone>().is_some() && verdict.play == Play::Normal {
+            cx.apart(details)?
+        } else {
+            details(cx)?
         }
-        (_, &[(index, component)]) => alone(&subject, index, component, nimber, cx)?,
-        (Route::Nimbers(nimbers), _) => sum::normal(&subject, nimbers, cx)?,
-        (Route::Outsized { .. }, _) => sum::outsized(&subject),
-        (Route::MisereNim(_), _) => sum::misere_like_nim(&subject, cx)?,
-        _ => options::by_outcome(&subject, cx)?,
+    } else if let Some(Nimbers { nimbers, outsized }) = nimbers {
+        match outsized.is_empty() {
+            true => sum::normal(&subject, nimbers, cx)?,
+            false => sum::outsized(&subject, nimbers, outsized),
+        }
+    } else if let Some(Tames { terms, single_heaps }) = tames {
+        match single_heaps {
+            true => sum::misere_like_nim(&subject, cx)?,
+            false => misere::tame(&subject, terms)?,
+        }
+    } else if verdict.by::<Simplified>().is_some() {
+        misere::by_forms(&subject, cx)?
+    } else {
+        options::by_outcome(&subject, cx)?
     };
     Ok(Explanation { steps })
 }
@@ -109,7 +132,7 @@ pub(crate) fn without_moves(
     reason: &str,
     cx: &mut Context,
 ) -> Result<Option<Explanation>> {
-    let Route::Alone(index) = verdict.route else { return Ok(None) };
+    let Some(&Alone { index, .. }) = verdict.by() else { return Ok(None) };
     let Some(lesson) = position.components()[index].lesson(verdict.play, cx)? else {
         return Ok(None);
     };
@@ -146,7 +169,7 @@ fn alone(
         return Ok(steps);
     }
     let by_value = |cx: &mut Context, nimber| {
-        cx.meter.attempt(STEPS_FOR_DETAIL, || options::by_value(subject, index, nimber, cx))
+        cx.attempt(STEPS_FOR_DETAIL, |cx| options::by_value(subject, index, nimber, cx))
     };
     match nimber.map(|nimber| by_value(cx, nimber)).transpose()?.flatten() {
         Some(options) => {

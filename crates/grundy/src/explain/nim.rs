@@ -109,7 +109,8 @@ fn mirror(heaps: &[u64]) -> Step {
 
 pub(super) fn misere(subject: &Subject, cx: &mut Context) -> Result<Vec<Step>> {
     let components = subject.position.components();
-    let heaps: Vec<u64> = components.iter().map(|heap| nimber(heap, cx)).collect::<Result<_>>()?;
+    let heaps: Vec<u64> =
+        components.iter().map(|heap| nimber(heap, cx)).collect::<Result<_, _>>()?;
     let large = heaps.iter().filter(|&&heap| heap > 1).count();
     let ones = heaps.iter().filter(|&&heap| heap == 1).count();
     let mut steps = vec![Step::new(

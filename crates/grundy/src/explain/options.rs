@@ -2,9 +2,10 @@
 
 use super::{STEPS_FOR_DETAIL, Subject};
 use crate::choices::{Choice, MoveNamer, first_moves};
+use crate::engine::alone::Alone;
 use crate::engine::normal::nimber_of_sum;
 use crate::engine::options::moves_to_nimber;
-use crate::engine::verdict::judge;
+use crate::engine::plan::judge;
 use crate::error::Result;
 use crate::position::Position;
 use crate::ruleset::context::Context;
@@ -41,7 +42,7 @@ pub(super) fn by_value(
         }
     }
     let mut values: Vec<u64> =
-        choices.iter().map(|choice| nimber_of_sum(&choice.parts, cx)).collect::<Result<_>>()?;
+        choices.iter().map(|choice| nimber_of_sum(&choice.parts, cx)).collect::<Result<_, _>>()?;
     let rows = choices
         .iter()
         .zip(&values)
@@ -95,14 +96,16 @@ pub(super) fn by_outcome(subject: &Subject, cx: &mut Context) -> Result<Vec<Step
     let mut rows = Vec::new();
     for choice in &choices {
         let after = position.replacing(choice.index, &choice.parts);
-        match cx.meter.attempt(STEPS_FOR_DETAIL, || judge(&after, play, cx))? {
-            Some(verdict) => rows.push(row(
-                position,
-                choice,
-                marked(verdict.outcome, verdict.outcome == Outcome::P),
-            )),
-            None => all_shown = false,
-        }
+        let outcome = match subject.verdict.outcome {
+            _ if subject.winning.contains(choice) => Some(Outcome::P),
+            Outcome::P => Some(Outcome::N),
+            _ if !subject.more_winning && subject.verdict.by::<Alone>().is_some() => {
+                Some(Outcome::N)
+            }
+            _ => cx.attempt(STEPS_FOR_DETAIL, |cx| Ok(judge(&after, play, cx)?.outcome))?,
+        };
+        all_shown &= outcome.is_some();
+        rows.extend(outcome.map(|o| row(position, choice, marked(o, o == Outcome::P))));
     }
     let end = match play {
         Play::Normal => "With no move left, a position is P.",

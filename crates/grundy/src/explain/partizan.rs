@@ -2,8 +2,7 @@
 
 use super::{STEPS_FOR_DETAIL, Subject};
 use crate::choices::{MoveNamer, first_moves_by};
-use crate::engine::partizan;
-use crate::engine::verdict::judge;
+use crate::engine::plan::{self, judge};
 use crate::error::Result;
 use crate::position::{Component, Position};
 use crate::ruleset::context::Context;
@@ -49,7 +48,7 @@ pub(super) fn explain(
 }
 
 fn value_of(components: &[Component], cx: &mut Context) -> Result<Option<Value>> {
-    cx.meter.attempt(STEPS_FOR_DETAIL, || partizan::value(components, cx))
+    cx.attempt(STEPS_FOR_DETAIL, |cx| plan::value(components, cx))
 }
 
 fn shown(value: Option<&Value>) -> String {
@@ -126,7 +125,7 @@ fn options(subject: &Subject, cx: &mut Context) -> Result<Step> {
         }
         for choice in choices {
             let after = position.replacing(choice.index, &choice.parts);
-            let verdict = cx.meter.attempt(STEPS_FOR_DETAIL, || judge(&after, play, cx))?;
+            let verdict = cx.attempt(STEPS_FOR_DETAIL, |cx| judge(&after, play, cx))?;
             let Some(winner) =
                 verdict.and_then(|verdict| verdict.outcome.winner(player.opponent()))
             else {

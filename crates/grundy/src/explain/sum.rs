@@ -4,7 +4,6 @@ use super::Subject;
 use super::columns::Columns;
 use crate::choices::Choice;
 use crate::engine::normal::{nimber, nimber_of_sum};
-use crate::engine::verdict::Route;
 use crate::error::Result;
 use crate::ruleset::context::Context;
 use crate::ruleset::lesson::Step;
@@ -56,8 +55,11 @@ pub(super) fn normal(subject: &Subject, nimbers: &[u64], cx: &mut Context) -> Re
     Ok(steps)
 }
 
-pub(super) fn outsized(subject: &Subject) -> Vec<Step> {
-    let Route::Outsized { nimbers, outsized } = &subject.verdict.route else { return Vec::new() };
+pub(super) fn outsized(
+    subject: &Subject,
+    nimbers: &[u64],
+    outsized: &[(usize, Outcome)],
+) -> Vec<Step> {
     let components = subject.position.components();
     let known = outsized
         .iter()
@@ -85,7 +87,8 @@ pub(super) fn outsized(subject: &Subject) -> Vec<Step> {
 /// For components that can move up as well as down, so that Nim's own wording would be false.
 pub(super) fn misere_like_nim(subject: &Subject, cx: &mut Context) -> Result<Vec<Step>> {
     let components = subject.position.components();
-    let heaps: Vec<u64> = components.iter().map(|part| nimber(part, cx)).collect::<Result<_>>()?;
+    let heaps: Vec<u64> =
+        components.iter().map(|part| nimber(part, cx)).collect::<Result<_, _>>()?;
     let columns = Columns { numbers: &heaps, modulus: 2, headings: ["", "heap", "xor"] };
     let name = |row| subject.name(row);
     let grid = columns.grid(subject.winning.iter().map(|choice| choice.index), name);

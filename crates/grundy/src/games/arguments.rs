@@ -4,6 +4,7 @@ use crate::error::{Error, Result};
 use crate::syntax::tree::Span;
 use crate::text::shorten;
 
+#[derive(Clone)]
 pub(crate) enum Given {
     Number(i128),
     /// `low..high`.
@@ -16,12 +17,14 @@ pub(crate) enum Given {
     Named(String, Vec<Argument>),
 }
 
+#[derive(Clone)]
 pub(crate) struct Argument {
     pub(crate) given: Given,
     pub(crate) span: Span,
 }
 
 /// One bracketed list.
+#[derive(Clone)]
 pub(crate) struct Arguments {
     pub(crate) items: Vec<Argument>,
     pub(crate) span: Span,

@@ -9,7 +9,7 @@ use super::grid::{
 use super::registry::{Call, Entry, Slot};
 use crate::dice::Dice;
 use crate::error::{Error, Result};
-use crate::position::Position;
+use crate::position::{At, MoveSink, Position, Presented, offers};
 use crate::ruleset::moves::{Move, Shortcut, Visit, Visitor};
 use crate::ruleset::scene::Scene;
 use crate::ruleset::words::MoveWords;
@@ -131,10 +131,6 @@ impl Ruleset for Clobber {
         write!(f, "{}", LEGEND.drawing(board))
     }
 
-    fn noun(&self, _: &Pieces) -> &'static str {
-        "board"
-    }
-
     /// An empty cell stays empty, so groups of stones never meet.
     fn simplify(&self, board: &Pieces, part: &mut impl FnMut(&Pieces)) {
         board.regions(|group| part(&group.least_turn()));
@@ -148,7 +144,24 @@ impl Ruleset for Clobber {
         Some(Effort::new(GROWTH.powf(patch), patch))
     }
 
-    fn scene(&self, board: &Pieces) -> Result<Option<Scene>> {
+    fn is_partizan(&self, _: &Pieces) -> bool {
+        true
+    }
+
+    fn negative(&self, board: &Pieces) -> Option<Pieces> {
+        Some(Pieces::new(board.height(), board.width(), |cell| exchanged(board.mark(cell))))
+    }
+
+    offers!(Presented);
+}
+
+impl Presented for At<Clobber> {
+    fn noun(&self) -> &'static str {
+        "board"
+    }
+
+    fn scene(&self) -> Result<Option<Scene>> {
+        let board = &self.position;
         let (mut scene, shapes) = BoardScene::of_pieces(board, &LEGEND)?;
         for (player, indexes) in captures(board) {
             let [mover, taken] = indexes.map(|index| shapes[index as usize]);
@@ -157,21 +170,9 @@ impl Ruleset for Clobber {
         Ok(Some(scene))
     }
 
-    fn read_move(
-        &self,
-        board: &Pieces,
-        words: &MoveWords,
-        visit: &mut impl Visitor<Pieces>,
-    ) -> Shortcut {
+    fn read_move(&self, words: &MoveWords, sink: &mut MoveSink) -> Shortcut {
+        let board = &self.position;
         let Some(capture) = typed_capture(board, words)? else { return Ok(false) };
-        make(board, capture, visit).map(|()| true)
-    }
-
-    fn is_partizan(&self, _: &Pieces) -> bool {
-        true
-    }
-
-    fn negative(&self, board: &Pieces) -> Option<Pieces> {
-        Some(Pieces::new(board.height(), board.width(), |cell| exchanged(board.mark(cell))))
+        make(board, capture, &mut self.game.erasing(sink)).map(|()| true)
     }
 }

@@ -6,9 +6,9 @@ use super::grid::dominoes::{self, FREE, label};
 use super::grid::{Board, EMPTY, Legend, MOST_CELLS, Way};
 use super::registry::{Call, Entry, Slot};
 use crate::dice::Dice;
-use crate::engine::partizan::{Algebra, Form};
+use crate::engine::partizan::{Algebra, Form, PartizanTheory};
 use crate::error::Result;
-use crate::position::Position;
+use crate::position::{At, MoveSink, Position, Presented, offers};
 use crate::ruleset::context::Context;
 use crate::ruleset::moves::{Move, Shortcut, Visit, Visitor};
 use crate::ruleset::scene::Scene;
@@ -71,10 +71,6 @@ impl Ruleset for Domineering {
         write!(f, "{board}")
     }
 
-    fn noun(&self, _: &Board) -> &'static str {
-        "board"
-    }
-
     #[inline]
     fn simplify(&self, board: &Board, part: &mut impl FnMut(&Board)) {
         board.regions(|region| part(&region));
@@ -85,40 +81,43 @@ impl Ruleset for Domineering {
         Some(Effort::new(GROWTH.powf(patch), patch))
     }
 
-    fn scene(&self, board: &Board) -> Result<Option<Scene>> {
-        board.scene(|way| Some(player(way))).map(Some)
+    fn is_partizan(&self, _: &Board) -> bool {
+        true
     }
 
-    fn read_move(
-        &self,
-        board: &Board,
-        words: &MoveWords,
-        visit: &mut impl Visitor<Board>,
-    ) -> Shortcut {
+    fn negative(&self, board: &Board) -> Option<Board> {
+        Some(board.transposed())
+    }
+
+    offers!(Presented, PartizanTheory);
+}
+
+impl Presented for At<Domineering> {
+    fn noun(&self) -> &'static str {
+        "board"
+    }
+
+    fn scene(&self) -> Result<Option<Scene>> {
+        self.position.scene(|way| Some(player(way))).map(Some)
+    }
+
+    fn read_move(&self, words: &MoveWords, sink: &mut MoveSink) -> Shortcut {
+        let board = &self.position;
+        let visit = &mut self.game.erasing(sink);
         let meant = board.typed_dominoes(words)?;
         for &domino in &meant {
             lay(board, dominoes::way(domino), domino.map(|cell| board.index(cell)), visit)?;
         }
         Ok(!meant.is_empty())
     }
+}
 
-    fn is_partizan(&self, _: &Board) -> bool {
-        true
-    }
-
+impl PartizanTheory for At<Domineering> {
     /// A line belongs to one player, who has a move for each two cells of it.
-    fn partizan_value(
-        &self,
-        board: &Board,
-        algebra: &mut Algebra,
-        _: &mut Context,
-    ) -> Result<Option<Form>> {
+    fn value(&self, algebra: &mut Algebra, _: &mut Context) -> Result<Option<Form>> {
+        let board = &self.position;
         let (height, width) = (i64::from(board.height()), i64::from(board.width()));
         let is_line = height.min(width) == 1 && board.cells().all(|cell| board.is_free(cell));
         is_line.then(|| algebra.number(Dyadic::from(height / 2 - width / 2))).transpose()
-    }
-
-    fn negative(&self, board: &Board) -> Option<Board> {
-        Some(board.transposed())
     }
 }

@@ -9,8 +9,9 @@ use std::fmt;
 use super::registry::{Call, Entry, Slot};
 use super::tokens::{amount_taken, take_scene};
 use crate::budget::meter::{Lease, Meter};
+use crate::engine::plan::{STEPS_FOR_VALUE, Tabulated};
 use crate::error::{Error, Result};
-use crate::position::Position;
+use crate::position::{At, MoveSink, Position, Presented, offers};
 use crate::ruleset::context::Context;
 use crate::ruleset::lesson::{Lesson, Step};
 use crate::ruleset::moves::{Move, Shortcut, Visit, Visitor};
@@ -65,6 +66,16 @@ impl Heap {
 
     fn after(self, taken: u64) -> Heap {
         Heap { tokens: self.tokens - taken, most: Some(taken.saturating_mul(2)) }
+    }
+
+    /// The heap that has the same outcome and winning moves under normal play. Under misère play
+    /// nobody takes the last token by choice, and with no move the game is already won.
+    fn as_normal(self, play: Play) -> Option<Heap> {
+        match (play, self.largest_move()) {
+            (Play::Normal, _) => Some(self),
+            (Play::Misere, 0) => None,
+            (Play::Misere, most) => Some(Heap { tokens: self.tokens - 1, most: Some(most) }),
+        }
     }
 
     fn mover_wins(self) -> bool {
@@ -167,7 +178,7 @@ impl Ruleset for Fibonacci {
     }
 
     fn outcome_alone(&self, heap: &Heap, play: Play, _: &mut Context) -> Result<Option<Outcome>> {
-        Ok((play == Play::Normal).then(|| Outcome::from_mover_wins(heap.mover_wins())))
+        Ok(Some(Outcome::from_mover_wins(heap.as_normal(play).is_none_or(Heap::mover_wins))))
     }
 
     fn winning_moves_alone(
@@ -177,41 +188,41 @@ impl Ruleset for Fibonacci {
         _: &mut Context,
         visit: &mut impl Visitor<Heap>,
     ) -> Shortcut {
-        if play == Play::Misere {
-            return Ok(false);
-        }
+        let Some(normal) = heap.as_normal(play) else { return Ok(true) };
         // What a winning move leaves has no term within twice the move, so the move is a tail of
         // the heap's own terms.
         let mut taken = 0;
-        for term in zeckendorf(heap.tokens).into_iter().rev() {
+        for term in zeckendorf(normal.tokens).into_iter().rev() {
             taken += term;
-            if taken <= heap.largest_move() && !heap.after(taken).mover_wins() {
+            if taken <= normal.largest_move() && !normal.after(taken).mover_wins() {
                 take(heap, taken, visit)?;
             }
         }
         Ok(true)
     }
 
-    fn scene(&self, heap: &Heap) -> Result<Option<Scene>> {
+    offers!(Presented, Tabulated);
+}
+
+impl Presented for At<Fibonacci> {
+    fn scene(&self) -> Result<Option<Scene>> {
+        let heap = &self.position;
         take_scene(heap.tokens, heap.largest_move()).map(Some)
     }
 
-    fn read_move(
-        &self,
-        &heap: &Heap,
-        words: &MoveWords,
-        visit: &mut impl Visitor<Heap>,
-    ) -> Shortcut {
+    fn read_move(&self, words: &MoveWords, sink: &mut MoveSink) -> Shortcut {
+        let heap = self.position;
         let Some(taken) = amount_taken(heap.tokens, words)? else { return Ok(false) };
         if taken > heap.largest_move() {
             return Err(
                 Error::input(format!("at most {} may be taken now", heap.largest_move())).into()
             );
         }
-        take(heap, taken, visit).map(|()| true)
+        take(heap, taken, &mut self.game.erasing(sink)).map(|()| true)
     }
 
-    fn lesson(&self, heap: &Heap, play: Play, _: &mut Context) -> Result<Option<Lesson>> {
+    fn lesson(&self, play: Play, _: &mut Context) -> Result<Option<Lesson>> {
+        let heap = &self.position;
         let terms = zeckendorf(heap.tokens);
         let Some(smallest) = terms.last().filter(|_| play == Play::Normal) else { return Ok(None) };
         let mut shown: Vec<String> = terms.iter().map(u64::to_string).collect();
@@ -235,5 +246,11 @@ impl Ruleset for Fibonacci {
             heap.largest_move()
         );
         Ok(Some(Lesson::preface(vec![Step::new("theorem", text)])))
+    }
+}
+
+impl Tabulated for At<Fibonacci> {
+    fn is_small(&self) -> bool {
+        self.position.tokens.saturating_pow(2) / 2 <= STEPS_FOR_VALUE
     }
 }

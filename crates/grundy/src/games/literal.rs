@@ -8,12 +8,12 @@ use std::sync::{Arc, LazyLock};
 
 use super::deep::Deep;
 use super::nim::star;
-use crate::engine::partizan::{Algebra, Form, Goal};
+use crate::engine::partizan::{Algebra, Form, Goal, PartizanTheory};
 use crate::error::{Error, Result};
-use crate::position::{Game, Position};
+use crate::position::{At, Game, MoveSink, Position, Presented, Spelling, offers};
 use crate::ruleset::context::Context;
 use crate::ruleset::moves::{Move, Shortcut, Visit, Visitor};
-use crate::ruleset::{Effort, Ruleset, Spelling};
+use crate::ruleset::{Effort, Ruleset};
 use crate::text::Commas;
 use crate::value::Player::{self, Left, Right};
 use crate::value::canonical::Node;
@@ -162,10 +162,6 @@ impl Ruleset for Values {
         }
     }
 
-    fn spelling(&self, _: &Literal) -> Spelling<'_> {
-        Spelling::Bare
-    }
-
     fn effort(&self, literal: &Literal) -> Option<Effort> {
         match literal {
             Literal::Simple(Simple { number, rest }) => {
@@ -198,26 +194,30 @@ impl Ruleset for Values {
         })
     }
 
-    #[allow(private_interfaces)]
-    fn partizan_value(
-        &self,
-        literal: &Literal,
-        algebra: &mut Algebra,
-        _: &mut Context,
-    ) -> Result<Option<Form>> {
-        let Literal::Simple(simple) = literal else { return Ok(None) };
+    offers!(Presented, PartizanTheory);
+}
+
+impl Presented for At<Values> {
+    fn spelling(&self) -> Option<Spelling<'_>> {
+        Some(Spelling::Bare)
+    }
+}
+
+impl PartizanTheory for At<Values> {
+    fn value(&self, algebra: &mut Algebra, _: &mut Context) -> Result<Option<Form>> {
+        let Literal::Simple(simple) = &self.position else { return Ok(None) };
         algebra.simple(simple.clone()).map(Some)
     }
 
-    #[allow(private_interfaces)]
-    fn partizan_winning_moves(
+    fn moves_meeting(
         &self,
-        literal: &Literal,
         goal: &Goal,
         algebra: &mut Algebra,
         _: &mut Context,
-        visit: &mut impl Visitor<Literal>,
+        sink: &mut MoveSink,
     ) -> Shortcut {
+        let literal = &self.position;
+        let visit = &mut self.game.erasing(sink);
         let Literal::Simple(Simple { number, rest: UpStar { ups: 0, nimber: star @ 1.. } }) =
             literal
         else {

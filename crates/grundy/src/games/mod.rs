@@ -33,6 +33,7 @@ use registry::Entry;
 
 use crate::dice::Dice;
 use crate::text::Commas;
+pub(crate) use nim::star;
 pub(crate) use registry::Registry;
 
 const BUILT_IN: &[Entry] = &[

@@ -11,7 +11,7 @@ use super::tokens::lines_scene;
 use crate::budget::meter::Meter;
 use crate::error::{Error, Result};
 use crate::explain::columns::Columns;
-use crate::position::Position;
+use crate::position::{At, MoveSink, Position, Presented, offers};
 use crate::ruleset::context::Context;
 use crate::ruleset::lesson::{Lesson, Step};
 use crate::ruleset::moves::{Move, Shortcut, Visit, Visitor};
@@ -155,18 +155,19 @@ impl Ruleset for Moore {
         balancer.balance(columns, visit).map(|()| true)
     }
 
-    fn scene(&self, heaps: &Vec<u64>) -> Result<Option<Scene>> {
+    offers!(Presented);
+}
+
+impl Presented for At<Moore> {
+    fn scene(&self) -> Result<Option<Scene>> {
         let label = |index: usize, taken| format!("take {taken} from heap {}", index + 1);
-        lines_scene(heaps, true, label).map(Some)
+        lines_scene(&self.position, true, label).map(Some)
     }
 
     /// Reads `take 1 from heap 2, 3 from heap 4`, or `to 3 3 5` with every heap's new size.
-    fn read_move(
-        &self,
-        heaps: &Vec<u64>,
-        words: &MoveWords,
-        visit: &mut impl Visitor<Vec<u64>>,
-    ) -> Shortcut {
+    fn read_move(&self, words: &MoveWords, sink: &mut MoveSink) -> Shortcut {
+        let heaps = &self.position;
+        let visit = &mut self.game.erasing(sink);
         let refuse = |reason: String| Err(Error::input(reason).into());
         let mut after = words.numbers();
         if !(words.has(&["to"]) && words.only(&["to"]) && after.len() == heaps.len()) {
@@ -200,7 +201,8 @@ impl Ruleset for Moore {
         reduce(heaps, &after, &changed, visit).map(|()| true)
     }
 
-    fn lesson(&self, heaps: &Vec<u64>, play: Play, _: &mut Context) -> Result<Option<Lesson>> {
+    fn lesson(&self, play: Play, _: &mut Context) -> Result<Option<Lesson>> {
+        let heaps = &self.position;
         let (most, modulus) = (self.most_of(heaps), self.most_of(heaps) as u64 + 1);
         let total = format!("ones mod {modulus}");
         let columns = Columns { numbers: heaps, modulus, headings: ["", "size", &total] };

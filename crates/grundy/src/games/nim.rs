@@ -6,13 +6,14 @@ use std::sync::LazyLock;
 use super::random_numbers;
 use super::registry::{Entry, Slot};
 use super::tokens::{amount_taken, take_scene};
+use crate::engine::heaps::HeapTheory;
 use crate::error::Result;
-use crate::position::{Game, Position};
+use crate::position::{At, Game, MoveSink, Position, Presented, Spelling, offers};
 use crate::ruleset::context::Context;
 use crate::ruleset::moves::{Move, Shortcut, Visit, Visitor};
 use crate::ruleset::scene::Scene;
 use crate::ruleset::words::MoveWords;
-use crate::ruleset::{Effort, Ruleset, Spelling};
+use crate::ruleset::{Effort, Ruleset};
 use crate::value::Value;
 
 pub(super) const NIM: Entry = Entry {
@@ -38,7 +39,7 @@ pub(super) enum Nim {
 static STARS: LazyLock<Game<Nim>> = LazyLock::new(|| Game::new(Nim::Star));
 
 /// `*size`.
-pub(super) fn star(size: u64) -> Position {
+pub(crate) fn star(size: u64) -> Position {
     STARS.at(size)
 }
 
@@ -69,17 +70,6 @@ impl Ruleset for Nim {
         }
     }
 
-    fn spelling(&self, _: &u64) -> Spelling<'_> {
-        match self {
-            Nim::Heap => Spelling::Listed("nim"),
-            Nim::Star => Spelling::Bare,
-        }
-    }
-
-    fn noun(&self, _: &u64) -> &'static str {
-        "heap"
-    }
-
     fn effort(&self, &heap: &u64) -> Option<Effort> {
         Some(Effort::new(heap as f64 + 1.0, heap as f64 / 2.0))
     }
@@ -101,24 +91,47 @@ impl Ruleset for Nim {
         Ok(true)
     }
 
-    fn misere_like_nim_heap(&self, _: &u64) -> bool {
+    fn heap(&self, _: &u64, size: u64) -> Option<u64> {
+        Some(size)
+    }
+
+    offers!(Presented, HeapTheory);
+}
+
+impl Presented for At<Nim> {
+    fn spelling(&self) -> Option<Spelling<'_>> {
+        Some(match **self {
+            Nim::Heap => Spelling::Listed("nim"),
+            Nim::Star => Spelling::Bare,
+        })
+    }
+
+    fn is_written_as_size(&self) -> bool {
         true
     }
 
-    fn heap(&self, _: &u64, size: u64) -> Option<u64> {
-        Some(size)
+    fn noun(&self) -> &'static str {
+        "heap"
     }
 
     fn is_nim_heap(&self) -> bool {
         true
     }
 
-    fn scene(&self, &heap: &u64) -> Result<Option<Scene>> {
+    fn scene(&self) -> Result<Option<Scene>> {
+        let heap = self.position;
         take_scene(heap, heap).map(Some)
     }
 
-    fn read_move(&self, &heap: &u64, words: &MoveWords, visit: &mut impl Visitor<u64>) -> Shortcut {
+    fn read_move(&self, words: &MoveWords, sink: &mut MoveSink) -> Shortcut {
+        let heap = self.position;
         let Some(taken) = amount_taken(heap, words)? else { return Ok(false) };
-        take(heap, heap - taken, visit).map(|()| true)
+        take(heap, heap - taken, &mut self.game.erasing(sink)).map(|()| true)
+    }
+}
+
+impl HeapTheory for At<Nim> {
+    fn acts_as_nim_heap(&self) -> bool {
+        true
     }
 }

@@ -6,16 +6,16 @@ use std::fmt;
 use super::registry::{Call, Entry, Slot};
 use super::tokens::too_many;
 use crate::engine::heap::{HeapRules, range_nimber};
-use crate::engine::misere::quotient::HeapFilter;
+use crate::engine::heaps::{HeapFilter, HeapTheory};
 use crate::error::{Error, Result};
 use crate::explain::counting::{Scale, up_to};
-use crate::position::Position;
+use crate::position::{At, MoveSink, Position, Presented, Spelling, offers};
 use crate::ruleset::context::Context;
 use crate::ruleset::lesson::Lesson;
 use crate::ruleset::moves::{Move, Shortcut, Visit, Visitor};
 use crate::ruleset::scene::{Figure, Scene};
 use crate::ruleset::words::MoveWords;
-use crate::ruleset::{Effort, Ruleset, Spelling};
+use crate::ruleset::{Effort, Ruleset};
 use crate::value::Play;
 
 pub(super) const REACH: Entry = Entry {
@@ -86,14 +86,6 @@ impl Ruleset for Reach {
         write!(f, "{}", i128::from(self.target) - i128::from(distance))
     }
 
-    fn spelling(&self, _: &u64) -> Spelling<'_> {
-        Spelling::Listed(&self.name)
-    }
-
-    fn noun(&self, _: &u64) -> &'static str {
-        "counter"
-    }
-
     fn effort(&self, &distance: &u64) -> Option<Effort> {
         Some(Effort::new(distance as f64 + 1.0, self.step.min(distance / 2) as f64))
     }
@@ -119,35 +111,24 @@ impl Ruleset for Reach {
         Ok(true)
     }
 
-    fn misere_like_nim_heap(&self, _: &u64) -> bool {
-        true
-    }
-
     fn heap(&self, _: &u64, size: u64) -> Option<u64> {
         Some(size)
     }
 
-    fn heap_moves_passing(
-        &self,
-        &distance: &u64,
-        filter: &mut HeapFilter,
-        cx: &mut Context,
-        visit: &mut impl Visitor<u64>,
-    ) -> Shortcut {
-        for amount in 1..=self.step.min(distance) {
-            cx.tick(1)?;
-            if (filter.passes)(&[distance - amount])? {
-                add(distance, amount, visit)?;
-            }
-        }
-        Ok(true)
+    offers!(Presented, HeapTheory);
+}
+
+impl Presented for At<Reach> {
+    fn spelling(&self) -> Option<Spelling<'_>> {
+        Some(Spelling::Listed(&self.name))
     }
 
-    fn heap_rules(&self, _: &u64) -> Option<HeapRules> {
-        Some(HeapRules::Subtraction(vec![1..=self.step]))
+    fn noun(&self) -> &'static str {
+        "counter"
     }
 
-    fn scene(&self, &distance: &u64) -> Result<Option<Scene>> {
+    fn scene(&self) -> Result<Option<Scene>> {
+        let distance = self.position;
         const ROW: u64 = 10;
         too_many(self.target, "steps to a target")?;
         let mut scene = Scene::new(ROW.min(self.target + 1), self.target / ROW + 1)?;
@@ -162,12 +143,8 @@ impl Ruleset for Reach {
         Ok(Some(scene))
     }
 
-    fn read_move(
-        &self,
-        &distance: &u64,
-        words: &MoveWords,
-        visit: &mut impl Visitor<u64>,
-    ) -> Shortcut {
+    fn read_move(&self, words: &MoveWords, sink: &mut MoveSink) -> Shortcut {
+        let distance = self.position;
         let counter = self.target.saturating_sub(distance);
         let amount = match words.numbers()[..] {
             [amount] if words.only(&["add", "plus"]) => amount,
@@ -181,12 +158,39 @@ impl Ruleset for Reach {
                 format!("a move adds from 1 to {}", self.step)
             }
             _ if amount > distance => format!("the counter may not pass {}", self.target),
-            _ => return add(distance, amount, visit).map(|()| true),
+            _ => return add(distance, amount, &mut self.game.erasing(sink)).map(|()| true),
         };
         Err(Error::input(reason).into())
     }
 
-    fn lesson(&self, &distance: &u64, play: Play, _: &mut Context) -> Result<Option<Lesson>> {
-        Ok(Some(Lesson::whole(up_to(Scale::Counter(self.target), self.step, distance, play))))
+    fn lesson(&self, play: Play, _: &mut Context) -> Result<Option<Lesson>> {
+        Ok(Some(Lesson::whole(up_to(Scale::Counter(self.target), self.step, self.position, play))))
+    }
+}
+
+impl HeapTheory for At<Reach> {
+    fn acts_as_nim_heap(&self) -> bool {
+        true
+    }
+
+    fn moves_passing(
+        &self,
+        filter: &mut HeapFilter,
+        cx: &Context,
+        sink: &mut MoveSink,
+    ) -> Shortcut {
+        let distance = self.position;
+        let visit = &mut self.game.erasing(sink);
+        for amount in 1..=self.step.min(distance) {
+            cx.tick(1)?;
+            if (filter.passes)(&[distance - amount])? {
+                add(distance, amount, visit)?;
+            }
+        }
+        Ok(true)
+    }
+
+    fn rules(&self) -> Option<HeapRules> {
+        Some(HeapRules::Subtraction(vec![1..=self.step]))
     }
 }

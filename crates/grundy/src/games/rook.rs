@@ -3,8 +3,9 @@
 use std::fmt;
 
 use super::registry::{Call, Entry, Slot};
+use crate::engine::heaps::HeapTheory;
 use crate::error::{Error, Result};
-use crate::position::Position;
+use crate::position::{At, MoveSink, Position, Presented, offers};
 use crate::ruleset::context::Context;
 use crate::ruleset::lesson::{Lesson, Step};
 use crate::ruleset::moves::{Move, Shortcut, Visit, Visitor, finished};
@@ -154,10 +155,6 @@ impl Ruleset for Rook {
         lower_to(square, |other| other ^ nimber, visit)
     }
 
-    fn misere_like_nim_heap(&self, square: &Square) -> bool {
-        square.contains(&0)
-    }
-
     fn outcome_alone(
         &self,
         square: &Square,
@@ -177,20 +174,26 @@ impl Ruleset for Rook {
         lower_to(square, |other| other ^ u64::from(play == Play::Misere && other <= 1), visit)
     }
 
-    fn scene(&self, &square: &Square) -> Result<Option<Scene>> {
-        board(self, square, "R")
+    offers!(HeapTheory, Presented);
+}
+
+impl HeapTheory for At<Rook> {
+    fn acts_as_nim_heap(&self) -> bool {
+        self.position.contains(&0)
+    }
+}
+
+impl Presented for At<Rook> {
+    fn scene(&self) -> Result<Option<Scene>> {
+        board(&**self, self.position, "R")
     }
 
-    fn read_move(
-        &self,
-        &square: &Square,
-        words: &MoveWords,
-        visit: &mut impl Visitor<Square>,
-    ) -> Shortcut {
-        read_slide(square, words, false, visit)
+    fn read_move(&self, words: &MoveWords, sink: &mut MoveSink) -> Shortcut {
+        read_slide(self.position, words, false, &mut self.game.erasing(sink))
     }
 
-    fn lesson(&self, &[x, y]: &Square, play: Play, _: &mut Context) -> Result<Option<Lesson>> {
+    fn lesson(&self, play: Play, _: &mut Context) -> Result<Option<Lesson>> {
+        let [x, y] = self.position;
         let rule = match play {
             Play::Normal => {
                 "The losing squares are the diagonal: every move leaves it, and from any other square one move returns to it."

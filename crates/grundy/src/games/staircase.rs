@@ -9,6 +9,7 @@ use super::registry::{Entry, Slot};
 use super::tokens::lines_scene;
 use crate::error::{Error, Result};
 use crate::explain::columns::Columns;
+use crate::position::{At, MoveSink, Presented, offers};
 use crate::ruleset::context::Context;
 use crate::ruleset::lesson::{Lesson, Step};
 use crate::ruleset::moves::{Move, Shortcut, Visit, Visitor};
@@ -119,16 +120,16 @@ impl Ruleset for Staircase {
         Ok(true)
     }
 
-    fn scene(&self, stairs: &Vec<u64>) -> Result<Option<Scene>> {
-        lines_scene(stairs, false, label).map(Some)
+    offers!(Presented);
+}
+
+impl Presented for At<Staircase> {
+    fn scene(&self) -> Result<Option<Scene>> {
+        lines_scene(&self.position, false, label).map(Some)
     }
 
-    fn read_move(
-        &self,
-        stairs: &Vec<u64>,
-        words: &MoveWords,
-        visit: &mut impl Visitor<Vec<u64>>,
-    ) -> Shortcut {
+    fn read_move(&self, words: &MoveWords, sink: &mut MoveSink) -> Shortcut {
+        let stairs = &self.position;
         let mut words = words.clone();
         let stair = words.take_after(&["stair", "step", "from"]);
         let below = words.take_after(&["stair", "step", "to"]);
@@ -145,12 +146,16 @@ impl Ruleset for Staircase {
             None => format!("there is no stair {stair}"),
             Some(_) if coins == 0 => "a move takes at least one coin".into(),
             Some(&held) if coins > held => format!("stair {stair} has only {held}"),
-            Some(_) => return lower(&mut stairs.clone(), index, coins, visit).map(|()| true),
+            Some(_) => {
+                return lower(&mut stairs.clone(), index, coins, &mut self.game.erasing(sink))
+                    .map(|()| true);
+            }
         };
         Err(Error::input(reason).into())
     }
 
-    fn lesson(&self, stairs: &Vec<u64>, play: Play, _: &mut Context) -> Result<Option<Lesson>> {
+    fn lesson(&self, play: Play, _: &mut Context) -> Result<Option<Lesson>> {
+        let stairs = &self.position;
         let odd: Vec<u64> = stairs.iter().copied().step_by(2).collect();
         let columns = Columns { numbers: &odd, modulus: 2, headings: ["", "coins", "nim-sum"] };
         let rule = "Coins moved down from an even stair can always be moved on again at once, so only the odd stairs count. They play as Nim heaps:";

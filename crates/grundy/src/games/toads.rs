@@ -11,9 +11,9 @@ use super::grid::{
 };
 use super::registry::{Call, Entry, Slot};
 use crate::dice::Dice;
-use crate::engine::partizan::{Algebra, Form};
+use crate::engine::partizan::{Algebra, Form, PartizanTheory};
 use crate::error::{Error, Result};
-use crate::position::Position;
+use crate::position::{At, MoveSink, Position, Presented, offers};
 use crate::ruleset::context::Context;
 use crate::ruleset::moves::{Move, Shortcut, Visit, Visitor};
 use crate::ruleset::scene::Scene;
@@ -183,10 +183,6 @@ impl Ruleset for Toads {
         write!(f, "{}", LEGEND.drawing(row))
     }
 
-    fn noun(&self, _: &Pieces) -> &'static str {
-        "row"
-    }
-
     fn simplify(&self, row: &Pieces, part: &mut impl FnMut(&Pieces)) {
         let squares = squares(row);
         stretches(&squares, |stretch| match stretch.len() == squares.len() {
@@ -210,7 +206,24 @@ impl Ruleset for Toads {
         Some(Effort::new(most, 2.0))
     }
 
-    fn scene(&self, row: &Pieces) -> Result<Option<Scene>> {
+    fn is_partizan(&self, _: &Pieces) -> bool {
+        true
+    }
+
+    fn negative(&self, row: &Pieces) -> Option<Pieces> {
+        Some(row_of(&squares(row).into_iter().rev().map(exchanged).collect::<Vec<_>>()))
+    }
+
+    offers!(Presented, PartizanTheory);
+}
+
+impl Presented for At<Toads> {
+    fn noun(&self) -> &'static str {
+        "row"
+    }
+
+    fn scene(&self) -> Result<Option<Scene>> {
+        let row = &self.position;
         let (mut scene, shapes) = BoardScene::of_pieces(row, &LEGEND)?;
         for (player, squares) in hops(row) {
             let piece = shapes[squares[0] as usize];
@@ -219,27 +232,18 @@ impl Ruleset for Toads {
         Ok(Some(scene))
     }
 
-    fn read_move(
-        &self,
-        row: &Pieces,
-        words: &MoveWords,
-        visit: &mut impl Visitor<Pieces>,
-    ) -> Shortcut {
+    fn read_move(&self, words: &MoveWords, sink: &mut MoveSink) -> Shortcut {
+        let row = &self.position;
+        let visit = &mut self.game.erasing(sink);
         let meant = typed_hops(row, words)?;
         meant.iter().try_for_each(|&hop| make(row, hop, visit)).map(|()| !meant.is_empty())
     }
+}
 
-    fn is_partizan(&self, _: &Pieces) -> bool {
-        true
-    }
-
+impl PartizanTheory for At<Toads> {
     /// With no jump left, each piece steps once into each empty square ahead of it.
-    fn partizan_value(
-        &self,
-        row: &Pieces,
-        algebra: &mut Algebra,
-        _: &mut Context,
-    ) -> Result<Option<Form>> {
+    fn value(&self, algebra: &mut Algebra, _: &mut Context) -> Result<Option<Form>> {
+        let row = &self.position;
         let (mut toads, mut gaps, mut lead) = (0, 0, 0i64);
         for square in 0..row.width() {
             match row.mark_at(square) {
@@ -250,9 +254,5 @@ impl Ruleset for Toads {
             }
         }
         algebra.number(Dyadic::from(lead)).map(Some)
-    }
-
-    fn negative(&self, row: &Pieces) -> Option<Pieces> {
-        Some(row_of(&squares(row).into_iter().rev().map(exchanged).collect::<Vec<_>>()))
     }
 }

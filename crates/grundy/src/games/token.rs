@@ -4,23 +4,24 @@
 
 use std::f64::consts::TAU;
 use std::fmt;
-use std::sync::Arc;
 
 use super::arguments::{Argument, Given};
 use super::files::quote;
 use super::registry::{Call, Entry, Slot};
 use crate::dice::Dice;
-use crate::engine::loopy::{Board, Spot};
-use crate::engine::retrograde::Digraph;
+use crate::engine::loopy::{OnGraph, Spot};
+use crate::engine::normal::OwnSearch;
+use crate::engine::retrograde::{Digraph, Label};
+use crate::engine::stop::{Stop, Tried};
 use crate::error::{Error, Result};
-use crate::position::Position;
+use crate::position::{At, Position, Presented, Spelling, offers};
+use crate::ruleset::Ruleset;
 use crate::ruleset::context::Context;
 use crate::ruleset::moves::{Move, Visit, Visitor};
 use crate::ruleset::scene::{Figure, Scene};
-use crate::ruleset::{Ruleset, Spelling};
 use crate::syntax::graph::{Kind, Names};
 use crate::text::{Commas, shorten};
-use crate::value::Method;
+use crate::value::Play;
 
 pub(super) const TOKEN: Entry = Entry {
     name: "token",
@@ -36,7 +37,7 @@ pub(super) const TOKEN: Entry = Entry {
 struct Token {
     name: String,
     names: Names,
-    board: Arc<Board>,
+    graph: Digraph,
 }
 
 /// The most vertices in a picture.
@@ -49,7 +50,7 @@ impl Token {
 
     /// The whole graph if it is small, or else what the token can reach if that is.
     fn shown(&self, token: u32) -> Option<Vec<u32>> {
-        let graph = &self.board.graph;
+        let graph = &self.graph;
         if graph.vertex_count() <= MOST_SHOWN {
             return Some(graph.vertices().collect());
         }
@@ -75,8 +76,7 @@ impl Ruleset for Token {
     }
 
     fn moves(&self, &vertex: &u32, visit: &mut impl Visitor<u32>) -> Visit {
-        self.board
-            .graph
+        self.graph
             .followers(vertex)
             .iter()
             .try_for_each(|next| visit(Move::to(next).label(&|| self.label(*next))))
@@ -86,27 +86,41 @@ impl Ruleset for Token {
         f.write_str(&quote(self.names.name(vertex)))
     }
 
-    fn spelling(&self, _: &u32) -> Spelling<'_> {
-        Spelling::Listed(&self.name)
+    offers!(Presented, OnGraph, OwnSearch);
+}
+
+impl OnGraph for At<Token> {
+    fn place(&self) -> (&Digraph, u32) {
+        (&self.graph, self.position)
+    }
+}
+
+impl OwnSearch for At<Token> {
+    /// A finite value on a cycle is not given out here: the callers assume that play ends.
+    fn nimber(&self, play: Play, cx: &mut Context) -> Tried<u64> {
+        Spot::of(self, cx, |mut spot| {
+            if spot.label(Label::Depth)?.is_none() {
+                let name = shorten(self.names.name(self.position), 60);
+                return Err(Stop::cycle(&format!("the token on `{name}` can reach a cycle")));
+            }
+            spot.label(Label::Nimber)?.filter(|_| play == Play::Normal).ok_or(Stop::Unsuited)
+        })
+    }
+}
+
+impl Presented for At<Token> {
+    fn spelling(&self) -> Option<Spelling<'_>> {
+        Some(Spelling::Listed(&self.name))
     }
 
-    fn noun(&self, _: &u32) -> &'static str {
+    fn noun(&self) -> &'static str {
         "token"
     }
 
-    /// A finite value on a cycle is not given out here: the callers assume that play ends.
-    fn normal_nimber(&self, &vertex: &u32, cx: &mut Context) -> Result<Option<u64>> {
-        cx.rely_on(Method::Search);
-        if self.board.depths(cx.meter)?.of(vertex).is_none() {
-            let name = shorten(self.names.name(vertex), 60);
-            return Err(Error::cycle(&format!("the token on `{name}` can reach a cycle")));
-        }
-        Ok(self.board.values(cx.meter)?.nimber(vertex).map(u64::from))
-    }
-
     /// The vertices on a circle, where no straight arrow passes through one.
-    fn scene(&self, &token: &u32) -> Result<Option<Scene>> {
-        let graph = &self.board.graph;
+    fn scene(&self) -> Result<Option<Scene>> {
+        let token = self.position;
+        let graph = &self.graph;
         let Some(shown) = self.shown(token) else { return Ok(None) };
         let names: Vec<String> = shown.iter().map(|&v| shorten(self.names.name(v), 12)).collect();
         let radius = (shown.len() as f64 * 0.4).max(1.5).ceil();
@@ -150,10 +164,6 @@ impl Ruleset for Token {
         scene.words = Some(format!("on {}, and {moves}", name(&token)));
         Ok(Some(scene))
     }
-
-    fn spot(&self, &vertex: &u32) -> Option<Spot> {
-        Some(Spot { board: Arc::clone(&self.board), vertex })
-    }
 }
 
 fn build(call: &mut Call) -> Result<Position> {
@@ -167,8 +177,8 @@ fn build(call: &mut Call) -> Result<Position> {
     let meter = call.meter;
     let game = call.graph_game(&name, &quoted, Kind::Directed, |mut graph| {
         let arcs = std::mem::take(&mut graph.edges);
-        let board = Arc::new(Board::new(Digraph::new(graph.names.len(), arcs, meter)?));
-        Ok(Token { name: name.clone(), names: graph.names, board })
+        let digraph = Digraph::new(graph.names.len(), arcs, meter)?;
+        Ok(Token { name: name.clone(), names: graph.names, graph: digraph })
     });
     let game = game.map_err(|error| error.at(span))?;
     let token = |item: &Argument| {

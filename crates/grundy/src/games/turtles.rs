@@ -7,7 +7,7 @@ use std::fmt;
 use super::arguments::Given;
 use super::registry::{Call, Entry, Slot};
 use crate::error::{Error, Result};
-use crate::position::Position;
+use crate::position::{At, MoveSink, Position, Presented, offers};
 use crate::ruleset::context::Context;
 use crate::ruleset::lesson::{Lesson, Step};
 use crate::ruleset::moves::{Move, Shortcut, Visit, Visitor};
@@ -119,7 +119,12 @@ impl Ruleset for Turtles {
         legal.try_for_each(|(head, other)| turn(row, head, other as usize, visit)).map(|()| true)
     }
 
-    fn scene(&self, row: &Row) -> Result<Option<Scene>> {
+    offers!(Presented);
+}
+
+impl Presented for At<Turtles> {
+    fn scene(&self) -> Result<Option<Scene>> {
+        let row = &self.position;
         let mut scene = Scene::new(row.len() as u64, 2)?;
         for (&head, column) in row.iter().zip(0..) {
             let (figure, face) = if head { (Figure::Token, "H") } else { (Figure::Vertex, "T") };
@@ -136,7 +141,9 @@ impl Ruleset for Turtles {
         Ok(Some(scene))
     }
 
-    fn read_move(&self, row: &Row, words: &MoveWords, visit: &mut impl Visitor<Row>) -> Shortcut {
+    fn read_move(&self, words: &MoveWords, sink: &mut MoveSink) -> Shortcut {
+        let row = &self.position;
+        let visit = &mut self.game.erasing(sink);
         let (head, other) = match words.numbers()[..] {
             _ if !words.only(&["turn", "flip", "over"]) => return Ok(false),
             [head] => (head, 0),
@@ -149,7 +156,8 @@ impl Ruleset for Turtles {
         }
     }
 
-    fn lesson(&self, row: &Row, play: Play, _: &mut Context) -> Result<Option<Lesson>> {
+    fn lesson(&self, play: Play, _: &mut Context) -> Result<Option<Lesson>> {
+        let row = &self.position;
         let places: Vec<usize> = heads(row).collect();
         let text = format!(
             "This is Nim in disguise: a head at place n is a heap of n. Turning it alone takes the \

@@ -8,8 +8,7 @@ use crate::choices::{Choice, first_moves_by, first_winning_by};
 use crate::dice::Dice;
 use crate::engine::loopy;
 use crate::engine::options::moves_where;
-use crate::engine::sums::remoteness;
-use crate::engine::verdict::{Route, Verdict, judge};
+use crate::engine::plan::{Verdict, judge, remoteness};
 use crate::error::{Error, Result};
 use crate::position::{Component, Position};
 use crate::ruleset::context::Context;
@@ -148,20 +147,21 @@ fn best_moves(
     cx: &mut Context,
 ) -> Result<Vec<Choice>> {
     let verdict = judge(position, play, cx)?;
-    if let Route::Loopy(analysis) = &verdict.route {
+    if let Some(analysis) = verdict.by::<loopy::Analysis>() {
         return best_on_cycles(position, mover, &verdict, analysis.remoteness, cx);
     }
     let winning = verdict.outcome.winner(mover) == Some(mover);
     let turn = position.is_partizan().then_some(mover);
     let components = position.components();
-    let exact =
-        cx.meter.attempt(STEPS_FOR_REMOTENESS, || remoteness(components, turn, play, cx))?;
-    if let Some(length) = exact {
+    let exact = cx.attempt(STEPS_FOR_REMOTENESS, |cx| remoteness(components, turn, play, cx))?;
+    if let Some(length) = exact.flatten() {
         // Lengths alternate between won and lost, so every move to one less is best.
         let mut best = Vec::new();
         for choice in first_moves_by(position, turn, usize::MAX, cx)? {
             let after = position.replacing(choice.index, &choice.parts);
-            if remoteness(after.components(), turn.map(Player::opponent), play, cx)? + 1 == length {
+            if remoteness(after.components(), turn.map(Player::opponent), play, cx)?
+                == Some(length - 1)
+            {
                 best.push(choice);
             }
             if best.len() == CANDIDATES {
@@ -207,7 +207,7 @@ fn best_on_cycles(
             let after = position.replacing(index, parts);
             Ok(match length {
                 Some(length) => {
-                    loopy::remoteness(after.components(), verdict.play, cx)? == Some(length - 1)
+                    remoteness(after.components(), None, verdict.play, cx)? == Some(length - 1)
                 }
                 None => judge(&after, verdict.play, cx)?.outcome == Outcome::D,
             })

@@ -2,8 +2,8 @@
 
 use crate::choices::{Choice, MoveNamer, first_moves_by};
 use crate::error::{Error, Result};
+use crate::position::Spelling;
 use crate::position::{Component, Position};
-use crate::ruleset::Spelling;
 use crate::ruleset::context::Context;
 use crate::ruleset::moves::{Halt, finished};
 use crate::ruleset::words::MoveWords;
@@ -81,8 +81,10 @@ fn as_position(solver: &mut Solver, position: &Position, text: &str) -> Option<P
         return Some(parsed);
     }
     // A bare list is Nim. Two numbers without brackets are a heap and an amount.
-    let (count, is_nim) =
-        (position.components().len(), position.components().iter().all(|part| part.is_nim_heap()));
+    let (count, is_nim) = (
+        position.components().len(),
+        position.components().iter().all(|part| part.presented().is_nim_heap()),
+    );
     let listed = parsed.components().len() == count && (count > 2 || text.starts_with(['(', '[']));
     (is_nim && listed).then_some(parsed)
 }
@@ -180,7 +182,7 @@ fn in_words(
                 "there is no {noun} {number}; they are numbered 1 to {count}"
             )));
         }
-        None => match crate::engine::verdict::only_one_with_moves(position.components())? {
+        None => match crate::engine::plan::only_one_with_moves(position.components())? {
             Some(index) => index,
             None if words.is_ok_and(|words| words.numbers().is_empty()) => return Ok(None),
             None => {
@@ -237,7 +239,7 @@ fn by_ruleset(
     words: &MoveWords,
 ) -> Result<Option<Choice>> {
     let (mut found, mut others) = (None, false);
-    let read = position.components()[index].read_move(words, &mut |option| {
+    let read = position.components()[index].presented().read_move(words, &mut |option| {
         match mover.may_make(option.player()) {
             true => found = Some(Choice::new(index, option)),
             false => others = true,

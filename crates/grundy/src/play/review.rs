@@ -1,7 +1,7 @@
 //! Where a game was won and lost.
 
 use super::{Match, Side};
-use crate::engine::verdict::judge;
+use crate::engine::plan::judge;
 use crate::error::Result;
 use crate::solver::Solver;
 

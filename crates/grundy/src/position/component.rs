@@ -12,18 +12,11 @@ use super::Position;
 use crate::budget::meter::Meter;
 use crate::budget::table::steps_per_move;
 use crate::engine::arena::{Arena, NodeId};
-use crate::engine::heap::HeapRules;
-use crate::engine::loopy::Spot;
-use crate::engine::misere::quotient::HeapFilter;
 use crate::engine::normal::Task;
-use crate::engine::partizan::{Algebra, Form, Goal};
 use crate::error::Result;
-use crate::ruleset::context::Context;
-use crate::ruleset::lesson::{Lesson, Step};
+use crate::ruleset::Effort;
+use crate::ruleset::context::{Context, Owner};
 use crate::ruleset::moves::{Halt, Shortcut, Visit, finished};
-use crate::ruleset::scene::Scene;
-use crate::ruleset::words::MoveWords;
-use crate::ruleset::{Effort, Need, Spelling};
 use crate::text::abridged;
 use crate::value::{Outcome, Play, Player};
 
@@ -35,9 +28,13 @@ pub(crate) struct Component(pub(super) Arc<dyn AnyComponent>);
 pub(crate) trait ErasedMove {
     fn player(&self) -> Option<Player>;
     fn parts(&self) -> Vec<Component>;
+    fn own_label(&self) -> Option<String>;
+
     /// The ruleset's own text for the move, or else where it leads.
-    fn label(&self) -> String;
-    fn has_own_label(&self) -> bool;
+    fn label(&self) -> String {
+        let leads_to = || format!("to {}", abridged(&Position::listing(self.parts()), 10_000));
+        self.own_label().unwrap_or_else(leads_to)
+    }
 }
 
 /// A move as made by one player, although the other may have it too.
@@ -58,12 +55,8 @@ impl ErasedMove for Reassigned<'_> {
         self.1.parts()
     }
 
-    fn label(&self) -> String {
-        self.1.label()
-    }
-
-    fn has_own_label(&self) -> bool {
-        self.1.has_own_label()
+    fn own_label(&self) -> Option<String> {
+        self.1.own_label()
     }
 }
 
@@ -72,46 +65,22 @@ pub(crate) type MoveSink<'a> = dyn FnMut(&dyn ErasedMove) -> Visit + 'a;
 /// [`Ruleset`](crate::Ruleset)'s methods with the position filled in, and the way into each
 /// generic engine, which then runs without dynamic dispatch.
 pub(crate) trait AnyComponent: Any + Send + Sync {
-    fn name(&self) -> &str;
+    fn ruleset_name(&self) -> &str;
+    fn owner(&self) -> Owner;
+    fn offer(&self, request: &mut dyn Any);
     fn moves(&self, visit: &mut MoveSink) -> Visit;
     fn write(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result;
-    fn spelling(&self) -> Spelling<'_>;
-    fn noun(&self) -> &'static str;
     fn effort(&self) -> Option<Effort>;
     fn is_partizan(&self) -> bool;
     fn negative(&self) -> Option<Component>;
-    fn partizan_value(&self, algebra: &mut Algebra, cx: &mut Context) -> Result<Option<Form>>;
-    fn partizan_winning_moves(
-        &self,
-        goal: &Goal,
-        algebra: &mut Algebra,
-        cx: &mut Context,
-        visit: &mut MoveSink,
-    ) -> Shortcut;
     fn normal_nimber(&self, cx: &mut Context) -> Result<Option<u64>>;
     fn normal_moves_to(&self, nimber: u64, cx: &mut Context, visit: &mut MoveSink) -> Shortcut;
     fn outcome_alone(&self, play: Play, cx: &mut Context) -> Result<Option<Outcome>>;
     fn winning_moves_alone(&self, play: Play, cx: &mut Context, visit: &mut MoveSink) -> Shortcut;
-    fn misere_like_nim_heap(&self) -> bool;
     fn heap(&self, size: u64) -> Option<Component>;
-    fn heap_rules(&self) -> Option<HeapRules>;
-    fn heap_moves_passing(
-        &self,
-        filter: &mut HeapFilter,
-        cx: &mut Context,
-        visit: &mut MoveSink,
-    ) -> Shortcut;
-    fn spot(&self) -> Option<Spot>;
-    fn is_nim_heap(&self) -> bool;
-    fn scene(&self) -> Result<Option<Scene>>;
-    fn read_move(&self, words: &MoveWords, visit: &mut MoveSink) -> Shortcut;
-    fn lesson(&self, play: Play, cx: &mut Context) -> Result<Option<Lesson>>;
-    fn nimber_reason(&self, cx: &mut Context) -> Result<Option<Step>>;
-    /// Announces those of `components` that belong to this one's ruleset.
-    fn prepare(&self, components: &[Component], need: Need, cx: &mut Context) -> Result<()>;
 
-    /// The general search for this component's nimber.
-    fn nimber_search(&self, meter: &Meter) -> Box<dyn Task>;
+    /// The general search of this component under `play`.
+    fn search(&self, play: Play, meter: &Meter) -> Box<dyn Task>;
     /// Appends the nodes of the simplified parts.
     fn intern(&self, arena: &mut Arena, meter: &Meter, nodes: &mut Vec<NodeId>) -> Result<()>;
     /// Records this component's moves in the arena.

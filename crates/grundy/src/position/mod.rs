@@ -3,12 +3,18 @@
 mod component;
 mod negative;
 mod notation;
+mod offers;
+mod presented;
 mod typed;
 
 use std::hash::{Hash, Hasher};
 use std::ops::{Add, AddAssign};
 
 pub(crate) use component::{Component, ErasedMove, MoveSink, Reassigned, Sorter};
+pub(crate) use negative::Exchanged;
+pub(crate) use offers::{Wanted, offers};
+pub(crate) use presented::{Presented, Spelling};
+pub(crate) use typed::At;
 pub use typed::Game;
 
 /// A sum of components, each a position of some game. It prints in the notation that
@@ -66,7 +72,7 @@ impl Position {
 
     /// What the components are called: `heap` if all are heaps, and `part` in a mixed sum.
     pub(crate) fn noun(&self) -> &'static str {
-        let mut nouns = self.components.iter().map(|component| component.noun());
+        let mut nouns = self.components.iter().map(|component| component.presented().noun());
         nouns.next().filter(|&first| nouns.all(|noun| noun == first)).unwrap_or("part")
     }
 }

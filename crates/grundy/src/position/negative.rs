@@ -4,14 +4,12 @@ use std::fmt;
 use std::ops::{Neg, Sub};
 use std::sync::LazyLock;
 
-use super::{Component, ErasedMove, Game, Position};
-use crate::engine::partizan::{Algebra, Form, Goal};
+use super::{At, Component, ErasedMove, Game, MoveSink, Position, Presented, Spelling, offers};
 use crate::error::Result;
-use crate::ruleset::context::Context;
 use crate::ruleset::moves::{Move, Shortcut, Visit, Visitor};
 use crate::ruleset::scene::Scene;
 use crate::ruleset::words::MoveWords;
-use crate::ruleset::{Effort, Ruleset, Spelling};
+use crate::ruleset::{Effort, Ruleset};
 use crate::value::Player;
 
 /// Exchanges the players of a game that cannot do so itself.
@@ -52,11 +50,21 @@ impl Sub for Position {
     }
 }
 
-fn exchanged(option: &dyn ErasedMove, visit: &mut impl Visitor<Component>) -> Visit {
-    let (left, label) = (-Position::listing(option.parts()), || option.label());
-    let mut mirrored = Move::to_sum(&[]).and(&left);
-    mirrored.player = option.player().map(Player::opponent);
-    visit(if option.has_own_label() { mirrored.label(&label) } else { mirrored })
+/// A move as it is made in the negative of its position.
+pub(crate) struct Exchanged<'a>(pub(crate) &'a dyn ErasedMove);
+
+impl ErasedMove for Exchanged<'_> {
+    fn player(&self) -> Option<Player> {
+        self.0.player().map(Player::opponent)
+    }
+
+    fn parts(&self) -> Vec<Component> {
+        self.0.parts().iter().map(Component::negated).collect()
+    }
+
+    fn own_label(&self) -> Option<String> {
+        self.0.own_label()
+    }
 }
 
 impl Ruleset for Negative {
@@ -67,16 +75,16 @@ impl Ruleset for Negative {
     }
 
     fn moves(&self, inner: &Component, visit: &mut impl Visitor<Component>) -> Visit {
-        inner.moves(&mut |option| exchanged(option, visit))
+        inner.moves(&mut |option| {
+            let option = Exchanged(option);
+            let (left, label) = (Position::listing(option.parts()), || option.label());
+            visit(Move { player: option.player(), ..Move::to_sum(&[]).and(&left).label(&label) })
+        })
     }
 
     fn write(&self, inner: &Component, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (open, close) = if inner.spelling() == Spelling::Bare { ("(", ")") } else { ("", "") };
         write!(f, "-{open}{}{close}", Position::from(inner.clone()))
-    }
-
-    fn spelling(&self, _: &Component) -> Spelling<'_> {
-        Spelling::Bare
     }
 
     fn effort(&self, inner: &Component) -> Option<Effort> {
@@ -87,31 +95,16 @@ impl Ruleset for Negative {
         true
     }
 
-    #[allow(private_interfaces)]
-    fn partizan_value(
-        &self,
-        inner: &Component,
-        algebra: &mut Algebra,
-        cx: &mut Context,
-    ) -> Result<Option<Form>> {
-        inner.partizan_value(algebra, cx)?.map(|value| algebra.negate(value)).transpose()
+    offers!(Presented);
+}
+
+impl Presented for At<Negative> {
+    fn spelling(&self) -> Option<Spelling<'_>> {
+        Some(Spelling::Bare)
     }
 
-    #[allow(private_interfaces)]
-    fn partizan_winning_moves(
-        &self,
-        inner: &Component,
-        goal: &Goal,
-        algebra: &mut Algebra,
-        cx: &mut Context,
-        visit: &mut impl Visitor<Component>,
-    ) -> Shortcut {
-        let goal = goal.mirrored(algebra)?;
-        inner.partizan_winning_moves(&goal, algebra, cx, &mut |option| exchanged(option, visit))
-    }
-
-    fn scene(&self, inner: &Component) -> Result<Option<Scene>> {
-        let mut scene = inner.scene()?;
+    fn scene(&self) -> Result<Option<Scene>> {
+        let mut scene = self.position.presented().scene()?;
         if let Some(Scene { shapes, moves, words, .. }) = &mut scene {
             let owners = shapes.iter_mut().map(|shape| &mut shape.owner);
             owners
@@ -124,12 +117,7 @@ impl Ruleset for Negative {
         Ok(scene)
     }
 
-    fn read_move(
-        &self,
-        inner: &Component,
-        words: &MoveWords,
-        visit: &mut impl Visitor<Component>,
-    ) -> Shortcut {
-        inner.read_move(words, &mut |option| exchanged(option, visit))
+    fn read_move(&self, words: &MoveWords, sink: &mut MoveSink) -> Shortcut {
+        self.position.presented().read_move(words, &mut |option| sink(&Exchanged(option)))
     }
 }

@@ -2,11 +2,10 @@
 
 use std::fmt::{self, Write};
 
-use super::{Component, Position};
+use super::{Component, Position, Spelling};
 use crate::budget::meter::Meter;
 use crate::budget::writing::written;
 use crate::error::Result;
-use crate::ruleset::Spelling;
 use crate::text::{abridged, within};
 
 impl Position {

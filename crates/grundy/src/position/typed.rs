@@ -3,25 +3,18 @@
 use std::any::Any;
 use std::fmt;
 use std::hash::{Hash, Hasher};
+use std::ops::Deref;
 use std::sync::Arc;
 
 use super::Position;
 use super::component::{AnyComponent, Component, ErasedMove, MoveSink};
 use crate::budget::meter::Meter;
 use crate::engine::arena::{Arena, NodeId};
-use crate::engine::heap::HeapRules;
-use crate::engine::loopy::Spot;
-use crate::engine::misere::quotient::HeapFilter;
 use crate::engine::normal::{Search, Task};
-use crate::engine::partizan::{Algebra, Form, Goal};
 use crate::error::Result;
 use crate::ruleset::context::{Context, Owner};
-use crate::ruleset::lesson::{Lesson, Step};
 use crate::ruleset::moves::{Move, Shortcut, Visit, Visitor, undeclared_partizan};
-use crate::ruleset::scene::Scene;
-use crate::ruleset::words::MoveWords;
-use crate::ruleset::{Effort, Need, Ruleset, Spelling};
-use crate::text::abridged;
+use crate::ruleset::{Effort, Ruleset};
 use crate::value::{Outcome, Play, Player};
 
 /// A ruleset, ready to make positions.
@@ -50,7 +43,7 @@ impl<R: Ruleset> Game<R> {
         &self,
         component: &'a dyn AnyComponent,
     ) -> Option<&'a R::Position> {
-        let typed = (component as &dyn Any).downcast_ref::<Typed<R>>()?;
+        let typed = (component as &dyn Any).downcast_ref::<At<R>>()?;
         (typed.game.id() == self.id()).then_some(&typed.position)
     }
 
@@ -60,7 +53,7 @@ impl<R: Ruleset> Game<R> {
     }
 
     pub(crate) fn component(&self, position: R::Position) -> Component {
-        Component(Arc::new(Typed { game: self.clone(), position }))
+        Component(Arc::new(At { game: self.clone(), position }))
     }
 
     /// Tells this game from every other that exists.
@@ -83,7 +76,7 @@ impl<R: Ruleset> Game<R> {
     }
 
     /// A typed visitor that passes each move on to `sink`.
-    fn erasing(&self, sink: &mut MoveSink) -> impl Visitor<R::Position> {
+    pub(crate) fn erasing(&self, sink: &mut MoveSink) -> impl Visitor<R::Position> {
         move |option: Move<'_, R::Position>| sink(&TypedMove { game: self, option })
     }
 }
@@ -109,29 +102,37 @@ impl<R: Ruleset> ErasedMove for TypedMove<'_, R> {
         own.chain(self.option.others.into_iter().flat_map(Position::components).cloned()).collect()
     }
 
-    fn has_own_label(&self) -> bool {
-        self.option.label.is_some()
-    }
-
-    fn label(&self) -> String {
-        match self.option.label {
-            Some(label) => label(),
-            None => format!("to {}", abridged(&Position::listing(self.parts()), 10_000)),
-        }
+    fn own_label(&self) -> Option<String> {
+        self.option.label.map(|label| label())
     }
 }
 
-struct Typed<R: Ruleset> {
-    game: Game<R>,
-    position: R::Position,
+/// A ruleset at one of its positions: what a component is, and what implements the traits that a
+/// game [offers](super::offers). It dereferences to the ruleset.
+pub(crate) struct At<R: Ruleset> {
+    pub(crate) game: Game<R>,
+    pub(crate) position: R::Position,
 }
 
-impl<R: Ruleset> AnyComponent for Typed<R> {
-    fn name(&self) -> &str {
-        match self.spelling() {
-            Spelling::Alone(name) | Spelling::Listed(name) => name,
-            Spelling::Bare => self.game.0.name(),
-        }
+impl<R: Ruleset> Deref for At<R> {
+    type Target = R;
+
+    fn deref(&self) -> &R {
+        &self.game.0
+    }
+}
+
+impl<R: Ruleset> AnyComponent for At<R> {
+    fn ruleset_name(&self) -> &str {
+        self.game.0.name()
+    }
+
+    fn owner(&self) -> Owner {
+        self.game.owner()
+    }
+
+    fn offer(&self, request: &mut dyn Any) {
+        R::offer(request);
     }
 
     fn moves(&self, visit: &mut MoveSink) -> Visit {
@@ -140,14 +141,6 @@ impl<R: Ruleset> AnyComponent for Typed<R> {
 
     fn write(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.game.0.write(&self.position, f)
-    }
-
-    fn spelling(&self) -> Spelling<'_> {
-        self.game.0.spelling(&self.position)
-    }
-
-    fn noun(&self) -> &'static str {
-        self.game.0.noun(&self.position)
     }
 
     fn effort(&self) -> Option<Effort> {
@@ -162,25 +155,8 @@ impl<R: Ruleset> AnyComponent for Typed<R> {
         self.game.0.negative(&self.position).map(|negative| self.game.component(negative))
     }
 
-    fn partizan_value(&self, algebra: &mut Algebra, cx: &mut Context) -> Result<Option<Form>> {
-        self.game.enter(cx, |rules, cx| rules.partizan_value(&self.position, algebra, cx))
-    }
-
-    fn partizan_winning_moves(
-        &self,
-        goal: &Goal,
-        algebra: &mut Algebra,
-        cx: &mut Context,
-        visit: &mut MoveSink,
-    ) -> Shortcut {
-        let visit = &mut self.game.erasing(visit);
-        self.game.enter(cx, |rules, cx| {
-            rules.partizan_winning_moves(&self.position, goal, algebra, cx, visit)
-        })
-    }
-
     fn normal_nimber(&self, cx: &mut Context) -> Result<Option<u64>> {
-        if self.is_partizan() {
+        if self.game.0.is_partizan(&self.position) {
             return Err(undeclared_partizan());
         }
         self.game.enter(cx, |rules, cx| rules.normal_nimber(&self.position, cx))
@@ -200,59 +176,12 @@ impl<R: Ruleset> AnyComponent for Typed<R> {
         self.game.enter(cx, |rules, cx| rules.winning_moves_alone(&self.position, play, cx, visit))
     }
 
-    fn misere_like_nim_heap(&self) -> bool {
-        self.game.0.misere_like_nim_heap(&self.position)
-    }
-
     fn heap(&self, size: u64) -> Option<Component> {
         self.game.0.heap(&self.position, size).map(|heap| self.game.component(heap))
     }
 
-    fn heap_rules(&self) -> Option<HeapRules> {
-        self.game.0.heap_rules(&self.position)
-    }
-
-    fn heap_moves_passing(
-        &self,
-        filter: &mut HeapFilter,
-        cx: &mut Context,
-        visit: &mut MoveSink,
-    ) -> Shortcut {
-        self.game.0.heap_moves_passing(&self.position, filter, cx, &mut self.game.erasing(visit))
-    }
-
-    fn spot(&self) -> Option<Spot> {
-        self.game.0.spot(&self.position)
-    }
-
-    fn is_nim_heap(&self) -> bool {
-        self.game.0.is_nim_heap()
-    }
-
-    fn scene(&self) -> Result<Option<Scene>> {
-        self.game.0.scene(&self.position)
-    }
-
-    fn read_move(&self, words: &MoveWords, visit: &mut MoveSink) -> Shortcut {
-        self.game.0.read_move(&self.position, words, &mut self.game.erasing(visit))
-    }
-
-    fn lesson(&self, play: Play, cx: &mut Context) -> Result<Option<Lesson>> {
-        self.game.enter(cx, |rules, cx| rules.lesson(&self.position, play, cx))
-    }
-
-    fn nimber_reason(&self, cx: &mut Context) -> Result<Option<Step>> {
-        self.game.enter(cx, |rules, cx| rules.nimber_reason(&self.position, cx))
-    }
-
-    fn prepare(&self, components: &[Component], need: Need, cx: &mut Context) -> Result<()> {
-        let own = components.iter().filter_map(|component| self.game.position_of(&**component));
-        let positions: Vec<R::Position> = own.cloned().collect();
-        self.game.enter(cx, |rules, cx| rules.prepare(&positions, need, cx))
-    }
-
-    fn nimber_search(&self, meter: &Meter) -> Box<dyn Task> {
-        Box::new(Search::new(self.game.clone(), &self.position, meter))
+    fn search(&self, play: Play, meter: &Meter) -> Box<dyn Task> {
+        Box::new(Search::new(self.game.clone(), &self.position, play, meter))
     }
 
     fn intern(&self, arena: &mut Arena, meter: &Meter, nodes: &mut Vec<NodeId>) -> Result<()> {

@@ -5,13 +5,11 @@ use std::collections::BTreeSet;
 use serde::Serialize;
 
 use super::members::{each_prepared, evaluate};
-use super::value::{misere_nimber, value};
 use crate::choices::first_winning;
-use crate::engine::verdict::{Verdict, judge};
+use crate::engine::plan::{self, Need, Verdict, judge};
 use crate::error::{Error, Result};
 use crate::position::Position;
 use crate::rules::{Family, Formula, Setting};
-use crate::ruleset::Need;
 use crate::ruleset::context::Context;
 use crate::ruleset::moves::{Halt, finished};
 use crate::solver::Solver;
@@ -190,8 +188,10 @@ impl Trial<'_> {
 
     fn value(&self, position: &Position, cx: &mut Context) -> Result<Value> {
         match self.play {
-            Play::Normal => value(position, cx),
-            Play::Misere => misere_nimber(position, cx).map(Value::Nimber),
+            Play::Normal => plan::value(position.components(), cx),
+            Play::Misere => {
+                Ok(Value::Nimber(plan::genus(position.components(), cx)?.misere_nimber()))
+            }
         }
     }
 

@@ -4,12 +4,11 @@ use std::fmt;
 
 use serde::Serialize;
 
-use crate::engine::partizan::Analysis;
-use crate::engine::verdict::judge;
+use crate::engine::plan::judge_difference;
 use crate::error::{Error, Result};
 use crate::position::Position;
 use crate::solver::Solver;
-use crate::value::{Outcome, Play};
+use crate::value::Outcome;
 
 /// How one game stands to another under normal play. It prints as `<`, `>`, `=` or `||`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
@@ -56,13 +55,7 @@ impl Solver {
     /// # Ok::<(), grundy::Error>(())
     /// ```
     pub fn compare(&mut self, first: &Position, second: &Position) -> Result<Comparison> {
-        let outcome = self.request(|cx| {
-            if !first.is_partizan() && !second.is_partizan() {
-                return Ok(judge(&(first.clone() + second.clone()), Play::Normal, cx)?.outcome);
-            }
-            let first = Analysis::new(first.components(), cx)?;
-            first.outcome_less(&Analysis::new(second.components(), cx)?, cx)
-        })?;
+        let outcome = self.request(|cx| judge_difference(first, second, cx))?;
         let relation = match outcome {
             Outcome::R => Relation::Less,
             Outcome::L => Relation::Greater,

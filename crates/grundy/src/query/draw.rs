@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use crate::choices::{MoveNamer, first_moves, first_winning};
-use crate::engine::verdict::judge;
+use crate::engine::plan::judge;
 use crate::error::{Error, Result};
 use crate::position::{Component, Position};
 use crate::ruleset::context::Context;
@@ -84,7 +84,7 @@ fn picture(position: &Position, cx: &mut Context) -> Result<Picture> {
     for (index, component) in components.iter().enumerate() {
         let name =
             if components.len() > 1 { format!("{noun} {}", index + 1) } else { String::new() };
-        let scene = component.scene()?.map_or_else(|| cards(component, cx), Ok)?;
+        let scene = component.presented().scene()?.map_or_else(|| cards(component, cx), Ok)?;
         cx.tick(scene.bytes() / 64)?;
         lease.grow(scene.bytes())?;
         rows += scene.rows;

@@ -3,9 +3,8 @@
 use hashbrown::HashMap;
 
 use super::diagram::{Arc, Border, Diagram, Vertex};
-use super::value::value;
 use crate::choices::first_moves;
-use crate::engine::verdict::judge;
+use crate::engine::plan::{self, judge};
 use crate::error::{Error, Result};
 use crate::position::{Component, Position, Sorter};
 use crate::ruleset::context::Context;
@@ -97,7 +96,9 @@ fn game_graph(start: &Position, play: Play, cx: &mut Context) -> Result<Diagram>
 fn vertex(position: &Position, play: Play, cx: &mut Context) -> Result<(Vertex, Outcome)> {
     let outcome = judge(position, play, cx)?.outcome;
     let sublabel = match play {
-        Play::Normal => format!("{} ({outcome})", abridged(&value(position, cx)?, 60)),
+        Play::Normal => {
+            format!("{} ({outcome})", abridged(&plan::value(position.components(), cx)?, 60))
+        }
         Play::Misere => format!("{outcome} (misère)"),
     };
     let border = Border::of(outcome);

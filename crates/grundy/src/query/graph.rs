@@ -6,7 +6,7 @@ use serde::ser::SerializeStruct;
 use serde::{Serialize, Serializer};
 
 use crate::budget::meter::Meter;
-use crate::engine::retrograde::{Depths, Digraph, Remoteness, Values};
+use crate::engine::retrograde::{Digraph, Label, Labels};
 use crate::error::Result;
 use crate::solver::Solver;
 use crate::syntax::graph::{Graph, Kind, Names};
@@ -19,10 +19,7 @@ pub struct LabelledGraph {
     play: Play,
     names: Names,
     graph: Digraph,
-    remoteness: Remoteness,
-    depths: Depths,
-    /// Under normal play.
-    values: Option<Values>,
+    labels: Labels,
 }
 
 /// What is known of one vertex, as the start of a game with one token.
@@ -73,14 +70,12 @@ impl Solver {
 fn label(graph: Graph, play: Play, meter: &Meter) -> Result<LabelledGraph> {
     let (names, graph) = (graph.names, graph.edges);
     let graph = Digraph::new(names.len(), graph, meter)?;
-    Ok(LabelledGraph {
-        play,
-        remoteness: Remoteness::new(&graph, play == Play::Misere, meter)?,
-        depths: Depths::new(&graph, meter)?,
-        values: (play == Play::Normal).then(|| Values::new(&graph, meter)).transpose()?,
-        names,
-        graph,
-    })
+    let mut labels = Labels::new(meter);
+    let nimber = (play == Play::Normal).then_some(Label::Nimber);
+    for label in [Label::Remoteness(play), Label::Depth].into_iter().chain(nimber) {
+        labels.complete(label, &graph, meter)?;
+    }
+    Ok(LabelledGraph { play, names, graph, labels })
 }
 
 impl LabelledGraph {
@@ -92,14 +87,14 @@ impl LabelledGraph {
     /// The vertices, in the order of their first mention.
     pub fn vertices(&self) -> impl ExactSizeIterator<Item = LabelledVertex<'_>> {
         self.graph.vertices().map(|vertex| {
-            let value = self.values.as_ref().map(|values| values.value(&self.graph, vertex));
+            let value = (self.play == Play::Normal).then(|| self.labels.value(&self.graph, vertex));
             LabelledVertex {
                 name: self.names.name(vertex),
-                outcome: self.remoteness.outcome(vertex),
+                outcome: self.labels.outcome(self.play, vertex),
                 nimber: value.as_ref().and_then(Value::nimber),
                 value,
-                remoteness: self.remoteness.of(vertex).map(u64::from),
-                depth: self.depths.of(vertex).map(u64::from),
+                remoteness: self.labels.get(Label::Remoteness(self.play), vertex),
+                depth: self.labels.get(Label::Depth, vertex),
             }
         })
     }

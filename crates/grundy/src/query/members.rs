@@ -1,12 +1,9 @@
 //! Going through the members of a family, for tables, counts and checks.
 
-use hashbrown::HashMap;
-
-use super::value::value;
-use crate::error::{Error, ErrorKind, Result};
-use crate::position::{Component, Position};
+use crate::engine::plan::{self, Need};
+use crate::error::{Error, Result};
+use crate::position::Position;
 use crate::rules::{Family, Formula, Setting};
-use crate::ruleset::Need;
 use crate::ruleset::context::Context;
 use crate::ruleset::moves::{Halt, Visit, finished};
 use crate::text::abridged;
@@ -27,10 +24,9 @@ pub(super) fn each_prepared(
     let meter = cx.meter;
     let (mut batch, mut components, mut lease) = (Vec::new(), 0, meter.lease());
     let (mut done, mut reported) = (0u64, meter.elapsed());
-    let announced = !family.is_of_rules();
     let mut answer = |batch: &mut Vec<(Setting, Position)>| -> Visit {
-        if announced {
-            prepare(batch, need, cx)?;
+        if batch.len() > 1 {
+            plan::prepare(batch.iter().flat_map(|(_, member)| member.components()), need, cx)?;
         }
         for (at, position) in batch.drain(..) {
             let going = cx.tick(8).and_then(|()| finished(each(&at, &position, cx)));
@@ -45,6 +41,7 @@ pub(super) fn each_prepared(
         Ok(())
     };
     let listed = family.each_member(meter, |at, position| {
+        let announced = !batch.is_empty() || plan::is_announced(position.components());
         components += position.components().len().max(1);
         batch.push((at, position));
         // A small memory budget is better spent on tables than on long batches.
@@ -61,25 +58,10 @@ pub(super) fn each_prepared(
     if finished(answer(&mut batch))? { listed.map(drop) } else { Ok(()) }
 }
 
-fn prepare(batch: &[(Setting, Position)], need: Need, cx: &mut Context) -> Result<()> {
-    let mut by_game: HashMap<&str, Vec<Component>> = HashMap::new();
-    for component in batch.iter().flat_map(|(_, position)| position.components()) {
-        by_game.entry(component.name()).or_default().push(component.clone());
-    }
-    for components in by_game.values() {
-        match components[0].prepare(components, need, cx) {
-            // The first rows may fit although the whole batch does not.
-            Err(error) if error.kind() == ErrorKind::Limit => {}
-            prepared => prepared?,
-        }
-    }
-    Ok(())
-}
-
 /// The value of `formula` at one member.
 pub(super) fn evaluate(formula: &Formula, at: &Setting, cx: &mut Context) -> Result<i128> {
     formula.value(at, cx.meter, &mut |position| {
-        let found = value(position, cx)?;
+        let found = plan::value(position.components(), cx)?;
         let none = || {
             Error::input(format!(
                 "{} has no nimber: its value is {}",

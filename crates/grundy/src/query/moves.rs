@@ -1,7 +1,7 @@
 //! The moves from a position, each with the position that it leaves.
 
 use crate::choices::{Choice, ListedMove, MoveNamer, first_moves, first_winning};
-use crate::engine::verdict::judge;
+use crate::engine::plan::judge;
 use crate::error::Result;
 use crate::position::Position;
 use crate::ruleset::context::Context;

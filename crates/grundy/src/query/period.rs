@@ -189,7 +189,7 @@ impl Solver {
     pub fn load(&mut self, file: impl AsRef<Path>) -> Result<()> {
         self.request(|cx| {
             let sequence = Sequence::load(file.as_ref(), cx.meter)?;
-            cx.shared_table(|_| Loaded::default(), |loaded, _| loaded.0.push(sequence));
+            cx.given_table(|Loaded(loaded), _| loaded.push(sequence));
             Ok(())
         })
     }
@@ -216,7 +216,7 @@ fn tabulate(empty: &Component, options: &PeriodOptions, cx: &mut Context) -> Res
                 .map_err(|_| Error::limit("the values no longer fit in 32 bits"))?;
             lease.push(&mut values, narrow)
         };
-        let done = cx.tick(1).and_then(|()| normal::nimber(&heap, cx)).and_then(push);
+        let done = cx.tick(1).and_then(|()| Ok(normal::nimber(&heap, cx)?)).and_then(push);
         done.map_err(|error| error.after(format_args!("the run stopped at heap {size}")))?;
         if size % 16 == 0 && cx.meter.report_is_due(&mut reported) {
             cx.meter.report(&format!("heaps of {name}"), size, Some(last), "");

@@ -3,17 +3,13 @@
 use serde::Serialize;
 
 use crate::choices::{ListedMove, listed_winning};
-use crate::engine::verdict::{Route, Verdict, judge};
-use crate::engine::{loopy, sums};
+use crate::engine::plan::{self, STEPS_FOR_VALUE};
 use crate::error::{Error, ErrorKind, Result};
 use crate::explain::{self, Explanation};
 use crate::position::Position;
 use crate::ruleset::context::Context;
 use crate::solver::Solver;
 use crate::value::{Method, Outcome, Play, Value};
-
-/// The work that is spent on a value that the outcome did not need: a few milliseconds.
-pub(super) const STEPS_FOR_VALUE: u64 = 500_000;
 
 /// What to ask of a position. A bare [`Play`] converts into this.
 #[derive(Clone, Debug)]
@@ -90,7 +86,11 @@ impl Solver {
         options: impl Into<SolveOptions>,
     ) -> Result<Solution> {
         let options = options.into();
-        self.request(|cx| solve(position, &options, cx))
+        // An explanation shows how far optional work got, so it must owe nothing to earlier requests.
+        self.request(|cx| match options.explain {
+            true => cx.apart(|cx| solve(position, &options, cx)),
+            false => solve(position, &options, cx),
+        })
     }
 }
 
@@ -100,37 +100,39 @@ fn solve(position: &Position, options: &SolveOptions, cx: &mut Context) -> Resul
         let error = Error::unsupported("a partizan position has no one remoteness");
         return Err(error.with_hint("the length of the game depends on who starts"));
     }
-    let verdict = judge(position, play, cx)?;
-    let (mut explanation, outcome_method) = (None, cx.method);
-    let (winning_moves, winning_moves_complete) =
-        match listed_winning(position, &verdict, options.max_moves, cx) {
-            Ok(listed) => listed,
-            Err(error) => {
-                // An argument may prove the win without naming a move.
-                if options.explain && error.kind() == ErrorKind::Limit {
-                    explanation = explain::without_moves(position, &verdict, error.message(), cx)?;
-                }
-                if explanation.is_none() {
-                    let winner = match verdict.outcome {
-                        Outcome::L => "Left",
-                        Outcome::R => "Right",
-                        _ => "the player to move",
-                    };
-                    return Err(error.after(format_args!(
-                        "{winner} wins, but the winning moves were not all found"
-                    )));
-                }
-                cx.method = outcome_method;
-                (Vec::new(), false)
+    let judge = if options.explain { plan::judge_to_explain } else { plan::judge };
+    let (verdict, mut explanation) = (judge(position, play, cx)?, None);
+    let listed = cx.based(|cx| listed_winning(position, &verdict, options.max_moves, cx));
+    let ((winning_moves, winning_moves_complete), method) = match listed {
+        Ok((listed, basis)) => (listed, verdict.method.max(basis.method)),
+        Err(error) => {
+            // An argument may prove the win without naming a move.
+            if options.explain && error.kind() == ErrorKind::Limit {
+                explanation = explain::without_moves(position, &verdict, error.message(), cx)?;
             }
-        };
-    let method = cx.method;
-    let value = cheap_value(position, &verdict, cx)?;
-    let remoteness = match &verdict.route {
-        Route::Loopy(analysis) if analysis.terms.is_empty() => analysis.remoteness,
-        _ if !options.remoteness || verdict.outcome == Outcome::D => None,
-        Route::Loopy(_) => loopy::remoteness(position.components(), play, cx)?,
-        _ => Some(sums::remoteness(position.components(), None, play, cx)?),
+            if explanation.is_none() {
+                let winner = match verdict.outcome {
+                    Outcome::L => "Left",
+                    Outcome::R => "Right",
+                    _ => "the player to move",
+                };
+                return Err(error.after(format_args!(
+                    "{winner} wins, but the winning moves were not all found"
+                )));
+            }
+            ((Vec::new(), false), verdict.method)
+        }
+    };
+    // An argument can be given after the time is up, and a value cannot.
+    let value = match explanation {
+        Some(_) => None,
+        None => plan::cheap_value(position.components(), &verdict, STEPS_FOR_VALUE, cx)?,
+    };
+    let remoteness = match verdict.strategy.remoteness() {
+        None if options.remoteness && verdict.outcome != Outcome::D => {
+            plan::remoteness(position.components(), None, play, cx)?
+        }
+        known => known,
     };
     let nimber = value.as_ref().and_then(Value::nimber);
     if options.explain && explanation.is_none() {
@@ -148,24 +150,4 @@ fn solve(position: &Position, options: &SolveOptions, cx: &mut Context) -> Resul
         winning_moves_complete,
         explanation,
     })
-}
-
-/// The value under normal play, if the verdict has it or a short search finds it.
-pub(super) fn cheap_value(
-    position: &Position,
-    verdict: &Verdict,
-    cx: &mut Context,
-) -> Result<Option<Value>> {
-    if let Route::Loopy(analysis) = &verdict.route {
-        return Ok(analysis.value.clone());
-    }
-    if let Route::Partizan(Some(analysis)) = &verdict.route
-        && verdict.outcome != Outcome::P
-    {
-        return analysis.cheap_value(cx);
-    }
-    if verdict.play == Play::Misere || verdict.nimber().is_some() {
-        return Ok(verdict.nimber().map(Value::Nimber));
-    }
-    cx.meter.attempt(STEPS_FOR_VALUE, || loopy::value(position.components(), cx))
 }

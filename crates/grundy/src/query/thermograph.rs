@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::value::value;
+use crate::engine::plan;
 use crate::error::{Error, Result};
 use crate::position::Position;
 use crate::solver::Solver;
@@ -40,7 +40,7 @@ impl Solver {
     /// ```
     pub fn thermograph(&mut self, position: &Position) -> Result<Thermograph> {
         self.request(|cx| {
-            let value = value(position, cx)?;
+            let value = plan::value(position.components(), cx)?;
             let Some(walls) = Walls::of(&value, |steps| cx.tick(steps))? else {
                 let message = format!(
                     "play can cycle, and the value {} has no thermograph",

@@ -2,11 +2,9 @@
 
 use serde::Serialize;
 
-use crate::engine::verdict::judge;
-use crate::engine::{loopy, misere, normal, partizan};
+use crate::engine::plan;
 use crate::error::Result;
 use crate::position::Position;
-use crate::ruleset::context::Context;
 use crate::solver::Solver;
 use crate::value::thermal::Walls;
 use crate::value::{Dyadic, Play, Value};
@@ -44,11 +42,11 @@ impl Solver {
     pub fn value(&mut self, position: &Position, play: Play) -> Result<Valuation> {
         let (value, walls, genus) = self.request(|cx| match play {
             Play::Normal => {
-                let value = value(position, cx)?;
+                let value = plan::value(position.components(), cx)?;
                 let walls = Walls::of(&value, |steps| cx.tick(steps))?;
                 Ok((Some(value), walls, None))
             }
-            Play::Misere => Ok((None, None, Some(misere::genus(position.components(), cx)?))),
+            Play::Misere => Ok((None, None, Some(plan::genus(position.components(), cx)?))),
         })?;
         let [left_stop, right_stop] =
             [0, 1].map(|side| Some(walls.as_ref()?.stops()[side].clone()));
@@ -66,37 +64,4 @@ impl Solver {
             misere_nimber: genus.map(|genus| genus.misere_nimber()),
         })
     }
-}
-
-/// The value under normal play, which may be infinite if play can cycle.
-pub(super) fn value(position: &Position, cx: &mut Context) -> Result<Value> {
-    if position.is_partizan() {
-        return partizan::value(position.components(), cx);
-    }
-    match nimber(position, cx) {
-        Err(error) if error.is_cycle() => loopy::value(position.components(), cx),
-        result => result.map(Value::Nimber),
-    }
-}
-
-/// The nimber under normal play.
-fn nimber(position: &Position, cx: &mut Context) -> Result<u64> {
-    /// Enough for a theorem, and too little for a search.
-    const STEPS_FOR_THEOREM: u64 = 1000;
-    position.components().iter().try_fold(0, |sum, component| {
-        cx.tick(1)?;
-        // A graph has no theorem, and each attempt would start to label all of it.
-        if component.spot().is_some() {
-            return Ok(sum ^ normal::nimber(component, cx)?);
-        }
-        let alone = Position::from(component.clone());
-        // A P-position has nimber 0, however large it is.
-        let verdict = cx.meter.attempt(STEPS_FOR_THEOREM, || judge(&alone, Play::Normal, cx))?;
-        let known = verdict.and_then(|verdict| verdict.nimber());
-        Ok(sum ^ known.map_or_else(|| normal::nimber(component, cx), Ok)?)
-    })
-}
-
-pub(super) fn misere_nimber(position: &Position, cx: &mut Context) -> Result<u64> {
-    Ok(misere::genus(position.components(), cx)?.misere_nimber())
 }

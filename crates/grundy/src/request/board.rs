@@ -7,7 +7,8 @@ use super::fields::{Request, spelt_out};
 use super::json::{Json, encode, field};
 use crate::budget::table::footprint;
 use crate::choices::{Choice, ListedMove, MoveNamer, first_winning_by};
-use crate::engine::verdict::{Route, judge};
+use crate::engine::loopy;
+use crate::engine::plan::judge;
 use crate::error::{Error, ErrorKind, Result};
 use crate::play::{Match, Turn};
 use crate::position::{Component, Position, Sorter};
@@ -127,7 +128,7 @@ impl Board {
         let (winning, all) =
             first_winning_by(&self.position, &verdict, self.mover()?, MOST_MOVES, cx)?;
         let winning: HashSet<_> = winning.iter().map(key).collect();
-        let others_lose = all && !matches!(verdict.route, Route::Loopy(_));
+        let others_lose = all && verdict.by::<loopy::Analysis>().is_none();
         let worth = |choice: &Choice| match winning.contains(&key(choice)) {
             true => Ok(Worth::Win),
             false if others_lose => Ok(Worth::Loss),
@@ -144,7 +145,7 @@ pub(super) fn panels(position: &Position) -> Result<Option<Vec<Panel>>> {
         Ok(Panel {
             name: if components.len() > 1 { format!("{noun} {number}") } else { String::new() },
             position: Position::from(component.clone()).brief(60),
-            scene: match component.scene() {
+            scene: match component.presented().scene() {
                 Ok(Some(scene)) => {
                     bytes += scene.bytes();
                     (bytes <= MOST_SCENE_BYTES).then_some(scene)

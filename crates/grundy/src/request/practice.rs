@@ -11,7 +11,7 @@ use super::gallery;
 use super::json::{Json, encode, field};
 use crate::choices::{ListedMove, MoveNamer, first_moves, first_winning_by};
 use crate::dice::Dice;
-use crate::engine::verdict::judge;
+use crate::engine::plan::judge;
 use crate::error::{Error, Result};
 use crate::position::{Position, Sorter};
 use crate::ruleset::moves::Halt;

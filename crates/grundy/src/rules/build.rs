@@ -1,8 +1,11 @@
 //! Builds the position that compiled notation stands for.
 
-use super::code::{Brackets, Input, InputKind, Term, TermKind};
+use std::sync::PoisonError;
+
+use super::code::{Brackets, Input, InputKind, LastBuilt, Term, TermKind};
 use super::compile::Compiler;
 use super::machine::Machine;
+use super::outsider::as_heaps;
 use crate::budget::meter::{Lease, Meter};
 use crate::budget::table::footprint;
 use crate::error::{Error, Remedy, Result};
@@ -10,7 +13,7 @@ use crate::games::Registry;
 use crate::games::arguments::{Argument, Arguments, Given};
 use crate::position::{Component, Position};
 use crate::ruleset::moves::{Halt, Visit, finished};
-use crate::syntax::tree::{Form, FormKind, Span};
+use crate::syntax::tree::{Form, FormKind, Name, Span};
 
 /// The most components that a position may have, and the most arguments of one game.
 const MAX_COMPONENTS: usize = 10_000_000;
@@ -201,19 +204,7 @@ impl Machine<'_> {
             TermKind::SumFor(terms, loops) => {
                 return self.loops(loops, &mut |machine: &mut Self| machine.add(terms, parts));
             }
-            TermKind::Call(name, lists) => {
-                let parameters = self.counted_brackets(&lists[0], parts)?;
-                let arguments = self.counted_brackets(&lists[1], parts)?;
-                if parts.is_move && arguments.items.iter().any(is_negative) {
-                    return Err(Halt::ENOUGH);
-                }
-                let position = self.registry.build(name, parameters, arguments, self.meter)?;
-                // Several components are heaps, which their arguments have paid for.
-                if let [only] = position.components() {
-                    parts.weigh(footprint(only), self.meter)?;
-                }
-                position
-            }
+            TermKind::Call(name, lists, last) => self.call(name, lists, last, parts)?,
             TermKind::Star(size) => match self.inputs(std::slice::from_ref(size), parts)?.pop() {
                 Some(size) if parts.is_move && is_negative(&size) => return Err(Halt::ENOUGH),
                 Some(size) => self.registry.star(&size)?,
@@ -227,6 +218,44 @@ impl Machine<'_> {
             _ => parts.others += position,
         }
         Ok(within_count(parts.others.components().len())?)
+    }
+
+    fn call(
+        &mut self,
+        name: &Name,
+        [parameters, arguments]: &[Brackets; 2],
+        last: &LastBuilt,
+        parts: &mut Parts,
+    ) -> Result<Position, Halt> {
+        let lock = || last.heap.lock().unwrap_or_else(PoisonError::into_inner);
+        let variables = last.variables.iter().flatten();
+        let known = lock().as_ref().and_then(|(values, like)| {
+            variables.clone().map(|&slot| &self.slots[slot]).eq(values).then(|| like.clone())
+        });
+        let given =
+            known.is_none().then(|| self.counted_brackets(parameters, parts)).transpose()?;
+        let arguments = self.counted_brackets(arguments, parts)?;
+        if parts.is_move && arguments.items.iter().any(is_negative) {
+            return Err(Halt::ENOUGH);
+        }
+        let heap = |item: &Argument| match item.given {
+            Given::Number(size) => known.as_ref()?.heap(size.try_into().ok()?),
+            _ => None,
+        };
+        if known.is_some()
+            && let Some(heaps) = arguments.items.iter().map(heap).collect()
+        {
+            return Ok(Position::listing(heaps));
+        }
+        let given = given.map_or_else(|| self.counted_brackets(parameters, parts), Ok)?;
+        let position = self.registry.build(name, given, arguments, self.meter)?;
+        if let Some(like) = as_heaps(&position).filter(|_| last.variables.is_some()) {
+            *lock() = Some((variables.map(|&slot| self.slots[slot]).collect(), like));
+        } else if let [only] = position.components() {
+            // Several components are heaps, which their arguments have paid for.
+            parts.weigh(footprint(only), self.meter)?;
+        }
+        Ok(position)
     }
 
     pub(super) fn brackets(&mut self, list: &Brackets) -> Result<Arguments> {

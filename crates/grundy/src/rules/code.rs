@@ -1,7 +1,10 @@
 //! Compiled expressions and positions: names are slots, and numbers are told from lists.
 
+use std::sync::Mutex;
+
 use super::arithmetic::{Fold, Function};
 use super::values::LiteralCode;
+use crate::position::Component;
 use crate::syntax::tree::{Name, Operator, Relation, Span};
 
 /// Where a variable's value is kept. No two variables of one rule share a slot.
@@ -108,11 +111,19 @@ pub(super) enum TermKind {
     /// In a rule, a heap of such a game for each item of the list.
     OwnHeaps(usize, List),
     /// A game that the registry builds: its name, parameters and arguments.
-    Call(Name, Box<[Brackets; 2]>),
+    Call(Name, Box<[Brackets; 2]>, Box<LastBuilt>),
     Star(Box<Input>),
     Literal(Box<LiteralCode>),
     /// `sum(POSITION for ...)`.
     SumFor(Vec<Term>, Vec<Loop>),
+}
+
+/// The heap game that a call last built, which serves until its parameters change.
+pub(super) struct LastBuilt {
+    /// The variables that the parameters read; `None` if one is a list.
+    pub(super) variables: Option<Vec<Slot>>,
+    /// Their values at the time, and a heap of the game.
+    pub(super) heap: Mutex<Option<(Vec<i128>, Component)>>,
 }
 
 /// Code for the parameters or the arguments of a game in the registry.

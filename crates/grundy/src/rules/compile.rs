@@ -2,6 +2,7 @@
 
 use super::arithmetic::{FUNCTIONS, Fold, Function, apply};
 use super::code::{Item, List, Loop, Number, NumberKind, Reads, Slot, Test};
+use super::outsider::Outsider;
 use super::user::Signatures;
 use crate::budget::meter::Meter;
 use crate::error::{Error, Result};
@@ -31,6 +32,8 @@ pub(super) struct Compiler<'a> {
     pub(super) scope: Vec<Variable>,
     /// How many slots have been given out.
     pub(super) slots: usize,
+    /// While this is set, calls of other games become games of the rules, numbered after theirs.
+    pub(super) outsiders: Option<Vec<Outsider>>,
     /// What the code compiled since [`tracking`](Self::tracking) began reads.
     reads: Reads,
 }
@@ -47,6 +50,7 @@ impl<'a> Compiler<'a> {
             nimbers: false,
             scope,
             slots: 0,
+            outsiders: None,
             reads,
         }
     }

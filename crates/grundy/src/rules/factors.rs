@@ -140,7 +140,7 @@ impl<'a> Factors<'a> {
 
     fn split(&mut self, term: &'a Term) -> Option<()> {
         let reads = match &term.kind {
-            TermKind::Call(_, lists) => lists[0].reads.and(lists[1].reads),
+            TermKind::Call(_, lists, _) => lists[0].reads.and(lists[1].reads),
             TermKind::Star(size) => size.number()?.reads,
             _ => return None,
         };
@@ -148,7 +148,7 @@ impl<'a> Factors<'a> {
             self.pieces.push((variable, Piece::Whole(term)));
             return Some(());
         }
-        let TermKind::Call(name, lists) = &term.kind else { return None };
+        let TermKind::Call(name, lists, _) = &term.kind else { return None };
         let [parameters, arguments] = &**lists;
         self.only_variable(parameters.reads)?.is_none().then_some(())?;
         let ones =

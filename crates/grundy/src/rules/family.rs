@@ -138,18 +138,11 @@ impl Family {
         &self.names
     }
 
-    /// Whether every summand is a game written as rules, for which no theorem says who wins.
-    pub(crate) fn is_of_rules(&self) -> bool {
-        self.listed.is_none() && self.terms.iter().all(|term| {
-            matches!(&term.kind, TermKind::Call(name, _) if self.registry.is_written_as_rules(name))
-        })
-    }
-
     /// Whether a member may give the players different moves.
     pub(crate) fn may_be_partizan(&self) -> bool {
         fn any(terms: &[Term], registry: &Registry) -> bool {
             terms.iter().any(|term| match &term.kind {
-                TermKind::Call(name, _) => registry.is_partizan(name),
+                TermKind::Call(name, ..) => registry.is_partizan(name),
                 TermKind::SumFor(terms, _) => any(terms, registry),
                 kind => matches!(kind, TermKind::Literal(_)),
             })
@@ -192,7 +185,7 @@ fn is_bare(terms: &[Term]) -> bool {
     };
     match terms {
         [Term { kind: TermKind::Star(size), .. }] => is_variable(size),
-        [Term { kind: TermKind::Call(_, lists), .. }] => {
+        [Term { kind: TermKind::Call(_, lists, _), .. }] => {
             lists[0].reads.is_nothing() && lists[1].inputs.iter().all(is_variable)
         }
         _ => false,

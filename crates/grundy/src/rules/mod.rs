@@ -12,6 +12,7 @@ mod fractions;
 mod machine;
 mod notation;
 mod number;
+mod outsider;
 mod user;
 mod values;
 

@@ -1,9 +1,12 @@
 //! Compiles the notation for positions.
 
+use std::sync::Mutex;
+
 use super::arithmetic::FUNCTIONS;
-use super::code::{Brackets, Input, InputKind, Item, List, Term, TermKind};
-use super::compile::Compiler;
+use super::code::{Brackets, Input, InputKind, Item, LastBuilt, List, Reads, Term, TermKind};
+use super::compile::{Compiler, Variable};
 use super::machine::Machine;
+use super::outsider::{Outsider, as_heaps};
 use crate::error::{Error, ErrorKind, Result};
 use crate::games::arguments::{Argument, Arguments, Given};
 use crate::syntax::position_hint;
@@ -36,7 +39,17 @@ impl Compiler<'_> {
                 Some(((_, game), _)) => return Err(number_for_position(game, span)),
                 None => TermKind::Literal(self.literal(literal)?.into()),
             },
-            FormKind::Star(size) => TermKind::Star(self.input(size)?.into()),
+            FormKind::Star(size) => {
+                let size = self.input(size)?;
+                if self.outsiders.is_some()
+                    && size.number().is_some()
+                    && let Some(like) = as_heaps(&crate::games::star(0))
+                {
+                    self.add_outsider(Outsider::Heaps(like), vec![size], span, terms);
+                    return Ok(());
+                }
+                TermKind::Star(size.into())
+            }
             FormKind::SumFor(item, clauses) => {
                 let (item, loops) =
                     self.within(clauses, |this| this.signed_terms(item, negated))?;
@@ -63,10 +76,20 @@ impl Compiler<'_> {
                 }
                 self.registry.require(name).map_err(|error| self.unknown_game(name, error))?;
                 let lists = [self.brackets(parameters, span)?, self.brackets(arguments, span)?];
-                if self.rule.is_some() {
-                    self.rehearse(name, &lists)?;
+                let read = |variable: &&Variable| lists[0].reads.meets(Reads::slot(variable.slot));
+                let slots = self.scope.iter().filter(read).map(|v| (!v.is_list).then_some(v.slot));
+                let last = LastBuilt { variables: slots.collect(), heap: Mutex::default() };
+                let is_fixed = last.variables.as_ref().is_some_and(Vec::is_empty);
+                if self.rule.is_some()
+                    && is_fixed
+                    && let Some(outsider) = self.rehearse(name, &lists, span)?
+                    && self.outsiders.is_some()
+                {
+                    let [_, arguments] = lists;
+                    self.add_outsider(outsider, arguments.inputs, span, terms);
+                    return Ok(());
                 }
-                TermKind::Call(name.clone(), lists.into())
+                TermKind::Call(name.clone(), lists.into(), last.into())
             }
         };
         terms.push(Term { kind, negated, span: span.clone() });
@@ -128,24 +151,63 @@ impl Compiler<'_> {
     }
 
     /// Builds a game with 1 for each argument, so that a wrong count of them is found before play.
-    fn rehearse(&self, name: &Name, [parameters, arguments]: &[Brackets; 2]) -> Result<()> {
-        let plain = |input: &Input| input.number().is_some();
-        if !parameters.reads.is_nothing() || !arguments.inputs.iter().all(plain) {
-            return Ok(());
+    /// `None` unless the arguments are all numbers.
+    fn rehearse(
+        &self,
+        name: &Name,
+        [parameters, arguments]: &[Brackets; 2],
+        span: &Span,
+    ) -> Result<Option<Outsider>> {
+        // Parameters that loop may take long or fail, and the rule may never be reached.
+        let plain = parameters.reads.is_nothing();
+        if !arguments.inputs.iter().all(|input| input.number().is_some())
+            || !plain && self.outsiders.is_none()
+        {
+            return Ok(None);
         }
         let one = |input: &Input| Argument { given: Given::Number(1), span: input.span.clone() };
-        let (items, span) = (arguments.inputs.iter().map(one).collect(), arguments.span.clone());
-        let ones = Arguments { items, span, typed: arguments.typed };
-        let given = Machine::new(self.registry, self.meter, self.slots).brackets(parameters)?;
+        let items = arguments.inputs.iter().map(one).collect();
+        let ones = Arguments { items, span: arguments.span.clone(), typed: arguments.typed };
+        let given = || Machine::new(self.registry, self.meter, self.slots).brackets(parameters);
+        let given =
+            if plain { Some(given()?) } else { self.meter.attempt(1 << 20, given).ok().flatten() };
+        let Some(given) = given else { return Ok(None) };
         let about_a_value =
             |at: Span| arguments.inputs.iter().any(|input| input.span.contains(&at.start));
-        match self.registry.build(name, given, ones, self.meter) {
-            Err(error) if error.kind() == ErrorKind::Input => match error.span() {
-                Some(at) if !about_a_value(at.clone()) => Err(error),
-                _ => Ok(()),
-            },
-            _ => Ok(()),
+        let heaps = match self.registry.build(name, given.clone(), ones.clone(), self.meter) {
+            Err(error)
+                if plain
+                    && error.kind() == ErrorKind::Input
+                    && error.span().is_some_and(|at| !about_a_value(at)) =>
+            {
+                return Err(error);
+            }
+            built => built.ok().as_ref().and_then(as_heaps),
+        };
+        let call = || Outsider::Call(name.clone(), [given, ones].into(), span.clone());
+        Ok(Some(heaps.map_or_else(call, Outsider::Heaps)))
+    }
+
+    fn add_outsider(
+        &mut self,
+        outsider: Outsider,
+        inputs: Vec<Input>,
+        span: &Span,
+        terms: &mut Vec<Term>,
+    ) {
+        let (Some((games, _)), Some(outsiders)) = (self.rule, &mut self.outsiders) else { return };
+        let game = games.count() + outsiders.len();
+        let items = inputs.into_iter().filter_map(|input| match input.kind {
+            InputKind::Number(number) => Some(Item::One(number)),
+            _ => None,
+        });
+        let term =
+            |items| Term { kind: TermKind::Own(game, items), negated: false, span: span.clone() };
+        match outsider {
+            Outsider::Heaps(_) => terms.extend(items.map(|item| term(vec![item]))),
+            Outsider::Call(..) => terms.push(term(items.collect())),
         }
+        outsiders.push(outsider);
     }
 
     pub(super) fn brackets(&mut self, list: &Option<tree::List>, call: &Span) -> Result<Brackets> {

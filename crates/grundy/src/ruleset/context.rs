@@ -14,10 +14,11 @@ pub(crate) type Owner = Arc<dyn Any + Send + Sync>;
 
 type Kept = Box<dyn Any + Send + Sync>;
 
-/// Every table that a solver keeps between requests, by owner and type.
+/// Tables, by depth in [`Context::apart`], owner and type.
 #[derive(Default)]
 pub(crate) struct Store {
-    slots: HashMap<(usize, TypeId), Slot>,
+    places: HashMap<(usize, usize, TypeId), usize>,
+    slots: Vec<Slot>,
 }
 
 struct Slot {
@@ -29,40 +30,53 @@ struct Slot {
 }
 
 impl Store {
-    fn key(owner: Option<&Owner>, kind: TypeId) -> (usize, TypeId) {
-        (owner.map_or(0, |owner| Arc::as_ptr(owner).addr()), kind)
-    }
-
-    fn take(&mut self, owner: Option<&Owner>, kind: TypeId) -> Option<Kept> {
-        self.slots.get_mut(&Store::key(owner, kind))?.table.take()
-    }
-
-    fn put(&mut self, owner: Option<Owner>, kind: TypeId, table: Kept, meter: &Meter) {
+    /// The index of the slot for a table of some type and size.
+    fn place(
+        &mut self,
+        (depth, owner): (usize, Option<&Owner>),
+        (kind, bytes): (TypeId, usize),
+        meter: &Meter,
+    ) -> usize {
         const SLOT_BYTES: usize = 512;
-        let slot = self.slots.entry(Store::key(owner.as_ref(), kind)).or_insert_with(|| {
+        let key = (depth, owner.map_or(0, |owner| Arc::as_ptr(owner).addr()), kind);
+        *self.places.entry(key).or_insert_with(|| {
             let mut lease = meter.lease();
             // With no room for this, the next table that grows reports the limit.
-            let _ = lease.grow((SLOT_BYTES + size_of_val(&*table)) as u64);
-            Slot { table: None, _owner: owner, _lease: lease }
-        });
-        slot.table = Some(table);
+            let _ = lease.grow((SLOT_BYTES + bytes) as u64);
+            self.slots.push(Slot { table: None, _owner: owner.cloned(), _lease: lease });
+            self.slots.len() - 1
+        })
     }
+}
+
+/// What a result rests on.
+#[derive(Clone, Copy)]
+pub(crate) struct Basis {
+    pub(crate) method: Method,
+    /// False if a shortcut stopped looking for moves before it had found them all.
+    pub(crate) all_moves: bool,
+}
+
+impl Basis {
+    const NOTHING: Basis = Basis { method: Method::Theorem, all_moves: true };
 }
 
 /// The request that a ruleset's optional methods work for.
 pub struct Context<'a> {
     pub(crate) meter: &'a Meter,
-    store: &'a mut Store,
+    /// The solver's tables.
+    kept: &'a mut Store,
+    /// The tables of work that is done [`apart`](Self::apart), which last for this request.
+    scratch: Store,
+    depth: usize,
     owner: Option<Owner>,
-    /// How everything found so far is known.
-    pub(crate) method: Method,
-    /// Set by a shortcut that stopped looking for moves before it had found them all.
-    pub(crate) moves_missed: bool,
+    basis: Basis,
 }
 
 impl<'a> Context<'a> {
-    pub(crate) fn new(meter: &'a Meter, store: &'a mut Store) -> Context<'a> {
-        Context { meter, store, owner: None, method: Method::Theorem, moves_missed: false }
+    pub(crate) fn new(meter: &'a Meter, kept: &'a mut Store) -> Context<'a> {
+        let (scratch, basis) = (Store::default(), Basis::NOTHING);
+        Context { meter, kept, scratch, depth: 0, owner: None, basis }
     }
 
     /// Counts `steps` of work, and fails if the request is out of time or cancelled.
@@ -72,7 +86,43 @@ impl<'a> Context<'a> {
 
     /// Records that the answer rests on more than a theorem.
     pub fn rely_on(&mut self, method: Method) {
-        self.method = self.method.max(method);
+        self.basis.method = self.basis.method.max(method);
+    }
+
+    /// Records that some of the moves which were asked for may have been left out.
+    pub(crate) fn miss_moves(&mut self) {
+        self.basis.all_moves = false;
+    }
+
+    /// Gives the result of `work` with what it rests on. Nothing rests on work that failed.
+    #[inline]
+    pub(crate) fn based<T, E>(
+        &mut self,
+        work: impl FnOnce(&mut Self) -> Result<T, E>,
+    ) -> Result<(T, Basis), E> {
+        let outer = std::mem::replace(&mut self.basis, Basis::NOTHING);
+        let result = work(self);
+        let basis = std::mem::replace(&mut self.basis, outer);
+        result.map(|found| (found, basis)).inspect(|_| self.rely_on(basis.method))
+    }
+
+    /// Runs optional work, as [`Meter::attempt`] does. How far it gets depends on what the tables
+    /// hold, so an answer that shows whether it succeeded has to run it [`apart`](Self::apart).
+    pub(crate) fn attempt<T>(
+        &mut self,
+        steps: u64,
+        work: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<Option<T>> {
+        let found = self.meter.attempt(steps, || self.based(work))?;
+        Ok(found.map(|(found, _)| found))
+    }
+
+    /// Runs `work` on tables that nothing outside it has touched, earlier requests least of all.
+    pub(crate) fn apart<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        self.depth += 1;
+        let result = work(self);
+        self.depth -= 1;
+        result
     }
 
     /// Runs `work` with `owner` as the ruleset whose tables [`table`](Self::table) finds.
@@ -89,7 +139,7 @@ impl<'a> Context<'a> {
         make: impl FnOnce(&Meter) -> T,
         work: impl FnOnce(&mut T, &mut Self) -> U,
     ) -> U {
-        self.lend(self.owner.clone(), make, work)
+        self.lend(self.depth, true, make, work)
     }
 
     /// Like [`table`](Self::table), for a table that all rulesets share.
@@ -98,21 +148,33 @@ impl<'a> Context<'a> {
         make: impl FnOnce(&Meter) -> T,
         work: impl FnOnce(&mut T, &mut Self) -> U,
     ) -> U {
-        self.lend(None, make, work)
+        self.lend(self.depth, false, make, work)
+    }
+
+    /// A shared table of what the user has handed in, which work that is done apart has too.
+    pub(crate) fn given_table<T: Any + Send + Sync + Default, U>(
+        &mut self,
+        work: impl FnOnce(&mut T, &mut Self) -> U,
+    ) -> U {
+        self.lend(0, false, |_| T::default(), work)
     }
 
     /// The table leaves the store while it is lent, so a nested call for it gets an empty one.
     fn lend<T: Any + Send + Sync, U>(
         &mut self,
-        owner: Option<Owner>,
+        depth: usize,
+        owned: bool,
         make: impl FnOnce(&Meter) -> T,
         work: impl FnOnce(&mut T, &mut Self) -> U,
     ) -> U {
-        let kept = self.store.take(owner.as_ref(), TypeId::of::<T>());
-        let kept = kept.and_then(|table| table.downcast::<T>().ok());
+        let store = if depth == 0 { &mut *self.kept } else { &mut self.scratch };
+        let whose = (depth, self.owner.as_ref().filter(|_| owned));
+        let place = store.place(whose, (TypeId::of::<T>(), size_of::<T>()), self.meter);
+        let kept = store.slots[place].table.take().and_then(|table| table.downcast::<T>().ok());
         let mut table = kept.unwrap_or_else(|| Box::new(make(self.meter)));
         let result = work(&mut table, self);
-        self.store.put(owner, TypeId::of::<T>(), table, self.meter);
+        let store = if depth == 0 { &mut *self.kept } else { &mut self.scratch };
+        store.slots[place].table = Some(table);
         result
     }
 }

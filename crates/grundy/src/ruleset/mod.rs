@@ -6,24 +6,20 @@ pub(crate) mod moves;
 pub(crate) mod scene;
 pub(crate) mod words;
 
+use std::any::Any;
 use std::fmt;
 use std::hash::Hash;
 
-use crate::engine::partizan::{Algebra, Form, Goal};
 use crate::engine::search::packed::{self, Packed};
 use crate::error::Result;
 use crate::value::{Outcome, Play};
 use context::Context;
-use lesson::{Lesson, Step};
 use moves::{Shortcut, Visit, Visitor};
-use scene::Scene;
-use words::MoveWords;
 
 /// The rules of a game: a type for its positions, and the moves from each.
 ///
 /// [`name`](Self::name) and [`moves`](Self::moves) are enough for every query. The other methods
-/// are optional, and each says under which play convention it must hold. Those that this page does
-/// not show serve the built-in games, and may change in any release.
+/// are optional, and each says under which play convention it must hold.
 ///
 /// ```
 /// use grundy::{Game, Move, Play, Ruleset, Solver, Visit, Visitor};
@@ -65,18 +61,6 @@ pub trait Ruleset: Send + Sync + Sized + 'static {
         f.write_str(inside('(', ')').or_else(|| inside('[', ']')).unwrap_or(&text))
     }
 
-    /// What stands around the text from [`write`](Self::write).
-    #[doc(hidden)]
-    fn spelling(&self, position: &Self::Position) -> Spelling<'_> {
-        Spelling::Alone(self.name())
-    }
-
-    /// What one component is called when a move has to say where it is made: `heap 2: take 3`.
-    #[doc(hidden)]
-    fn noun(&self, position: &Self::Position) -> &'static str {
-        "part"
-    }
-
     /// Splitting and symmetry: passes on positions whose sum has the same game tree as `position`.
     ///
     /// Used under both conventions, so equal value under normal play is not enough.
@@ -94,32 +78,6 @@ pub trait Ruleset: Send + Sync + Sized + 'static {
     /// The position of this game in which the players are exchanged, if there is one.
     fn negative(&self, position: &Self::Position) -> Option<Self::Position> {
         None
-    }
-
-    /// The value of a partizan position under normal play, if it can be had without search.
-    #[doc(hidden)]
-    #[allow(private_interfaces)]
-    fn partizan_value(
-        &self,
-        position: &Self::Position,
-        algebra: &mut Algebra,
-        cx: &mut Context,
-    ) -> Result<Option<Form>> {
-        Ok(None)
-    }
-
-    /// Visits, once each, the moves of the goal's player whose value under normal play meets it.
-    #[doc(hidden)]
-    #[allow(private_interfaces)]
-    fn partizan_winning_moves(
-        &self,
-        position: &Self::Position,
-        goal: &Goal,
-        algebra: &mut Algebra,
-        cx: &mut Context,
-        visit: &mut impl Visitor<Self::Position>,
-    ) -> Shortcut {
-        Ok(false)
     }
 
     /// Roughly how large a full search from `position` is, so that a hopeless one is refused at once.
@@ -217,105 +175,21 @@ pub trait Ruleset: Send + Sync + Sized + 'static {
         }
     }
 
-    /// Whether, under misère play, `position` and all that can follow it may each be replaced by
-    /// the Nim heap of its nimber in any sum of such positions.
-    #[doc(hidden)]
-    fn misere_like_nim_heap(&self, position: &Self::Position) -> bool {
-        false
-    }
-
     /// The position that is one heap of `size` in the same game as `like`, if it is a heap game.
     fn heap(&self, like: &Self::Position, size: u64) -> Option<Self::Position> {
         None
     }
 
-    /// The rules in the heap engine's terms, if it can take the game of `like` over.
+    /// Answers a request for one of the traits by which a game helps an engine or presents itself.
+    /// The built-in games write it with `offers!`.
     #[doc(hidden)]
-    #[allow(private_interfaces)]
-    fn heap_rules(&self, like: &Self::Position) -> Option<crate::engine::heap::HeapRules> {
-        None
-    }
-
-    /// Visits the moves of a heap game that leave heaps which pass `filter`, at any size.
-    #[doc(hidden)]
-    #[allow(private_interfaces)]
-    fn heap_moves_passing(
-        &self,
-        position: &Self::Position,
-        filter: &mut crate::engine::misere::quotient::HeapFilter,
-        cx: &mut Context,
-        visit: &mut impl Visitor<Self::Position>,
-    ) -> Shortcut {
-        Ok(false)
-    }
-
-    /// The vertex that `position` is, if the game is played on a graph that is already in memory.
-    #[doc(hidden)]
-    #[allow(private_interfaces)]
-    fn spot(&self, position: &Self::Position) -> Option<crate::engine::loopy::Spot> {
-        None
-    }
-
-    /// Announces that each of `positions` is about to be asked for, so that one pass can serve all.
-    #[doc(hidden)]
-    fn prepare(&self, positions: &[Self::Position], need: Need, cx: &mut Context) -> Result<()> {
-        Ok(())
-    }
-
-    /// Whether every position is simply a Nim heap, to be explained as one.
-    #[doc(hidden)]
-    fn is_nim_heap(&self) -> bool {
-        false
-    }
-
-    /// The picture of `position`, or a refusal if it is too large. Without one, the position is
-    /// drawn as its notation and a card for each move.
-    #[doc(hidden)]
-    fn scene(&self, position: &Self::Position) -> Result<Option<Scene>> {
-        Ok(None)
-    }
-
-    /// Visits the move that a person means by `words`, one for each player if theirs differ, or
-    /// fails with the reason that it is illegal. Words that this does not understand are compared with each move's label.
-    #[doc(hidden)]
-    fn read_move(
-        &self,
-        position: &Self::Position,
-        words: &MoveWords,
-        visit: &mut impl Visitor<Self::Position>,
-    ) -> Shortcut {
-        Ok(false)
-    }
-
-    /// The game's own argument for who wins `position` under `play` when it is not part of a sum.
-    #[doc(hidden)]
-    fn lesson(
-        &self,
-        position: &Self::Position,
-        play: Play,
-        cx: &mut Context,
-    ) -> Result<Option<Lesson>> {
-        Ok(None)
-    }
-
-    /// How the nimber under normal play is known, if that is more than the mex of the options.
-    #[doc(hidden)]
-    fn nimber_reason(&self, position: &Self::Position, cx: &mut Context) -> Result<Option<Step>> {
-        Ok(None)
-    }
+    fn offer(request: &mut dyn Any) {}
 }
 
-/// What stands around a position's own text when it is printed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Spelling<'a> {
-    /// `name(text)`.
-    Alone(&'a str),
-    /// `name(text)`, and neighbours in a sum may share the brackets: `nim(3,4,5)`.
-    Listed(&'a str),
-    /// Nothing: the text is the whole notation.
-    Bare,
-}
+/// The request that a ruleset [answers](Ruleset::offer) if it numbers its positions from 0 up, so
+/// that searches can keep them in arrays.
+#[doc(hidden)]
+pub struct Numbering<P>(pub Option<fn(&P) -> u32>);
 
 /// The size of a search, to within a small factor.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -332,14 +206,4 @@ impl Effort {
     pub fn new(positions: f64, moves_each: f64) -> Effort {
         Effort { positions, moves: positions * moves_each }
     }
-}
-
-/// What is about to be asked of some positions.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Need {
-    /// Their nimbers under normal play.
-    Nimbers,
-    /// Who wins each when it is played alone, and perhaps how.
-    Outcomes(Play),
 }

@@ -31,6 +31,13 @@ pub enum Play {
     Misere,
 }
 
+impl Play {
+    /// Whether the player to move wins a game that lasts this many moves.
+    pub(crate) fn mover_wins_in(self, moves: u64) -> bool {
+        (moves % 2 == 1) == (self == Play::Normal)
+    }
+}
+
 /// One of the two players of a partizan game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, serde::Deserialize)]
 #[serde(rename_all = "lowercase")]

@@ -6,17 +6,13 @@ use std::path::{Path, PathBuf};
 /// From the bottom up. Each may use those before it, and every module may use them all.
 const BASE: [&str; 5] = ["text", "dice", "error", "value", "budget"];
 const KNOT: &[&str] = &["ruleset", "position", "engine"];
-/// What the hooks of a ruleset take or give, when they hand over to an engine.
-const HANDOVERS: &[&str] = &[
-    "engine::heap::HeapRules",
-    "engine::loopy::Spot",
-    "engine::misere::quotient::HeapFilter",
-    "engine::partizan::Algebra",
-    "engine::partizan::Form",
-    "engine::partizan::Goal",
-];
 /// Where a component enters the engines that are generic over its ruleset.
-const ENTRANCES: &[&str] = &["engine::arena", "engine::normal::Search", "engine::normal::Task"];
+const ENTRANCES: &[&str] = &[
+    "engine::arena::Arena",
+    "engine::arena::NodeId",
+    "engine::normal::Search",
+    "engine::normal::Task",
+];
 /// What games build their own arguments from.
 const TEACHING_AIDS: &[&str] =
     &["explain::columns", "explain::counting", "explain::period", "explain::STEPS_FOR_DETAIL"];
@@ -30,8 +26,10 @@ const LAYERS: &[(&str, &[&[&str]])] = &[
     ("engine::chomp", &[&["engine::cell"]]),
     ("engine::heap", &[&["engine::cell"]]),
     ("engine::retrograde", &[]),
-    ("ruleset", &[HANDOVERS, &["position::Position", "engine::search::packed"]]),
-    ("position", &[HANDOVERS, ENTRANCES, &["ruleset"]]),
+    ("engine::walk", &[&["engine::refusal::chain", "engine::stop"]]),
+    // A move may leave any position, and the promised defaults are those of the pruning search.
+    ("ruleset", &[&["position::Position", "engine::search::packed"]]),
+    ("position", &[ENTRANCES, &["ruleset"]]),
     ("engine", &[KNOT]),
     ("choices", &[KNOT]),
     ("explain", &[KNOT, &["choices"]]),

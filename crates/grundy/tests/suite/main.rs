@@ -18,6 +18,7 @@ mod partizan;
 mod partizan_known;
 mod partizan_reference;
 mod pictures;
+mod planner;
 mod playing;
 mod pruning;
 mod quotients;

@@ -15,8 +15,8 @@ mod tests;
 
 use self::ranks::Ranks;
 use self::table::{Answers, Table, lying};
-use crate::budget::meter::Meter;
-use crate::error::{ErrorKind, Result};
+use crate::budget::meter::{Meter, within_reach};
+use crate::error::Result;
 
 /// How many tables are kept, and how many shapes are expected, at most.
 const MOST_TABLES: usize = 16;
@@ -135,16 +135,14 @@ impl Tables {
     /// Solves the expected shape around a position if that fits, and else the position's own.
     fn solve(&mut self, rows: &[u64], question: Question, meter: &Meter) -> Result<Table> {
         let rows = lying(rows);
-        if let Some(shape) = self.expected.iter().find(|shape| shape::contains(shape, &rows)) {
-            match Table::solve(shape, question, meter) {
-                Err(error) if error.kind() == ErrorKind::Limit && meter.check().is_ok() => {}
-                result => return result,
-            }
+        if let Some(shape) = self.expected.iter().find(|shape| shape::contains(shape, &rows))
+            && let Ok(table) = within_reach(Table::solve(shape, question, meter))?
+        {
+            return Ok(table);
         }
-        match Table::solve(&rows, question, meter) {
-            Err(error) if error.kind() == ErrorKind::Limit && !self.tables.is_empty() => {
-                // The older tables may be all that is in the way. Optional work leaves them be.
-                meter.afford(f64::INFINITY).and(meter.check()).map_err(|_| error)?;
+        match within_reach(Table::solve(&rows, question, meter))? {
+            // The older tables may be all that is in the way. Optional work leaves them be.
+            Err(_) if !self.tables.is_empty() && !meter.is_attempt() => {
                 self.tables.clear();
                 Table::solve(&rows, question, meter)
             }

@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::mex::{self, Numbers, Request};
 use super::*;
-use crate::Budget;
+use crate::{Budget, ErrorKind};
 
 const QUESTIONS: [Question; 3] = [Question::Outcome, Question::MisereOutcome, Question::Nimber];
 

@@ -10,6 +10,7 @@ mod dense;
 mod pace;
 mod pattern;
 mod proof;
+mod reduction;
 mod replay;
 mod rules;
 mod saltus;
@@ -30,6 +31,7 @@ mod window;
 
 pub(crate) use pattern::{Period, observe};
 pub(crate) use proof::{Proof, Theorem};
+pub(crate) use reduction::Way;
 pub(crate) use rules::{HeapRules, MoveBounds, range_nimber};
 pub(crate) use sequence::Sequence;
 pub(crate) use survey::{Findings, Plan, survey};

@@ -204,6 +204,12 @@ impl Sequence {
         self.proof
     }
 
+    /// Whether a sequence that was computed for `heap` alone would have given it by its period.
+    pub(crate) fn rests_on_period(&self, heap: u64) -> bool {
+        let proved_in_time = heap.saturating_add(1) >= self.values.len() as u64;
+        self.proof.is_some_and(|proof| proved_in_time && heap > proof.checked_to)
+    }
+
     /// Whether a formula or a proof gives every value.
     pub(super) fn is_settled(&self) -> bool {
         self.proof.is_some() || matches!(self.source, Source::Range { .. })

@@ -150,7 +150,7 @@ impl Run {
         let Some(horizon) = horizon.filter(|_| sequence.values().len() >= opening) else {
             let len = len.min(opening as u64) as usize;
             return sequence.advance(len, pace, meter).map_err(|error| {
-                let out_of_room = error.kind() == ErrorKind::Limit && meter.check().is_ok();
+                let out_of_room = error.kind() == ErrorKind::Limit && !error.is_timeout();
                 let could_window =
                     horizon.is_none() && Takes::of_two_heap_game(sequence.rules()).is_some();
                 if could_window && out_of_room {

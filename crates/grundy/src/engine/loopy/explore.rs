@@ -1,110 +1,124 @@
-//! Turns everything that a sum can reach into a board.
+//! Turns everything that a sum can reach into a graph, and reads the labels of its vertices.
 
-use std::sync::Arc;
-
-use super::{Board, Spot};
 use crate::budget::meter::{Meter, POSITIONS_PER_REPORT};
 use crate::budget::table::{Table, footprint};
 use crate::engine::arena::{Arena, State};
-use crate::engine::retrograde::Digraph;
+use crate::engine::plan::only_one_with_moves;
+use crate::engine::refusal;
+use crate::engine::retrograde::{Digraph, Label, Labels};
 use crate::error::{Error, Result};
 use crate::position::Component;
 use crate::ruleset::context::Context;
 use crate::text::abridged;
-use crate::value::Method;
+use crate::value::{Method, Outcome, Play, Value};
 
-/// How many explored boards a solver keeps.
-const KEPT: usize = 8;
-
-struct Explored {
-    board: Arc<Board>,
-    vertices: Table<State, u32>,
+/// A position of a game that is played on a graph which is already in memory.
+pub(crate) trait OnGraph {
+    /// The graph, which is the same for all the game's positions, and this one's vertex.
+    fn place(&self) -> (&Digraph, u32);
 }
 
+/// One vertex, whose labels are computed when they are first asked for.
+pub(crate) struct Spot<'a> {
+    graph: &'a Digraph,
+    labels: &'a mut Labels,
+    vertex: u32,
+    meter: &'a Meter,
+}
+
+impl Spot<'_> {
+    /// Lends the spot of `token`, whose game's tables must be in reach.
+    pub(crate) fn of<T>(token: &dyn OnGraph, cx: &mut Context, read: impl FnOnce(Spot) -> T) -> T {
+        let (graph, vertex) = token.place();
+        cx.rely_on(Method::Search);
+        cx.table(Labels::new, |labels, cx| read(Spot { graph, labels, vertex, meter: cx.meter }))
+    }
+
+    pub(crate) fn label(&mut self, label: Label) -> Result<Option<u64>> {
+        self.labels.complete(label, self.graph, self.meter).map_err(|error| {
+            let (vertices, arcs) = (self.graph.vertex_count(), self.graph.arc_count());
+            error.after(format_args!("{vertices} positions and {arcs} moves were being labelled"))
+        })?;
+        Ok(self.labels.get(label, self.vertex))
+    }
+
+    /// Who wins, and in how many moves unless it is a draw.
+    pub(super) fn result(&mut self, play: Play) -> Result<(Outcome, Option<u64>)> {
+        let remoteness = self.label(Label::Remoteness(play))?;
+        Ok((self.labels.outcome(play, self.vertex), remoteness))
+    }
+
+    pub(super) fn value(&mut self) -> Result<Value> {
+        self.label(Label::Nimber).map(|_| self.labels.value(self.graph, self.vertex))
+    }
+}
+
+/// Every sum that has been explored. Each question adds only what is new, as a stratum.
 struct Atlas {
     arena: Arena,
-    /// The most recently used last.
-    boards: Vec<Explored>,
-}
-
-/// The vertex that stands for a whole sum. Every label of a vertex depends only on what it
-/// reaches, so it does not matter which board it is found on.
-pub(super) fn locate(components: &[Component], cx: &mut Context) -> Result<Spot> {
-    cx.rely_on(Method::Search);
-    if let Some(spot) = lone_spot(components)? {
-        return Ok(spot);
-    }
-    let make = |meter: &Meter| Atlas { arena: Arena::new(meter), boards: Vec::new() };
-    cx.shared_table(make, |Atlas { arena, boards }, cx| {
-        let root = State::from_vec(arena.nodes_of(components, cx.meter)?);
-        let mut found = boards.iter().enumerate().rev();
-        let (explored, vertex) = match found.find_map(|(at, e)| Some((at, *e.vertices.get(&root)?)))
-        {
-            Some((at, vertex)) => (boards.remove(at), vertex),
-            None => {
-                let roomy = cx.meter.memory_used() < 8 << 20;
-                let keep = if roomy || cx.meter.memory_used() < cx.meter.memory_left() {
-                    KEPT - 1
-                } else {
-                    0
-                };
-                boards.drain(..boards.len().saturating_sub(keep));
-                (explore(root, arena, cx.meter)?, 0)
-            }
-        };
-        let board = Arc::clone(&explored.board);
-        boards.push(explored);
-        Ok(Spot { board, vertex })
-    })
-}
-
-/// The place of a token, if nothing else in the sum can move.
-pub(super) fn lone_spot(components: &[Component]) -> Result<Option<Spot>> {
-    if let [only] = components {
-        return Ok(only.spot());
-    }
-    let index = crate::engine::verdict::only_one_with_moves(components)?;
-    Ok(index.and_then(|index| components[index].spot()))
-}
-
-/// Breadth-first search, with `root` as vertex 0.
-fn explore(root: State, arena: &mut Arena, meter: &Meter) -> Result<Explored> {
-    let mut search = Search { vertices: Table::new(meter), states: Vec::new(), arcs: Vec::new() };
-    search.run(root, arena, meter).map_err(|error| {
-        let latest = search.states.last().map(|state| abridged(&arena.position(state), 60));
-        error.after(format_args!(
-            "play can cycle, so every position has to be listed, and there were {} up to {}",
-            search.states.len(),
-            latest.unwrap_or_default()
-        ))
-    })?;
-    let Search { vertices, states, arcs } = search;
-    drop(states);
-    let mut lease = meter.lease();
-    lease.grow(size_of_val(&arcs[..]) as u64)?;
-    Ok(Explored {
-        board: Arc::new(Board::new(Digraph::new(vertices.len(), arcs, meter)?)),
-        vertices,
-    })
-}
-
-struct Search {
     vertices: Table<State, u32>,
-    states: Vec<State>,
-    arcs: Vec<[u32; 2]>,
+    graph: Digraph,
+    labels: Labels,
 }
 
-impl Search {
-    fn run(&mut self, root: State, arena: &mut Arena, meter: &Meter) -> Result<()> {
+/// Lends the vertex that stands for a whole sum.
+pub(super) fn locate<T>(
+    components: &[Component],
+    cx: &mut Context,
+    read: impl FnOnce(Spot) -> Result<T>,
+) -> Result<T> {
+    let lone = if components.len() == 1 { Some(0) } else { only_one_with_moves(components)? };
+    if let Some(component) = lone.map(|index| &components[index])
+        && let Some(token) = component.offered::<dyn OnGraph>()
+    {
+        return cx.for_owner(component.owner(), |cx| Spot::of(token, cx, read));
+    }
+    cx.rely_on(Method::Search);
+    refusal::unless_moves_fit(components, cx.meter)?;
+    cx.shared_table(Atlas::new, |atlas, cx| {
+        let (root, meter) = (atlas.arena.nodes_of(components, cx.meter)?, cx.meter);
+        let explored = atlas.explore(State::from_vec(root), meter);
+        let vertex = explored.inspect_err(|_| *atlas = Atlas::new(meter))?;
+        read(Spot { graph: &atlas.graph, labels: &mut atlas.labels, vertex, meter })
+    })
+}
+
+impl Atlas {
+    fn new(meter: &Meter) -> Atlas {
+        let (graph, labels) = (Digraph::empty(meter), Labels::new(meter));
+        Atlas { arena: Arena::new(meter), vertices: Table::new(meter), graph, labels }
+    }
+
+    /// The vertex of `root`. A failure spoils the atlas.
+    fn explore(&mut self, root: State, meter: &Meter) -> Result<u32> {
+        if let Some(&vertex) = self.vertices.get(&root) {
+            return Ok(vertex);
+        }
+        let (first, mut states) = (self.vertices.len() as u32, vec![root.clone()]);
+        self.vertices.insert(root, first)?;
+        let arcs = self.list(&mut states, meter).map_err(|error| {
+            let latest = states.last().map(|state| abridged(&self.arena.position(state), 60));
+            error.after(format_args!(
+                "play can cycle, so every position has to be listed, and there were {} up to {}",
+                states.len(),
+                latest.unwrap_or_default()
+            ))
+        })?;
+        drop(states);
         let mut lease = meter.lease();
-        self.vertices.insert(root.clone(), 0)?;
-        self.states.push(root);
-        let (mut source, mut option) = (0, State::new());
-        while let Some(state) = self.states.get(source).cloned() {
+        lease.grow(size_of_val(&arcs[..]) as u64)?;
+        self.graph.grow(self.vertices.len(), arcs, meter).map(|()| first)
+    }
+
+    /// Breadth-first search, which adds the new sums to `states` and gives all their moves.
+    fn list(&mut self, states: &mut Vec<State>, meter: &Meter) -> Result<Vec<[u32; 2]>> {
+        let (first, mut lease) = (self.graph.vertex_count(), meter.lease());
+        let (mut arcs, mut source, mut option) = (Vec::new(), 0, State::new());
+        while let Some(state) = states.get(source).cloned() {
             // Equal components have the same options, so the first stands for all.
             for at in (0..state.len()).filter(|&at| at == 0 || state[at - 1] != state[at]) {
-                let mut moves = arena.moves(state[at], meter)?;
-                while let Some((player, parts)) = arena.next_move(&mut moves) {
+                let mut moves = self.arena.moves(state[at], meter)?;
+                while let Some((player, parts)) = self.arena.next_move(&mut moves) {
                     meter.tick(4 + state.len() as u64 / 8)?;
                     if player.is_some() {
                         return Err(super::partizan_cycle());
@@ -115,16 +129,16 @@ impl Search {
                     let target = match self.vertices.get(&option) {
                         Some(&vertex) => vertex,
                         None => {
-                            let vertex = u32::try_from(self.states.len()).map_err(|_| {
+                            let vertex = u32::try_from(self.vertices.len()).map_err(|_| {
                                 Error::limit("a search can list at most 2^32 positions")
                             })?;
                             lease.grow(if option.spilled() { footprint(&option) } else { 0 })?;
-                            lease.push(&mut self.states, option.clone())?;
+                            lease.push(states, option.clone())?;
                             self.vertices.insert(option.clone(), vertex)?;
                             vertex
                         }
                     };
-                    lease.push(&mut self.arcs, [source as u32, target])?;
+                    lease.push(&mut arcs, [(first + source) as u32, target])?;
                 }
             }
             source += 1;
@@ -132,6 +146,6 @@ impl Search {
                 meter.report("positions of a game with cycles", source as u64, None, "");
             }
         }
-        Ok(())
+        Ok(arcs)
     }
 }

@@ -4,25 +4,39 @@
 //! the whole sum is one graph. Either way the first winning move listed makes progress: a player
 //! who always takes it wins in finitely many moves.
 
-mod board;
 mod explore;
 
-pub(crate) use board::{Board, Spot};
-use explore::{locate, lone_spot};
+use explore::locate;
+pub(crate) use explore::{OnGraph, Spot};
 
 use super::normal;
 use super::options::{moves_to_nimber, moves_where};
-use super::verdict::{Route, Verdict, only_one_with_moves};
-use super::winning::WinningSink;
+use super::plan::{Decision, Engine, Fact, Strategy, Subject, WinningSink, only_one_with_moves};
+use super::retrograde::Label;
+use super::stop::{Stop, Tried};
 use crate::budget::meter::Lease;
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, Result};
 use crate::position::{Component, ErasedMove};
 use crate::ruleset::context::Context;
 use crate::ruleset::moves::Visit;
 use crate::value::{Outcome, Play, Player, Value};
 
+/// A token's graph gives the quickest win, whether it cycles or not.
+pub(super) const ONE_TOKEN: Engine = Engine {
+    outcome: Some(judge),
+    remoteness: Some(remoteness),
+    ..Engine::needing(&[Fact::Impartial, Fact::OneToken])
+};
+
+pub(super) const CYCLES: Engine = Engine {
+    needs: &[Fact::Impartial, Fact::Cycles],
+    value: Some(|subject, cx| Ok(sum(&terms(subject.components, cx)?))),
+    ..ONE_TOKEN
+};
+
 /// What was found on the way to the outcome.
 pub(crate) struct Analysis {
+    play: Play,
     /// The value of the sum, under normal play.
     pub(crate) value: Option<Value>,
     pub(crate) remoteness: Option<u64>,
@@ -39,72 +53,50 @@ pub(crate) struct Term {
 }
 
 /// The refusal of a game that has both cycles and moves for one player only.
-pub(crate) fn partizan_cycle() -> Error {
+fn partizan_cycle() -> Error {
     Error::unsupported("play can cycle, and some moves are one player's alone")
         .with_hint("cycles are solved only when both players have the same moves")
 }
 
-/// Whether the position is one token, whose graph gives the quickest win whether it cycles or not.
-pub(super) fn is_one_token(components: &[Component]) -> Result<bool> {
-    Ok(components.iter().any(|component| component.spot().is_some())
-        && lone_spot(components)?.is_some())
+fn judge(subject: &Subject, cx: &mut Context) -> Tried<Decision> {
+    let Subject { components, play, .. } = *subject;
+    if play == Play::Misere || only_one_with_moves(components)?.is_some() {
+        return Ok(locate(components, cx, |mut spot| -> Result<Decision> {
+            let (outcome, remoteness) = spot.result(play)?;
+            let value = (play == Play::Normal).then(|| spot.value()).transpose()?;
+            let cycles = spot.label(Label::Depth)?.is_none();
+            Ok((outcome, Box::new(Analysis { play, value, remoteness, cycles, terms: Vec::new() })))
+        })?);
+    }
+    let terms = terms(components, cx)?;
+    let value = sum(&terms);
+    let outcome = outcome_of(&value);
+    Ok((
+        outcome,
+        Box::new(Analysis { play, value: Some(value), remoteness: None, cycles: true, terms }),
+    ))
 }
 
-/// Fails if a component can cycle. A search that stops at its first win might never notice.
-pub(super) fn require_no_cycle(components: &[Component], cx: &mut Context) -> Result<()> {
-    components.iter().try_for_each(|component| match normal::nimber(component, cx) {
-        Err(error) if error.is_cycle() || error.kind() == ErrorKind::Interrupted => Err(error),
-        _ => Ok(()),
-    })
+fn remoteness(subject: &Subject, cx: &mut Context) -> Tried<Option<u64>> {
+    Ok(locate(subject.components, cx, |mut spot| spot.label(Label::Remoteness(subject.play)))?)
 }
 
-pub(super) fn judge(components: &[Component], play: Play, cx: &mut Context) -> Result<Verdict> {
-    let (outcome, analysis) = if play == Play::Misere || only_one_with_moves(components)?.is_some()
-    {
-        let spot = locate(components, cx)?;
-        let (outcome, remoteness) = spot.result(play, cx.meter)?;
-        let value = (play == Play::Normal).then(|| spot.value(cx.meter)).transpose()?;
-        let cycles = spot.board.depths(cx.meter)?.of(spot.vertex).is_none();
-        (outcome, Analysis { value, remoteness, cycles, terms: Vec::new() })
-    } else {
-        let terms: Vec<Term> = components.iter().map(|c| term(c, cx)).collect::<Result<_>>()?;
-        let value = sum(terms.iter().map(|term| &term.value));
-        (outcome_of(&value), Analysis { value: Some(value), remoteness: None, cycles: true, terms })
-    };
-    Ok(Verdict { play, outcome, route: Route::Loopy(analysis) })
-}
-
-/// The generalised nimber of a sum.
-pub(crate) fn value(components: &[Component], cx: &mut Context) -> Result<Value> {
-    let terms: Vec<Term> = components.iter().map(|c| term(c, cx)).collect::<Result<_>>()?;
-    Ok(sum(terms.iter().map(|term| &term.value)))
-}
-
-/// The remoteness of a whole sum; `None` in a draw.
-pub(crate) fn remoteness(
-    components: &[Component],
-    play: Play,
-    cx: &mut Context,
-) -> Result<Option<u64>> {
-    Ok(locate(components, cx)?.result(play, cx.meter)?.1)
-}
-
-fn term(component: &Component, cx: &mut Context) -> Result<Term> {
-    match normal::nimber(component, cx) {
-        Ok(nimber) => Ok(Term { value: Value::Nimber(nimber), cycles: false }),
-        Err(error) if error.is_cycle() => {
-            let value = locate(std::slice::from_ref(component), cx)?.value(cx.meter)?;
+fn terms(components: &[Component], cx: &mut Context) -> Tried<Vec<Term>> {
+    let term = |component| match normal::nimber(component, cx) {
+        Err(Stop::Cycles(_)) => {
+            let value = locate(std::slice::from_ref(component), cx, |mut spot| spot.value())?;
             Ok(Term { value, cycles: true })
         }
-        Err(error) => Err(error),
-    }
+        nimber => Ok(Term { value: Value::Nimber(nimber?), cycles: false }),
+    };
+    components.iter().map(term).collect()
 }
 
 /// Smith's addition: finite values add by xor, which shifts the set of one infinite value. With two
 /// infinite values, no single move leaves a finite sum.
-fn sum<'a>(values: impl Iterator<Item = &'a Value>) -> Value {
+fn sum(terms: &[Term]) -> Value {
     let (mut finite, mut exits) = (0, None::<&[u64]>);
-    for value in values {
+    for Term { value, .. } in terms {
         match value {
             Value::Infinite(own) => exits = Some(if exits.is_none() { own } else { &[] }),
             other => finite ^= other.nimber().unwrap_or(0),
@@ -117,60 +109,78 @@ fn sum<'a>(values: impl Iterator<Item = &'a Value>) -> Value {
     })
 }
 
-fn outcome_of(value: &Value) -> Outcome {
+/// Who wins a position with this generalised nimber.
+pub(crate) fn outcome_of(value: &Value) -> Outcome {
     match value {
         Value::Infinite(exits) if exits.first() != Some(&0) => Outcome::D,
         _ => Outcome::from_mover_wins(value.nimber() != Some(0)),
     }
 }
 
-/// Visits the winning moves of an N-position: the quickest first on one graph, and in a sum first
-/// one that makes progress.
-pub(super) fn winning_moves(
-    components: &[Component],
-    play: Play,
-    analysis: &Analysis,
-    cx: &mut Context,
-    sink: &mut WinningSink,
-) -> Visit {
-    let mut ranked = Ranked { moves: Vec::new(), lease: cx.meter.lease() };
-    if analysis.terms.is_empty() {
-        for index in 0..components.len() {
-            ranked.add(components, index, cx, |parts, cx| {
-                let after = [&components[..index], parts, &components[index + 1..]].concat();
-                let (outcome, remoteness) = locate(&after, cx)?.result(play, cx.meter)?;
-                Ok(remoteness.filter(|_| outcome == Outcome::P).map(|length| [length as i64, 0]))
-            })?;
-        }
-        return ranked.visit(sink);
+impl Strategy for Analysis {
+    fn nimber(&self) -> Option<u64> {
+        self.value.as_ref()?.nimber()
     }
-    let finite = analysis.terms.iter().filter_map(|term| term.value.nimber());
-    let finite_sum = finite.fold(0, |sum, nimber| sum ^ nimber);
-    let all_finite = analysis.terms.iter().all(|term| term.value.nimber().is_some());
-    for (index, term) in analysis.terms.iter().enumerate() {
-        let own = term.value.nimber();
-        let wanted = finite_sum ^ own.unwrap_or(0);
-        if own.is_some() && !all_finite {
-            // The infinite component has to move, or the sum stays infinite.
-        } else if !term.cycles {
-            // Any move in a game that always ends is progress, so these go first.
-            moves_to_nimber(&components[index], wanted, cx, &mut |option| sink(index, option))?;
-        } else {
-            let before = counter(&components[index..=index], cx)?.unwrap_or_default();
-            ranked.add(components, index, cx, |parts, cx| {
-                let after = counter(parts, cx)?.filter(|&[value, _]| value as u64 == wanted);
-                Ok(after.map(|after| [after[0] - before[0], after[1] - before[1]]))
-            })?;
-        }
+
+    fn value(&self, _: &mut Context) -> Result<Option<Value>> {
+        Ok(self.value.clone())
     }
-    ranked.visit(sink)
+
+    fn remoteness(&self) -> Option<u64> {
+        self.remoteness
+    }
+
+    /// The quickest first on one graph, and in a sum first one that makes progress.
+    fn winning_moves(
+        &self,
+        components: &[Component],
+        _: Player,
+        cx: &mut Context,
+        sink: &mut WinningSink,
+    ) -> Visit {
+        let mut ranked = Ranked { moves: Vec::new(), lease: cx.meter.lease() };
+        if self.terms.is_empty() {
+            for index in 0..components.len() {
+                ranked.add(components, index, cx, |parts, cx| {
+                    let after = [&components[..index], parts, &components[index + 1..]].concat();
+                    let (outcome, remoteness) =
+                        locate(&after, cx, |mut spot| spot.result(self.play))?;
+                    Ok(remoteness
+                        .filter(|_| outcome == Outcome::P)
+                        .map(|length| [length as i64, 0]))
+                })?;
+            }
+            return ranked.visit(sink);
+        }
+        let finite = self.terms.iter().filter_map(|term| term.value.nimber());
+        let finite_sum = finite.fold(0, |sum, nimber| sum ^ nimber);
+        let all_finite = self.terms.iter().all(|term| term.value.nimber().is_some());
+        for (index, term) in self.terms.iter().enumerate() {
+            let own = term.value.nimber();
+            let wanted = finite_sum ^ own.unwrap_or(0);
+            if own.is_some() && !all_finite {
+                // The infinite component has to move, or the sum stays infinite.
+            } else if !term.cycles {
+                // Any move in a game that always ends is progress, so these go first.
+                moves_to_nimber(&components[index], wanted, cx, &mut |option| sink(index, option))?;
+            } else {
+                let before = counter(&components[index..=index], cx)?.unwrap_or_default();
+                ranked.add(components, index, cx, |parts, cx| {
+                    let after = counter(parts, cx)?.filter(|&[value, _]| value as u64 == wanted);
+                    Ok(after.map(|after| [after[0] - before[0], after[1] - before[1]]))
+                })?;
+            }
+        }
+        ranked.visit(sink)
+    }
 }
 
 /// The finite value and the level of a position: what the winner has to bring down.
 fn counter(components: &[Component], cx: &mut Context) -> Result<Option<[i64; 2]>> {
-    let Spot { board, vertex } = locate(components, cx)?;
-    let Some(value) = board.values(cx.meter)?.nimber(vertex) else { return Ok(None) };
-    Ok(Some([value.into(), board.levels(cx.meter)?.of(vertex).into()]))
+    locate(components, cx, |mut spot| {
+        let pair = spot.label(Label::Nimber)?.zip(spot.label(Label::Level)?);
+        Ok(pair.map(|(value, level)| [value as i64, level as i64]))
+    })
 }
 
 /// Moves that are held back to be visited in order of rank.
@@ -223,11 +233,7 @@ impl ErasedMove for KeptMove {
         self.parts.clone()
     }
 
-    fn label(&self) -> String {
-        self.label.clone()
-    }
-
-    fn has_own_label(&self) -> bool {
-        true
+    fn own_label(&self) -> Option<String> {
+        Some(self.label.clone())
     }
 }

@@ -7,6 +7,8 @@ use smallvec::smallvec;
 use super::genus::{Exponents, Genus, Tame, trim};
 use crate::budget::meter::{Lease, Meter};
 use crate::budget::table::Table;
+use crate::engine::stop::Tried;
+use crate::engine::walk::{self, Fold, Mark, Marks, Queue};
 use crate::error::{Error, Result};
 use crate::value::mex;
 
@@ -39,7 +41,8 @@ pub(super) struct Forms {
     facts: Vec<Facts>,
     options: Vec<Form>,
     index: Table<Box<[Form]>, Form>,
-    sums: Table<[Form; 2], Form>,
+    /// By the pair of terms, the lesser first.
+    sums: Table<[Form; 2], Mark<Form>>,
     nim_heaps: Vec<Form>,
     lease: Lease,
 }
@@ -144,37 +147,57 @@ impl Forms {
         Ok(form)
     }
 
-    fn known_sum(&self, [a, b]: [Form; 2]) -> Option<Form> {
-        match a.min(b) {
-            ZERO => Some(a.max(b)),
-            least => self.sums.get(&[least, a.max(b)]).copied(),
+    /// The sum of two forms, or else the pair that has to be added.
+    fn known_sum(&self, a: Form, b: Form) -> Result<Form, [Form; 2]> {
+        match [a.min(b), a.max(b)] {
+            [ZERO, sum] => Ok(sum),
+            pair => self.sums.get(&pair).and_then(|mark| mark.label()).ok_or(pair),
         }
     }
 
     pub(super) fn add(&mut self, a: Form, b: Form, meter: &Meter) -> Result<Form> {
-        let (mut line, mut lease, mut options) = (Vec::new(), meter.lease(), Vec::new());
-        loop {
-            let pair @ [left, right] = line.last().copied().unwrap_or([a, b]);
-            if let Some(sum) = self.known_sum(pair) {
-                if line.pop().is_none() {
-                    return Ok(sum);
+        self.known_sum(a, b).or_else(|pair| {
+            Ok(walk::label(&mut Adding { forms: self, options: Vec::new(), meter }, pair, meter)?)
+        })
+    }
+}
+
+struct Adding<'a> {
+    forms: &'a mut Forms,
+    options: Vec<Form>,
+    meter: &'a Meter,
+}
+
+impl Fold for Adding<'_> {
+    type Node = [Form; 2];
+    type Label = Form;
+    type Progress = ();
+
+    fn marks(&mut self) -> &mut impl Marks<[Form; 2], Form> {
+        &mut self.forms.sums
+    }
+
+    fn advance(
+        &mut self,
+        &[left, right]: &[Form; 2],
+        (): &mut (),
+        queue: &mut Queue<[Form; 2]>,
+    ) -> Tried<Option<Form>> {
+        let (Adding { forms, options, meter }, queued) = (self, queue.len());
+        options.clear();
+        for (moving, other) in [(left, right), (right, left)] {
+            meter.tick(forms.options(moving).len() as u64)?;
+            for &option in forms.options(moving) {
+                match forms.known_sum(option, other) {
+                    Ok(sum) => options.push(sum),
+                    Err(pair) => queue.push(pair)?,
                 }
-                continue;
-            }
-            let waiting = line.len();
-            options.clear();
-            let in_left = self.options(left).iter().map(|&option| [option, right]);
-            for option in in_left.chain(self.options(right).iter().map(|&option| [left, option])) {
-                meter.tick(1)?;
-                match self.known_sum(option) {
-                    Some(sum) => options.push(sum),
-                    None => lease.push(&mut line, option)?,
-                }
-            }
-            if line.len() == waiting {
-                let sum = self.with_options(&mut options, meter)?;
-                self.sums.insert([left.min(right), left.max(right)], sum)?;
             }
         }
+        Ok((queue.len() == queued).then(|| forms.with_options(options, meter)).transpose()?)
+    }
+
+    fn task(&self, _: &[Form; 2]) -> String {
+        "sums of misère forms".into()
     }
 }

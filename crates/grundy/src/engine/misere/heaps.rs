@@ -4,15 +4,16 @@ use hashbrown::HashMap;
 
 use super::genus::{Exponents, Genus, trim};
 use super::quotient::{
-    Builder, Element, HeapFilter, IDENTITY, Quotient, USUAL_MAX_ORDER, moves_passing, size_of_heap,
+    Builder, Element, IDENTITY, Quotient, USUAL_MAX_ORDER, moves_passing, size_of_heap,
 };
+use crate::engine::heaps::HeapFilter;
 use crate::engine::normal;
-use crate::engine::winning::WinningSink;
+use crate::engine::plan::{Strategy, WinningSink};
 use crate::error::{Error, Result};
 use crate::position::Component;
 use crate::ruleset::context::Context;
 use crate::ruleset::moves::Visit;
-use crate::value::Method;
+use crate::value::{Method, Player};
 
 /// How far the quotient of one game has come.
 #[derive(Default)]
@@ -32,7 +33,7 @@ pub(crate) struct HeapSum {
     empty: Component,
     /// The size of each component. One with no move counts as a heap of 0, whatever its game.
     pub(crate) sizes: Vec<u64>,
-    largest: u64,
+    pub(super) largest: u64,
     /// The quotient also takes in the Nim heaps up to this size.
     nim_heaps: u64,
 }
@@ -133,7 +134,7 @@ impl HeapSum {
             let quotient = progress.builder.as_ref().map(|builder| &builder.quotient);
             let quotient = quotient.filter(|quotient| quotient.covers(self.largest));
             let quotient = quotient.ok_or_else(|| Error::limit("the quotient was dropped"))?;
-            let periodic = self.largest > quotient.last_heap();
+            let periodic = quotient.rests_on_period(self.largest);
             cx.rely_on(if periodic { Method::Period } else { Method::Search });
             Ok(work(quotient, quotient.product(IDENTITY, &self.sizes), cx))
         })
@@ -141,32 +142,6 @@ impl HeapSum {
 
     pub(super) fn is_lost(&self, cx: &mut Context) -> Result<bool> {
         self.quotient(cx, |quotient, sum, _| quotient.monoid.is_lost(sum))
-    }
-
-    pub(super) fn winning_moves(
-        &self,
-        components: &[Component],
-        cx: &mut Context,
-        sink: &mut WinningSink,
-    ) -> Visit {
-        self.quotient(cx, |quotient, _, cx| {
-            let mut later = vec![IDENTITY; self.sizes.len() + 1];
-            for (index, &size) in self.sizes.iter().enumerate().rev() {
-                later[index] = quotient.product(later[index + 1], &[size]);
-            }
-            let mut earlier = IDENTITY;
-            for (index, &size) in self.sizes.iter().enumerate().filter(|(_, size)| **size > 0) {
-                let rest = quotient.monoid.times(earlier, later[index + 1]);
-                let passes =
-                    &mut |left: &[u64]| Ok(quotient.monoid.is_lost(quotient.product(rest, left)));
-                let filter = &mut HeapFilter { passes, period: quotient.period };
-                moves_passing(&components[index], size, filter, cx, &mut |option| {
-                    sink(index, option)
-                })?;
-                earlier = quotient.product(earlier, &[size]);
-            }
-            Ok(())
-        })?
     }
 
     /// The genus, from the quotient of the game's heaps together with enough Nim heaps.
@@ -189,6 +164,35 @@ impl HeapSum {
             self.nim_heaps = 2 * self.nim_heaps + 1;
         }
         Ok(None)
+    }
+}
+
+impl Strategy for HeapSum {
+    fn winning_moves(
+        &self,
+        components: &[Component],
+        _: Player,
+        cx: &mut Context,
+        sink: &mut WinningSink,
+    ) -> Visit {
+        self.quotient(cx, |quotient, _, cx| {
+            let mut later = vec![IDENTITY; self.sizes.len() + 1];
+            for (index, &size) in self.sizes.iter().enumerate().rev() {
+                later[index] = quotient.product(later[index + 1], &[size]);
+            }
+            let mut earlier = IDENTITY;
+            for (index, &size) in self.sizes.iter().enumerate().filter(|(_, size)| **size > 0) {
+                let rest = quotient.monoid.times(earlier, later[index + 1]);
+                let passes =
+                    &mut |left: &[u64]| Ok(quotient.monoid.is_lost(quotient.product(rest, left)));
+                let filter = &mut HeapFilter { passes, period: quotient.period };
+                moves_passing(&components[index], size, filter, cx, &mut |option| {
+                    sink(index, option)
+                })?;
+                earlier = quotient.product(earlier, &[size]);
+            }
+            Ok(())
+        })?
     }
 }
 

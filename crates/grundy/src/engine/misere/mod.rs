@@ -10,150 +10,117 @@ mod heaps;
 pub(crate) mod quotient;
 mod search;
 mod simplified;
+mod tame;
 #[cfg(test)]
 mod tests;
 
-use catalogue::Catalogue;
 pub(crate) use genus::{Genus, Tame};
 pub(crate) use heaps::HeapSum;
-use simplified::Simplified;
+pub(crate) use simplified::Simplified;
+pub(super) use tame::NIM_HEAPS;
+pub(crate) use tame::Tames;
 
-use super::options::moves_to_nimber;
-use super::verdict::{Route, as_nim_heaps, only_one_with_moves};
-use super::winning::WinningSink;
-use super::{loopy, sums};
-use crate::budget::table::Table;
-use crate::error::{Error, Remedy, Result};
-use crate::position::{Component, ErasedMove, MoveSink};
+use super::plan::{Decision, Engine, Fact, Subject, only_one_with_moves};
+use super::stop::{Stop, Tried, attempt};
+use super::sums;
+use crate::position::Component;
 use crate::ruleset::context::Context;
-use crate::ruleset::moves::Visit;
+use crate::value::{Outcome, Play};
+
+pub(super) const THEORIES: Engine = Engine {
+    outcome: Some(judge),
+    ..Engine::needing(&[Fact::Under(Play::Misere), Fact::Impartial, Fact::Ends])
+};
+
+pub(super) const GENUS: Engine =
+    Engine { genus: Some(genus), ..Engine::needing(&[Fact::Impartial, Fact::NoCycleMet]) };
 
 /// The first takes well under a millisecond, and the last a few seconds.
 const ALLOWANCES: [u64; 6] = [1 << 12, 1 << 15, 1 << 18, 1 << 21, 1 << 24, 1 << 27];
 
-/// The theory that decided a sum.
-pub(crate) enum Theory {
-    /// Every component is tame.
-    Tame(Vec<Tame>),
-    /// The components are heaps of one game, and its quotient covers them.
-    Quotient(HeapSum),
-    /// The sum was searched on the canonical forms of its components.
-    Forms(Simplified),
-}
+/// A period that is proved by this heap comes from a quotient that takes little work.
+const SMALL_HEAP: u64 = 32;
 
-/// Runs `work` for at most `steps` steps. If that is too few, the answer does not rest on it.
-fn try_for<T>(
+/// What the components act as, if `steps` more steps find that none is `wild`.
+fn tames(
+    components: &[Component],
+    wild: &mut bool,
     steps: u64,
     cx: &mut Context,
-    work: impl FnOnce(&mut Context) -> Result<T>,
-) -> Result<Option<T>> {
-    let (meter, method) = (cx.meter, cx.method);
-    let mut stopped = None;
-    let result = meter.attempt(steps, || work(cx).inspect_err(|e| stopped = Some(e.clone())))?;
-    if result.is_none() {
-        cx.method = method;
-        // If the clock stopped the work, its own error says how far it got.
-        meter.check().map_err(|late| {
-            stopped.filter(|error| error.message().starts_with(late.message())).unwrap_or(late)
-        })?;
+) -> Tried<Option<Tames>> {
+    let found = if *wild { Ok(None) } else { attempt(steps, cx, |cx| Tames::of(components, cx)) };
+    *wild |= matches!(found, Err(Stop::Unsuited));
+    if *wild { Ok(None) } else { found }
+}
+
+fn by_quotient(heaps: &Option<HeapSum>, steps: u64, cx: &mut Context) -> Tried<Option<Decision>> {
+    let Some(sum) = heaps else { return Ok(None) };
+    if !sum.cover(steps, cx).map_err(|error| sum.excuse(error, cx))? {
+        return Ok(None);
     }
-    Ok(result)
+    Ok(Some((Outcome::from_mover_wins(!sum.is_lost(cx)?), Box::new(sum.clone()))))
 }
 
-/// What is known of whether the components are all tame.
-#[derive(Default)]
-struct Taming {
-    terms: Vec<Tame>,
-    wild: bool,
-}
-
-impl Taming {
-    /// Whether all the components have been found tame, after at most `steps` more steps.
-    fn advance(&mut self, components: &[Component], steps: u64, cx: &mut Context) -> Result<bool> {
-        let method = cx.method;
-        try_for(steps, cx, |cx| {
-            while !self.wild && self.terms.len() < components.len() {
-                let term = tame(&components[self.terms.len()..][..1], cx)?;
-                self.wild = term.is_none();
-                self.terms.extend(term);
-            }
-            Ok(())
-        })?;
-        if self.wild {
-            cx.method = method;
-        }
-        Ok(self.terms.len() == components.len())
-    }
-}
-
-fn tame(components: &[Component], cx: &mut Context) -> Result<Option<Tame>> {
-    Catalogue::open(cx, |catalogue, cx| catalogue.tame(components, cx))
-}
-
-/// Whether the player to move wins, and by which route that is known. Fails if play can cycle.
-pub(super) fn judge(components: &[Component], cx: &mut Context) -> Result<(bool, Route)> {
-    for component in components.iter().filter(|component| component.heap_rules().is_none()) {
-        loopy::require_no_cycle(std::slice::from_ref(component), cx)?;
-    }
+fn judge(subject: &Subject, cx: &mut Context) -> Tried<Decision> {
+    let components = subject.components;
     let several = only_one_with_moves(components)?.is_none();
-    let (mut taming, mut heaps, mut forms) = (Taming::default(), None, None);
+    let (mut wild, mut heaps, mut forms) = (false, None, None::<Simplified>);
+    // Kept tables speed up the others, and must not decide whether the answer rests on a period.
+    if !subject.explained && components.iter().any(|component| component.heap_rules().is_some()) {
+        heaps = HeapSum::of(components)?;
+        let large = heaps.as_ref().is_some_and(|sum| sum.largest > SMALL_HEAP);
+        if let Some(decision) = by_quotient(&heaps, ALLOWANCES[if large { 3 } else { 1 }], cx)? {
+            return Ok(decision);
+        }
+    }
     let search = |forms: &Option<Simplified>, cx: &mut Context| match forms {
         Some(forms) => Ok(!forms.is_lost(cx)?),
         None => sums::wins_misere(components, None, cx),
     };
-    let route = |forms: Option<Simplified>| {
-        forms.map_or(Route::MisereSearch, |forms| Route::Misere(Theory::Forms(forms)))
+    let decision = |wins, forms: Option<Simplified>| -> Decision {
+        match forms {
+            Some(forms) => (Outcome::from_mover_wins(wins), Box::new(forms)),
+            None => (Outcome::from_mover_wins(wins), Box::new(sums::Searched { partizan: false })),
+        }
     };
     for (round, steps) in ALLOWANCES.into_iter().enumerate() {
-        if taming.advance(components, steps, cx)? {
-            let wins = Tame::sum(&taming.terms).misere_nimber() != 0;
-            return Ok((wins, Route::Misere(Theory::Tame(taming.terms))));
+        if let Some(tames) = tames(components, &mut wild, steps, cx)? {
+            return Ok(tames.decision());
         }
         // What the first round of plain search can answer is best explained by it.
         if round == 1 {
             heaps = HeapSum::of(components)?;
         }
-        if let Some(sum) = &heaps
-            && sum.cover(steps, cx).map_err(|error| excuse(&heaps, error, cx))?
-        {
-            return Ok((!sum.is_lost(cx)?, Route::Misere(Theory::Quotient(sum.clone()))));
+        if let Some(decision) = by_quotient(&heaps, steps, cx)? {
+            return Ok(decision);
         }
         if round > 0 && several && forms.is_none() {
-            forms = try_for(steps, cx, |cx| Simplified::of(components, cx))?;
+            forms = attempt(steps, cx, |cx| Simplified::of(components, cx))?;
         }
         let rivals = round == 0
-            || !taming.wild
+            || !wild
             || (several && forms.is_none())
             || heaps.as_ref().is_some_and(|sum| sum.has_hope(cx));
         if !rivals {
             break;
         }
-        if let Some(wins) = try_for(steps, cx, |cx| search(&forms, cx))? {
-            return Ok((wins, route(forms)));
+        if let Some(wins) = attempt(steps, cx, |cx| search(&forms, cx))? {
+            return Ok(decision(wins, forms));
         }
     }
-    let wins = search(&forms, cx).map_err(|error| excuse(&heaps, error, cx))?;
-    Ok((wins, route(forms)))
+    let wins = search(&forms, cx).map_err(|stop| excuse(&heaps, stop, cx))?;
+    Ok(decision(wins, forms))
 }
 
-fn excuse(heaps: &Option<HeapSum>, error: Error, cx: &mut Context) -> Error {
-    heaps.iter().fold(error, |error, sum| sum.excuse(error, cx))
+fn excuse(heaps: &Option<HeapSum>, stop: Stop, cx: &mut Context) -> Stop {
+    stop.map(|error| heaps.iter().fold(error, |error, sum| sum.excuse(error, cx)))
 }
 
-/// The genus of a sum. Fails if play can cycle.
-pub(crate) fn genus(components: &[Component], cx: &mut Context) -> Result<Genus> {
-    if components.iter().any(|component| component.is_partizan()) {
-        let error = Error::unsupported("a partizan position has no misère value");
-        return Err(error
-            .with_remedy("{} says who wins it, and how", [Remedy::Command("`solve --misere`")]));
-    }
-    if let Some(heaps) = as_nim_heaps(components, cx)? {
-        return Ok(heaps.into_iter().map(Tame::nim_heap).fold(Tame::ENDED, Tame::plus).genus());
-    }
-    let (mut taming, mut heaps) = (Taming::default(), None);
+fn genus(subject: &Subject, cx: &mut Context) -> Tried<Genus> {
+    let (components, mut wild, mut heaps) = (subject.components, false, None);
     for (round, steps) in ALLOWANCES.into_iter().enumerate() {
-        if taming.advance(components, steps, cx)? {
-            return Ok(Tame::sum(&taming.terms).genus());
+        if let Some(tames) = tames(components, &mut wild, steps, cx)? {
+            return Ok(tames.genus());
         }
         if round == 1 {
             heaps = HeapSum::of(components)?;
@@ -163,72 +130,12 @@ pub(crate) fn genus(components: &[Component], cx: &mut Context) -> Result<Genus>
         {
             return Ok(genus);
         }
-        if round > 0 && taming.wild && !heaps.as_ref().is_some_and(|sum| sum.has_hope(cx)) {
+        if round > 0 && wild && !heaps.as_ref().is_some_and(|sum| sum.has_hope(cx)) {
             break;
         }
-        if let Some(genus) = try_for(steps, cx, |cx| simplified::genus(components, cx))? {
+        if let Some(genus) = attempt(steps, cx, |cx| simplified::genus(components, cx))? {
             return Ok(genus);
         }
     }
-    simplified::genus(components, cx).map_err(|error| excuse(&heaps, error, cx))
-}
-
-pub(super) fn winning_moves(
-    components: &[Component],
-    theory: &Theory,
-    cx: &mut Context,
-    sink: &mut WinningSink,
-) -> Visit {
-    match theory {
-        Theory::Tame(terms) => winning_tame_moves(components, terms, cx, sink),
-        Theory::Quotient(sum) => sum.winning_moves(components, cx, sink),
-        Theory::Forms(forms) => forms.winning_moves(components, cx, sink),
-    }
-}
-
-fn winning_tame_moves(
-    components: &[Component],
-    terms: &[Tame],
-    cx: &mut Context,
-    sink: &mut WinningSink,
-) -> Visit {
-    let (sum, firm) = (Tame::sum(terms).nimber, terms.iter().filter(|term| term.firm).count());
-    for (index, (component, term)) in components.iter().zip(terms).enumerate() {
-        let rest = sum ^ term.nimber;
-        if firm > usize::from(term.firm) {
-            moves_to_nimber(component, rest, cx, &mut |option| sink(index, option))?;
-        } else if component.misere_like_nim_heap() {
-            moves_to_nimber(component, rest ^ 1, cx, &mut |option| sink(index, option))?;
-        } else {
-            // Beside fickle components, a firm option wins as in normal play, and a fickle one by
-            // leaving the other parity.
-            for wanted in [Tame { nimber: rest, firm: true }, Tame::nim_heap(rest ^ 1)] {
-                let sink = &mut |option: &dyn ErasedMove| sink(index, option);
-                moves_to_tame(component, wanted, cx, sink)?;
-            }
-        }
-    }
-    Ok(())
-}
-
-/// Visits the moves that leave `wanted`. The ruleset finds those with its nimber, at any size.
-fn moves_to_tame(
-    component: &Component,
-    wanted: Tame,
-    cx: &mut Context,
-    sink: &mut MoveSink,
-) -> Visit {
-    let (mut options, mut lease) = (Vec::new(), cx.meter.lease());
-    moves_to_nimber(component, wanted.nimber, cx, &mut |option| {
-        Ok(lease.push(&mut options, option.parts())?)
-    })?;
-    let mut kinds = Table::new(cx.meter);
-    for parts in options {
-        let kind = tame(&parts, cx)?;
-        kinds.insert(parts, kind)?;
-    }
-    moves_to_nimber(component, wanted.nimber, cx, &mut |option| match kinds.get(&option.parts()) {
-        Some(&Some(kind)) if kind == wanted => sink(option),
-        _ => Ok(()),
-    })
+    simplified::genus(components, cx).map_err(|stop| excuse(&heaps, stop, cx))
 }

@@ -4,9 +4,11 @@ use smallvec::SmallVec;
 
 use super::forms::{Form, Forms, STAR, ZERO};
 use super::genus::Tame;
-use crate::budget::meter::{Meter, POSITIONS_PER_REPORT};
+use crate::budget::meter::Meter;
 use crate::budget::table::Table;
-use crate::error::Result;
+use crate::engine::stop::Tried;
+use crate::engine::walk::{self, Fold, Mark, Marks, Queue};
+use crate::error::{Error, Result};
 
 /// Sorted forms, with no [`ZERO`] and at most one [`STAR`].
 type Sum = SmallVec<[Form; 6]>;
@@ -18,32 +20,7 @@ fn normalise(sum: &mut Sum) {
 }
 
 /// Whether each sum that has been searched is lost for its mover.
-pub(super) struct Outcomes(Table<Sum, bool>);
-
-/// A sum, and the move to try next: the place of a form, and of one of its options.
-struct Frame {
-    sum: Sum,
-    term: usize,
-    option: usize,
-}
-
-impl Frame {
-    fn next_option(&self, forms: &Forms) -> Option<Sum> {
-        let mut after = self.sum.clone();
-        let form = after.get_mut(self.term)?;
-        *form = forms.options(*form)[self.option];
-        normalise(&mut after);
-        Some(after)
-    }
-
-    fn advance(&mut self, forms: &Forms) {
-        let form = self.sum[self.term];
-        self.option += 1;
-        if self.option == forms.options(form).len() {
-            (self.term, self.option) = (self.sum.partition_point(|&other| other <= form), 0);
-        }
-    }
-}
+pub(super) struct Outcomes(Table<Sum, Mark<bool>>);
 
 impl Outcomes {
     pub(super) fn new(meter: &Meter) -> Outcomes {
@@ -55,45 +32,64 @@ impl Outcomes {
             return Some(forms.misere_nimber(form) == 0);
         }
         let tame = sum.iter().rev().try_fold(Tame::ENDED, |all, &f| Some(all.plus(forms.tame(f)?)));
-        tame.map(|tame| tame.misere_nimber() == 0).or_else(|| self.0.get(sum).copied())
+        tame.map(|tame| tame.misere_nimber() == 0).or_else(|| self.0.get(sum)?.label())
     }
 
     /// Whether the player to move loses the sum of `terms`.
     pub(super) fn is_lost(&mut self, terms: &[Form], forms: &Forms, meter: &Meter) -> Result<bool> {
         let mut root = Sum::from_slice(terms);
         normalise(&mut root);
-        self.search(root, forms, meter).map_err(|error| {
-            error.after(format_args!("the search had solved {} simplified sums", self.0.len()))
+        if let Some(lost) = self.known(&root, forms) {
+            return Ok(lost);
+        }
+        walk::label(&mut Search { outcomes: self, forms, meter }, root, meter).map_err(|stop| {
+            let solved = self.0.len();
+            Error::from(stop).after(format_args!("the search had solved {solved} simplified sums"))
         })
     }
+}
 
-    fn search(&mut self, root: Sum, forms: &Forms, meter: &Meter) -> Result<bool> {
-        let (mut line, mut lease) = (Vec::<Frame>::new(), meter.lease());
-        loop {
-            let next = line.last().map_or_else(|| Some(root.clone()), |top| top.next_option(forms));
-            meter.tick(2 + next.as_ref().map_or(0, |sum| sum.len() as u64 / 8))?;
-            let lost = match next.map(|sum| self.known(&sum, forms).ok_or(sum)) {
-                None => true,
-                Some(Ok(lost)) => match line.last_mut() {
-                    None => return Ok(lost),
-                    Some(_) if lost => false,
-                    Some(top) => {
-                        top.advance(forms);
-                        continue;
-                    }
-                },
-                Some(Err(sum)) => {
-                    lease.grow(size_of_val(&sum[..]) as u64)?;
-                    lease.push(&mut line, Frame { sum, term: 0, option: 0 })?;
-                    continue;
-                }
+struct Search<'a> {
+    outcomes: &'a mut Outcomes,
+    forms: &'a Forms,
+    meter: &'a Meter,
+}
+
+impl Fold for Search<'_> {
+    type Node = Sum;
+    type Label = bool;
+    /// The move to try next: the place of a form, and of one of its options.
+    type Progress = (usize, usize);
+
+    fn marks(&mut self) -> &mut impl Marks<Sum, bool> {
+        &mut self.outcomes.0
+    }
+
+    fn advance(
+        &mut self,
+        sum: &Sum,
+        (term, option): &mut (usize, usize),
+        queue: &mut Queue<Sum>,
+    ) -> Tried<Option<bool>> {
+        while let Some(&form) = sum.get(*term) {
+            let Some(&moved) = self.forms.options(form).get(*option) else {
+                (*term, *option) = (sum.partition_point(|&other| other <= form), 0);
+                continue;
             };
-            let Some(Frame { sum, .. }) = line.pop() else { return Ok(lost) };
-            lease.shrink(size_of_val(&sum[..]) as u64);
-            self.0.insert(sum, lost)?;
-            if self.0.len().is_multiple_of(POSITIONS_PER_REPORT) {
-                meter.report("simplified sums", self.0.len() as u64, None, "");
+            self.meter.tick(2 + sum.len() as u64 / 8)?;
+            let mut after = sum.clone();
+            after[*term] = moved;
+            normalise(&mut after);
+            match self.outcomes.known(&after, self.forms) {
+                Some(true) => return Ok(Some(false)),
+                Some(false) => *option += 1,
+                None => return Ok(queue.push(after).map(|()| None)?),
             }
         }
+        Ok(Some(true))
+    }
+
+    fn task(&self, _: &Sum) -> String {
+        "simplified sums".into()
     }
 }

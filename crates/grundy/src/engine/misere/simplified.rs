@@ -5,12 +5,13 @@ use super::forms::{Form, ZERO};
 use super::genus::Genus;
 use crate::engine::normal;
 use crate::engine::options::{moves_to_nimber, moves_where};
-use crate::engine::winning::WinningSink;
+use crate::engine::plan::{Strategy, WinningSink};
+use crate::engine::stop::Tried;
 use crate::error::Result;
 use crate::position::{Component, ErasedMove};
 use crate::ruleset::context::Context;
 use crate::ruleset::moves::Visit;
-use crate::value::Method;
+use crate::value::{Method, Player};
 
 /// A Nim heap up to this size is searched like any other form.
 const SMALL_HEAP: u64 = 16;
@@ -24,10 +25,9 @@ pub(crate) struct Simplified {
 }
 
 impl Simplified {
-    pub(super) fn of(components: &[Component], cx: &mut Context) -> Result<Simplified> {
+    pub(super) fn of(components: &[Component], cx: &mut Context) -> Tried<Simplified> {
         let mut aside = None;
-        for (index, heap) in components.iter().enumerate().filter(|(_, c)| c.misere_like_nim_heap())
-        {
+        for (index, heap) in components.iter().enumerate().filter(|(_, c)| c.acts_as_nim_heap()) {
             let size = normal::nimber(heap, cx)?;
             aside = aside.filter(|&(_, largest)| largest >= size).or(Some((index, size)));
         }
@@ -35,7 +35,7 @@ impl Simplified {
             Some((aside, _)) if aside == index => Ok(Vec::new()),
             _ => simplify(&components[index..=index], cx),
         });
-        Ok(Simplified { forms: forms.collect::<Result<_>>()?, aside })
+        Ok(Simplified { forms: forms.collect::<Tried<_>>()?, aside })
     }
 
     pub(super) fn is_lost(&self, cx: &mut Context) -> Result<bool> {
@@ -49,10 +49,13 @@ impl Simplified {
             size => Ok(misere_nimber(terms, cx)? == size),
         }
     }
+}
 
-    pub(super) fn winning_moves(
+impl Strategy for Simplified {
+    fn winning_moves(
         &self,
         components: &[Component],
+        _: Player,
         cx: &mut Context,
         sink: &mut WinningSink,
     ) -> Visit {
@@ -73,7 +76,7 @@ impl Simplified {
     }
 }
 
-fn simplify(components: &[Component], cx: &mut Context) -> Result<Vec<Form>> {
+fn simplify(components: &[Component], cx: &mut Context) -> Tried<Vec<Form>> {
     Catalogue::open(cx, |catalogue, cx| catalogue.simplify(components, cx))
 }
 
@@ -95,7 +98,7 @@ fn misere_nimber(terms: &[Form], cx: &mut Context) -> Result<u64> {
 }
 
 /// The genus of a sum, from its canonical form.
-pub(super) fn genus(components: &[Component], cx: &mut Context) -> Result<Genus> {
+pub(super) fn genus(components: &[Component], cx: &mut Context) -> Tried<Genus> {
     let mut terms = simplify(components, cx)?;
     terms.sort_unstable();
     Catalogue::open(cx, |Catalogue { forms, .. }, cx| {

@@ -84,23 +84,25 @@ fn sums_of_forms_have_the_outcomes_of_the_unsimplified_games() {
 
 /// Each theory, made to answer sums that are small enough for plain search.
 mod routes {
-    use super::super::{HeapSum, Simplified, Tame, Theory, genus, simplified, tame, winning_moves};
-    use crate::Solver;
+    use super::super::{HeapSum, Simplified, Tames, simplified};
     use crate::budget::Budget;
     use crate::budget::meter::Meter;
     use crate::engine::options::moves_where;
+    use crate::engine::plan::{Strategy, genus};
     use crate::engine::sums;
     use crate::position::{Component, ErasedMove};
     use crate::ruleset::context::{Context, Store};
+    use crate::{Player, Solver};
 
-    fn check(sum: &[Component], theory: &Theory, lost: bool, text: &str, cx: &mut Context) {
+    fn check(sum: &[Component], theory: &dyn Strategy, lost: bool, text: &str, cx: &mut Context) {
         assert_eq!(lost, !sums::wins_misere(sum, None, cx).unwrap(), "{text}");
         let (mut found, mut expected) = (Vec::new(), Vec::new());
-        winning_moves(sum, theory, cx, &mut |index, option| {
-            found.push((index, option.label()));
-            Ok(())
-        })
-        .unwrap();
+        theory
+            .winning_moves(sum, Player::Left, cx, &mut |index, option| {
+                found.push((index, option.label()));
+                Ok(())
+            })
+            .unwrap();
         for index in 0..sum.len() {
             let wins = |parts: &[Component], cx: &mut Context| {
                 let after = [&sum[..index], parts, &sum[index + 1..]].concat();
@@ -112,8 +114,6 @@ mod routes {
             })
             .unwrap();
         }
-        found.sort();
-        expected.sort();
         assert_eq!(found, expected, "{text}");
     }
 
@@ -146,19 +146,17 @@ mod routes {
             let forms = Simplified::of(sum, cx).unwrap();
             let (lost, by_forms) =
                 (forms.is_lost(cx).unwrap(), simplified::genus(sum, cx).unwrap());
-            check(sum, &Theory::Forms(forms), lost, &text, cx);
+            check(sum, &forms, lost, &text, cx);
             assert_eq!(genus(sum, cx).unwrap(), by_forms, "{text}");
-            let terms: Option<Vec<Tame>> =
-                sum.chunks(1).map(|term| tame(term, cx).unwrap()).collect();
-            if let Some(terms) = terms {
-                assert_eq!(Tame::sum(&terms).genus(), by_forms, "{text}");
-                check(sum, &Theory::Tame(terms), lost, &text, cx);
+            if let Ok(tames) = Tames::of(sum, cx) {
+                assert_eq!(tames.genus(), by_forms, "{text}");
+                check(sum, &tames, lost, &text, cx);
                 tame_sums += 1;
             }
             if let Some(mut heaps) = HeapSum::of(sum).unwrap()
                 && heaps.cover(1 << 17, cx).unwrap()
             {
-                check(sum, &Theory::Quotient(heaps.clone()), heaps.is_lost(cx).unwrap(), &text, cx);
+                check(sum, &heaps, heaps.is_lost(cx).unwrap(), &text, cx);
                 if let Some(by_quotient) = heaps.genus(sum, 1 << 18, cx).unwrap() {
                     assert_eq!(by_quotient, by_forms, "{text}");
                     heap_sums += 1;

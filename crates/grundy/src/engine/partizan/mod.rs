@@ -1,5 +1,4 @@
-//! Games in which the players have different moves: canonical forms under normal play, and plain
-//! search under misère play.
+//! Games in which the players have different moves: canonical forms under normal play.
 
 mod algebra;
 mod arithmetic;
@@ -14,24 +13,31 @@ pub(crate) use algebra::Algebra;
 pub(crate) use forms::Form;
 use forms::Forms;
 pub(crate) use goal::Goal;
+pub(crate) use search::PartizanTheory;
 use search::Search;
 
+use super::normal;
 use super::options::{Movers, moves_of, moves_to_nimber, moves_where};
-use super::verdict::{Route, Verdict};
-use super::winning::WinningSink;
-use super::{normal, sums};
+use super::plan::{Decision, Engine, Fact, Strategy, Subject, WinningSink};
+use super::stop::Tried;
 use crate::budget::meter::Meter;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::position::{Component, ErasedMove, MoveSink, Reassigned};
 use crate::ruleset::context::Context;
 use crate::ruleset::moves::{Shortcut, Visit};
 use crate::value::{Outcome, Play, Player, Value};
 
+pub(super) const CANONICAL_FORMS: Engine = Engine {
+    outcome: Some(judge),
+    value: Some(|subject, cx| Ok(Analysis::new(subject.components, cx)?.whole_value(cx)?)),
+    ..Engine::needing(&[Fact::Partizan, Fact::Under(Play::Normal)])
+};
+
 /// The most that is spent on a value that nobody asked for: steps, and characters of its text.
 const MOST_UNASKED: u64 = 20_000_000;
 
 /// A sum under normal play, whose value is `total + *star`. It holds for one request.
-pub(crate) struct Analysis {
+pub(super) struct Analysis {
     terms: Vec<Term>,
     total: Total,
     star: u64,
@@ -79,13 +85,13 @@ impl Total {
 }
 
 /// Lends the solver's forms and their search to `work`.
-fn with_algebra<T>(
+fn with_algebra<T, E: From<crate::error::Error>>(
     cx: &mut Context,
-    work: impl FnOnce(&mut Search, &mut Algebra, &mut Context) -> Result<T>,
-) -> Result<T> {
+    work: impl FnOnce(&mut Search, &mut Algebra, &mut Context) -> Result<T, E>,
+) -> Result<T, E> {
     let make = |meter: &Meter| (Search::new(meter), Forms::new(meter));
     cx.shared_table(make, |(search, forms), cx| {
-        work(search, &mut Algebra::new(forms, cx.meter)?, cx).map_err(without_cycles)
+        work(search, &mut Algebra::new(forms, cx.meter)?, cx)
     })
 }
 
@@ -97,27 +103,19 @@ pub(crate) fn lend_algebra<T>(
     with_algebra(cx, |_, algebra, cx| work(algebra, cx))
 }
 
-/// No engine takes cycles in a partizan game, so none must be handed this error as its cue.
-fn without_cycles(error: Error) -> Error {
-    match error.is_cycle() {
-        true => Error::unsupported(error.message())
-            .with_hint("draws are solved only when both players have the same moves"),
-        false => error,
-    }
-}
-
 impl Analysis {
     const ZERO: Analysis = Analysis { terms: Vec::new(), total: Total::ZERO, star: 0 };
 
-    pub(crate) fn new(components: &[Component], cx: &mut Context) -> Result<Analysis> {
+    pub(super) fn new(components: &[Component], cx: &mut Context) -> Tried<Analysis> {
         with_algebra(cx, |search, algebra, cx| {
             let mut sum = Analysis::ZERO;
             for component in components {
                 cx.tick(1)?;
                 let (value, star) = match component.is_partizan() {
-                    true => search
-                        .value(component, algebra, cx)
-                        .and_then(|value| algebra.without_large_star(value))?,
+                    true => {
+                        let value = search.value(component, algebra, cx)?;
+                        algebra.without_large_star(value)?
+                    }
                     false => (Form::ZERO, normal::nimber(component, cx)?),
                 };
                 sum.terms.push(Term { value, star, before: sum.total });
@@ -129,8 +127,8 @@ impl Analysis {
     }
 
     /// Who wins this sum minus `other`. The difference is never built, since it can be far larger.
-    pub(crate) fn outcome_less(&self, other: &Analysis, cx: &mut Context) -> Result<Outcome> {
-        with_algebra(cx, |_, algebra, _| {
+    pub(super) fn outcome_less(&self, other: &Analysis, cx: &mut Context) -> Result<Outcome> {
+        lend_algebra(cx, |algebra, _| {
             let (mut own, mut less) = (self.total, other.total);
             // A lone body is compared with everything simple at once.
             match [own.body, less.body].map(|body| body != Form::ZERO) {
@@ -147,28 +145,8 @@ impl Analysis {
         })
     }
 
-    /// The value of the whole sum.
-    pub(crate) fn value(&self, cx: &mut Context) -> Result<Value> {
-        with_algebra(cx, |_, algebra, _| self.total.value(self.star, algebra))
-    }
-
-    /// The value, unless it is costly to add up or to write down.
-    ///
-    /// The adding is done in an empty store, where nothing that was asked before can shorten it.
-    pub(crate) fn cheap_value(&self, cx: &mut Context) -> Result<Option<Value>> {
-        let Total { simple, body } = self.total;
-        let value = cx.meter.attempt(MOST_UNASKED, || {
-            with_algebra(cx, |_, algebra, cx| {
-                if body == Form::ZERO || (simple, self.star) == (Form::ZERO, 0) {
-                    return self.total.value(self.star, algebra);
-                }
-                let mut forms = Forms::new(cx.meter);
-                let fresh = &mut Algebra::new(&mut forms, cx.meter)?;
-                let mut copy = |form| fresh.of_value(&algebra.value(form)?);
-                Total { simple: copy(simple)?, body: copy(body)? }.value(self.star, fresh)
-            })
-        })?;
-        Ok(value.filter(|value| value.text_length() <= MOST_UNASKED))
+    fn whole_value(&self, cx: &mut Context) -> Result<Value> {
+        lend_algebra(cx, |algebra, _| self.total.value(self.star, algebra))
     }
 
     /// For each component, the sum of the others' values.
@@ -190,63 +168,51 @@ impl Analysis {
     }
 }
 
-/// The value of a sum under normal play.
-pub(crate) fn value(components: &[Component], cx: &mut Context) -> Result<Value> {
-    Analysis::new(components, cx)?.value(cx)
+fn judge(subject: &Subject, cx: &mut Context) -> Tried<Decision> {
+    let analysis = Analysis::new(subject.components, cx)?;
+    Ok((analysis.outcome_less(&Analysis::ZERO, cx)?, Box::new(analysis)))
 }
 
-pub(crate) fn judge(components: &[Component], play: Play, cx: &mut Context) -> Result<Verdict> {
-    if play == Play::Misere {
-        let mut wins = |player| wins_misere(components, player, cx);
-        let outcome = Outcome::from_starts(wins(Player::Left)?, wins(Player::Right)?);
-        return Ok(Verdict { play, outcome, route: Route::Partizan(None) });
-    }
-    let analysis = Analysis::new(components, cx)?;
-    Ok(Verdict {
-        play,
-        outcome: analysis.outcome_less(&Analysis::ZERO, cx)?,
-        route: Route::Partizan(Some(analysis)),
-    })
-}
-
-fn wins_misere<'a>(
-    components: impl IntoIterator<Item = &'a Component>,
-    mover: Player,
-    cx: &mut Context,
-) -> Result<bool> {
-    sums::wins_misere(components, Some(mover), cx).map_err(without_cycles)
-}
-
-/// Visits the moves with which `player` wins by starting. Misère play has no `analysis`.
-pub(crate) fn winning_moves(
-    components: &[Component],
-    analysis: Option<&Analysis>,
-    player: Player,
-    cx: &mut Context,
-    sink: &mut WinningSink,
-) -> Visit {
-    let rests = analysis.map(|sum| with_algebra(cx, |_, algebra, _| sum.rests(algebra)));
-    let normal = analysis.zip(rests.transpose()?);
-    for (index, component) in components.iter().enumerate() {
-        let sink = &mut |option: &dyn ErasedMove| sink(index, &Reassigned::to(player, option));
-        let Some((analysis, rests)) = &normal else {
-            let rest = components[..index].iter().chain(&components[index + 1..]);
-            let wins = |parts: &[Component], cx: &mut Context| {
-                Ok(!wins_misere(rest.clone().chain(parts), player.opponent(), cx)?)
-            };
-            moves_of(component, Movers::One(player), cx, wins, sink)?;
-            continue;
-        };
-        let own = analysis.terms[index].star;
-        let goal = with_algebra(cx, |_, algebra, _| {
-            Goal::new(player, rests[index], analysis.star ^ own, algebra)
-        })?;
-        match component.is_partizan() {
-            true => partizan_moves(component, &goal, cx, sink)?,
-            false => impartial_moves(component, &goal, cx, sink)?,
+impl Strategy for Analysis {
+    fn winning_moves(
+        &self,
+        components: &[Component],
+        player: Player,
+        cx: &mut Context,
+        sink: &mut WinningSink,
+    ) -> Visit {
+        let rests = lend_algebra(cx, |algebra, _| self.rests(algebra))?;
+        for (index, component) in components.iter().enumerate() {
+            let sink = &mut |option: &dyn ErasedMove| sink(index, &Reassigned::to(player, option));
+            let star = self.star ^ self.terms[index].star;
+            let goal =
+                lend_algebra(cx, |algebra, _| Goal::new(player, rests[index], star, algebra))?;
+            match component.is_partizan() {
+                true => partizan_moves(component, &goal, cx, sink)?,
+                false => impartial_moves(component, &goal, cx, sink)?,
+            }
         }
+        Ok(())
     }
-    Ok(())
+
+    /// The value, unless it is costly to add up or to write down.
+    ///
+    /// The adding is done in an empty store, where nothing that was asked before can shorten it.
+    fn value(&self, cx: &mut Context) -> Result<Option<Value>> {
+        let Total { simple, body } = self.total;
+        let value = cx.meter.attempt(MOST_UNASKED, || {
+            with_algebra(cx, |_, algebra, cx| {
+                if body == Form::ZERO || (simple, self.star) == (Form::ZERO, 0) {
+                    return self.total.value(self.star, algebra);
+                }
+                let mut forms = Forms::new(cx.meter);
+                let fresh = &mut Algebra::new(&mut forms, cx.meter)?;
+                let mut copy = |form| fresh.of_value(&algebra.value(form)?);
+                Total { simple: copy(simple)?, body: copy(body)? }.value(self.star, fresh)
+            })
+        })?;
+        Ok(value.filter(|value| value.text_length() <= MOST_UNASKED))
+    }
 }
 
 fn moves_by_theory(
@@ -255,7 +221,7 @@ fn moves_by_theory(
     cx: &mut Context,
     sink: &mut MoveSink,
 ) -> Shortcut {
-    lend_algebra(cx, |algebra, cx| Ok(component.partizan_winning_moves(goal, algebra, cx, sink)))?
+    with_algebra(cx, |_, algebra, cx| search::moves_by_theory(component, goal, algebra, cx, sink))
 }
 
 fn partizan_moves(
@@ -286,7 +252,7 @@ fn impartial_moves(
     cx: &mut Context,
     sink: &mut MoveSink,
 ) -> Visit {
-    let wanted = with_algebra(cx, |_, algebra, _| goal.stars_beside(Form::ZERO, algebra))?;
+    let wanted = lend_algebra(cx, |algebra, _| goal.stars_beside(Form::ZERO, algebra))?;
     if let Some(few) = wanted.few() {
         return few.iter().try_for_each(|&nimber| moves_to_nimber(component, nimber, cx, sink));
     }

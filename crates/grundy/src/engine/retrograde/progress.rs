@@ -7,66 +7,79 @@
 //! levels). If the loser then lowers a value, the winner can lower one too. If the loser raises one,
 //! the winner can restore it at a lower level. Either way the pair falls, so the game ends.
 //!
-//! A level depends only on what its vertex reaches. Graphs explored afresh at each turn agree on it.
+//! A level depends only on what its vertex reaches, so every graph that holds the vertex agrees on it.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+use std::ops::Range;
 
 use super::digraph::Rows;
-use super::{Digraph, NONE, Values, filled};
-use crate::budget::meter::{Lease, Meter};
+use super::{Digraph, NONE, filled};
+use crate::budget::meter::Meter;
 use crate::error::Result;
 
-pub(crate) struct Levels {
-    levels: Vec<u32>,
-    _lease: Lease,
-}
+/// Retrograde analysis for each value in turn. A vertex with an infinite value gets no level.
+pub(super) fn label(
+    graph: &Digraph,
+    stratum: Range<u32>,
+    values: &[u32],
+    levels: &mut [u32],
+    meter: &Meter,
+) -> Result<()> {
+    let (first, mut lease) = (stratum.start, meter.lease());
+    let (value, own) = (|vertex: u32| values[vertex as usize], |v: u32| (v - first) as usize);
+    let followers = |vertex: u32| graph.followers(vertex).iter().copied();
+    let raises = |vertex: u32| followers(vertex).filter(move |&next| value(next) > value(vertex));
+    lease.grow(20 * stratum.len() as u64)?;
+    let mut finite: Vec<u32> = stratum.clone().filter(|&vertex| value(vertex) != NONE).collect();
+    finite.sort_unstable_by_key(|&vertex| value(vertex));
+    // For each vertex of the stratum, those that move up to it, in order of their value.
+    let arcs = finite.iter().flat_map(|&vertex| {
+        raises(vertex).filter(|&next| next >= first).map(move |next| [next - first, vertex])
+    });
+    let mut raisers = Rows::new(meter);
+    raisers.append(stratum.len(), arcs, meter)?;
 
-impl Levels {
-    /// Retrograde analysis for each value in turn, in time linear in the arcs in all.
-    pub(crate) fn new(graph: &Digraph, values: &Values, meter: &Meter) -> Result<Levels> {
-        let (mut lease, mut scratch) = (meter.lease(), meter.lease());
-        let count = graph.vertex_count();
-        let value = |vertex: u32| values.nimber(vertex).unwrap_or(NONE);
-        let finite = graph.vertices().filter_map(|vertex| Some([values.nimber(vertex)?, vertex]));
-        let by_value = Rows::group(count, finite, meter)?;
-        let raises = |vertex: u32| {
-            graph.followers(vertex).iter().filter(move |&&next| value(next) > value(vertex))
-        };
-        // For each vertex, those that move up to it, in order of their value.
-        let in_order = graph.vertices().flat_map(|value| by_value.row(value));
-        let arcs = in_order.flat_map(|&vertex| raises(vertex).map(move |&next| [next, vertex]));
-        let raisers = Rows::group(count, arcs, meter)?;
-
-        let mut levels = filled(0, count, &mut lease)?;
-        let mut unanswered = filled(0, count, &mut scratch)?;
-        let mut answered = filled(0, count, &mut scratch)?;
-        let mut queue = Vec::new();
-        scratch.reserve(&mut queue, count)?;
-        let mut done = 0;
-        for stage in graph.vertices() {
-            for &vertex in by_value.row(stage) {
-                unanswered[vertex as usize] = raises(vertex).count() as u32;
-                queue.extend((unanswered[vertex as usize] == 0).then_some(vertex));
-            }
-            while let Some(&answer) = queue.get(done) {
-                done += 1;
-                meter.tick(graph.leaders(answer).len() as u64 + 1)?;
-                for &raised in graph.leaders(answer) {
-                    let waiting = &raisers.row(raised)[answered[raised as usize] as usize..];
-                    for &vertex in waiting.iter().take_while(|&&vertex| value(vertex) == stage) {
-                        answered[raised as usize] += 1;
-                        unanswered[vertex as usize] -= 1;
-                        if unanswered[vertex as usize] == 0 {
-                            levels[vertex as usize] = levels[answer as usize] + 1;
-                            queue.push(vertex);
-                        }
-                    }
+    // Answers by value and level. One in an older stratum comes with the vertex that it answers.
+    let mut answers = Vec::new();
+    for raised in stratum.clone() {
+        for answer in followers(raised).filter(|&next| next < first && value(next) < value(raised))
+        {
+            let level = levels[answer as usize];
+            lease.push(&mut answers, Reverse((value(answer), level, answer, raised)))?;
+        }
+    }
+    let mut answers = BinaryHeap::from(answers);
+    let mut unanswered = filled(0, stratum.len(), &mut lease)?;
+    let mut answered = filled(0, stratum.len(), &mut lease)?;
+    for &vertex in &finite {
+        let mut level = 0;
+        for raised in raises(vertex).filter(|&next| next < first) {
+            meter.tick(graph.followers(raised).len() as u64)?;
+            let back = followers(raised).filter(|&answer| value(answer) == value(vertex));
+            level = level.max(back.map(|answer| levels[answer as usize] + 1).min().unwrap_or(0));
+        }
+        levels[vertex as usize] = level;
+        unanswered[own(vertex)] = raises(vertex).filter(|&next| next >= first).count() as u32;
+        if unanswered[own(vertex)] == 0 {
+            answers.push(Reverse((value(vertex), level, vertex, NONE)));
+        }
+    }
+    while let Some(Reverse((stage, level, answer, only))) = answers.pop() {
+        let leaders = if answer < first { &[only] } else { graph.leaders(answer) };
+        meter.tick(leaders.len() as u64 + 1)?;
+        for &raised in leaders {
+            let waiting = &raisers.row(raised - first)[answered[own(raised)] as usize..];
+            for &vertex in waiting.iter().take_while(|&&vertex| value(vertex) == stage) {
+                answered[own(raised)] += 1;
+                unanswered[own(vertex)] -= 1;
+                if unanswered[own(vertex)] == 0 {
+                    let level = levels[vertex as usize].max(level + 1);
+                    levels[vertex as usize] = level;
+                    answers.push(Reverse((stage, level, vertex, NONE)));
                 }
             }
         }
-        Ok(Levels { levels, _lease: lease })
     }
-
-    /// The level of a vertex whose value is finite.
-    pub(crate) fn of(&self, vertex: u32) -> u32 {
-        self.levels[vertex as usize]
-    }
+    Ok(())
 }

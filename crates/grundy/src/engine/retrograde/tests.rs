@@ -1,9 +1,23 @@
 use super::*;
+use crate::Budget;
 use crate::budget::meter::Meter;
-use crate::{Budget, Outcome, Value};
 
 fn meter() -> Meter {
     Meter::new(Budget::new())
+}
+
+const LABELS: [Label; 5] = [
+    Label::Remoteness(Play::Normal),
+    Label::Remoteness(Play::Misere),
+    Label::Depth,
+    Label::Nimber,
+    Label::Level,
+];
+
+fn labelled(graph: &Digraph) -> Labels {
+    let mut labels = Labels::new(&meter());
+    LABELS.into_iter().for_each(|label| labels.complete(label, graph, &meter()).unwrap());
+    labels
 }
 
 /// Mostly downhill arcs, so that finite values above 1 and cycles both occur.
@@ -61,15 +75,15 @@ fn remoteness_and_depth_follow_their_definitions() {
     let mut rng = fastrand::Rng::with_seed(1);
     for _ in 0..1000 {
         let graph = random_graph(&mut rng, 14);
-        for misere in [false, true] {
-            let found = Remoteness::new(&graph, misere, &meter()).unwrap();
+        let labels = labelled(&graph);
+        for play in [Play::Normal, Play::Misere] {
+            let length = |v| labels.get(Label::Remoteness(play), v).map(|length| length as u32);
             let found: Vec<_> = graph
                 .vertices()
-                .map(|v| found.of(v).map(|length| (found.outcome(v) == Outcome::N, length)))
+                .map(|v| length(v).map(|length| (labels.outcome(play, v) == Outcome::N, length)))
                 .collect();
-            assert_eq!(found, by_definition(&graph, misere));
+            assert_eq!(found, by_definition(&graph, play == Play::Misere));
         }
-        let depths = Depths::new(&graph, &meter()).unwrap();
         for vertex in graph.vertices() {
             let mut frontier = vec![vertex];
             let depth = graph.vertices().find(|_| {
@@ -78,7 +92,7 @@ fn remoteness_and_depth_follow_their_definitions() {
                 frontier.dedup();
                 frontier.is_empty()
             });
-            assert_eq!(depths.of(vertex), depth);
+            assert_eq!(labels.get(Label::Depth, vertex), depth.map(u64::from));
         }
     }
 }
@@ -91,20 +105,21 @@ fn values_predict_every_sum_with_a_nim_heap() {
     let (mut finite_on_cycles, mut infinite) = (0, 0);
     for _ in 0..2000 {
         let graph = random_graph(&mut rng, 24);
-        let values = Values::new(&graph, &meter()).unwrap();
-        let depths = Depths::new(&graph, &meter()).unwrap();
-        let sum = Remoteness::new(&product(&graph, &heap), false, &meter()).unwrap();
+        let labels = labelled(&graph);
+        let sum = labelled(&product(&graph, &heap));
         for vertex in graph.vertices() {
             for size in heap.vertices() {
-                let predicted = match values.value(&graph, vertex) {
+                let predicted = match labels.value(&graph, vertex) {
                     Value::Infinite(exits) if !exits.contains(&size.into()) => Outcome::D,
                     value => Outcome::from_mover_wins(value != Value::Nimber(size.into())),
                 };
-                assert_eq!(predicted, sum.outcome(vertex * 10 + size));
+                assert_eq!(predicted, sum.outcome(Play::Normal, vertex * 10 + size));
             }
-            infinite += usize::from(values.nimber(vertex).is_none());
-            finite_on_cycles +=
-                usize::from(values.nimber(vertex) > Some(1) && depths.of(vertex).is_none());
+            infinite += usize::from(labels.get(Label::Nimber, vertex).is_none());
+            finite_on_cycles += usize::from(
+                labels.get(Label::Nimber, vertex) > Some(1)
+                    && labels.get(Label::Depth, vertex).is_none(),
+            );
         }
     }
     assert!(finite_on_cycles > 100 && infinite > 100, "{finite_on_cycles} {infinite}");
@@ -116,19 +131,24 @@ fn levels_follow_their_definition() {
     let mut highest = 0;
     for _ in 0..2000 {
         let graph = random_graph(&mut rng, 24);
-        let values = Values::new(&graph, &meter()).unwrap();
-        let levels = Levels::new(&graph, &values, &meter()).unwrap();
+        let labels = labelled(&graph);
         for vertex in graph.vertices() {
-            let Some(value) = values.nimber(vertex) else { continue };
+            let Some(value) = labels.get(Label::Nimber, vertex) else { continue };
             let answer = |&raised: &u32| {
-                let back =
-                    graph.followers(raised).iter().filter(|&&v| values.nimber(v) == Some(value));
-                back.map(|&v| levels.of(v) + 1).min().unwrap()
+                let back = graph
+                    .followers(raised)
+                    .iter()
+                    .filter(|&&v| labels.get(Label::Nimber, v) == Some(value));
+                back.map(|&v| labels.get(Label::Level, v).unwrap() + 1).min().unwrap()
             };
             let followers = graph.followers(vertex).iter();
-            let raises = followers.filter(|&&next| values.nimber(next).is_none_or(|n| n > value));
-            assert_eq!(levels.of(vertex), raises.map(answer).max().unwrap_or(0));
-            highest = highest.max(levels.of(vertex));
+            let raises = followers
+                .filter(|&&next| labels.get(Label::Nimber, next).is_none_or(|n| n > value));
+            assert_eq!(
+                labels.get(Label::Level, vertex).unwrap(),
+                raises.map(answer).max().unwrap_or(0)
+            );
+            highest = highest.max(labels.get(Label::Level, vertex).unwrap());
         }
     }
     assert!(highest > 2);
@@ -139,10 +159,10 @@ fn a_path_a_million_moves_deep_is_labelled() {
     let length = 1_000_000;
     let graph =
         Digraph::new(length as usize + 1, (0..length).map(|v| [v, v + 1]).collect(), &meter());
-    let graph = graph.unwrap();
-    assert_eq!(Depths::new(&graph, &meter()).unwrap().of(0), Some(length));
-    assert_eq!(Remoteness::new(&graph, false, &meter()).unwrap().of(1), Some(length - 1));
-    assert_eq!(Values::new(&graph, &meter()).unwrap().nimber(1), Some(1));
+    let labels = labelled(&graph.unwrap());
+    assert_eq!(labels.get(Label::Depth, 0), Some(length.into()));
+    assert_eq!(labels.get(Label::Remoteness(Play::Normal), 1), Some(u64::from(length) - 1));
+    assert_eq!(labels.get(Label::Nimber, 1), Some(1));
 }
 
 /// Poker Nim in one component: counters taken may be put back, from a store that the loser uses up.
@@ -158,8 +178,40 @@ fn large_values_on_cycles_take_few_steps_an_arc() {
     }
     let meter = meter();
     let graph = Digraph::new(3 * size as usize, arcs, &meter).unwrap();
-    let values = meter.attempt(8 * graph.arc_count() as u64, || Values::new(&graph, &meter));
-    let values = values.unwrap().expect("the steps suffice");
-    assert_eq!(Depths::new(&graph, &meter).unwrap().of(vertex(1, 200)), None);
-    assert!((0..size).all(|heap| values.nimber(vertex(1, heap)) == Some(heap)));
+    let (mut labels, steps) = (Labels::new(&meter), 8 * graph.arc_count() as u64);
+    let completed = meter.attempt(steps, || labels.complete(Label::Nimber, &graph, &meter));
+    completed.unwrap().expect("the steps suffice");
+    assert_eq!(labelled(&graph).get(Label::Depth, vertex(1, 200)), None);
+    assert!((0..size).all(|heap| labels.get(Label::Nimber, vertex(1, heap)) == Some(heap.into())));
+}
+
+#[test]
+fn a_graph_that_grows_gets_the_labels_of_the_whole() {
+    let (mut rng, meter) = (fastrand::Rng::with_seed(4), meter());
+    let mut highest_level = 0;
+    for _ in 0..3000 {
+        let (mut grown, mut labels) = (Digraph::empty(&meter), Labels::new(&meter));
+        let (mut all, mut first) = (Vec::new(), 0);
+        for _ in 0..rng.usize(2..8) {
+            let stratum = random_graph(&mut rng, 6);
+            let end = first + stratum.vertex_count() as u32;
+            let mut arcs = Vec::new();
+            for source in stratum.vertices() {
+                let own = stratum.followers(source).iter().map(|next| first + next);
+                let older: Vec<u32> =
+                    (0..rng.u32(..4).min(first)).map(|_| rng.u32(..first)).collect();
+                arcs.extend(own.chain(older).map(|target| [first + source, target]));
+            }
+            all.extend(&arcs);
+            grown.grow(end as usize, arcs, &meter).unwrap();
+            labels.complete(LABELS[rng.usize(..5)], &grown, &meter).unwrap();
+            first = end;
+        }
+        let whole = labelled(&Digraph::new(first as usize, all, &meter).unwrap());
+        LABELS.into_iter().for_each(|label| labels.complete(label, &grown, &meter).unwrap());
+        assert_eq!(labels.columns, whole.columns);
+        let levels = grown.vertices().filter_map(|vertex| labels.get(Label::Level, vertex));
+        highest_level = levels.fold(highest_level, u64::max);
+    }
+    assert!(highest_level > 2);
 }

@@ -10,73 +10,65 @@
 //! and only within a component can a scan be repeated. There, as with a SAT solver's watched
 //! literals, a vertex waits on one follower that bars it and later scans on from that one.
 
-use super::{Digraph, NONE, filled, finite};
-use crate::budget::meter::{Lease, Meter};
+use std::ops::Range;
+
+use super::{Digraph, NONE, filled};
+use crate::budget::meter::Meter;
 use crate::error::Result;
-use crate::value::{Value, mex};
+use crate::value::mex;
 
-/// The generalised nimber of each vertex.
-pub(crate) struct Values {
-    nimbers: Vec<u32>,
-    _lease: Lease,
-}
-
-impl Values {
-    pub(crate) fn new(graph: &Digraph, meter: &Meter) -> Result<Values> {
-        let (mut lease, mut scratch) = (meter.lease(), meter.lease());
-        let count = graph.vertex_count();
-        let mut nimbers = filled(NONE, count, &mut lease)?;
-        if by_mex(graph, &mut nimbers, meter)? {
-            return Ok(Values { nimbers, _lease: lease });
-        }
-        nimbers.fill(NONE);
-        let mut stage = Stage {
-            graph,
-            meter,
-            value: 0,
-            nimbers,
-            reached: filled(0, count, &mut scratch)?,
-            cursor: filled(0, count, &mut scratch)?,
-            unscanned: filled(0, count, &mut scratch)?,
-            first_waiter: filled(NONE, count, &mut scratch)?,
-            next_waiter: filled(NONE, count, &mut scratch)?,
-            awaited: Vec::new(),
-            woken: Vec::new(),
-        };
-        let mut open = Vec::new();
-        for list in [&mut open, &mut stage.awaited, &mut stage.woken] {
-            scratch.reserve(list, count)?;
-        }
-        open.extend(&graph.postorder);
-        while !open.is_empty() {
-            stage.run(&mut open)?;
-            stage.value += 1;
-        }
-        Ok(Values { nimbers: stage.nimbers, _lease: lease })
+pub(super) fn label(
+    graph: &Digraph,
+    stratum: Range<u32>,
+    nimbers: &mut [u32],
+    meter: &Meter,
+) -> Result<()> {
+    if by_mex(graph, graph.postorder(&stratum), nimbers, meter)? {
+        return Ok(());
     }
-
-    /// `None` if the value is infinite.
-    #[inline]
-    pub(crate) fn nimber(&self, vertex: u32) -> Option<u32> {
-        finite(self.nimbers[vertex as usize])
+    let (first, count, mut lease) = (stratum.start, stratum.len(), meter.lease());
+    nimbers[first as usize..].fill(NONE);
+    // Each move into an older stratum, by the value that it reaches.
+    let mut exits = Vec::new();
+    for vertex in stratum.clone() {
+        for &next in graph.followers(vertex).iter().filter(|&&next| next < first) {
+            lease.push(&mut exits, (nimbers[next as usize], vertex - first))?;
+        }
     }
-
-    /// The nimber, or else `inf{K}` with K the finite values among the vertex's followers.
-    pub(crate) fn value(&self, graph: &Digraph, vertex: u32) -> Value {
-        let nimber = |&vertex: &u32| self.nimber(vertex).map(u64::from);
-        nimber(&vertex).map(Value::Nimber).unwrap_or_else(|| {
-            let mut exits: Vec<u64> = graph.followers(vertex).iter().filter_map(nimber).collect();
-            exits.sort_unstable();
-            exits.dedup();
-            Value::Infinite(exits)
-        })
+    exits.sort_unstable();
+    let mut stage = Stage {
+        graph,
+        first,
+        meter,
+        value: 0,
+        nimbers,
+        reached: filled(0, count, &mut lease)?,
+        cursor: filled(0, count, &mut lease)?,
+        unscanned: filled(0, count, &mut lease)?,
+        first_waiter: filled(NONE, count, &mut lease)?,
+        next_waiter: filled(NONE, count, &mut lease)?,
+        awaited: Vec::new(),
+        woken: Vec::new(),
+    };
+    let (mut open, mut exits) = (Vec::new(), exits.into_iter().peekable());
+    for list in [&mut open, &mut stage.awaited, &mut stage.woken] {
+        lease.reserve(list, count)?;
     }
+    open.extend(graph.postorder(&stratum).iter().map(|vertex| vertex - first));
+    while !open.is_empty() {
+        while let Some((_, at)) = exits.next_if(|&(value, _)| value == stage.value) {
+            stage.reached[at as usize] = stage.reached[at as usize].max(stage.value + 1);
+        }
+        stage.run(&mut open)?;
+        stage.value += 1;
+    }
+    Ok(())
 }
 
 /// Applies the plain mex rule, which is quicker than the stages, and gives up at the first cycle.
-fn by_mex(graph: &Digraph, nimbers: &mut [u32], meter: &Meter) -> Result<bool> {
+fn by_mex(graph: &Digraph, order: &[u32], nimbers: &mut [u32], meter: &Meter) -> Result<bool> {
     let (mut options, mut lease) = (Vec::new(), meter.lease());
-    for &vertex in &graph.postorder {
+    for &vertex in order {
         let followers = graph.followers(vertex);
         meter.tick(followers.len() as u64 + 1)?;
         options.clear();
@@ -90,12 +82,14 @@ fn by_mex(graph: &Digraph, nimbers: &mut [u32], meter: &Meter) -> Result<bool> {
     Ok(true)
 }
 
+/// But for `nimbers`, its lists count vertices from the first of the stratum.
 struct Stage<'a> {
     graph: &'a Digraph,
+    first: u32,
     meter: &'a Meter,
     /// The value being handed out.
     value: u32,
-    nimbers: Vec<u32>,
+    nimbers: &'a mut [u32],
     /// One more than the latest value that a vertex has a move to, or `NONE` once it is finite.
     /// Either way, a vertex with more than `value` here bars no other from the value.
     reached: Vec<u32>,
@@ -117,7 +111,8 @@ impl Stage<'_> {
         for &vertex in open.iter() {
             self.meter.tick(1)?;
             if self.reached[vertex as usize] <= self.value {
-                self.unscanned[vertex as usize] = self.graph.followers(vertex).len() as u32;
+                self.unscanned[vertex as usize] =
+                    self.graph.followers(self.first + vertex).len() as u32;
                 self.woken.push(vertex);
             }
             while let Some(vertex) = self.woken.pop() {
@@ -131,30 +126,45 @@ impl Stage<'_> {
         Ok(())
     }
 
-    /// Scans on for a follower that bars `vertex` from the value, and gives it the value if none does.
-    fn resume(&mut self, vertex: u32) -> Result<()> {
-        let at = vertex as usize;
+    /// Whether a move to `next` keeps a vertex from the value, as things stand.
+    #[inline]
+    fn bars(&self, next: u32) -> bool {
+        let nimber = |vertex: u32| self.nimbers[vertex as usize];
+        match next.checked_sub(self.first) {
+            Some(at) => self.reached[at as usize] <= self.value,
+            None => {
+                nimber(next) == NONE
+                    && self.graph.followers(next).iter().all(|&back| nimber(back) != self.value)
+            }
+        }
+    }
+
+    /// Scans on for a follower that bars `own` from the value, and gives it the value if none does.
+    fn resume(&mut self, own: u32) -> Result<()> {
+        let (at, vertex) = (own as usize, self.first + own);
         let followers = self.graph.followers(vertex);
         let (behind, ahead) = followers.split_at(self.cursor[at] as usize);
         let rest = ahead.iter().chain(behind).take(self.unscanned[at] as usize);
-        let harmless = |&&next: &&u32| self.reached[next as usize] > self.value;
-        let passed = rest.take_while(harmless).count();
+        let passed = rest.take_while(|&&next| !self.bars(next)).count();
         self.meter.tick(passed as u64 + 1)?;
         self.unscanned[at] -= passed as u32;
         if self.unscanned[at] > 0 {
             self.cursor[at] = ((behind.len() + passed) % followers.len()) as u32;
-            let bar = followers[self.cursor[at] as usize];
-            self.next_waiter[at] = std::mem::replace(&mut self.first_waiter[bar as usize], vertex);
-            self.awaited.extend((self.next_waiter[at] == NONE).then_some(bar));
+            // A bar in an older stratum never lifts.
+            if let Some(bar) = followers[self.cursor[at] as usize].checked_sub(self.first) {
+                self.next_waiter[at] = std::mem::replace(&mut self.first_waiter[bar as usize], own);
+                self.awaited.extend((self.next_waiter[at] == NONE).then_some(bar));
+            }
             return Ok(());
         }
-        self.nimbers[at] = self.value;
+        self.nimbers[vertex as usize] = self.value;
         self.reached[at] = NONE;
         self.meter.tick(self.graph.leaders(vertex).len() as u64)?;
-        for &leader in self.graph.leaders(vertex) {
-            if self.reached[leader as usize] <= self.value {
-                self.reached[leader as usize] = self.value + 1;
-                let mut waiter = std::mem::replace(&mut self.first_waiter[leader as usize], NONE);
+        for leader in self.graph.leaders(vertex).iter().map(|leader| (leader - self.first) as usize)
+        {
+            if self.reached[leader] <= self.value {
+                self.reached[leader] = self.value + 1;
+                let mut waiter = std::mem::replace(&mut self.first_waiter[leader], NONE);
                 while waiter != NONE {
                     self.woken.push(waiter);
                     waiter = self.next_waiter[waiter as usize];

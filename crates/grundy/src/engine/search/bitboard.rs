@@ -6,7 +6,7 @@ use crate::budget::meter::Meter;
 use crate::error::{Error, Result};
 use crate::ruleset::Ruleset;
 use crate::ruleset::context::Context;
-use crate::ruleset::moves::{Move, Shortcut, Visit, Visitor, finished};
+use crate::ruleset::moves::{Move, Shortcut, Visitor, finished};
 use crate::value::{Method, Outcome};
 
 /// About a second.
@@ -140,41 +140,55 @@ pub(crate) fn moves_to<G: Searched>(
     visit: &mut impl Visitor<G::Position>,
 ) -> Shortcut {
     let (searched, plain) = (Question::Is(nimber), Question::PlainlyIs(nimber));
-    let count = |question, cx: &mut Context| {
-        let mut count = 0;
-        finished(moves_where(game, position, question, cx, &mut |_| {
-            count += 1;
-            Ok(())
-        }))?;
-        Ok(count)
+    let vast = game.is_vast(position);
+    let mut found = if vast { options_where(game, position, plain, cx)? } else { Vec::new() };
+    let search = |cx: &mut Context| {
+        cx.rely_on(Method::Search);
+        options_where(game, position, searched, cx)
     };
-    let decided = game.is_vast(position)
-        && (game.ask(position, Question::PlainlyIs(0), cx)? == 1 || count(plain, cx)? > 0);
-    let meter = cx.meter;
-    if decided && meter.attempt(STEPS_BEYOND_SYMMETRY, || count(searched, cx))?.is_none() {
-        meter.check()?;
-        cx.moves_missed = true;
-        return moves_where(game, position, plain, cx, visit).map(|()| true);
+    if !vast || found.is_empty() && game.ask(position, Question::PlainlyIs(0), cx)? == 0 {
+        cx.rely_on(Method::Search);
+        return moves_where(game, position, |left| Ok(game.ask(left, searched, cx)? == 1), visit);
     }
-    cx.rely_on(Method::Search);
-    moves_where(game, position, searched, cx, visit).map(|()| true)
+    match cx.apart(|cx| cx.attempt(STEPS_BEYOND_SYMMETRY, search))? {
+        Some(all) => found = all,
+        None => cx.miss_moves(),
+    }
+    moves_where(game, position, |left| Ok(found.contains(left)), visit)
 }
 
-/// Visits the moves to positions for which the answer is yes. Those to the same position are one.
-fn moves_where<G: Searched>(
+/// The options for which the answer is yes.
+fn options_where<G: Searched>(
     game: &G,
     position: &G::Position,
     question: Question,
     cx: &mut Context,
+) -> Result<Vec<G::Position>> {
+    let mut found = Vec::new();
+    finished(game.moves(position, &mut |option: Move<'_, G::Position>| {
+        found.extend(
+            (game.ask(&option.parts[0], question, cx)? == 1).then(|| option.parts[0].clone()),
+        );
+        Ok(())
+    }))?;
+    Ok(found)
+}
+
+/// Visits the moves to positions that pass `test`. Those to the same position are one.
+fn moves_where<G: Searched>(
+    game: &G,
+    position: &G::Position,
+    mut test: impl FnMut(&G::Position) -> Result<bool>,
     visit: &mut impl Visitor<G::Position>,
-) -> Visit {
+) -> Shortcut {
     let mut found: Vec<G::Position> = Vec::new();
     game.moves(position, &mut |option: Move<'_, G::Position>| {
         let left = &option.parts[0];
-        if found.contains(left) || game.ask(left, question, cx)? == 0 {
+        if found.contains(left) || !test(left)? {
             return Ok(());
         }
         found.push(left.clone());
         visit(option)
-    })
+    })?;
+    Ok(true)
 }

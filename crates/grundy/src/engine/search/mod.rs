@@ -122,7 +122,9 @@ impl<K: Bits> Search<K> {
         let first_node = self.nodes;
         while !self.unsuited {
             let alone = self.nodes < first_node + NODES_ALONE;
-            let threads = if alone { 1 } else { meter.threads().min(256) };
+            // How far an attempt gets must not depend on threads.
+            let most_threads = if meter.is_attempt() { 1 } else { 256 };
+            let threads = if alone { 1 } else { meter.threads().min(most_threads) };
             let last_node = if alone { first_node + NODES_ALONE } else { u64::MAX };
             match self.round(rules, part, value, (threads, last_node), meter) {
                 Ok(facts) => return Ok(Some(facts)),

@@ -11,14 +11,16 @@ use super::arguments::{Argument, Given};
 use super::registry::{Call, Entry, Slot};
 use crate::budget::meter::Meter;
 use crate::engine::chomp::{Question, Tables};
+use crate::engine::heaps::HeapTheory;
+use crate::engine::plan::{Need, Tabulated};
 use crate::error::{Error, Result};
-use crate::position::Position;
+use crate::position::{At, Component, MoveSink, Position, Presented, offers};
 use crate::ruleset::context::Context;
 use crate::ruleset::lesson::Lesson;
 use crate::ruleset::moves::{Move, Shortcut, Visit, Visitor};
 use crate::ruleset::scene::Scene;
 use crate::ruleset::words::MoveWords;
-use crate::ruleset::{Effort, Need, Ruleset};
+use crate::ruleset::{Effort, Ruleset};
 use crate::text::Commas;
 use crate::value::{Method, Outcome, Play};
 use bar::{Bar, Block};
@@ -196,33 +198,47 @@ impl Ruleset for Chomp {
         bites_to(bar, (outcome_question(play), 0), cx, visit)
     }
 
-    fn misere_like_nim_heap(&self, bar: &Bar) -> bool {
+    offers!(HeapTheory, Tabulated, Presented);
+}
+
+impl HeapTheory for At<Chomp> {
+    fn acts_as_nim_heap(&self) -> bool {
+        let bar = &self.position;
         bar.height() == 1 || bar.width() == 1
     }
+}
 
-    fn prepare(&self, bars: &[Bar], need: Need, cx: &mut Context) -> Result<()> {
+impl Tabulated for At<Chomp> {
+    fn is_small(&self) -> bool {
+        self.effort(&self.position).is_some_and(|effort| effort.positions <= 2e5)
+    }
+
+    fn prepare(&self, components: &[Component], need: Need, cx: &mut Context) -> Result<()> {
         let needs_table = |bar: &Bar| match need {
             Need::Nimbers => theorems::nimber(bar).is_none(),
             Need::Outcomes(Play::Normal) => theorems::bites_to(bar, 0).is_none(),
             Need::Outcomes(Play::Misere) => theorems::misere_winning_bites(bar).is_none(),
         };
+        let bars = components.iter().filter_map(|component| self.game.position_of(&**component));
         // Taller shapes are too rare in a family to be worth listing twice.
-        let listed =
-            bars.iter().map(Bar::lying).filter(|bar| bar.height() <= 64 && needs_table(bar));
+        let listed = bars.map(Bar::lying).filter(|bar| bar.height() <= 64 && needs_table(bar));
         let shapes: Vec<Vec<u64>> = listed.map(|bar| bar.rows().collect()).collect();
         cx.table(|_| Tables::default(), |tables, cx| tables.expect(&shapes, cx.meter))
     }
+}
 
-    fn scene(&self, bar: &Bar) -> Result<Option<Scene>> {
-        lesson::scene(bar).map(Some)
+impl Presented for At<Chomp> {
+    fn scene(&self) -> Result<Option<Scene>> {
+        lesson::scene(&self.position).map(Some)
     }
 
-    fn read_move(&self, bar: &Bar, words: &MoveWords, visit: &mut impl Visitor<Bar>) -> Shortcut {
+    fn read_move(&self, words: &MoveWords, sink: &mut MoveSink) -> Shortcut {
+        let bar = &self.position;
         let Some((row, column)) = lesson::typed_square(bar, words)? else { return Ok(false) };
-        bite(bar, row, column, visit).map(|()| true)
+        bite(bar, row, column, &mut self.game.erasing(sink)).map(|()| true)
     }
 
-    fn lesson(&self, bar: &Bar, play: Play, _: &mut Context) -> Result<Option<Lesson>> {
-        Ok(lesson::lesson(bar).filter(|_| play == Play::Normal))
+    fn lesson(&self, play: Play, _: &mut Context) -> Result<Option<Lesson>> {
+        Ok(lesson::lesson(&self.position).filter(|_| play == Play::Normal))
     }
 }

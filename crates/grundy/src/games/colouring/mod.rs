@@ -12,7 +12,7 @@ use super::registry::{Call, Entry};
 use crate::dice::Dice;
 use crate::engine::search::bits::Bits;
 use crate::error::{Error, Result};
-use crate::position::Position;
+use crate::position::{At, MoveSink, Position, Presented, offers};
 use crate::ruleset::moves::{Move, Shortcut, Visit, Visitor};
 use crate::ruleset::scene::{Figure, Scene};
 use crate::ruleset::words::MoveWords;
@@ -190,10 +190,6 @@ impl Ruleset for Colouring {
         notation::write(painting, f)
     }
 
-    fn noun(&self, _: &Painting) -> &'static str {
-        "graph"
-    }
-
     /// Coloured vertices go, and leave their neighbours kept for one player.
     fn simplify(&self, painting: &Painting, part: &mut impl FnMut(&Painting)) {
         let (open, map) = (self.open(painting), &painting.map);
@@ -210,7 +206,24 @@ impl Ruleset for Colouring {
         spare.map(f64::from).map(|spare| Effort::new(GROWTH.powf(spare), spare))
     }
 
-    fn scene(&self, painting: &Painting) -> Result<Option<Scene>> {
+    fn is_partizan(&self, _: &Painting) -> bool {
+        true
+    }
+
+    fn negative(&self, painting: &Painting) -> Option<Painting> {
+        Some(Painting { sides: [painting.sides[1], painting.sides[0]], ..painting.clone() })
+    }
+
+    offers!(Presented);
+}
+
+impl Presented for At<Colouring> {
+    fn noun(&self) -> &'static str {
+        "graph"
+    }
+
+    fn scene(&self) -> Result<Option<Scene>> {
+        let painting = &self.position;
         let open = self.open(painting);
         let look = |vertex: usize| {
             let has = |set: u128| set >> vertex & 1 == 1;
@@ -238,12 +251,9 @@ impl Ruleset for Colouring {
         Ok(Some(scene))
     }
 
-    fn read_move(
-        &self,
-        painting: &Painting,
-        words: &MoveWords,
-        visit: &mut impl Visitor<Painting>,
-    ) -> Shortcut {
+    fn read_move(&self, words: &MoveWords, sink: &mut MoveSink) -> Shortcut {
+        let painting = &self.position;
+        let visit = &mut self.game.erasing(sink);
         let Some(vertex) = painting.typed_vertex(words) else { return Ok(false) };
         let open = self.open(painting).map(|open| open >> vertex & 1 == 1);
         if open == [false; 2] {
@@ -255,13 +265,5 @@ impl Ruleset for Colouring {
         }
         let mut sides = (0..2).filter(|&side| open[side]);
         sides.try_for_each(|side| painting.colour(side, vertex, visit)).map(|()| true)
-    }
-
-    fn is_partizan(&self, _: &Painting) -> bool {
-        true
-    }
-
-    fn negative(&self, painting: &Painting) -> Option<Painting> {
-        Some(Painting { sides: [painting.sides[1], painting.sides[0]], ..painting.clone() })
     }
 }

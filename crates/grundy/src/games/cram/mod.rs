@@ -12,10 +12,11 @@ use super::grid::{Board, EMPTY, Legend};
 use super::registry::{Call, Entry, Slot};
 use crate::budget::meter::Meter;
 use crate::dice::Dice;
+use crate::engine::plan::Tabulated;
 use crate::engine::search::bitboard::{self, Question, Searched, Solved};
 use crate::engine::search::bits::Bits;
 use crate::error::Result;
-use crate::position::Position;
+use crate::position::{At, MoveSink, Position, Presented, offers};
 use crate::ruleset::Ruleset;
 use crate::ruleset::context::Context;
 use crate::ruleset::lesson::Lesson;
@@ -97,6 +98,12 @@ fn answer_in<B: Bits>(
     frame.answer(&parts, heap, question, meter)
 }
 
+fn largest_region(board: &Board) -> usize {
+    let mut cells = 0;
+    board.regions(|region| cells = cells.max(region.marked().count()));
+    cells
+}
+
 impl Searched for Cram {
     fn ask(&self, board: &Board, question: Question, cx: &mut Context) -> Result<u64> {
         cx.tick(16)?;
@@ -104,9 +111,7 @@ impl Searched for Cram {
     }
 
     fn is_vast(&self, board: &Board) -> bool {
-        let mut vast = false;
-        board.regions(|region| vast |= region.marked().count() > MOST_CELLS_TO_LIST);
-        vast
+        largest_region(board) > MOST_CELLS_TO_LIST
     }
 }
 
@@ -125,31 +130,37 @@ impl Ruleset for Cram {
         write!(f, "{board}")
     }
 
-    fn noun(&self, _: &Board) -> &'static str {
-        "board"
-    }
-
-    fn scene(&self, board: &Board) -> Result<Option<Scene>> {
-        board.scene(|_| None).map(Some)
-    }
-
-    fn read_move(
-        &self,
-        board: &Board,
-        words: &MoveWords,
-        visit: &mut impl Visitor<Board>,
-    ) -> Shortcut {
-        let [domino] = board.typed_dominoes(words)?[..] else { return Ok(false) };
-        lay(board, domino, visit).map(|()| true)
-    }
-
-    fn lesson(&self, board: &Board, play: Play, _: &mut Context) -> Result<Option<Lesson>> {
-        Ok(lesson::lesson(board).filter(|_| play == Play::Normal))
-    }
-
     fn simplify(&self, board: &Board, part: &mut impl FnMut(&Board)) {
         board.regions(|region| part(&region.least_turn()));
     }
 
     bitboard::searched_hooks!();
+
+    offers!(Presented, Tabulated);
+}
+
+impl Presented for At<Cram> {
+    fn noun(&self) -> &'static str {
+        "board"
+    }
+
+    fn scene(&self) -> Result<Option<Scene>> {
+        self.position.scene(|_| None).map(Some)
+    }
+
+    fn read_move(&self, words: &MoveWords, sink: &mut MoveSink) -> Shortcut {
+        let board = &self.position;
+        let [domino] = board.typed_dominoes(words)?[..] else { return Ok(false) };
+        lay(board, domino, &mut self.game.erasing(sink)).map(|()| true)
+    }
+
+    fn lesson(&self, play: Play, _: &mut Context) -> Result<Option<Lesson>> {
+        Ok(lesson::lesson(&self.position).filter(|_| play == Play::Normal))
+    }
+}
+
+impl Tabulated for At<Cram> {
+    fn is_small(&self) -> bool {
+        largest_region(&self.position) <= 28
+    }
 }

@@ -20,10 +20,11 @@ use super::arguments::{Argument, Given};
 use super::files::quote;
 use super::registry::{Call, Entry, Slot};
 use crate::dice::Dice;
-use crate::engine::partizan::{Algebra, Form, Goal, lend_algebra};
+use crate::engine::heaps::HeapTheory;
+use crate::engine::partizan::{Algebra, Form, Goal, PartizanTheory, lend_algebra};
 use crate::error::Result;
 use crate::explain::STEPS_FOR_DETAIL;
-use crate::position::Position;
+use crate::position::{At, MoveSink, Position, Presented, offers};
 use crate::ruleset::context::Context;
 use crate::ruleset::lesson::{Lesson, Step};
 use crate::ruleset::moves::{Shortcut, Visit, Visitor};
@@ -138,10 +139,6 @@ impl Ruleset for Hackenbush {
         standing.drawing.write(standing.indexes(), f)
     }
 
-    fn noun(&self, standing: &Standing) -> &'static str {
-        if standing.drawing.is_stalk() { "stalk" } else { "graph" }
-    }
-
     fn simplify(&self, standing: &Standing, part: &mut impl FnMut(&Standing)) {
         standing.survey().parts().for_each(|standing| part(&standing));
     }
@@ -181,51 +178,27 @@ impl Ruleset for Hackenbush {
         Ok(true)
     }
 
-    fn partizan_value(
-        &self,
-        standing: &Standing,
-        algebra: &mut Algebra,
-        cx: &mut Context,
-    ) -> Result<Option<Form>> {
-        let _lease = charge(standing.len(), cx.meter)?;
-        search::value(&standing.survey().walk, algebra, cx)?.form(algebra).map(Some)
+    offers!(Presented, PartizanTheory, HeapTheory);
+}
+
+impl Presented for At<Hackenbush> {
+    fn noun(&self) -> &'static str {
+        if self.position.drawing.is_stalk() { "stalk" } else { "graph" }
     }
 
-    fn partizan_winning_moves(
-        &self,
-        standing: &Standing,
-        goal: &Goal,
-        algebra: &mut Algebra,
-        cx: &mut Context,
-        visit: &mut impl Visitor<Standing>,
-    ) -> Shortcut {
-        let (_lease, survey) = (charge(standing.len(), cx.meter)?, standing.survey());
-        let good = winning::good_edges(&survey, goal, algebra, cx)?;
-        let is_good = |&edge: &usize| good.binary_search(&survey.indexes[edge]).is_ok();
-        survey.cut_each(survey.cuttable().filter(is_good), visit)?;
-        Ok(true)
+    fn scene(&self) -> Result<Option<Scene>> {
+        picture::scene(&self.position).map(Some)
     }
 
-    fn misere_like_nim_heap(&self, standing: &Standing) -> bool {
-        !self.is_partizan(standing) && standing.survey().walk.is_stalk()
-    }
-
-    fn scene(&self, standing: &Standing) -> Result<Option<Scene>> {
-        picture::scene(standing).map(Some)
-    }
-
-    fn read_move(
-        &self,
-        standing: &Standing,
-        words: &MoveWords,
-        visit: &mut impl Visitor<Standing>,
-    ) -> Shortcut {
+    fn read_move(&self, words: &MoveWords, sink: &mut MoveSink) -> Shortcut {
+        let standing = &self.position;
         let survey = standing.survey();
         let Some(edges) = typed::edges_meant(&survey, words)? else { return Ok(false) };
-        survey.cut_each(edges.into_iter(), visit).map(|()| true)
+        survey.cut_each(edges.into_iter(), &mut self.game.erasing(sink)).map(|()| true)
     }
 
-    fn lesson(&self, standing: &Standing, play: Play, cx: &mut Context) -> Result<Option<Lesson>> {
+    fn lesson(&self, play: Play, cx: &mut Context) -> Result<Option<Lesson>> {
+        let standing = &self.position;
         if play != Play::Normal {
             return Ok(None);
         }
@@ -233,14 +206,45 @@ impl Ruleset for Hackenbush {
         let steps = match &survey.walk {
             walk if walk.is_green() => Some(lesson::green(&survey)),
             walk if walk.is_stalk() && walk.is_blue_red() => Some(lesson::blue_red_stalk(walk)),
-            _ => cx.meter.attempt(STEPS_FOR_DETAIL, || {
+            _ => cx.attempt(STEPS_FOR_DETAIL, |cx| {
                 lend_algebra(cx, |algebra, cx| lesson::coloured(&survey, algebra, cx))
             })?,
         };
         Ok(steps.map(Lesson::preface))
     }
 
-    fn nimber_reason(&self, _: &Standing, _: &mut Context) -> Result<Option<Step>> {
+    fn nimber_reason(&self, _: &mut Context) -> Result<Option<Step>> {
         Ok(Some(Step::new("colon", lesson::GREEN_RULES)))
+    }
+}
+
+impl PartizanTheory for At<Hackenbush> {
+    fn value(&self, algebra: &mut Algebra, cx: &mut Context) -> Result<Option<Form>> {
+        let standing = &self.position;
+        let _lease = charge(standing.len(), cx.meter)?;
+        search::value(&standing.survey().walk, algebra, cx)?.form(algebra).map(Some)
+    }
+
+    fn moves_meeting(
+        &self,
+        goal: &Goal,
+        algebra: &mut Algebra,
+        cx: &mut Context,
+        sink: &mut MoveSink,
+    ) -> Shortcut {
+        let standing = &self.position;
+        let visit = &mut self.game.erasing(sink);
+        let (_lease, survey) = (charge(standing.len(), cx.meter)?, standing.survey());
+        let good = winning::good_edges(&survey, goal, algebra, cx)?;
+        let is_good = |&edge: &usize| good.binary_search(&survey.indexes[edge]).is_ok();
+        survey.cut_each(survey.cuttable().filter(is_good), visit)?;
+        Ok(true)
+    }
+}
+
+impl HeapTheory for At<Hackenbush> {
+    fn acts_as_nim_heap(&self) -> bool {
+        let standing = &self.position;
+        !self.is_partizan(standing) && standing.survey().walk.is_stalk()
     }
 }

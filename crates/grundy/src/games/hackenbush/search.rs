@@ -8,18 +8,19 @@ use super::numbers;
 use super::walk::{Walk, charge};
 use super::worth::Worth;
 use crate::budget::meter::{Lease, Meter};
-use crate::budget::table::{Table, footprint};
+use crate::budget::table::Table;
 use crate::engine::partizan::{Algebra, Form};
-use crate::error::Result;
+use crate::engine::stop::Tried;
+use crate::engine::walk::{self, Fold, Mark, Marks, Queue};
+use crate::error::{Error, Result};
 use crate::ruleset::context::Context;
 use crate::value::simple::{Simple, UpStar};
 use crate::value::{Dyadic, Method, Player};
 
 const PLAYERS: [Player; 2] = [Player::Left, Player::Right];
-const BLOCKS_PER_REPORT: usize = 1 << 14;
 
 /// The blocks that have been searched, whichever graph they came from.
-struct Memo(Table<Block, Form>);
+struct Memo(Table<Block, Mark<Form>>);
 
 /// The value of a graph.
 pub(super) fn value(walk: &Walk, algebra: &mut Algebra, cx: &mut Context) -> Result<Worth> {
@@ -56,9 +57,10 @@ impl<F: FnMut(usize, &Worth) -> Result<()>> Valuer for Searching<'_, '_, F> {
         let make = |meter: &Meter| Memo(Table::new(meter));
         self.cx.shared_table(make, |memo, cx| {
             let edges = block.edges.len();
-            search(block, memo, algebra, cx.meter).map(Some).map_err(|error| {
+            let (meter, _lease) = (cx.meter, charge(edges, cx.meter)?);
+            walk::label(&mut Search { memo, algebra, meter }, block, meter).map(Some).map_err(|stop| {
                 let solved = memo.0.len();
-                error.after(format_args!(
+                Error::from(stop).after(format_args!(
                     "the search had solved {solved} positions, in a block of {edges} edges on cycles"
                 ))
             })
@@ -78,7 +80,7 @@ struct Recalling<'a> {
 
 impl Valuer for Recalling<'_> {
     fn block(&mut self, block: Block, algebra: &mut Algebra) -> Result<Option<Form>> {
-        let known = by_rule(&block, algebra)?.or_else(|| self.memo.0.get(&block).copied());
+        let known = by_rule(&block, algebra)?.or_else(|| self.memo.0.get(&block)?.label());
         self.missing = known.is_none().then_some(block);
         Ok(known)
     }
@@ -117,9 +119,8 @@ enum Change {
     Load { vertex: usize, to: Form },
 }
 
-/// A block on the current line of play.
+/// How far the search of a block has come.
 struct Frame {
-    block: Block,
     /// The moves that are still to be valued, and whose they are.
     moves: Vec<(Option<Player>, Change)>,
     options: [Vec<Form>; 2],
@@ -127,7 +128,7 @@ struct Frame {
 }
 
 impl Frame {
-    fn new(block: Block, algebra: &mut Algebra, meter: &Meter) -> Result<Frame> {
+    fn new(block: &Block, algebra: &mut Algebra, meter: &Meter) -> Result<Frame> {
         let (mut moves, mut lease) = (Vec::new(), meter.lease());
         for (index, edge) in block.edges.iter().enumerate() {
             if block.edges.get(index + 1) != Some(edge) {
@@ -141,40 +142,56 @@ impl Frame {
                 }
             }
         }
-        lease.grow(footprint(&block) + 4 * (moves.len() * size_of::<Form>()) as u64)?;
-        Ok(Frame { block, moves, options: Default::default(), _lease: lease })
+        lease.grow(4 * (moves.len() * size_of::<Form>()) as u64)?;
+        Ok(Frame { moves, options: Default::default(), _lease: lease })
     }
 }
 
-fn search(root: Block, memo: &mut Memo, algebra: &mut Algebra, meter: &Meter) -> Result<Form> {
-    if let Some(&known) = memo.0.get(&root) {
-        return Ok(known);
+struct Search<'a, 'b> {
+    memo: &'a mut Memo,
+    algebra: &'a mut Algebra<'b>,
+    meter: &'a Meter,
+}
+
+impl Fold for Search<'_, '_> {
+    type Node = Block;
+    type Label = Form;
+    type Progress = Option<Frame>;
+
+    fn marks(&mut self) -> &mut impl Marks<Block, Form> {
+        &mut self.memo.0
     }
-    let _walk = charge(root.edges.len(), meter)?;
-    let (mut line, mut lease) = (Vec::new(), meter.lease());
-    let mut frame = Frame::new(root, algebra, meter)?;
-    loop {
-        meter.tick(frame.block.edges.len() as u64)?;
-        let Some(&(owner, change)) = frame.moves.last() else {
-            let value = algebra.of_options(&frame.options[0], &frame.options[1])?;
-            memo.0.insert(frame.block, value)?;
-            if memo.0.len().is_multiple_of(BLOCKS_PER_REPORT) {
-                meter.report("positions of hackenbush", memo.0.len() as u64, None, "");
-            }
-            let Some(earlier) = line.pop() else { return Ok(value) };
-            frame = earlier;
-            continue;
+
+    fn advance(
+        &mut self,
+        block: &Block,
+        frame: &mut Option<Frame>,
+        queue: &mut Queue<Block>,
+    ) -> Tried<Option<Form>> {
+        let Search { memo, algebra, meter } = self;
+        let frame = match frame {
+            Some(frame) => frame,
+            None => frame.insert(Frame::new(block, algebra, meter)?),
         };
-        let mut recalling = Recalling { memo, missing: None };
-        if let Some(option) = option(&frame.block, change, &mut recalling, algebra, meter)? {
+        while let Some(&(owner, change)) = frame.moves.last() {
+            meter.tick(block.edges.len() as u64)?;
+            let mut recalling = Recalling { memo, missing: None };
+            let Some(option) = option(block, change, &mut recalling, algebra, meter)? else {
+                return Ok(recalling
+                    .missing
+                    .map_or(Ok(()), |next| queue.push(next))
+                    .map(|()| None)?);
+            };
             for player in PLAYERS.into_iter().filter(|player| player.may_make(owner)) {
                 frame.options[player as usize].push(option);
             }
             frame.moves.pop();
-        } else if let Some(missing) = recalling.missing {
-            let next = Frame::new(missing, algebra, meter)?;
-            lease.push(&mut line, std::mem::replace(&mut frame, next))?;
         }
+        Ok(Some(algebra.of_options(&frame.options[0], &frame.options[1])?))
+    }
+
+    fn task(&self, _: &Block) -> String {
+        "positions of hackenbush".into()
     }
 }
 

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use super::options::{Found, Leaves, kinds};
 use crate::budget::meter::Meter;
 use crate::engine::heap::{HeapRules, Period};
-use crate::engine::misere::quotient::HeapFilter;
+use crate::engine::heaps::HeapFilter;
 use crate::ruleset::moves::{Halt, Visit};
 
 pub(super) fn passing(

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use super::HeapGame;
 use super::options::amounts;
-use crate::engine::heap::{Proof, Sequence};
+use crate::engine::heap::{Proof, Sequence, Way};
 use crate::error::Result;
 use crate::explain::STEPS_FOR_DETAIL;
 use crate::explain::counting::{Scale, strip, up_to};
@@ -21,8 +21,17 @@ const LONGEST_SPELT: u64 = 24;
 const NEARBY: usize = 10_000;
 
 impl HeapGame {
+    /// Whether the game's own sequence knows `heap`, or soon could.
+    fn has_sequence(&self, heap: u64) -> bool {
+        let way = self.rules.way(heap);
+        way == Way::Sequence || way == self.rules.way(0)
+    }
+
     /// The period, if `heap` is too large to have been computed without it.
     pub(super) fn period_used(&self, heap: u64, cx: &mut Context) -> Result<Option<Step>> {
+        if !self.has_sequence(heap) {
+            return Ok(None);
+        }
         let proof = self.sequence(heap, cx, |sequence, _| sequence.proof())?;
         let needed = |proof: &Proof| heap > proof.checked_to.max(proof.period.period);
         Ok(proof.filter(needed).map(|proof| period_step(&self.name, proof, heap)))
@@ -34,12 +43,14 @@ impl HeapGame {
         heap: u64,
         play: Play,
         cx: &mut Context,
-    ) -> Result<Lesson> {
-        if let Some((1, most)) = self.single_range() {
-            return Ok(Lesson::whole(up_to(Scale::Heap, most, heap, play)));
+    ) -> Result<Option<Lesson>> {
+        if let Way::Range((1, most)) = self.rules.way(0) {
+            return Ok(Some(Lesson::whole(up_to(Scale::Heap, most, heap, play))));
+        } else if !self.has_sequence(heap) {
+            return Ok(None);
         }
         // The period makes the strategy a rule, so it is worth a little work even for a small heap.
-        cx.meter.attempt(STEPS_FOR_DETAIL / 20, || self.sequence(u64::MAX, cx, |_, _| ()))?;
+        cx.attempt(STEPS_FOR_DETAIL / 20, |cx| self.sequence(u64::MAX, cx, |_, _| ()))?;
         self.sequence(heap, cx, |sequence, _| {
             let labels = Labels { set, sequence, play };
             let mut steps = vec![labels.chain(heap), labels.verdict(heap)];
@@ -53,7 +64,7 @@ impl HeapGame {
                 steps.push(period);
                 steps.extend(labels.strategy(proof));
             }
-            Lesson::whole(steps)
+            Some(Lesson::whole(steps))
         })
     }
 }

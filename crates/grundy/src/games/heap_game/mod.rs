@@ -6,15 +6,16 @@ mod options;
 mod splits;
 mod table_top;
 
-use crate::engine::heap::{HeapRules, Sequence, range_nimber};
-use crate::engine::misere::quotient::HeapFilter;
+use crate::engine::heap::{HeapRules, Sequence, Way, range_nimber};
+use crate::engine::heaps::{HeapFilter, HeapTheory};
 use crate::error::Result;
+use crate::position::{At, MoveSink, Presented, Spelling, offers};
 use crate::ruleset::context::Context;
 use crate::ruleset::lesson::{Lesson, Step};
 use crate::ruleset::moves::{Move, Shortcut, Visit, Visitor};
 use crate::ruleset::scene::Scene;
 use crate::ruleset::words::MoveWords;
-use crate::ruleset::{Effort, Ruleset, Spelling};
+use crate::ruleset::{Effort, Ruleset};
 use crate::value::{Method, Play};
 
 pub(crate) struct HeapGame {
@@ -22,23 +23,25 @@ pub(crate) struct HeapGame {
     pub(crate) rules: HeapRules,
 }
 
-/// Sequences from checkpoints, until a game with their rules asks for one.
+/// Sequences from checkpoints, which serve every game with their rules.
 #[derive(Default)]
 pub(crate) struct Loaded(pub(crate) Vec<Sequence>);
 
+/// The sequences of the simpler games that large heaps have been reduced to.
+#[derive(Default)]
+struct Reduced(Vec<Sequence>);
+
+/// Computes `sequence` as far as `heap`.
+fn reach(sequence: &mut Sequence, heap: u64, cx: &mut Context) -> Result<()> {
+    sequence.reach(heap, cx.meter)?;
+    cx.rely_on(if sequence.rests_on_period(heap) { Method::Period } else { Method::Search });
+    Ok(())
+}
+
 impl HeapGame {
-    /// The loaded sequence of this game, or else a new one.
-    fn start(&self, cx: &mut Context) -> Sequence {
-        cx.shared_table(
-            |_| Loaded::default(),
-            |Loaded(loaded), cx| match loaded
-                .iter()
-                .position(|sequence| *sequence.rules() == self.rules)
-            {
-                Some(found) => loaded.swap_remove(found),
-                None => Sequence::new(self.rules.clone(), cx.meter),
-            },
-        )
+    /// Ferguson: misère play only swaps the values 0 and 1 of a subtraction game, as in a Nim heap.
+    pub(crate) fn is_subtraction(&self) -> bool {
+        matches!(self.rules, HeapRules::Subtraction(_))
     }
 
     /// Lends the nim-sequence, known as far as `heap`.
@@ -48,24 +51,24 @@ impl HeapGame {
         cx: &mut Context,
         work: impl FnOnce(&Sequence, &mut Context) -> T,
     ) -> Result<T> {
+        let lend = |sequence: &mut Sequence, cx: &mut Context| {
+            reach(sequence, heap, cx).map(|()| work(sequence, cx))
+        };
         cx.table(
             |_| None,
-            |sequence: &mut Option<Sequence>, cx| {
-                let sequence = sequence.get_or_insert_with(|| self.start(cx));
-                sequence.reach(heap, cx.meter)?;
-                let periodic = sequence.proof().is_some_and(|proof| heap > proof.checked_to);
-                cx.rely_on(if periodic { Method::Period } else { Method::Search });
-                Ok(work(sequence, cx))
+            |own: &mut Option<Sequence>, cx| {
+                if let Some(own) = own {
+                    return lend(own, cx);
+                }
+                cx.given_table(|Loaded(loaded), cx| {
+                    let loaded = loaded.iter_mut().find(|loaded| *loaded.rules() == self.rules);
+                    match loaded {
+                        Some(loaded) => lend(loaded, cx),
+                        None => lend(own.insert(Sequence::new(self.rules.clone(), cx.meter)), cx),
+                    }
+                })
             },
         )
-    }
-
-    /// The least and the most that may be taken, if every amount between them may be too.
-    fn single_range(&self) -> Option<(u64, u64)> {
-        match &self.rules {
-            HeapRules::Subtraction(set) if set.len() == 1 => Some((*set[0].start(), *set[0].end())),
-            _ => None,
-        }
     }
 }
 
@@ -99,22 +102,24 @@ impl Ruleset for HeapGame {
         options::all(&self.rules, heap, &mut |left| leave(heap, left, visit))
     }
 
-    fn spelling(&self, _: &u64) -> Spelling<'_> {
-        Spelling::Listed(&self.name)
-    }
-
-    fn noun(&self, _: &u64) -> &'static str {
-        "heap"
-    }
-
     fn effort(&self, &heap: &u64) -> Option<Effort> {
         options::effort(&self.rules, heap)
     }
 
     fn normal_nimber(&self, &heap: &u64, cx: &mut Context) -> Result<Option<u64>> {
-        match self.single_range() {
-            Some(range) => Ok(Some(range_nimber(range, heap))),
-            None => self.sequence(heap, cx, |sequence, _| sequence.get(heap)),
+        match self.rules.way(heap) {
+            Way::Sequence => self.sequence(heap, cx, |sequence, _| sequence.get(heap)),
+            Way::Range(range) => Ok(Some(range_nimber(range, heap))),
+            Way::Reduced(rules, heap) => cx.table(
+                |_| Reduced::default(),
+                |Reduced(all), cx| {
+                    let index = all.iter().position(|known| *known.rules() == rules);
+                    let index = index.unwrap_or(all.len());
+                    all.extend((index == all.len()).then(|| Sequence::new(rules, cx.meter)));
+                    reach(&mut all[index], heap, cx).map(|()| all[index].get(heap))
+                },
+            ),
+            Way::Search => Ok(None),
         }
     }
 
@@ -126,53 +131,72 @@ impl Ruleset for HeapGame {
         visit: &mut impl Visitor<u64>,
     ) -> Shortcut {
         let found = &mut |left: &[u64]| leave(heap, left, visit);
-        match self.single_range() {
-            Some(range) => options::in_range_with_nimber(range, heap, nimber, found)?,
-            None => self.sequence(heap, cx, |sequence, cx| {
+        match self.rules.way(heap) {
+            Way::Reduced(..) | Way::Search => return Ok(false),
+            Way::Range(range) => options::in_range_with_nimber(range, heap, nimber, found)?,
+            Way::Sequence => self.sequence(heap, cx, |sequence, cx| {
                 options::with_nimber(&self.rules, sequence, heap, nimber, cx, found)
             })??,
         }
         Ok(true)
     }
 
-    /// Ferguson: misère play only swaps the values 0 and 1 of a subtraction game, as in a Nim heap.
-    fn misere_like_nim_heap(&self, _: &u64) -> bool {
-        matches!(self.rules, HeapRules::Subtraction(_))
-    }
-
     fn heap(&self, _: &u64, size: u64) -> Option<u64> {
         Some(size)
     }
 
-    fn heap_moves_passing(
+    offers!(Presented, HeapTheory);
+}
+
+impl Presented for At<HeapGame> {
+    fn spelling(&self) -> Option<Spelling<'_>> {
+        Some(Spelling::Listed(&self.name))
+    }
+
+    fn is_written_as_size(&self) -> bool {
+        true
+    }
+
+    fn noun(&self) -> &'static str {
+        "heap"
+    }
+
+    fn scene(&self) -> Result<Option<Scene>> {
+        self.picture(self.position).map(Some)
+    }
+
+    fn read_move(&self, words: &MoveWords, sink: &mut MoveSink) -> Shortcut {
+        self.typed_move(self.position, words, &mut self.game.erasing(sink))
+    }
+
+    fn lesson(&self, play: Play, cx: &mut Context) -> Result<Option<Lesson>> {
+        let HeapRules::Subtraction(set) = &self.rules else { return Ok(None) };
+        self.subtraction_lesson(set, self.position, play, cx)
+    }
+
+    fn nimber_reason(&self, cx: &mut Context) -> Result<Option<Step>> {
+        self.period_used(self.position, cx)
+    }
+}
+
+impl HeapTheory for At<HeapGame> {
+    fn acts_as_nim_heap(&self) -> bool {
+        self.is_subtraction()
+    }
+
+    fn moves_passing(
         &self,
-        &heap: &u64,
         filter: &mut HeapFilter,
-        cx: &mut Context,
-        visit: &mut impl Visitor<u64>,
+        cx: &Context,
+        sink: &mut MoveSink,
     ) -> Shortcut {
+        let heap = self.position;
+        let visit = &mut self.game.erasing(sink);
         let found = &mut |left: &[u64]| leave(heap, left, visit);
         filtered::passing(&self.rules, heap, filter, cx.meter, found).map(|()| true)
     }
 
-    fn heap_rules(&self, _: &u64) -> Option<HeapRules> {
+    fn rules(&self) -> Option<HeapRules> {
         Some(self.rules.clone())
-    }
-
-    fn scene(&self, &heap: &u64) -> Result<Option<Scene>> {
-        self.picture(heap).map(Some)
-    }
-
-    fn read_move(&self, &heap: &u64, words: &MoveWords, visit: &mut impl Visitor<u64>) -> Shortcut {
-        self.typed_move(heap, words, visit)
-    }
-
-    fn lesson(&self, &heap: &u64, play: Play, cx: &mut Context) -> Result<Option<Lesson>> {
-        let HeapRules::Subtraction(set) = &self.rules else { return Ok(None) };
-        self.subtraction_lesson(set, heap, play, cx).map(Some)
-    }
-
-    fn nimber_reason(&self, &heap: &u64, cx: &mut Context) -> Result<Option<Step>> {
-        self.period_used(heap, cx)
     }
 }

@@ -77,7 +77,9 @@ pub(super) fn with_nimber(
             }
             Leaves::Three(rest) => {
                 let found = &mut |a, b| found(&[a, b, rest - a - b]);
-                cx.moves_missed |= !splits.triples(rest, nimber, found)?;
+                if !splits.triples(rest, nimber, found)? {
+                    cx.miss_moves();
+                }
                 Ok(())
             }
         }

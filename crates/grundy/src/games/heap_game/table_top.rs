@@ -32,7 +32,7 @@ impl HeapGame {
     }
 
     /// Reads `take 2`, `take 2, leaving 3 and 5`, `leave 3 and 5` or `split into 3 and 5`.
-    pub(super) fn typed_move(
+    pub(crate) fn typed_move(
         &self,
         heap: u64,
         words: &MoveWords,

@@ -9,10 +9,11 @@ use super::network::{Network, first_part, layout, random_graph};
 use super::registry::{Call, Entry};
 use crate::budget::meter::Meter;
 use crate::dice::Dice;
+use crate::engine::plan::Tabulated;
 use crate::engine::search::bitboard::{self, Question, Searched, Solved};
 use crate::engine::search::bits::Bits;
 use crate::error::Result;
-use crate::position::Position;
+use crate::position::{At, Position, Presented, offers};
 use crate::ruleset::Ruleset;
 use crate::ruleset::context::Context;
 use crate::ruleset::lesson::{Lesson, Step};
@@ -154,11 +155,22 @@ impl Ruleset for NodeKayles {
         remains.network.write(remains.left, f)
     }
 
-    fn noun(&self, _: &Remains) -> &'static str {
+    fn simplify(&self, remains: &Remains, part: &mut impl FnMut(&Remains)) {
+        remains.parts().for_each(|vertices| part(&remains.with(vertices)));
+    }
+
+    bitboard::searched_hooks!();
+
+    offers!(Presented, Tabulated);
+}
+
+impl Presented for At<NodeKayles> {
+    fn noun(&self) -> &'static str {
         "graph"
     }
 
-    fn scene(&self, Remains { left, network }: &Remains) -> Result<Option<Scene>> {
+    fn scene(&self) -> Result<Option<Scene>> {
+        let Remains { left, network } = &self.position;
         let (mut scene, shapes) = layout::scene(network, *left, |_| (Figure::Vertex, ""))?;
         for vertex in left.members().map(|vertex| vertex as usize) {
             let taken = (network.neighbours[vertex] & left).members().map(|other| other as usize);
@@ -168,18 +180,19 @@ impl Ruleset for NodeKayles {
         Ok(Some(scene))
     }
 
-    fn lesson(&self, remains: &Remains, play: Play, cx: &mut Context) -> Result<Option<Lesson>> {
+    fn lesson(&self, play: Play, cx: &mut Context) -> Result<Option<Lesson>> {
         const PAIRING: &str = "The second player wins by symmetry. Each part of the graph is either \
             matched with a part that plays the same, or maps onto itself so that every vertex swaps \
             with one that is not its neighbour. Whatever vertex is taken, its partner is still \
             there, and taking that restores the symmetry.";
-        let paired = play == Play::Normal && self.ask(remains, Question::PlainlyIs(0), cx)? == 1;
+        let paired =
+            play == Play::Normal && self.ask(&self.position, Question::PlainlyIs(0), cx)? == 1;
         Ok(paired.then(|| Lesson::whole(vec![Step::new("mirror", PAIRING)])))
     }
+}
 
-    fn simplify(&self, remains: &Remains, part: &mut impl FnMut(&Remains)) {
-        remains.parts().for_each(|vertices| part(&remains.with(vertices)));
+impl Tabulated for At<NodeKayles> {
+    fn is_small(&self) -> bool {
+        self.position.parts().all(|part| part.count() <= 24)
     }
-
-    bitboard::searched_hooks!();
 }

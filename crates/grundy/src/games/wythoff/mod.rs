@@ -1,7 +1,7 @@
 //! Wythoff's game: a queen moves any distance toward the corner (0,0).
 //!
-//! Its P-positions are the pairs (⌊kφ⌋, ⌊kφ⌋ + k) and their mirror images. Its other nimbers
-//! follow no known formula.
+//! Its P-positions are the pairs (⌊kφ⌋, ⌊kφ⌋ + k) and their mirror images. Misère play has
+//! (0,1) and (2,2) in place of (0,0) and (1,2). Its other nimbers follow no known formula.
 
 mod golden;
 mod nimbers;
@@ -10,7 +10,9 @@ use std::fmt;
 
 use super::registry::{Entry, Slot};
 use super::rook::{Square, board, piece, read_slide, slide, straight_moves};
+use crate::engine::plan::{STEPS_FOR_VALUE, Tabulated};
 use crate::error::Result;
+use crate::position::{At, MoveSink, Presented, offers};
 use crate::ruleset::context::Context;
 use crate::ruleset::lesson::{Lesson, Step};
 use crate::ruleset::moves::{Shortcut, Visit, Visitor};
@@ -33,6 +35,22 @@ pub(super) const WYTHOFF: Entry = Entry {
 };
 
 struct Wythoff;
+
+/// The smaller coordinate of the P-position whose coordinates differ by `k`.
+fn lower(k: u64, play: Play) -> u128 {
+    match (play, k) {
+        (Play::Misere, 0 | 1) => [2, 0][k as usize],
+        _ => golden::lower(k),
+    }
+}
+
+/// The other coordinate of the P-position that has `n` as one.
+fn partner(n: u64, play: Play) -> u128 {
+    match (play, n) {
+        (Play::Misere, 0..=2) => [1, 0, 2][n as usize],
+        _ => golden::partner(n),
+    }
+}
 
 impl Ruleset for Wythoff {
     type Position = Square;
@@ -91,8 +109,7 @@ impl Ruleset for Wythoff {
         play: Play,
         _: &mut Context,
     ) -> Result<Option<Outcome>> {
-        let wins = || golden::lower(x.abs_diff(y)) != x.min(y).into();
-        Ok((play == Play::Normal).then(|| Outcome::from_mover_wins(wins())))
+        Ok(Some(Outcome::from_mover_wins(lower(x.abs_diff(y), play) != x.min(y).into())))
     }
 
     fn winning_moves_alone(
@@ -102,38 +119,35 @@ impl Ruleset for Wythoff {
         _: &mut Context,
         visit: &mut impl Visitor<Square>,
     ) -> Shortcut {
-        if play == Play::Misere {
-            return Ok(false);
-        }
         // Each row, column and diagonal holds exactly one P-position.
         let below = |found: u128, now: u64| u64::try_from(found).ok().filter(|&found| found < now);
-        if let Some(x) = below(golden::partner(y), x) {
+        if let Some(x) = below(partner(y, play), x) {
             slide([x, y], visit)?;
         }
-        if let Some(y) = below(golden::partner(x), y) {
+        if let Some(y) = below(partner(x, play), y) {
             slide([x, y], visit)?;
         }
-        if let Some(short) = below(golden::lower(x.abs_diff(y)), x.min(y)) {
+        if let Some(short) = below(lower(x.abs_diff(y), play), x.min(y)) {
             let step = x.min(y) - short;
             slide([x - step, y - step], visit)?;
         }
         Ok(true)
     }
 
-    fn scene(&self, &square: &Square) -> Result<Option<Scene>> {
-        board(self, square, "Q")
+    offers!(Presented, Tabulated);
+}
+
+impl Presented for At<Wythoff> {
+    fn scene(&self) -> Result<Option<Scene>> {
+        board(&**self, self.position, "Q")
     }
 
-    fn read_move(
-        &self,
-        &square: &Square,
-        words: &MoveWords,
-        visit: &mut impl Visitor<Square>,
-    ) -> Shortcut {
-        read_slide(square, words, true, visit)
+    fn read_move(&self, words: &MoveWords, sink: &mut MoveSink) -> Shortcut {
+        read_slide(self.position, words, true, &mut self.game.erasing(sink))
     }
 
-    fn lesson(&self, &[x, y]: &Square, play: Play, _: &mut Context) -> Result<Option<Lesson>> {
+    fn lesson(&self, play: Play, _: &mut Context) -> Result<Option<Lesson>> {
+        let [x, y] = self.position;
         let (k, a) = (x.abs_diff(y), golden::lower(x.abs_diff(y)));
         let verdict = match a == x.min(y).into() {
             true => "That is this square, so the player to move loses.",
@@ -148,5 +162,12 @@ impl Ruleset for Wythoff {
             a + u128::from(k)
         );
         Ok((play == Play::Normal).then(|| Lesson::preface(vec![Step::new("theorem", text)])))
+    }
+}
+
+impl Tabulated for At<Wythoff> {
+    fn is_small(&self) -> bool {
+        let [x, y] = self.position.map(|side| side.min(1 << 31) as usize + 1);
+        nimbers::steps((x.min(y), x.max(y))) <= STEPS_FOR_VALUE as f64
     }
 }

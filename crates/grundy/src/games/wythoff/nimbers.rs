@@ -17,6 +17,11 @@ fn words(rows: usize, columns: usize) -> usize {
     rows.saturating_add(columns) / 64 + 2
 }
 
+/// The work of filling a table.
+pub(super) fn steps((rows, columns): (usize, usize)) -> f64 {
+    rows as f64 * columns as f64 * (1.0 + rows as f64 / 256.0)
+}
+
 impl Nimbers {
     pub(super) fn new(meter: &Meter) -> Nimbers {
         Nimbers { rows: 0, columns: 0, values: Vec::new(), _lease: meter.lease() }
@@ -37,7 +42,6 @@ impl Nimbers {
             let area = |(rows, columns): (usize, usize)| rows as f64 * columns as f64;
             let exact = (row + 1, column + 1);
             let worth_keeping = area(roomy) <= 4.0 * (area(exact) + self.values.len() as f64);
-            let steps = |size: (usize, usize)| area(size) * (1.0 + size.0 as f64 / 256.0);
             meter.afford(steps(exact))?;
             let try_roomy = worth_keeping && meter.afford(steps(roomy)).is_ok();
             let filled = (try_roomy && self.fill(roomy, meter)?) || self.fill(exact, meter)?;

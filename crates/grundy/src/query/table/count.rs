@@ -6,11 +6,10 @@ use serde::Serialize;
 
 use super::TableOptions;
 use super::frequencies::count_by_frequencies;
-use crate::engine::verdict::judge;
+use crate::engine::plan::{Need, judge};
 use crate::error::{Error, Result};
 use crate::query::members::{each_prepared, evaluate};
 use crate::rules::Family;
-use crate::ruleset::Need;
 use crate::solver::Solver;
 use crate::value::{Outcome, Play};
 

@@ -2,6 +2,7 @@
 
 use crate::budget::meter::{Lease, Meter};
 use crate::engine::normal::nimber_of_sum;
+use crate::engine::stop::Stop;
 use crate::error::{Error, Result};
 use crate::rules::{Factors, Family, Link};
 use crate::ruleset::context::Context;
@@ -29,7 +30,7 @@ pub(super) fn count_by_frequencies(
         let part = factors.part(variable, value).map_err(|_| Stop::Unsuited)?;
         match part.map(|part| nimber_of_sum(part.components(), cx)).transpose() {
             Ok(nimber @ (None | Some(..LARGEST_NIMBER))) => Ok(nimber.map(|n| n as usize)),
-            Err(error) if meter.check().is_err() => Err(Stop::Failed(error)),
+            Err(stop @ Stop::Failed(_)) if meter.check().is_err() => Err(stop),
             _ => Err(Stop::Unsuited),
         }
     };
@@ -44,21 +45,10 @@ pub(super) fn count_by_frequencies(
     };
     match tally_all() {
         Ok(()) => combine(tallies, &mut lease, meter).map(Some),
-        Err(Stop::Unsuited) => meter.check().map(|()| None),
         Err(Stop::Failed(error)) => Err(error),
-    }
-}
-
-enum Stop {
-    /// A summand has no small nimber, or fails where the family may never have it. Listing the
-    /// family gives the answer, or the right error.
-    Unsuited,
-    Failed(Error),
-}
-
-impl From<Error> for Stop {
-    fn from(error: Error) -> Stop {
-        Stop::Failed(error)
+        // A summand has no small nimber, or fails where the family may never have it. Listing the
+        // family gives the answer, or the right error.
+        Err(_) => meter.check().map(|()| None),
     }
 }
 

@@ -9,16 +9,12 @@ use std::ops::ControlFlow;
 use serde::Serialize;
 
 use super::members::each_prepared;
-use super::solve::{STEPS_FOR_VALUE, cheap_value};
-use super::value::value;
 use crate::choices::{ListedMove, listed_winning};
-use crate::engine::misere;
-use crate::engine::normal::nimber_of_sum;
-use crate::engine::verdict::{Verdict, judge};
+use crate::engine::plan::{self, Need, STEPS_FOR_VALUE, Verdict, judge};
+use crate::engine::stop::Stop;
 use crate::error::{Error, Result};
 use crate::position::Position;
 use crate::rules::{Family, Setting};
-use crate::ruleset::Need;
 use crate::ruleset::context::Context;
 use crate::ruleset::moves::Halt;
 use crate::solver::Solver;
@@ -184,13 +180,11 @@ impl Solver {
         options.refuse_partizan_outcome(family)?;
         // A request that is run again must not repeat the rows that it has passed on.
         let mut passed_on = 0u64;
-        let direct =
-            options.play == Play::Normal && family.is_of_rules() && !family.may_be_partizan();
         self.request(|cx| {
             let (mut tracker, mut cheap) = (Tracker::new(family, cx.meter), options.cheap_values);
             let (mut count, mut stop) = (0, None);
             each_prepared(family, options.need(), cx, |at, position, cx| {
-                let row = row(at, position, &options, direct, &mut cheap, cx)?;
+                let row = row(at, position, &options, &mut cheap, cx)?;
                 tracker.note(&row, position)?;
                 count += 1;
                 if count > passed_on && options.only.is_none_or(|only| only == row.outcome) {
@@ -207,13 +201,11 @@ impl Solver {
     }
 }
 
-/// `direct` says that no theorem could spare the search for a nimber, and `cheap` whether
-/// values that were not asked for are still worth trying.
+/// `cheap` says whether values that were not asked for are still worth trying.
 fn row(
     at: &Setting,
     position: &Position,
     options: &TableOptions,
-    direct: bool,
     cheap: &mut bool,
     cx: &mut Context,
 ) -> Result<Row> {
@@ -230,13 +222,7 @@ fn row(
         winning_moves_complete: None,
     };
     if options.show == Show::Value && options.only.is_none() {
-        match direct.then(|| nimber_of_sum(position.components(), cx)) {
-            Some(Ok(nimber)) => {
-                (row.nimber, row.value) = (Some(nimber), Some(Value::Nimber(nimber)))
-            }
-            Some(Err(error)) if !error.is_cycle() => return Err(error),
-            _ => add_value(&mut row, position, play, cx)?,
-        }
+        add_value(&mut row, position, play, cx)?;
         row.outcome = match row.number() {
             Some(nimber) => Outcome::from_mover_wins(nimber != 0),
             None => judge(position, play, cx)?.outcome,
@@ -267,20 +253,21 @@ fn row(
 
 fn add_value(row: &mut Row, position: &Position, play: Play, cx: &mut Context) -> Result<()> {
     if play == Play::Normal {
-        row.value = Some(value(position, cx)?);
+        row.value = Some(plan::value(position.components(), cx)?);
         row.nimber = row.value.as_ref().and_then(Value::nimber);
         return Ok(());
     }
     if position.is_partizan() {
         return Ok(());
     }
-    match misere::genus(position.components(), cx) {
-        // A game that can cycle has a misère outcome, and no misère nimber.
-        Err(error) if error.is_cycle() => Ok(()),
-        genus => genus.map(|genus| {
+    match plan::genus(position.components(), cx) {
+        Err(Stop::Cycles(_)) => {}
+        genus => {
+            let genus = genus?;
             (row.misere_nimber, row.genus) = (Some(genus.misere_nimber()), Some(genus.to_string()));
-        }),
+        }
     }
+    Ok(())
 }
 
 fn add_cheap_value(
@@ -289,13 +276,13 @@ fn add_cheap_value(
     verdict: &Verdict,
     cx: &mut Context,
 ) -> Result<()> {
+    // The first row that is not small starts on empty tables, and the next ones build on it.
+    let steps = 2 * STEPS_FOR_VALUE;
     if verdict.play == Play::Misere {
-        let meter = cx.meter;
-        return meter
-            .attempt(STEPS_FOR_VALUE, || add_value(row, position, Play::Misere, cx))
-            .map(drop);
+        let genus = |cx: &mut Context| add_value(row, position, Play::Misere, cx);
+        return cx.apart(|cx| cx.attempt(steps, genus)).map(drop);
     }
-    row.value = cheap_value(position, verdict, cx)?;
+    row.value = plan::cheap_value(position.components(), verdict, steps, cx)?;
     row.nimber = row.value.as_ref().and_then(Value::nimber);
     Ok(())
 }

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::{Row, Show, TableOptions};
 use crate::budget::meter::{Lease, Meter};
-use crate::engine::heap::{Period, Sequence, observe};
+use crate::engine::heap::{Period, Sequence, Way, observe};
 use crate::error::Result;
 use crate::position::{Component, Position};
 use crate::query::period::PeriodStatus;
@@ -127,8 +127,10 @@ impl Tracker {
         let Some(rules) = self.empty_heap.as_ref().and_then(|empty| empty.heap_rules()) else {
             return Ok(None);
         };
-        let (mut sequence, last) = (Sequence::new(rules, meter), last as u64);
-        if periodic {
+        let last = last as u64;
+        let at_hand = rules.way(last) == Way::Sequence;
+        let mut sequence = Sequence::new(rules, meter);
+        if periodic && at_hand {
             sequence.reach(last, meter)?;
         }
         let further = last.saturating_mul(2).max(HEAPS_FOR_PROOF);

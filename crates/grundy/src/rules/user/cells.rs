@@ -12,6 +12,9 @@ pub(super) const UNSOLVED: u32 = 1 << 31;
 /// The cell of a position on the current line of play.
 pub(super) const OPEN: u32 = UNSOLVED | 1;
 
+/// The cell of a position that is known to lead to a cycle.
+pub(super) const CYCLES: u32 = UNSOLVED | 2;
+
 /// The most arguments that index an array.
 const MOST_AXES: usize = 6;
 
@@ -120,7 +123,7 @@ impl Cells {
     /// Changes the cell of a position that was opened.
     #[inline]
     pub(super) fn update(&mut self, arguments: &[u64], cell: u32) {
-        if !self.write(arguments, cell) || cell == UNSOLVED {
+        if !self.write(arguments, cell) || cell & UNSOLVED != 0 {
             self.overwrite_scattered(arguments, cell);
         }
     }

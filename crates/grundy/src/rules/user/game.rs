@@ -6,20 +6,25 @@ use smallvec::SmallVec;
 
 use super::handover::{Handover, recognise};
 use super::index::Index;
-use super::search::Search;
-use super::{Rule, Signatures};
+use super::{Rule, Signatures, search};
 use crate::budget::meter::Meter;
 use crate::engine::heap::HeapRules;
+use crate::engine::heaps::HeapTheory;
+use crate::engine::normal::OwnSearch;
+use crate::engine::stop::{Stop, Tried};
 use crate::error::{Error, Result};
 use crate::games::Registry;
-use crate::position::Position;
+use crate::position::{At, MoveSink, Position, Presented, Spelling, offers};
 use crate::rules::build::Parts;
+use crate::rules::code::{Term, TermKind};
 use crate::rules::machine::Machine;
+use crate::rules::outsider::Outsider;
 use crate::ruleset::context::Context;
 use crate::ruleset::moves::{Halt, Move, Shortcut, Visit, Visitor, finished};
 use crate::ruleset::words::MoveWords;
-use crate::ruleset::{Effort, Ruleset, Spelling};
+use crate::ruleset::{Effort, Ruleset};
 use crate::text::{Commas, abridged};
+use crate::value::Play;
 
 /// With more moves than this, the heap engine finds the winning ones instead of a walk through all.
 const MOVES_WORTH_WALKING: f64 = 10_000.0;
@@ -27,14 +32,16 @@ const MOVES_WORTH_WALKING: f64 = 10_000.0;
 /// A position of one of the games. The arguments of an unordered game are sorted.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) struct State {
-    game: usize,
-    arguments: SmallVec<[u64; 3]>,
+    pub(super) game: usize,
+    pub(super) arguments: SmallVec<[u64; 3]>,
 }
 
 pub(super) struct Book {
     pub(super) signatures: Signatures,
     /// The rules of each game.
     pub(super) rules: Vec<Vec<Rule>>,
+    /// The calls of other games, which a search numbers after the rules' own.
+    pub(super) outsiders: Vec<Outsider>,
     /// For each game that lists many positions, its rules by their constants.
     indexes: Vec<Option<Box<Index>>>,
     /// For each game, the heap game that it provably is.
@@ -49,12 +56,18 @@ pub(super) struct Book {
 
 impl Book {
     pub(super) fn new(
-        signatures: Signatures,
+        mut signatures: Signatures,
         rules: Vec<Vec<Rule>>,
+        outsiders: Vec<Outsider>,
         slots: usize,
         registry: Registry,
         meter: &Meter,
     ) -> Result<Book> {
+        for (game, rules) in signatures.games.iter_mut().zip(&rules) {
+            let is_one =
+                |rule: &Rule| matches!(rule.leaves[..], [Term { kind: TermKind::Own(..), .. }]);
+            game.splits = !rules.iter().all(is_one);
+        }
         let handovers = rules.iter().enumerate().map(|(game, rules)| {
             let machine = Machine::new(&registry, meter, slots);
             if signatures[game].is_heap() && !signatures[game].partizan {
@@ -68,7 +81,16 @@ impl Book {
             Ok(Index::new(rules, signature.unordered, meter)?.map(Box::new))
         });
         let indexes = indexes.collect::<Result<_>>()?;
-        Ok(Book { signatures, rules, indexes, handovers, slots, registry, meter: meter.twin() })
+        Ok(Book {
+            signatures,
+            rules,
+            outsiders,
+            indexes,
+            handovers,
+            slots,
+            registry,
+            meter: meter.twin(),
+        })
     }
 
     pub(super) fn machine<'a>(&'a self, meter: &'a Meter) -> Machine<'a> {
@@ -93,14 +115,15 @@ impl Book {
     pub(super) fn leave(
         &self,
         rule: &Rule,
+        leaves: &[Term],
         machine: &mut Machine,
         parts: &mut Parts,
     ) -> Result<bool> {
-        if !machine.leave(&rule.leaves, parts)? {
+        if !machine.leave(leaves, parts)? {
             return Ok(false);
         }
         for (game, arguments) in parts.own() {
-            let signature = &self.signatures[game];
+            let Some(signature) = self.signatures.games.get(game) else { continue };
             signature.admit(arguments.len()).map_err(|error| error.at(rule.span.clone()))?;
             if signature.unordered {
                 arguments.sort_unstable();
@@ -131,6 +154,21 @@ impl Book {
             }
         }
         Ok(())
+    }
+
+    /// The position that these arguments stand for, if `game` is an outsider.
+    #[inline]
+    pub(super) fn outsider(
+        &self,
+        game: usize,
+        arguments: &[u64],
+        meter: &Meter,
+    ) -> Option<Result<Position>> {
+        Some(self.outsiders[game.checked_sub(self.rules.len())?].at(
+            arguments,
+            &self.registry,
+            meter,
+        ))
     }
 
     /// The heap game that gives the nimber of this position, if any does.
@@ -186,7 +224,7 @@ impl Ruleset for Book {
         let machine = &mut self.machine(&self.meter);
         self.each_match(from.game, &from.arguments, machine, |rule, machine| {
             machine.loops(&rule.loops, &mut |machine| {
-                if !self.leave(rule, machine, &mut parts)? {
+                if !self.leave(rule, &rule.leaves, machine, &mut parts)? {
                     return Ok(());
                 }
                 // The states are written over, so that long ones keep their memory.
@@ -211,18 +249,6 @@ impl Ruleset for Book {
         write!(f, "{}", Commas(&state.arguments))
     }
 
-    fn spelling(&self, state: &State) -> Spelling<'_> {
-        let signature = &self.signatures[state.game];
-        match signature.is_heap() {
-            true => Spelling::Listed(&signature.name),
-            false => Spelling::Alone(&signature.name),
-        }
-    }
-
-    fn noun(&self, state: &State) -> &'static str {
-        if self.signatures[state.game].is_heap() { "heap" } else { "part" }
-    }
-
     fn effort(&self, state: &State) -> Option<Effort> {
         self.handover(state.game, &state.arguments)?.game.ruleset().effort(&state.arguments[0])
     }
@@ -233,15 +259,6 @@ impl Ruleset for Book {
 
     fn negative(&self, state: &State) -> Option<State> {
         Some(State { game: self.signatures[state.game].negative, ..state.clone() })
-    }
-
-    fn normal_nimber(&self, state: &State, cx: &mut Context) -> Result<Option<u64>> {
-        let State { game, arguments } = state;
-        if let Some(handover) = self.handover(*game, arguments) {
-            return handover.nimber(arguments[0], cx).map(Some);
-        }
-        let make = |meter: &Meter| Search::new(self, meter);
-        cx.table(make, |search, cx| search.nimber(self, *game, arguments, cx)).map(Some)
     }
 
     fn normal_moves_to(
@@ -257,30 +274,61 @@ impl Ruleset for Book {
         })
     }
 
-    fn read_move(
-        &self,
-        from: &State,
-        words: &MoveWords,
-        visit: &mut impl Visitor<State>,
-    ) -> Shortcut {
-        let Some(handover) = self.handover_of_moves(from) else { return Ok(false) };
-        handover.game.ruleset().read_move(
-            &from.arguments[0],
-            words,
-            &mut self.adopting(from, visit),
-        )
-    }
-
-    fn misere_like_nim_heap(&self, state: &State) -> bool {
-        let handover = self.handovers[state.game].as_ref();
-        handover.is_some_and(|to| to.game.ruleset().misere_like_nim_heap(&state.arguments[0]))
-    }
-
     fn heap(&self, like: &State, size: u64) -> Option<State> {
         self.signatures[like.game].is_heap().then(|| self.state(like.game, &[size]))
     }
 
-    fn heap_rules(&self, like: &State) -> Option<HeapRules> {
-        self.handovers[like.game].as_ref()?.bounded_rules()
+    offers!(Presented, HeapTheory, OwnSearch);
+}
+
+impl OwnSearch for At<Book> {
+    fn nimber(&self, play: Play, cx: &mut Context) -> Tried<u64> {
+        let state @ State { game, arguments } = &self.position;
+        match self.handover(*game, arguments) {
+            _ if self.signatures[*game].partizan => Err(Stop::Unsuited),
+            Some(heaps) if play == Play::Normal => Ok(heaps.nimber(arguments[0], cx)?),
+            _ => search::nimber(self, state, play, cx),
+        }
+    }
+}
+
+impl Presented for At<Book> {
+    fn spelling(&self) -> Option<Spelling<'_>> {
+        let signature = &self.signatures[self.position.game];
+        Some(match signature.is_heap() {
+            true => Spelling::Listed(&signature.name),
+            false => Spelling::Alone(&signature.name),
+        })
+    }
+
+    fn is_written_as_size(&self) -> bool {
+        self.signatures[self.position.game].is_heap()
+    }
+
+    fn noun(&self) -> &'static str {
+        if self.signatures[self.position.game].is_heap() { "heap" } else { "part" }
+    }
+
+    fn read_move(&self, words: &MoveWords, sink: &mut MoveSink) -> Shortcut {
+        let from = &self.position;
+        let Some(handover) = self.handover_of_moves(from) else { return Ok(false) };
+        let visit = &mut self.game.erasing(sink);
+        handover.game.ruleset().typed_move(
+            from.arguments[0],
+            words,
+            &mut self.adopting(from, visit),
+        )
+    }
+}
+
+impl HeapTheory for At<Book> {
+    fn acts_as_nim_heap(&self) -> bool {
+        self.handovers[self.position.game]
+            .as_ref()
+            .is_some_and(|to| to.game.ruleset().is_subtraction())
+    }
+
+    fn rules(&self) -> Option<HeapRules> {
+        self.handovers[self.position.game].as_ref()?.bounded_rules()
     }
 }

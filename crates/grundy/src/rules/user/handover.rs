@@ -10,7 +10,7 @@ use std::ops::RangeInclusive;
 use super::Rule;
 use super::affine::{Condition, Linear, Reader, UNKNOWNS, both};
 use super::pattern::Step;
-use crate::engine::heap::HeapRules;
+use crate::engine::heap::{HeapRules, Way};
 use crate::error::Result;
 use crate::games::heap_game::HeapGame;
 use crate::position::Game;
@@ -32,14 +32,9 @@ pub(super) struct Handover {
 }
 
 impl Handover {
-    /// False for a game of a few large moves, which a search ends long before the heap engine, with
-    /// its value for every smaller heap.
     #[inline]
     pub(super) fn suits(&self, heap: u64) -> bool {
-        let HeapRules::Subtraction(set) = &self.game.ruleset().rules else { return true };
-        let least = *set[0].start();
-        let few = || set.iter().all(|amounts| amounts.end() - amounts.start() < 16);
-        set.len() == 1 || least < 1 << 16 || heap / least > 1 << 10 || !few()
+        self.game.ruleset().rules.way(heap) != Way::Search
     }
 
     pub(super) fn nimber(&self, heap: u64, cx: &mut Context) -> Result<u64> {

@@ -13,7 +13,7 @@ mod sweep;
 
 use std::sync::Arc;
 
-use super::code::{Loop, Term};
+use super::code::{Loop, Term, TermKind};
 use super::compile::Compiler;
 use crate::budget::meter::Meter;
 use crate::error::{Error, Result};
@@ -67,11 +67,18 @@ struct Rule {
     pattern: Pattern,
     loops: Vec<Loop>,
     leaves: Vec<Term>,
+    /// The same with other games as [outsiders](super::outsider), if it has any.
+    numbered_leaves: Option<Vec<Term>>,
     source: RuleText,
     span: Span,
 }
 
 impl Rule {
+    /// What a search takes the rule to leave.
+    fn searched_leaves(&self) -> &[Term] {
+        self.numbered_leaves.as_ref().unwrap_or(&self.leaves)
+    }
+
     fn text(&self) -> String {
         let lines = self.source.text[self.span.clone()].lines().map(str::trim);
         lines.collect::<Vec<_>>().join(" ")
@@ -112,7 +119,7 @@ pub(crate) fn define(texts: &[RuleText], registry: &mut Registry, meter: &Meter)
     signatures.add_twins(rules.iter().map(|(rule, _)| &**rule), &others);
 
     let mut by_game: Vec<Vec<Rule>> = signatures.games.iter().map(|_| Vec::new()).collect();
-    let (mut slots, mut number) = (0, 0);
+    let (mut slots, mut number, mut outsiders) = (0, 0, Vec::new());
     for (rule, source) in &rules {
         let own = signatures.find(&rule.game.text).unwrap_or_default();
         let twin = Some(signatures[own].negative).filter(|&twin| twin != own);
@@ -123,17 +130,35 @@ pub(crate) fn define(texts: &[RuleText], registry: &mut Registry, meter: &Meter)
             let pattern =
                 Pattern::compile(&rule.pattern, signatures[game].unordered, &mut compiler);
             let pattern = pattern.map_err(|error| source.locate(error))?;
-            let body =
-                compiler.within(&rule.clauses, |this| this.signed_terms(&rule.leaves, game != own));
-            let (leaves, loops) = body.map_err(|error| source.locate(error))?;
+            let body = compiler.within(&rule.clauses, |this| {
+                let leaves = this.signed_terms(&rule.leaves, game != own)?;
+                let is_own = |term: &Term| matches!(term.kind, TermKind::Own(..));
+                if signatures[game].partizan || leaves.iter().all(is_own) {
+                    return Ok((leaves, None));
+                }
+                this.outsiders = Some(std::mem::take(&mut outsiders));
+                let numbered = this.terms(&rule.leaves)?;
+                outsiders = this.outsiders.take().unwrap_or_default();
+                Ok((leaves, Some(numbered)))
+            });
+            let ((leaves, numbered_leaves), loops) = body.map_err(|error| source.locate(error))?;
             let owner = rule.owner.map(|owner| if game == own { owner } else { owner.opponent() });
             let (source, span) = (RuleText::clone(source), rule.span.clone());
-            by_game[game].push(Rule { number, owner, pattern, loops, leaves, source, span });
+            by_game[game].push(Rule {
+                number,
+                owner,
+                pattern,
+                loops,
+                leaves,
+                numbered_leaves,
+                source,
+                span,
+            });
             (slots, number) = (slots.max(compiler.slots), number + 1);
         }
     }
 
-    let book = Game::new(Book::new(signatures, by_game, slots, others, meter)?);
+    let book = Game::new(Book::new(signatures, by_game, outsiders, slots, others, meter)?);
     registry.set_rules((0..named).map(|game| entry(&book, game)).collect());
     Ok(())
 }

@@ -1,25 +1,26 @@
-//! The nimbers of users' games, by depth-first search over dense tables.
+//! The nimbers of users' games, on dense tables.
 //!
 //! It meets exactly the positions that the one asked about can reach, as the general solver does.
-
-use smallvec::SmallVec;
+//! Under misère play a position with no move counts 1, which decides a game that stays in one piece.
 
 use super::Rule;
-use super::cells::{Cells, OPEN, UNSOLVED};
-use super::game::Book;
+use super::cells::{CYCLES, Cells, OPEN, UNSOLVED};
+use super::game::{Book, State};
 use super::sweep::Sweeper;
-use crate::budget::meter::{Lease, Meter, POSITIONS_PER_REPORT};
+use crate::budget::meter::{Lease, Meter};
 use crate::engine::normal;
-use crate::engine::refusal::chain;
+use crate::engine::stop::{Stop, Tried, unless_failed};
+use crate::engine::walk::{Fold, Mark, Marks, Queue, Walk, next_batch};
 use crate::error::{Error, Result};
+use crate::position::Position;
 use crate::rules::build::Parts;
 use crate::rules::code::Loop;
 use crate::rules::machine::Machine;
 use crate::ruleset::context::Context;
 use crate::ruleset::moves::{Halt, Visit, finished};
-use crate::value::Method;
+use crate::value::{Method, Play};
 
-/// Nimbers from the heap engine are copied into the cells if they are below this.
+/// Nimbers from other engines are copied into the cells if they are below this.
 const WORTH_A_CELL: u64 = 1 << 20;
 
 /// The nimbers of one position's options.
@@ -57,6 +58,10 @@ impl Seen {
         nimbers.for_each(|nimber| marks[nimber as usize] = stamp);
     }
 
+    fn is_empty(&self) -> bool {
+        !self.marks.contains(&self.stamp) && self.larger.is_empty()
+    }
+
     fn mex(&mut self) -> u64 {
         let full = [self.stamp; 8];
         let start = 8 * self.marks.chunks_exact(8).take_while(|marks| *marks == full).count();
@@ -85,208 +90,204 @@ impl Seen {
     }
 }
 
-/// A position that waits to be solved.
-#[derive(Clone, Copy)]
-struct Frame {
-    game: u32,
-    /// How many options its last visit could queue: 0 before the first.
-    batch: u32,
-    /// Where its arguments start in [`Stack::arguments`].
-    start: usize,
-}
-
-struct Stack {
-    frames: Vec<Frame>,
-    arguments: Vec<u64>,
-    lease: Lease,
-}
-
-impl Stack {
-    fn new(meter: &Meter) -> Stack {
-        Stack { frames: Vec::new(), arguments: Vec::new(), lease: meter.lease() }
-    }
-
-    #[inline]
-    fn push(&mut self, game: usize, arguments: &[u64]) -> Result<()> {
-        let frame = Frame { game: game as u32, batch: 0, start: self.arguments.len() };
-        self.lease.reserve(&mut self.arguments, arguments.len())?;
-        self.lease.push(&mut self.frames, frame)?;
-        self.arguments.extend(arguments.iter().copied());
-        Ok(())
-    }
-
-    fn pop(&mut self) {
-        let start = self.frames.pop().map_or(0, |frame| frame.start);
-        self.arguments.truncate(start);
-    }
-
-    /// The positions that the search is in the middle of, first move first.
-    fn line(&self) -> impl Iterator<Item = (usize, &[u64])> + Clone {
-        let opened = self.frames.iter().enumerate().filter(|(_, frame)| frame.batch > 0);
-        opened.map(|(index, frame)| {
-            let end = self.frames.get(index + 1).map_or(self.arguments.len(), |next| next.start);
-            (frame.game as usize, &self.arguments[frame.start..end])
-        })
-    }
-}
-
-pub(super) struct Search {
-    /// By game.
+pub(super) struct Tables {
+    /// By game, and then by outsider.
     pub(super) cells: Vec<Cells>,
     pub(super) seen: Seen,
     pub(super) sweeper: Sweeper,
-    stack: Stack,
-    /// The height of the stack at which the current visit has queued enough.
-    full_at: usize,
     parts: Parts,
-    opened: u64,
 }
 
+impl Marks<State, u32> for Tables {
+    #[inline]
+    fn get(&mut self, state: &State) -> Mark<u32> {
+        match self.cells[state.game].get(&state.arguments) {
+            UNSOLVED => Mark::Unseen,
+            OPEN => Mark::Open,
+            CYCLES => Mark::Cycles,
+            nimber => Mark::Done(nimber),
+        }
+    }
+
+    #[inline]
+    fn open(&mut self, state: &State, meter: &Meter) -> Result<()> {
+        self.cells[state.game].insert(&state.arguments, OPEN, meter)
+    }
+
+    #[inline]
+    fn update(&mut self, state: &State, mark: Mark<u32>) {
+        let cell = match mark {
+            Mark::Unseen => UNSOLVED,
+            Mark::Open => OPEN,
+            Mark::Cycles => CYCLES,
+            Mark::Done(nimber) => nimber,
+        };
+        self.cells[state.game].update(&state.arguments, cell);
+    }
+}
+
+/// One convention's search. Each position's progress is how many options its last visit could queue.
+struct Search(Tables, Walk<State, u32>);
+
 impl Search {
-    pub(super) fn new(book: &Book, meter: &Meter) -> Search {
-        let cells = |game| Cells::new(book.signatures[game].unordered, meter);
-        Search {
-            cells: (0..book.rules.len()).map(cells).collect(),
+    fn new(book: &Book, meter: &Meter) -> Search {
+        let own = book.signatures.games.iter().map(|game| game.unordered);
+        let unordered = own.chain(book.outsiders.iter().map(|_| false));
+        let tables = Tables {
+            cells: unordered.map(|unordered| Cells::new(unordered, meter)).collect(),
             seen: Seen { marks: vec![0; 64], stamp: 1, larger: Vec::new(), lease: meter.lease() },
             sweeper: Sweeper::new(book.rules.iter().map(Vec::len).sum(), meter),
-            stack: Stack::new(meter),
-            full_at: 0,
             parts: Parts::default(),
-            opened: 0,
-        }
+        };
+        Search(tables, Walk::new(meter))
+    }
+}
+
+pub(super) fn nimber(book: &Book, state: &State, play: Play, cx: &mut Context) -> Tried<u64> {
+    cx.rely_on(Method::Search);
+    cx.table(
+        |_| [None, None],
+        |searches: &mut [Option<Search>; 2], cx| {
+            let (search, meter) = (&mut searches[play as usize], cx.meter);
+            let Search(tables, walk) = search.get_or_insert_with(|| Search::new(book, meter));
+            if let Mark::Done(nimber) = tables.get(state) {
+                return Ok(nimber.into());
+            }
+            let machine = Some(book.machine(meter));
+            let mut visits = Visits { book, play, tables, machine, full_at: 0, stop: None, cx };
+            walk.label(&mut visits, state.clone(), meter).map(u64::from)
+        },
+    )
+}
+
+/// Labels a position by running its rules, again and again until all that they leave is known.
+pub(super) struct Visits<'a, 'b> {
+    book: &'a Book,
+    play: Play,
+    pub(super) tables: &'a mut Tables,
+    /// Absent while it is running.
+    machine: Option<Machine<'a>>,
+    /// The length of the queue at which the current visit has added enough.
+    full_at: usize,
+    /// What ended the current visit, if another game did.
+    stop: Option<Stop>,
+    cx: &'a mut Context<'b>,
+}
+
+impl Fold for Visits<'_, '_> {
+    type Node = State;
+    type Label = u32;
+    type Progress = u32;
+
+    fn marks(&mut self) -> &mut impl Marks<State, u32> {
+        self.tables
     }
 
-    pub(super) fn nimber(
+    #[inline]
+    fn advance(
         &mut self,
-        book: &Book,
-        game: usize,
-        arguments: &[u64],
-        cx: &mut Context,
-    ) -> Result<u64> {
-        cx.rely_on(Method::Search);
-        if self.cells[game].get(arguments) & UNSOLVED != 0 {
-            let solved = self.stack.push(game, arguments).and_then(|()| self.run(book, cx));
-            let solved = solved.map_err(|error| self.abandon(book, error));
-            if solved.is_err() || self.stack.arguments.capacity() > 1 << 12 {
-                self.stack = Stack::new(cx.meter);
-            }
-            solved?;
+        state: &State,
+        batch: &mut u32,
+        queue: &mut Queue<State>,
+    ) -> Tried<Option<u32>> {
+        let (book, queued) = (self.book, queue.len());
+        if self.play == Play::Misere && book.signatures[state.game].splits {
+            return Err(Stop::Unsuited);
         }
-        Ok(self.cells[game].get(arguments).into())
+        self.cx.tick(state.arguments.len() as u64 / 8)?;
+        *batch = next_batch(*batch);
+        self.full_at = queued.saturating_add(*batch as usize);
+        self.tables.seen.clear();
+        let mut machine = self.machine.take().ok_or(Stop::Unsuited)?;
+        let body = |rule: &Rule, machine: &mut Machine| self.follow(rule, machine, queue);
+        finished(book.each_match(state.game, &state.arguments, &mut machine, body))?;
+        self.machine = Some(machine);
+        if let Some(stop) = self.stop.take() {
+            return Err(stop);
+        } else if queue.len() > queued {
+            return Ok(None);
+        }
+        let seen = &mut self.tables.seen;
+        let nimber = if self.play == Play::Misere && seen.is_empty() { 1 } else { seen.mex() };
+        Ok(Some(seen.admit(nimber)?))
     }
 
-    fn run(&mut self, book: &Book, cx: &mut Context) -> Result<()> {
-        let (meter, mut arguments) = (cx.meter, SmallVec::<[u64; 8]>::new());
-        let machine = &mut book.machine(meter);
-        while let Some(&Frame { game, batch, start }) = self.stack.frames.last() {
-            let (game, depth) = (game as usize, self.stack.frames.len());
-            arguments.clear();
-            arguments.extend(self.stack.arguments[start..].iter().copied());
-            meter.tick(1 + arguments.len() as u64 / 8)?;
-            if batch == 0 && !self.open(book, game, &arguments, meter)? {
-                self.stack.pop();
-                continue;
-            }
-            let batch = normal::next_batch(batch);
-            self.stack.frames[depth - 1].batch = batch;
-            self.full_at = depth.saturating_add(batch as usize);
-            self.seen.clear();
-            let body = |rule: &Rule, machine: &mut Machine| self.follow(book, rule, machine, cx);
-            finished(book.each_match(game, &arguments, machine, body))?;
-            if self.stack.frames.len() == depth {
-                let nimber = self.seen.mex();
-                self.cells[game].update(&arguments, self.seen.admit(nimber)?);
-                self.stack.pop();
-            }
-        }
-        Ok(())
+    fn task(&self, state: &State) -> String {
+        format!("positions of {}", self.book.signatures[state.game].name)
     }
 
-    /// Puts a position on the line of play, unless it has been solved since it was queued.
-    fn open(&mut self, book: &Book, game: usize, arguments: &[u64], meter: &Meter) -> Result<bool> {
-        match self.cells[game].get(arguments) {
-            UNSOLVED => self.cells[game].insert(arguments, OPEN, meter)?,
-            OPEN => {
-                let again = (game, arguments);
-                let cycle =
-                    self.stack.line().skip_while(|&earlier| earlier != again).chain([again]);
-                return Err(Error::cycle(&chain(cycle, |(game, at)| book.brief(game, at))));
-            }
-            _ => return Ok(false),
-        }
-        self.opened += 1;
-        if self.opened.is_multiple_of(POSITIONS_PER_REPORT as u64) {
-            let task = format!("positions of {}", book.signatures[game].name);
-            meter.report(&task, self.opened, None, "");
-        }
-        Ok(true)
+    fn show(&self, state: &State) -> Option<String> {
+        Some(self.book.brief(state.game, &state.arguments))
     }
+}
 
+impl Visits<'_, '_> {
     /// Looks at every move of a rule whose pattern has just matched.
     #[inline]
-    fn follow(
-        &mut self,
-        book: &Book,
-        rule: &Rule,
-        machine: &mut Machine,
-        cx: &mut Context,
-    ) -> Visit {
+    fn follow(&mut self, rule: &Rule, machine: &mut Machine, queue: &mut Queue<State>) -> Visit {
         match Sweeper::last_range(rule) {
-            Some(last) => machine.loops(&rule.loops[..last], &mut |machine| {
-                self.sweep(book, rule, last, machine, cx)
-            }),
-            None => self.one_by_one(book, rule, &rule.loops, machine, cx),
+            Some(last) => machine
+                .loops(&rule.loops[..last], &mut |machine| self.sweep(rule, last, machine, queue)),
+            None => self.one_by_one(rule, &rule.loops, machine, queue),
         }
     }
 
     /// Looks at the moves that `loops`, the last of a rule's clauses, give as the machine stands.
     pub(super) fn one_by_one(
         &mut self,
-        book: &Book,
         rule: &Rule,
         loops: &[Loop],
         machine: &mut Machine,
-        cx: &mut Context,
+        queue: &mut Queue<State>,
     ) -> Visit {
-        machine.loops(loops, &mut |machine| match book.leave(rule, machine, &mut self.parts)? {
-            true => self.look_at_option(book, cx),
+        let leaves = rule.searched_leaves();
+        machine.loops(loops, &mut |machine| match self.book.leave(
+            rule,
+            leaves,
+            machine,
+            &mut self.tables.parts,
+        )? {
+            true => self.look_at_option(queue),
             false => Ok(()),
         })
     }
 
     /// Notes the nimber of the option in `parts`, or queues those of its parts that are unsolved.
     #[inline]
-    fn look_at_option(&mut self, book: &Book, cx: &mut Context) -> Visit {
+    fn look_at_option(&mut self, queue: &mut Queue<State>) -> Visit {
+        let Visits { book, play, tables, stop, cx, .. } = self;
+        // No other game leads back to these rules, so this recursion is one level deep.
+        let mut elsewhere = |others: &Position, cx: &mut Context| {
+            let nimber = unless_failed(normal::nimber_of_sum(others.components(), cx))?;
+            nimber.map_err(|cause| *stop = Some(cause)).map_err(|()| Halt::ENOUGH)
+        };
         let mut nimber = 0;
-        for (game, arguments) in self.parts.own() {
-            let cell = self.cells[game].get(arguments);
+        for (game, arguments) in tables.parts.own() {
+            let cell = tables.cells[game].get(arguments);
             if cell & UNSOLVED == 0 {
                 nimber ^= u64::from(cell);
-            } else if let Some(handover) = book.handover(game, arguments) {
-                let known = handover.nimber(arguments[0], cx)?;
-                if known < WORTH_A_CELL {
-                    self.cells[game].insert(arguments, self.seen.admit(known)?, cx.meter)?;
-                }
-                nimber ^= known;
-            } else {
-                self.stack.push(game, arguments)?;
+                continue;
             }
+            let known = if let Some(outsider) = book.outsider(game, arguments, cx.meter) {
+                elsewhere(&outsider?, cx)?
+            } else if let Some(heaps) =
+                book.handover(game, arguments).filter(|_| *play == Play::Normal)
+            {
+                heaps.nimber(arguments[0], cx)?
+            } else {
+                queue.push(State { game, arguments: arguments.iter().copied().collect() })?;
+                continue;
+            };
+            if known < WORTH_A_CELL {
+                tables.cells[game].insert(arguments, tables.seen.admit(known)?, cx.meter)?;
+            }
+            nimber ^= known;
         }
-        if !self.parts.others.components().is_empty() {
-            // No other game leads back to these rules, so this recursion is one level deep.
-            nimber ^= normal::nimber_of_sum(self.parts.others.components(), cx)?;
+        if !tables.parts.others.components().is_empty() {
+            nimber ^= elsewhere(&tables.parts.others, cx)?;
         }
         // A wrong nimber does no harm: a position that queued a part is visited again.
-        self.seen.add(nimber)?;
-        if self.stack.frames.len() < self.full_at { Ok(()) } else { Err(Halt::ENOUGH) }
-    }
-
-    /// Forgets the unsolved positions, and says how far the search got.
-    #[cold]
-    fn abandon(&mut self, book: &Book, error: Error) -> Error {
-        self.stack.line().for_each(|(game, at)| self.cells[game].update(at, UNSOLVED));
-        let (seen, line) =
-            (self.opened, chain(self.stack.line(), |(game, at)| book.brief(game, at)));
-        error.after(format_args!("the search had met {seen} positions, and was at {line}"))
+        tables.seen.add(nimber)?;
+        if queue.len() < self.full_at { Ok(()) } else { Err(Halt::ENOUGH) }
     }
 }

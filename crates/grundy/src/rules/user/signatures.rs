@@ -20,6 +20,8 @@ pub(in crate::rules) struct Signature {
     variadic: bool,
     /// Whether its players, or those of a game that it leads to, can have different moves.
     pub(super) partizan: bool,
+    /// Whether a move can leave anything but one position of these rules.
+    pub(super) splits: bool,
     /// The game with the players exchanged: itself if it is impartial, and otherwise its twin.
     pub(in crate::rules) negative: usize,
 }
@@ -62,6 +64,10 @@ impl Signatures {
         self.by_name.get(&name.to_ascii_lowercase()).copied()
     }
 
+    pub(in crate::rules) fn count(&self) -> usize {
+        self.games.len()
+    }
+
     pub(in crate::rules) fn names(&self) -> impl Iterator<Item = &str> {
         self.games.iter().map(|game| game.name.as_str())
     }
@@ -84,6 +90,7 @@ impl Signatures {
                 counts,
                 variadic: false,
                 partizan: false,
+                splits: false,
                 negative: index,
             });
         }

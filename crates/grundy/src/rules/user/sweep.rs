@@ -4,14 +4,14 @@ use smallvec::SmallVec;
 
 use super::Rule;
 use super::cells::{Cells, Grid, UNSOLVED};
-use super::game::Book;
+use super::game::State;
 use super::lanes::{Form, Lanes, Values, WIDTH, with_items};
-use super::search::{Search, Seen};
+use super::search::{Seen, Visits};
 use crate::budget::meter::{Lease, Meter};
+use crate::engine::walk::Queue;
 use crate::error::Result;
 use crate::rules::code::{List, Loop, Number, NumberKind, Term, TermKind};
 use crate::rules::machine::Machine;
-use crate::ruleset::context::Context;
 use crate::ruleset::moves::Visit;
 use crate::syntax::tree::{Operator, Relation};
 
@@ -41,21 +41,20 @@ pub(super) struct Sweeper {
     lease: Lease,
 }
 
-impl Search {
+impl Visits<'_, '_> {
     /// Looks at the moves of the range at `rule.loops[last]`, as the machine stands.
     pub(super) fn sweep(
         &mut self,
-        book: &Book,
         rule: &Rule,
         last: usize,
         machine: &mut Machine,
-        cx: &mut Context,
+        queue: &mut Queue<State>,
     ) -> Visit {
         let Loop::For(slot, List::Range(from, to)) = &rule.loops[last] else { return Ok(()) };
         let (low, high) = (machine.number(from)?, machine.number(to)?);
         let near = |end: i128| (-FARTHEST..FARTHEST).contains(&end);
         if !(near(low) && near(high) && high - low + 1 >= SHORTEST.into()) {
-            return self.one_by_one(book, rule, &rule.loops[last..], machine, cx);
+            return self.one_by_one(rule, &rule.loops[last..], machine, queue);
         }
         let (low, high, mut tests) = (low as i64, high as i64, &rule.loops[last + 1..]);
         let mut sifted = None;
@@ -66,7 +65,7 @@ impl Search {
         }
         let mut done = 0;
         loop {
-            let sweeper = &mut self.sweeper;
+            let sweeper = &mut self.tables.sweeper;
             sweeper.lanes.slot = *slot;
             match sifted {
                 Some(test) => sweeper.load_sifted(rule.number, test, low..=high, done, machine)?,
@@ -79,11 +78,17 @@ impl Search {
                 return Ok(());
             }
             done += sweeper.lanes.len as i64;
-            cx.tick(1 + sweeper.lanes.len as u64 / 4)?;
-            sweeper.block(tests, &rule.leaves, machine, &self.cells, &mut self.seen);
-            for index in 0..self.sweeper.left_over.len() {
-                machine.slots[*slot] = self.sweeper.left_over[index].into();
-                self.one_by_one(book, rule, tests, machine, cx)?;
+            machine.meter.tick(1 + sweeper.lanes.len as u64 / 4)?;
+            sweeper.block(
+                tests,
+                rule.searched_leaves(),
+                machine,
+                &self.tables.cells,
+                &mut self.tables.seen,
+            );
+            for index in 0..self.tables.sweeper.left_over.len() {
+                machine.slots[*slot] = self.tables.sweeper.left_over[index].into();
+                self.one_by_one(rule, tests, machine, queue)?;
             }
         }
     }

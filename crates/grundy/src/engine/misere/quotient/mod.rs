@@ -12,6 +12,7 @@ use tower::{Heap, Options, Tower};
 
 use crate::budget::meter::{Lease, Meter};
 use crate::engine::heap::{MoveBounds, Period};
+use crate::engine::heaps::{HeapFilter, HeapTheory};
 use crate::engine::options::moves_where;
 use crate::error::{Error, Result};
 use crate::position::{Component, MoveSink};
@@ -21,13 +22,6 @@ use crate::ruleset::moves::{Visit, finished};
 /// The order at which a growing quotient is given up, unless the caller sets another. Many are
 /// infinite, and the time to reach an order rises with its square or faster.
 pub(crate) const USUAL_MAX_ORDER: usize = 4096;
-
-/// Picks moves by the sizes of the heaps that they leave.
-pub(crate) struct HeapFilter<'a> {
-    pub(crate) passes: &'a mut dyn FnMut(&[u64]) -> Result<bool>,
-    /// From where, and by how much, a heap can grow without changing whether a move passes.
-    pub(crate) period: Option<Period>,
-}
 
 /// The size of `heap`, if it is one heap of the game of `like`.
 pub(super) fn size_of_heap(heap: &Component, like: &Component) -> Option<u64> {
@@ -45,7 +39,9 @@ pub(super) fn moves_passing(
     cx: &mut Context,
     sink: &mut MoveSink,
 ) -> Visit {
-    if heap.heap_moves_passing(filter, cx, sink)? {
+    if let Some(theory) = heap.offered::<dyn HeapTheory>()
+        && theory.moves_passing(filter, cx, sink)?
+    {
         return Ok(());
     }
     let smaller = |part: &Component| match size_of_heap(part, heap) {
@@ -94,6 +90,11 @@ impl Quotient {
         self.period.is_some() || heap <= self.last_heap()
     }
 
+    /// Whether a quotient that was built for `heap` alone would have stopped short of it.
+    pub(super) fn rests_on_period(&self, heap: u64) -> bool {
+        heap > next_look(self.last_heap())
+    }
+
     /// The element of a heap that the quotient [`covers`](Self::covers).
     #[inline]
     pub(crate) fn element(&self, heap: u64) -> Element {
@@ -115,6 +116,12 @@ impl Quotient {
     pub(crate) fn presentation(&self, meter: &Meter) -> Result<Presentation> {
         Presentation::of(&self.monoid, &self.elements, meter)
     }
+}
+
+/// The first heap from `heap` on at which a period is looked for. A look takes as long as the
+/// sequence, so looks thin out as it grows.
+fn next_look(heap: u64) -> u64 {
+    (heap..).find(|heap| heap.is_multiple_of(1 << (heap / 128 + 1).ilog2())).unwrap_or(heap)
 }
 
 /// A quotient, and what it takes to add the next heap.
@@ -181,9 +188,8 @@ impl Builder {
             };
             self.add_heap(&mut tower, cx)?;
             let (heap, quotient) = (self.quotient.last_heap(), &mut self.quotient);
-            // A look takes as long as the sequence, so looks thin out as it grows.
             if let Some(bounds) = self.bounds
-                && (heap == last || heap.is_multiple_of(1 << (heap / 128 + 1).ilog2()))
+                && (heap == last || heap == next_look(heap))
             {
                 quotient.period = periodicity::prove(bounds, &quotient.elements, cx.meter)?;
             }

@@ -1,0 +1,147 @@
+//! The planner: it puts a question to the cheapest engine that is exact for the position.
+//!
+//! Each engine declares the questions that it answers and the [`Fact`]s that it needs. One that
+//! meets a cycle, or finds that it does not suit, says so with a [`Stop`], and the next is asked.
+
+mod facts;
+mod tables;
+mod verdict;
+
+pub(crate) use facts::{Fact, Subject, only_one_with_moves};
+pub(crate) use tables::{Need, STEPS_FOR_VALUE, Tabulated, cheap_value, is_announced, prepare};
+pub(crate) use verdict::{Strategy, Verdict, WinningSink};
+
+use super::misere::Genus;
+use super::stop::{Stop, Tried};
+use super::{alone, loopy, misere, nimbers, partizan, sums};
+use crate::error::{Error, Remedy, Result};
+use crate::position::{Component, Position};
+use crate::ruleset::context::Context;
+use crate::value::{Outcome, Play, Player, Value};
+
+/// The cheapest first.
+const ENGINES: &[&Engine] = &[
+    &partizan::CANONICAL_FORMS,
+    &loopy::ONE_TOKEN,
+    &alone::OWN_THEOREM,
+    &nimbers::SPRAGUE_GRUNDY,
+    &misere::NIM_HEAPS,
+    &alone::OWN_SEARCH,
+    &misere::GENUS,
+    &misere::THEORIES,
+    &sums::EACH_STARTER,
+    &sums::REMOTENESS,
+    &loopy::CYCLES,
+];
+
+type Answers<T> = Option<fn(&Subject, &mut Context) -> Tried<T>>;
+
+/// Who wins, and what the engine keeps in order to find the winning moves.
+pub(crate) type Decision = (Outcome, Box<dyn Strategy>);
+
+/// What an engine needs, and how it answers each question that it takes.
+pub(crate) struct Engine {
+    /// They are tested in order, so the costly ones come last.
+    pub(crate) needs: &'static [Fact],
+    pub(crate) outcome: Answers<Decision>,
+    pub(crate) value: Answers<Value>,
+    pub(crate) genus: Answers<Genus>,
+    /// `None` is a draw.
+    pub(crate) remoteness: Answers<Option<u64>>,
+}
+
+impl Engine {
+    /// An engine that answers nothing yet.
+    pub(crate) const fn needing(needs: &'static [Fact]) -> Engine {
+        Engine { needs, outcome: None, value: None, genus: None, remoteness: None }
+    }
+}
+
+/// Stops with [`Stop::Cycles`] if play can cycle and no engine takes that.
+#[inline]
+fn ask<T>(question: fn(&Engine) -> Answers<T>, mut subject: Subject, cx: &mut Context) -> Tried<T> {
+    for engine in ENGINES {
+        let Some(answer) = question(engine) else { continue };
+        if subject.has_all(engine.needs, cx)? {
+            match cx.based(|cx| answer(&subject, cx)) {
+                Err(Stop::Unsuited) => {}
+                Err(Stop::Cycles(cycle)) => subject.cycle = Some(cycle),
+                result => return result.map(|(answer, _)| answer),
+            }
+        }
+    }
+    let stop = subject.cycle.map_or(Stop::Unsuited, Stop::Cycles);
+    Err(if subject.partizan { in_partizan_game(stop).into() } else { stop })
+}
+
+fn in_partizan_game(stop: Stop) -> Error {
+    match stop {
+        Stop::Cycles(cycle) => {
+            cycle.with_hint("draws are solved only when both players have the same moves")
+        }
+        other => other.into(),
+    }
+}
+
+/// Who wins.
+pub(crate) fn judge(position: &Position, play: Play, cx: &mut Context) -> Result<Verdict> {
+    judge_subject(Subject::new(position.components(), play), cx)
+}
+
+/// Who wins, by the argument that teaches best rather than the quickest.
+pub(crate) fn judge_to_explain(
+    position: &Position,
+    play: Play,
+    cx: &mut Context,
+) -> Result<Verdict> {
+    judge_subject(Subject::new(position.components(), play).to_explain(), cx)
+}
+
+fn judge_subject(subject: Subject, cx: &mut Context) -> Result<Verdict> {
+    let (play, partizan) = (subject.play, subject.partizan);
+    let ((outcome, strategy), basis) = cx.based(|cx| ask(|engine| engine.outcome, subject, cx))?;
+    Ok(Verdict { play, outcome, partizan, method: basis.method, strategy })
+}
+
+/// Who wins `first - second` under normal play.
+pub(crate) fn judge_difference(
+    first: &Position,
+    second: &Position,
+    cx: &mut Context,
+) -> Result<Outcome> {
+    if !first.is_partizan() && !second.is_partizan() {
+        return Ok(judge(&(first.clone() + second.clone()), Play::Normal, cx)?.outcome);
+    }
+    let mut analyse =
+        |side: &Position| partizan::Analysis::new(side.components(), cx).map_err(in_partizan_game);
+    let (first, second) = (analyse(first)?, analyse(second)?);
+    first.outcome_less(&second, cx)
+}
+
+/// The value under normal play, which may be infinite if play can cycle.
+pub(crate) fn value(components: &[Component], cx: &mut Context) -> Result<Value> {
+    Ok(ask(|engine| engine.value, Subject::new(components, Play::Normal), cx)?)
+}
+
+/// The genus. A game that can cycle has a misère outcome, and no genus.
+pub(crate) fn genus(components: &[Component], cx: &mut Context) -> Tried<Genus> {
+    let subject = Subject::new(components, Play::Misere);
+    if subject.partizan {
+        let error = Error::unsupported("a partizan position has no misère value");
+        return Err(error
+            .with_remedy("{} says who wins it, and how", [Remedy::Command("`solve --misere`")])
+            .into());
+    }
+    ask(|engine| engine.genus, subject, cx)
+}
+
+/// The length of the game when the winner hurries and the loser delays; `None` in a draw. An
+/// impartial position needs no `starter`.
+pub(crate) fn remoteness(
+    components: &[Component],
+    starter: Option<Player>,
+    play: Play,
+    cx: &mut Context,
+) -> Result<Option<u64>> {
+    Ok(ask(|engine| engine.remoteness, Subject::new(components, play).started_by(starter), cx)?)
+}

@@ -1,0 +1,79 @@
+//! Who wins a position, with the way to its winning moves.
+
+use std::any::Any;
+
+use crate::error::Result;
+use crate::position::{Component, ErasedMove, Position};
+use crate::ruleset::context::Context;
+use crate::ruleset::moves::{Visit, finished};
+use crate::value::{Method, Outcome, Play, Player, Value};
+
+/// Takes each winning move, with the index of the component that it is made in.
+pub(crate) type WinningSink<'a> = dyn FnMut(usize, &dyn ErasedMove) -> Visit + 'a;
+
+/// What an engine found on the way to an outcome. It holds for one request.
+pub(crate) trait Strategy: Any {
+    /// Visits the moves with which `mover` wins by starting, component by component.
+    fn winning_moves(
+        &self,
+        components: &[Component],
+        mover: Player,
+        cx: &mut Context,
+        sink: &mut WinningSink,
+    ) -> Visit;
+
+    /// The nimber under normal play, if it came with the outcome.
+    fn nimber(&self) -> Option<u64> {
+        None
+    }
+
+    /// The value under normal play, if it needs no further search.
+    fn value(&self, _: &mut Context) -> Result<Option<Value>> {
+        Ok(self.nimber().map(Value::Nimber))
+    }
+
+    /// The remoteness, if it came with the outcome.
+    fn remoteness(&self) -> Option<u64> {
+        None
+    }
+}
+
+pub(crate) struct Verdict {
+    pub(crate) play: Play,
+    pub(crate) outcome: Outcome,
+    pub(crate) partizan: bool,
+    /// How the outcome is known.
+    pub(crate) method: Method,
+    pub(crate) strategy: Box<dyn Strategy>,
+}
+
+impl Verdict {
+    /// The strategy, if it is of this kind.
+    pub(crate) fn by<S: Strategy>(&self) -> Option<&S> {
+        (&*self.strategy as &dyn Any).downcast_ref()
+    }
+
+    /// The nimber under normal play, if it came with the outcome.
+    pub(crate) fn nimber(&self) -> Option<u64> {
+        let is_zero = self.play == Play::Normal && self.outcome == Outcome::P;
+        self.strategy.nimber().or(is_zero.then_some(0))
+    }
+
+    /// Visits the moves with which `mover` wins, and says whether those were all of them. In an
+    /// impartial game it makes no difference who moves.
+    pub(crate) fn winning_moves(
+        &self,
+        position: &Position,
+        mover: Player,
+        cx: &mut Context,
+        sink: &mut WinningSink,
+    ) -> Result<bool> {
+        if self.outcome.winner(mover) != Some(mover) {
+            return Ok(true);
+        }
+        let components = position.components();
+        let (ended, basis) =
+            cx.based(|cx| finished(self.strategy.winning_moves(components, mover, cx, sink)))?;
+        Ok(ended && basis.all_moves)
+    }
+}
