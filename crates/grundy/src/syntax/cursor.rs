@@ -51,6 +51,10 @@ pub(crate) struct Cursor<'a> {
     spent: u64,
     /// Whether this is inside braces or a switch.
     pub(super) in_value: bool,
+    /// Whether reading has failed for its depth.
+    pub(super) overflowed: bool,
+    /// The game whose rule this is in, between the arrow and the clauses.
+    pub(super) leaving: Option<&'a str>,
     /// The start of the next token: space and comments are always skipped ahead.
     at: usize,
     /// The end of the last token.
@@ -68,8 +72,17 @@ impl<'a> Cursor<'a> {
         if text.len() > MAX_LENGTH {
             return Err(Error::limit("the text is longer than the limit of 64 MiB"));
         }
-        let mut cursor =
-            Cursor { source, text, spent: 0, in_value: false, at: 0, end: 0, depth: 0 };
+        let mut cursor = Cursor {
+            source,
+            text,
+            spent: 0,
+            in_value: false,
+            overflowed: false,
+            leaving: None,
+            at: 0,
+            end: 0,
+            depth: 0,
+        };
         cursor.spend(COPIES_OF_TEXT * text.len() as u64)?;
         cursor.advance(0);
         Ok(cursor)
@@ -220,13 +233,14 @@ impl<'a> Cursor<'a> {
     pub(crate) fn deepen(&mut self) -> Result<()> {
         self.depth += 1;
         if self.depth > MAX_DEPTH {
-            return Err(Cursor::too_deep().at(self.next_span()));
+            return Err(self.too_deep(self.next_span()));
         }
         self.spend(EXPR_BYTES)
     }
 
-    pub(super) fn too_deep() -> Error {
-        Error::input(format!("this is nested more than {MAX_DEPTH} levels deep"))
+    pub(super) fn too_deep(&mut self, span: Span) -> Error {
+        self.overflowed = true;
+        Error::input(format!("this is nested more than {MAX_DEPTH} levels deep")).at(span)
     }
 
     /// Parses something one level deeper.

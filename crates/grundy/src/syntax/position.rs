@@ -12,6 +12,7 @@
 //! ```
 
 use super::cursor::{Cursor, FORM_BYTES};
+use super::rule::position_hint;
 use super::source::Source;
 use super::tree::{Expr, ExprKind, Form, FormKind, List, Name};
 use crate::error::{Error, ErrorKind, Remedy, Result};
@@ -159,10 +160,11 @@ impl Cursor<'_> {
     }
 
     fn call(&mut self) -> Result<FormKind> {
-        let hint = "a position looks like `nim(3,4,5)`; {}";
-        let mut name = self
-            .name()
-            .ok_or_else(|| self.expected("a position").with_remedy(hint, [Remedy::Games]))?;
+        let (hint, wanted) = ("a position looks like `nim(3,4,5)`; {}", "a position");
+        let mut name = self.name().ok_or_else(|| match self.leaving {
+            Some(game) => self.expected(wanted).with_hint(position_hint(game)),
+            None => self.expected(wanted).with_remedy(hint, [Remedy::Games]),
+        })?;
         let open = self.position();
         if name.text == "sum" && self.eat("(") {
             let (item, clauses) = (self.form()?, self.clauses()?);

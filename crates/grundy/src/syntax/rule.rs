@@ -93,12 +93,9 @@ impl Cursor<'_> {
             true => error.with_hint("put the `if` after the position that the move leaves"),
             false => error.with_hint(RULE_HINT),
         })?;
-        let leaves = self.form().map_err(|error| match error.message() {
-            message if message.starts_with("expected a position") => {
-                error.with_hint(position_hint(&game.text))
-            }
-            _ => error,
-        })?;
+        self.leaving = Some(self.rewound(game.span.start).word());
+        let leaves = self.form()?;
+        self.leaving = None;
         let (clauses, span) = (self.clauses()?, self.since(start));
         Ok(Statement::Rule(Box::new(Rule { owner, game, pattern, leaves, clauses, span })))
     }

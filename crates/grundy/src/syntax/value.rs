@@ -56,7 +56,7 @@ impl Cursor<'_> {
         self.in_value = true;
         let start = self.clone();
         let value = match self.shallow_value() {
-            Err(error) if error.message() == Cursor::too_deep().message() => {
+            Err(error) if self.overflowed => {
                 *self = start;
                 self.deep_value()?.map(Some).ok_or(error)
             }
@@ -228,7 +228,7 @@ impl Cursor<'_> {
         }
         let form = self.side(&mut stretches, &span)?.swap_remove(0);
         if form.height() > MAX_DEPTH {
-            return Err(Cursor::too_deep().at(span));
+            return Err(self.too_deep(span));
         }
         Ok(form)
     }
