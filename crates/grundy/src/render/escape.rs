@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 /// For the content or a quoted attribute of an XML element.
 pub(crate) fn xml(text: &str) -> String {
-    escape(text, |character| match character {
+    escape(text, "", |character| match character {
         '&' => Some("&amp;"),
         '<' => Some("&lt;"),
         '>' => Some("&gt;"),
@@ -17,15 +17,8 @@ pub(crate) fn xml(text: &str) -> String {
 
 /// For LaTeX's text mode, with no package loaded.
 pub(crate) fn latex(text: &str) -> String {
-    escape(text, |character| match character {
+    escape(text, "{}$&#%_", |character| match character {
         '\\' => Some(r"\textbackslash{}"),
-        '{' => Some(r"\{"),
-        '}' => Some(r"\}"),
-        '$' => Some(r"\$"),
-        '&' => Some(r"\&"),
-        '#' => Some(r"\#"),
-        '%' => Some(r"\%"),
-        '_' => Some(r"\_"),
         '^' => Some(r"\textasciicircum{}"),
         '~' => Some(r"\textasciitilde{}"),
         '<' => Some(r"\textless{}"),
@@ -41,14 +34,7 @@ pub(crate) fn latex(text: &str) -> String {
 
 /// For running text or a table cell in GitHub's Markdown.
 pub(crate) fn markdown(text: &str) -> String {
-    let mut escaped = String::with_capacity(text.len());
-    for character in escape(text, |_| None).chars() {
-        if r"\`*_[]<>|#&~$".contains(character) {
-            escaped.push('\\');
-        }
-        escaped.push(character);
-    }
-    escaped
+    escape(text, r"\`*_[]<>|#&~$", |_| None)
 }
 
 /// A CSV field that a spreadsheet shows as text: an apostrophe goes before what it would run.
@@ -71,11 +57,16 @@ pub(crate) fn csv(text: &str) -> Cow<'_, str> {
 }
 
 /// Control characters become spaces, since no format shows them and some forbid them.
-fn escape(text: &str, replacement: impl Fn(char) -> Option<&'static str>) -> String {
+fn escape(
+    text: &str,
+    backslashed: &str,
+    replacement: impl Fn(char) -> Option<&'static str>,
+) -> String {
     let mut escaped = String::with_capacity(text.len());
     for character in text.chars() {
         match replacement(character) {
             Some(replacement) => escaped.push_str(replacement),
+            None if backslashed.contains(character) => escaped.extend(['\\', character]),
             None => escaped.push(if character.is_control() { ' ' } else { character }),
         }
     }

@@ -5,21 +5,18 @@
 
 use super::cursor::{Cursor, EXPR_BYTES};
 use super::tree::{Form, Literal};
-use super::value::literal;
+use super::value::{Stretch, division, literal};
 use crate::error::{ErrorKind, Result};
 use crate::value::outline::{Joint, Outline};
 
 /// The longest run of bars, which bounds the recursion over them.
 const MOST_BARS: usize = 16;
 
-/// Options, and the run of bars that follows them.
-type Stretch = (Vec<usize>, usize);
-
 enum Open {
     /// `+-`, before its one option.
     Switch,
     /// The stretches that are complete, and the options since.
-    Braces(Vec<Stretch>, Vec<usize>),
+    Braces(Vec<Stretch<usize>>, Vec<usize>),
 }
 
 impl Cursor<'_> {
@@ -45,9 +42,7 @@ impl Cursor<'_> {
                     }
                 }
                 (None, Some(Open::Braces(stretches, options))) if self.sees("|") => {
-                    let bars = self.rest().bytes().take_while(|&byte| byte == b'|').count();
-                    self.advance(bars);
-                    stretches.push((std::mem::take(options), bars));
+                    stretches.push((std::mem::take(options), self.bars()));
                 }
                 (None, Some(Open::Braces(stretches, options))) if self.sees("}") => {
                     self.advance(1);
@@ -55,7 +50,7 @@ impl Cursor<'_> {
                         (std::mem::take(stretches), std::mem::take(options));
                     open.pop();
                     if !stretches.is_empty() {
-                        stretches.push((options, 0));
+                        stretches.push((options, 0..0));
                         done = side(&mut stretches, &mut outline).and_then(|mut one| one.pop());
                     } else if let Some(Open::Switch) = open.pop() {
                         done = Some(outline.add(Joint::Switch(options)));
@@ -82,14 +77,12 @@ impl Cursor<'_> {
 }
 
 /// The options that some stretches stand for: those of the only one, or else one game.
-fn side(stretches: &mut [Stretch], outline: &mut Outline) -> Option<Vec<usize>> {
-    let inner = &stretches[..stretches.len() - 1];
-    let Some(most) = inner.iter().map(|(_, bars)| *bars).max() else {
-        return Some(std::mem::take(&mut stretches[0].0));
-    };
-    let mut loosest = (0..inner.len()).filter(|&index| inner[index].1 == most);
-    let split = loosest.next().filter(|_| loosest.next().is_none() && most <= MOST_BARS)?;
-    let (left, right) = stretches.split_at_mut(split + 1);
+fn side(stretches: &mut [Stretch<usize>], outline: &mut Outline) -> Option<Vec<usize>> {
+    if let [(only, _)] = stretches {
+        return Some(std::mem::take(only));
+    }
+    let split = division(stretches).ok().filter(|at| stretches[at - 1].1.len() <= MOST_BARS)?;
+    let (left, right) = stretches.split_at_mut(split);
     let sides = [side(left, outline)?, side(right, outline)?];
     Some(vec![outline.add(Joint::Braces(sides))])
 }

@@ -30,11 +30,16 @@ const ARROWS: [(char, Player, i128); 6] = [
 
 const TINIES: [(&str, Player); 2] = [("tiny", Player::Left), ("miny", Player::Right)];
 
-/// The forms between two runs of bars, and the run that follows them.
-struct Stretch {
-    forms: Vec<Form>,
-    bars: usize,
-    bars_at: Span,
+/// The options between two runs of bars, and the run that follows them.
+pub(super) type Stretch<T> = (Vec<T>, Span);
+
+/// Where the longest run of bars divides several stretches, or else a second run that is as long.
+pub(super) fn division<T>(stretches: &[Stretch<T>]) -> Result<usize, Span> {
+    let runs = stretches[..stretches.len() - 1].iter().map(|(_, bars)| bars);
+    let most = runs.clone().map(Span::len).max();
+    let mut loosest = runs.zip(1..).filter(|(bars, _)| Some(bars.len()) == most);
+    let split = loosest.next().map_or(0, |(_, split)| split);
+    loosest.next().map_or(Ok(split), |(second, _)| Err(second.clone()))
 }
 
 pub(super) fn literal(literal: Literal<Form>, span: Span) -> Form {
@@ -183,7 +188,7 @@ impl Cursor<'_> {
         let options = if self.eat("{") {
             let mut stretches = self.stretches(open)?;
             match &mut stretches[..] {
-                [only] => std::mem::take(&mut only.forms),
+                [(only, _)] => std::mem::take(only),
                 _ => vec![self.braces(stretches, open)?],
             }
         } else if !self.sees_computed_number() && self.eat("(") {
@@ -206,21 +211,28 @@ impl Cursor<'_> {
     }
 
     /// What stands between braces, of which the first is at `open`.
-    fn stretches(&mut self, open: usize) -> Result<Vec<Stretch>> {
+    fn stretches(&mut self, open: usize) -> Result<Vec<Stretch<Form>>> {
         let mut stretches = Vec::new();
         loop {
             self.spend(EXPR_BYTES)?;
-            let (forms, from) = (self.forms()?, self.position());
-            let bars = self.rest().bytes().take_while(|&byte| byte == b'|').count();
-            stretches.push(Stretch { forms, bars, bars_at: from..from + bars });
-            if bars == 0 {
+            stretches.push((self.forms()?, self.bars()));
+            if stretches.last().is_some_and(|(_, bars)| bars.is_empty()) {
                 return self.close("}", open).map(|()| stretches);
             }
-            self.advance(bars);
         }
     }
 
-    fn braces(&mut self, mut stretches: Vec<Stretch>, open: usize) -> Result<Form> {
+    /// Takes the run of bars that comes next, which may be empty.
+    pub(super) fn bars(&mut self) -> Span {
+        let (start, count) =
+            (self.position(), self.rest().bytes().take_while(|&b| b == b'|').count());
+        if count > 0 {
+            self.advance(count);
+        }
+        start..start + count
+    }
+
+    fn braces(&mut self, mut stretches: Vec<Stretch<Form>>, open: usize) -> Result<Form> {
         let span = self.since(open);
         if stretches.len() == 1 {
             let error = Error::input("these braces have no bar between Left's options and Right's");
@@ -234,21 +246,17 @@ impl Cursor<'_> {
     }
 
     /// The options that some stretches stand for: those of the only one, or else one game.
-    fn side(&mut self, stretches: &mut [Stretch], span: &Span) -> Result<Vec<Form>> {
-        let inner = &stretches[..stretches.len() - 1];
-        let Some(most) = inner.iter().map(|stretch| stretch.bars).max() else {
-            return Ok(std::mem::take(&mut stretches[0].forms));
-        };
-        let mut loosest = (0..inner.len()).filter(|&index| inner[index].bars == most);
-        let split = loosest.next().unwrap_or(0) + 1;
-        if let Some(second) = loosest.next() {
-            let error =
-                Error::input("it is not clear which bar divides Left's options from Right's");
-            let hint = "give that one more bars, as in `{3||2|1}`, or add braces";
-            return Err(error.at(inner[second].bars_at.clone()).with_hint(hint));
+    fn side(&mut self, stretches: &mut [Stretch<Form>], span: &Span) -> Result<Vec<Form>> {
+        if let [(only, _)] = stretches {
+            return Ok(std::mem::take(only));
         }
+        let split = division(stretches).map_err(|second| {
+            Error::input("it is not clear which bar divides Left's options from Right's")
+                .at(second)
+                .with_hint("give that one more bars, as in `{3||2|1}`, or add braces")
+        })?;
         let (left, right) = stretches.split_at_mut(split);
-        let mut side = |part: &mut [Stretch]| match part.len() {
+        let mut side = |part: &mut [Stretch<Form>]| match part.len() {
             1 => self.side(part, span),
             _ => self.nested(|cursor| cursor.side(part, span)),
         };

@@ -385,6 +385,8 @@ fn faults_in_the_text_have_a_line_a_column_and_a_hint() {
         ("# c\r\n\tg(a, b) -> g(a - 1)", 2, 14, "takes 2 arguments", "g(3,3)"),
         ("g(n) -> rook(n) if 0", 1, 13, "`rook` takes", "rook("),
         ("g(n) -> n - 1", 1, 9, "this is a number", "g(n - 1)"),
+        ("g(n) -> 0\nleft h(n) -> 0 + ?", 2, 18, "expected a position", "h(n - 1)"),
+        ("g(n) -> 0 if nimber(?)", 1, 21, "expected a position", "grundy games"),
         ("g(n) -> 3", 1, 9, "this is a number", "g(n - 1)"),
         ("g(n) -> g(n^2)", 1, 12, "`^`", "`**`"),
         ("g(...l) -> g(l + 1)", 1, 14, "found a list", "`...l`"),
