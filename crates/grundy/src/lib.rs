@@ -27,6 +27,7 @@ mod engine;
 mod error;
 mod explain;
 mod games;
+mod layered;
 mod play;
 mod position;
 mod query;

@@ -61,25 +61,25 @@ impl<'a> Picture<'a> {
         let layout = Layout::new(diagram, &rooms);
         let two_lines = diagram.vertices.iter().any(|vertex| !vertex.sublabel.is_empty());
         // Arcs that run far sideways need more height to stay apart.
-        let gap = (layout.width() / 10.0).clamp(48.0, 160.0);
+        let gap = (layout.width / 10.0).clamp(48.0, 160.0);
         Picture { diagram, layout, widths, height: if two_lines { 44.0 } else { 30.0 }, gap }
     }
 
     fn y(&self, node: usize) -> f64 {
-        self.height / 2.0 + self.layout.layer(node) as f64 * (self.height + self.gap) / 2.0
+        self.height / 2.0 + self.layout.nodes.levels[node] as f64 * (self.height + self.gap) / 2.0
     }
 
     fn write(&self, out: &mut String) -> fmt::Result {
         let legend = self.diagram.legend();
-        let rows = self.layout.layer_count().div_ceil(2) as f64;
+        let rows = self.layout.nodes.rows.len().div_ceil(2) as f64;
         let bottom = (rows * (self.height + self.gap) - self.gap).max(0.0);
         let legend_width = legend.iter().map(|line| text_width(line, 10.0)).fold(0.0, f64::max);
-        let inner = self.layout.width().max(legend_width);
+        let inner = self.layout.width.max(legend_width);
         let width = (inner + 2.0 * MARGIN).ceil();
         let height = (bottom + 2.0 * MARGIN + 6.0 + LEGEND_LINE * legend.len() as f64).ceil();
         let style = r#"font-family="Helvetica, Arial, sans-serif" text-anchor="middle""#;
         out.push_str(&opening([width, height], style, &self.diagram.title));
-        let left = (width - self.layout.width()) / 2.0;
+        let left = (width - self.layout.width) / 2.0;
         writeln!(out, r#"<g transform="translate({left:.1} {MARGIN})">"#)?;
         let ports = self.ports();
         for winning in [false, true] {

@@ -45,10 +45,10 @@ fn no_vertex_overlaps_another_or_an_arc() {
             (0..rng.usize(..25)).map(|_| (rng.usize(..count), rng.usize(..count))).collect();
         let diagram = diagram(&vec!["v"; count], &arcs);
         let layout = Layout::new(&diagram, &vec![40.0; count]);
+        let layers = &layout.nodes.levels;
         for vertex in 0..count {
             let others = (0..count).chain(layout.routes.iter().flatten().copied());
-            for other in others.filter(|&n| n != vertex && layout.layer(n) == layout.layer(vertex))
-            {
+            for other in others.filter(|&n| n != vertex && layers[n] == layers[vertex]) {
                 let apart = if other < count { 40.0 } else { 20.0 };
                 assert!((layout.x(vertex) - layout.x(other)).abs() > apart);
             }

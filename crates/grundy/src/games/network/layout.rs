@@ -6,6 +6,7 @@ use super::{Family, Network};
 use crate::dice::Dice;
 use crate::engine::search::bits::Bits;
 use crate::error::Result;
+use crate::layered::rounded;
 use crate::ruleset::scene::{Figure, Scene};
 
 type Point = [f64; 2];
@@ -63,10 +64,7 @@ fn layout(network: &Network) -> Vec<Point> {
     };
     for axis in 0..2 {
         let least = points.iter().fold(f64::INFINITY, |least, point| point[axis].min(least));
-        // Rounding keeps the picture the same on every machine.
-        points
-            .iter_mut()
-            .for_each(|point| point[axis] = ((point[axis] - least) * 100.0).round() / 100.0);
+        points.iter_mut().for_each(|point| point[axis] = rounded(point[axis] - least));
     }
     points
 }

@@ -33,9 +33,10 @@ pub(super) fn curves(layers: &Layers) -> Vec<Curve> {
             bowed([x + 1.3 * offset, 0.0], to, 0.0)
         } else if from[1] == to[1] {
             let between = |&&other: &&usize| {
-                (layers.across[other] - from[0]) * (layers.across[other] - x) < 0.0
+                (layers.places.across[other] - from[0]) * (layers.places.across[other] - x) < 0.0
             };
-            let jumped = layers.rows[layers.heights[low]].iter().filter(between).count() as f64;
+            let jumped =
+                layers.places.rows[layers.places.levels[low]].iter().filter(between).count() as f64;
             let lift = if jumped > 0.0 {
                 0.9 * jumped / (jumped + 2.0) + 0.05 * jumped.min(3.0)
             } else {

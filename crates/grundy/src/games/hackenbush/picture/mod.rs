@@ -7,6 +7,7 @@ mod text;
 use super::standing::{Standing, Survey};
 use super::walk::Edge;
 use crate::error::{Error, Result};
+use crate::layered::rounded;
 use crate::ruleset::scene::{Figure, Scene};
 use layers::Layers;
 
@@ -69,11 +70,6 @@ pub(super) fn scene(standing: &Standing) -> Result<Scene> {
     place_moves(&mut scene, &survey, first_edge, first_joint);
     scene.words = Some(text::text(standing));
     Ok(scene)
-}
-
-/// Keeps the picture the same on every machine.
-fn rounded(coordinate: f64) -> f64 {
-    (coordinate * 100.0).round() / 100.0
 }
 
 /// Each node but the ground has two shapes, its joint and its name.

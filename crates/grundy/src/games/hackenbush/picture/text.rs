@@ -40,13 +40,13 @@ pub(super) fn text(standing: &Standing) -> String {
         return listed(standing, &layers, &ground);
     }
 
-    let mut canvas = vec![vec![' '; widths[0] * column]; 2 * layers.rows.len() + 1];
+    let mut canvas = vec![vec![' '; widths[0] * column]; 2 * layers.places.rows.len() + 1];
     let mut put = |row: usize, x: usize, text: &str| {
         canvas[row][x..].iter_mut().zip(text.chars()).for_each(|(cell, letter)| *cell = letter);
     };
     let mut lefts = vec![0; widths.len()];
     for vertex in 0..widths.len() {
-        let (row, mut x) = (2 * layers.heights[vertex], lefts[vertex]);
+        let (row, mut x) = (2 * layers.places.levels[vertex], lefts[vertex]);
         let mut bar = lefts[vertex] + name(vertex).chars().count();
         for edge in rising(vertex) {
             if x >= bar {
@@ -73,10 +73,10 @@ pub(super) fn text(standing: &Standing) -> String {
 
 /// For a graph that is too wide: the edges that rise from each height, the highest first.
 fn listed(standing: &Standing, layers: &Layers, ground: &str) -> String {
-    let mut rows = vec![Vec::new(); layers.rows.len()];
+    let mut rows = vec![Vec::new(); layers.places.rows.len()];
     for (edge, &[low, _]) in standing.edges().zip(&layers.ends) {
         let [a, b] = edge.ends.map(|end| standing.drawing.short_name(end));
-        rows[layers.heights[low]].push(format!("{a}-{b} {}", colour(edge.owner)));
+        rows[layers.places.levels[low]].push(format!("{a}-{b} {}", colour(edge.owner)));
     }
     let wrapping = textwrap::Options::new(WIDEST).subsequent_indent("  ");
     let rows = rows.iter().rev().filter(|row| !row.is_empty());
