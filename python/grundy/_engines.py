@@ -12,7 +12,7 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypedDict
 
 from ._errors import InputError, UnsupportedError, natural, natural_or_none
-from ._native import Engine, Position
+from ._native import Engine, Position, decode
 from ._progress import Progress, Report, Reporter
 
 if TYPE_CHECKING:
@@ -80,7 +80,7 @@ def rule_texts(rules: Any) -> RuleTexts:
             raise InputError("a string is the text of rules", f"for a file, pass Path({rules!r})")
         return ((None, rules),)
     if isinstance(rules, os.PathLike):
-        return ((os.fspath(rules), read_text(rules)),)
+        return ((os.fspath(rules), read_text(rules, rules=True)),)
     if hasattr(rules, "_texts"):
         return tuple(rules._texts)
     if not isinstance(rules, Iterable):
@@ -88,15 +88,15 @@ def rule_texts(rules: Any) -> RuleTexts:
     return tuple(text for each in rules for text in rule_texts(each))
 
 
-def read_text(file: FileName) -> str:
+def read_text(file: FileName, *, rules: bool = False) -> str:
     """A file in UTF-8, or in UTF-16 with a byte-order mark."""
     try:
         with open(file, "rb") as stream:
-            content = stream.read(65 << 20)
+            # A little more than the longest text that the library parses, in UTF-16.
+            content = stream.read(130 << 20)
     except OSError as error:
         raise InputError(f"{os.fspath(file)} could not be read: {error.strerror}") from error
-    encoding = "utf-16" if content[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"
-    return content.decode(encoding, "replace")
+    return decode(content, os.fsdecode(file), rules)
 
 
 def settings_of(options: Options, subject: object = None) -> Settings:

@@ -11,7 +11,7 @@ from ._families import Asked
 from ._progress import Report
 from ._values import Value
 
-__all__ = ["VERSION", "Engine", "Forms", "Function", "MarkedMove", "Match", "Position"]
+__all__ = ["VERSION", "Engine", "Forms", "Function", "MarkedMove", "Match", "Position", "decode"]
 
 VERSION: str
 
@@ -20,6 +20,8 @@ _Side: TypeAlias = Literal["first", "second"]
 _Addend: TypeAlias = Position | Value | int | Fraction
 _Subject: TypeAlias = Position | str
 _Members: TypeAlias = str | tuple[str, list[str], list[tuple[Sequence[int], Position]], bool]
+
+def decode(content: bytes, file: str, rules: bool) -> str: ...
 
 @final
 class Position:

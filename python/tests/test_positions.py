@@ -101,6 +101,17 @@ def test_rules_load_from_text_and_files(root: Path) -> None:
         grundy.solve("square(29)")
 
 
+def test_a_rule_file_opens_unless_its_rules_are_undecodable(tmp_path: Path) -> None:
+    file = tmp_path / "my.game"
+    for encoding in ("utf-8-sig", "utf-16", "latin-1"):
+        file.write_text("# Müller\ns(n) -> s(n - 1)", encoding)
+        assert grundy.solve("s(3)", rules=file).nimber == 1
+    file.write_text('# Müller\ns(n) -> token["ü>ö"]("ü")', "latin-1")
+    with pytest.raises(grundy.InputError, match="not UTF-8") as refusal:
+        grundy.Rules(file)
+    assert (refusal.value.file, refusal.value.line) == (str(file), 2)
+
+
 def test_rules_of_the_same_name_stay_apart() -> None:
     one, two = (grundy.Rules(f"take(n) -> take(n - k) for k in 1..{most}") for most in (1, 2))
     assert one.take(5) != two.take(5)

@@ -89,6 +89,8 @@ export interface Asks {
     request: { position: string; winning?: boolean; format?: "svg" | "tikz" };
     answer: { text: string };
   };
+  /** The text of a graph file in UTF-8, or in UTF-16 with a byte-order mark, for `files`. */
+  decode: { request: { bytes: number[] }; answer: { text: string } };
   /** Reads the graph that `files` holds under `file`, a name with an extension. */
   graph: { request: { file: string }; answer: Graph };
   /**

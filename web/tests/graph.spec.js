@@ -55,3 +55,20 @@ test("a file can be opened again, and its labels have a key", async ({ app, page
   // A browser reports no change when the file that is chosen is the one it holds.
   await expect(chooser).toHaveValue("");
 });
+
+test("a file in UTF-16 is read, and one in Latin-1 is refused at its line", async ({
+  app,
+  page,
+}) => {
+  await app.open({ view: "graph" });
+  const text = "a -> Müller\nMüller -> Möller\n";
+  /** @param {Buffer} buffer */
+  const choose = (buffer) =>
+    page.locator("input[type=file]").setInputFiles({ name: "g.txt", mimeType: "", buffer });
+  await choose(Buffer.from(`\ufeff${text}`, "utf16le"));
+  await expect(app.field("Graph")).toHaveValue(text);
+  await expect(page.locator(".working .outcome")).toHaveText([..."PNP"]);
+  await choose(Buffer.from(`b -> a\n${text}`, "latin1"));
+  await expect(page.locator(".problem")).toContainText("Line 2 of the file: this is not UTF-8");
+  await expect(app.field("Graph")).toHaveValue(text);
+});

@@ -3,7 +3,9 @@
 mod batch;
 mod commands;
 mod failure;
+mod input;
 mod interrupt;
+mod lines;
 mod options;
 mod progress;
 mod prompt;

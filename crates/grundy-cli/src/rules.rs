@@ -5,14 +5,13 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use encoding_rs_io::DecodeReaderBytes;
-use grundy::{Error, RuleText};
+use grundy::{Decoded, Error, RuleText};
 
 use crate::failure::Result;
 use crate::session::Session;
 
-/// A little more than the longest text that the library parses.
-const LONGEST_FILE: u64 = 65 << 20;
+/// A little more than the longest text that the library parses, in UTF-16.
+const LONGEST_FILE: u64 = 130 << 20;
 
 #[derive(Args)]
 #[command(next_help_heading = "Games of your own")]
@@ -33,9 +32,11 @@ impl RuleFlags {
     pub fn load(&self, session: &mut Session) -> Result {
         let mut texts = Vec::new();
         for path in &self.rules {
-            let text =
+            let bytes =
                 session.interrupt.waiting(|| read(path)).map_err(|e| unreadable(path, &e))?;
-            texts.push(RuleText::from_file(&path.to_string_lossy(), &text));
+            let name = path.to_string_lossy();
+            let text = Decoded::new(bytes)?.notation().map_err(|error| error.in_file(&name))?;
+            texts.push(RuleText::from_file(&name, &text));
         }
         for (text, number) in self.rule.iter().zip(1..) {
             texts.push(match self.rule.len() {
@@ -52,11 +53,9 @@ impl RuleFlags {
     }
 }
 
-/// The text of a file in UTF-8, or in UTF-16 with a byte-order mark.
-fn read(path: &Path) -> io::Result<String> {
+fn read(path: &Path) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    DecodeReaderBytes::new(File::open(path)?).take(LONGEST_FILE).read_to_end(&mut bytes)?;
-    Ok(String::from_utf8_lossy(&bytes).into_owned())
+    File::open(path)?.take(LONGEST_FILE).read_to_end(&mut bytes).map(|_| bytes)
 }
 
 fn unreadable(path: &Path, cause: &io::Error) -> Error {

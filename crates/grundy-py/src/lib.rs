@@ -2,6 +2,7 @@
 //! its manners; `python/grundy/_native.pyi` describes it.
 
 mod answer;
+mod decoding;
 mod engine;
 mod errors;
 mod functions;
@@ -16,6 +17,7 @@ mod native {
     #[pymodule_export]
     use crate::{
         answer::Forms,
+        decoding::decode,
         engine::Engine,
         functions::{Function, MarkedMove},
         playing::Match,

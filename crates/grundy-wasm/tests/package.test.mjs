@@ -43,6 +43,7 @@ function everyKindOfRequest() {
   const requests = [
     { ask: "games" },
     { ask: "examples" },
+    { ask: "decode", bytes: [...Buffer.from("\ufeffä>😀", "utf16le")] },
     { ask: "graph", file: "g.txt", files },
     { ask: "graph", file: "u.dot", files },
     { ask: "family", family: "nim(n) for n in 0..3" },

@@ -73,5 +73,7 @@ pub use ruleset::moves::{Halt, Move, Shortcut, Visit, Visitor};
 pub use ruleset::scene::{Figure, PlacedMove, Scene, Shape};
 pub use ruleset::{Effort, Ruleset};
 pub use solver::Solver;
+#[doc(hidden)]
+pub use syntax::Decoded;
 pub use syntax::graph::{FirstLine, GraphFormat, GraphOptions};
 pub use value::{CanonicalForm, Dyadic, Method, Outcome, Play, Player, Value};

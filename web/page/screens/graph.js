@@ -3,6 +3,7 @@
 /** @import { Graph, Vertex } from "../api.js" */
 /** @import { Link } from "../link.js" */
 /** @import { Visit } from "../main.js" */
+/** @import { Asker } from "../ui/job.js" */
 
 import { start } from "../data.js";
 import { contextOf, GRAPH_FILE, shared, writeLink } from "../link.js";
@@ -49,13 +50,13 @@ export function graphScreen(visit) {
   const job = new Job(scope);
   const results = h("div", { class: "stack results" });
 
-  /** @param {(signal: AbortSignal) => Promise<void>} [prepare] */
+  /** @param {(signal: AbortSignal, ask: Asker) => Promise<void>} [prepare] */
   const refresh = (prepare) => {
     results.inert = true;
     void job.run(
       "Labelling the graph",
       async (ask, stop) => {
-        await prepare?.(stop);
+        await prepare?.(stop, ask);
         if (editor.text.length > LONGEST_GRAPH) throw new Error(TOO_LONG);
         update({ graph: editor.text });
         scope.context = { ...contextOf(link), rules: "" };
@@ -73,9 +74,12 @@ export function graphScreen(visit) {
   /** @param {File | undefined} file */
   const open = (file) =>
     file &&
-    refresh(async () => {
-      if (file.size > 4 * LONGEST_GRAPH) throw new Error(TOO_LONG);
-      editor.text = decode(new Uint8Array(await file.arrayBuffer()));
+    refresh(async (_, ask) => {
+      // A character takes at most three bytes, and so does a byte-order mark.
+      if (file.size > 3 * (LONGEST_GRAPH + 1)) throw new Error(TOO_LONG);
+      const bytes = [...new Uint8Array(await file.arrayBuffer())];
+      // The graph that this one replaces would only lengthen the request.
+      editor.text = (await ask({ ask: "decode", bytes, files: {}, rules: "" })).text;
     });
   /** @param {Partial<Link>} fields */
   const reread = (fields) => {
@@ -119,16 +123,6 @@ export function graphScreen(visit) {
   acceptDrops(editor.element, open, signal);
   refresh();
   return screen;
-}
-
-/**
- * UTF-8, or UTF-16 with a byte-order mark, as spreadsheets write it.
- *
- * @param {Uint8Array} bytes
- */
-function decode(bytes) {
-  const encoding = { "255,254": "utf-16le", "254,255": "utf-16be" }[String(bytes.subarray(0, 2))];
-  return new TextDecoder(encoding).decode(bytes);
 }
 
 /**

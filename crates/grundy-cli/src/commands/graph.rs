@@ -40,7 +40,9 @@ impl Graph {
         // No file has `>` in its name on Windows, and hardly any does elsewhere.
         let (input, name): (Box<dyn Read>, &str) = match &*path {
             "-" => (Box::new(io::stdin()), "standard input"),
-            arcs if arcs.contains('>') => (Box::new(arcs.as_bytes()), "the graph"),
+            arcs if arcs.contains('>') => {
+                (Box::new(self.file.as_os_str().as_encoded_bytes()), "the graph")
+            }
             _ => {
                 let unreadable =
                     |error| Error::input(format!("`{path}` could not be read: {error}"));

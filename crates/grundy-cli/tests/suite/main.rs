@@ -1,5 +1,6 @@
 //! The command, run as a user runs it.
 
+mod decoding;
 mod every_game;
 mod graph;
 mod install;

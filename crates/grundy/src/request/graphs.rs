@@ -2,13 +2,14 @@
 
 use serde::Serialize;
 
-use super::fields::Request;
-use super::json::{Json, encode};
+use super::fields::{Request, missing};
+use super::json::{Json, encode, field};
 use crate::error::{Error, ErrorKind, Result};
 use crate::games::files::quote;
 use crate::games::registry::{GameInfo, Slot, spell};
 use crate::query::graph::LabelledVertex;
 use crate::solver::Solver;
+use crate::syntax::graph::decode_graph;
 use crate::text::shorten;
 
 const MOST_VERTICES: usize = 20_000;
@@ -33,6 +34,17 @@ struct Vertex<'a> {
     position: Option<String>,
     #[serde(flatten)]
     labels: LabelledVertex<'a>,
+}
+
+pub(super) fn decode(solver: &mut Solver, request: &Request) -> Result<Json> {
+    let bytes = request.get("bytes")?.ok_or_else(|| missing("bytes"))?;
+    // The request holds no text for a place to point into, so the message names the line.
+    let text = decode_graph(bytes, &mut solver.meter.lease()).map_err(|error| {
+        let (Some(place), Some(hint)) = (error.place(), error.hint()) else { return error };
+        Error::input(format!("line {} of the file: {}", place.line, error.message()))
+            .with_hint(hint)
+    })?;
+    field("text", &text)
 }
 
 pub(super) fn graph(solver: &mut Solver, request: &Request) -> Result<Json> {

@@ -36,6 +36,7 @@ const ASKS: &[(&str, &[&str], Handler)] = &[
     ("table", &["family", "show", "only"], tables::table),
     ("export", &["family", "show", "only", "format"], tables::export),
     ("draw", &["position", "winning", "format"], answers::draw),
+    ("decode", &["bytes"], graphs::decode),
     ("graph", &["file"], graphs::graph),
     ("practice", &["game", "family", "seed", "outcome"], practice::practice),
     ("grade", &["position", "turn", "outcome", "moves"], practice::grade),

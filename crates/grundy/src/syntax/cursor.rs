@@ -12,7 +12,7 @@ use crate::text::shorten;
 pub(super) const MAX_DEPTH: usize = 100;
 
 /// The longest text that is parsed, in bytes.
-const MAX_LENGTH: usize = 64 << 20;
+pub(super) const MAX_LENGTH: usize = 64 << 20;
 
 /// Roughly what a node of an expression costs, as a tree and compiled.
 pub(super) const EXPR_BYTES: u64 = 128;

@@ -1,6 +1,7 @@
 //! Text to syntax trees.
 
 mod cursor;
+mod decoding;
 mod deep;
 mod expression;
 mod fraction;
@@ -12,6 +13,7 @@ mod source;
 pub(crate) mod tree;
 mod value;
 
+pub use decoding::Decoded;
 pub(crate) use literal::MOST_BITS;
 pub(crate) use position::parse_position;
 pub(crate) use rule::{parse_expression, parse_family, parse_rules, position_hint};

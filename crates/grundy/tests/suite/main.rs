@@ -4,6 +4,7 @@ mod boards;
 mod chomp;
 mod classroom;
 mod conformance;
+mod decoding;
 mod explanations;
 mod game_rules;
 mod graphs;

@@ -87,6 +87,8 @@ fn expressions_follow_python() {
         ("min(4,2,3) + max([1,9])", 11),
         ("gcd(12,-18)", 6),
         ("abs(-3) + isqrt(99) + popcount(255)", 20),
+        ("isprime(2**64-59) + isprime(3825123056546413051) + isprime(4294967291**2)", 1),
+        ("sum(isprime(n) for n in -5..10**4)", 1229),
         ("isprime(2**61-1) + isprime(3215031751)", 1),
         ("len(1..10) + len(5..1) + len([1,2])", 12),
         ("sum(i*i for i in 1..4 if i != 2)", 26),

@@ -49,7 +49,10 @@ pub fn run(session: &mut Session, game: Match) -> Result {
             let name =
                 if dialogue.game.computer().is_some() { "Your move" } else { dialogue.name(side) };
             match prompt.ask(dialogue.session, &format!("{name}> "))? {
-                Some(line) if !["quit", "exit", "q"].contains(&line.to_lowercase().as_str()) => {
+                Some(Err(error)) => dialogue.refuse("Not read", &error),
+                Some(Ok(line))
+                    if !["quit", "exit", "q"].contains(&line.to_lowercase().as_str()) =>
+                {
                     dialogue.obey(&line)
                 }
                 _ => {

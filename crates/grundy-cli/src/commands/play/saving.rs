@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, Read, Write};
 use std::path::Path;
 
-use grundy::{Error, Match, Result, Solver};
+use grundy::{Decoded, Error, Match, Result, Solver};
 use tempfile::NamedTempFile;
 
 use crate::failure::about;
@@ -19,7 +19,7 @@ fn read(path: &Path) -> io::Result<String> {
     if bytes.len() as u64 > LARGEST_FILE {
         return Err(io::Error::other("a saved game is at most 128 MiB long"));
     }
-    String::from_utf8(bytes).map_err(|_| io::Error::other("it is not text, so not a saved game"))
+    Decoded::new(bytes).and_then(Decoded::text).map_err(io::Error::other)
 }
 
 pub fn load(session: &mut Session, path: &Path) -> Result<Match> {

@@ -24,6 +24,7 @@ use builder::Builder;
 pub(crate) use escape::{escaped, unescaped};
 pub(crate) use names::Names;
 pub use options::{FirstLine, GraphFormat, GraphOptions};
+pub(crate) use text::decode_graph;
 
 use crate::budget::meter::{Lease, Meter};
 use crate::error::{Error, Result};
@@ -131,7 +132,7 @@ fn read(
 ) -> Result<Graph> {
     let mut lease = meter.lease();
     lease.resize(bytes.len() as u64)?;
-    let text = text::decode(bytes, &mut lease)?;
+    let text = decode_graph(bytes, &mut lease)?;
     let source = Source { text: &text, inline: file.is_none(), kind, options, meter };
     let mut graph = parse(source, file)
         .map_err(|error| error.after("the graph was still being read").within(&text))?;

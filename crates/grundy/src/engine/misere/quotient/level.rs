@@ -32,11 +32,7 @@ pub(super) struct Cell {
 }
 
 pub(super) fn lcm(a: usize, b: usize) -> usize {
-    let (mut divisor, mut rest) = (a, b);
-    while rest != 0 {
-        (divisor, rest) = (rest, divisor % rest);
-    }
-    (a / divisor).saturating_mul(b)
+    (a / num_integer::gcd(a, b)).saturating_mul(b)
 }
 
 pub(super) struct Level {
