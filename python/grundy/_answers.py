@@ -8,11 +8,12 @@ from fractions import Fraction
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
-from . import _display
+from . import _display, _native
+from ._errors import LimitError
 from ._native import Forms, Position
 from ._records import Answer, Drawn, Readers, Record, Typeset, each
 from ._stored import Reduced, reduced
-from ._values import Relation, Value, printed
+from ._values import Relation, Value, printed, wrapped
 
 if TYPE_CHECKING:
     from typing_extensions import Self
@@ -22,6 +23,31 @@ Play = Literal["normal", "misere"]
 Player = Literal["left", "right"]
 
 MOST_MOVES_SHOWN = 12
+
+
+class Valued(Answer):
+    """An answer that holds values: one, or one for each row."""
+
+    @cached_property
+    def _outlines(self) -> dict[str, Any]:
+        outlines: dict[str, Any] = json.loads(self._form_or_none("outlines") or "{}")
+        return outlines
+
+    def _value_at(self, index: int, text: str | None) -> Value | None:
+        """The library's own value, or else what was stored of it. `text` is its JSON field."""
+        if isinstance(self._forms, dict):
+            stored = text or self._outlines.get(str(index))
+            return None if stored is None else printed(stored)
+        native = self._forms.value(index)
+        return None if native is None else wrapped(native)
+
+    def _only_value(self) -> Value | None:
+        return self._value_at(0, self._fields["value"] if isinstance(self._forms, dict) else None)
+
+    def _needed_value(self) -> Value:
+        if (value := self._only_value()) is None:
+            raise LimitError("the value was too long to write down", "ask for it again")
+        return value
 
 
 class Move(Record):
@@ -66,7 +92,7 @@ class Explanation(Typeset):
         return _display.block([_display.figure(picture), self._steps_html()])
 
 
-class Solution(Typeset):
+class Solution(Typeset, Valued):
     """Who wins a position, its value, and every winning move."""
 
     position: str
@@ -74,8 +100,6 @@ class Solution(Typeset):
     outcome: Outcome
     """`N` or `P` if the next or the previous player wins, `L` or `R` if Left or Right does
     whoever starts, and `D` for a draw."""
-    value: Value | None
-    """Under normal play, where it costs little. `grundy.value` always computes it."""
     nimber: int | None
     remoteness: int | None
     """The length of the game when the winner hurries and the loser delays."""
@@ -83,9 +107,14 @@ class Solution(Typeset):
     winning_moves: list[Move]
     winning_moves_complete: bool
 
-    _readers: ClassVar[Readers] = {"value": printed, "winning_moves": each(Move)}
+    _readers: ClassVar[Readers] = {"winning_moves": each(Move)}
     _shown = ("position", "play", "outcome", "value")
     _picture: Callable[[], str | None] | None = None
+
+    @cached_property
+    def value(self) -> Value | None:
+        """Under normal play, where it costs little. `grundy.value` always computes it."""
+        return self._only_value()
 
     @cached_property
     def explanation(self) -> Explanation | None:
@@ -112,28 +141,35 @@ class Solution(Typeset):
         return _display.block([*pieces, explanation._steps_html() if explanation else None])
 
 
-class Valuation(Value, Answer):
+class Valuation(Value, Valued):
     """The value of a position under normal play. It is a `Value`, with more to say."""
 
     position: str
     play: Play
-    value: Value
-    temperature: Fraction | None
-    """How much a move is worth. An integer has temperature -1."""
-    mean: Fraction | None
-    """The worth of one copy among many."""
-    left_stop: Fraction | None
-    """The number at which play stops when Left starts."""
-    right_stop: Fraction | None
-
-    _readers: ClassVar[Readers] = {
-        "value": printed,
-        **dict.fromkeys(("temperature", "mean", "left_stop", "right_stop"), Fraction),
-    }
 
     def __init__(self, forms: Forms | dict[str, str]) -> None:
         Answer.__init__(self, forms)
-        self._text = self._fields["value"]
+        if isinstance(forms, dict):
+            self._stored = self._fields["value"]
+
+    @cached_property
+    def value(self) -> Value:
+        """The value alone."""
+        return self._needed_value()
+
+    @cached_property
+    def _value(self) -> _native.Value:
+        return self.value._value
+
+    @cached_property
+    def _heat(self) -> tuple[Fraction | None, ...]:
+        texts = (self._fields[name] for name in ("temperature", "mean", "left_stop", "right_stop"))
+        return tuple(None if text is None else Fraction(text) for text in texts)
+
+    def __str__(self) -> str:
+        # A survey's file holds only the JSON, which has null for such a value.
+        lost = isinstance(self._forms, dict) and self._only_value() is None
+        return "(too long to write down)" if lost else super().__str__()
 
     @classmethod
     def _restore(cls, *state: Any) -> Self:
@@ -166,11 +202,10 @@ def _corner(corner: list[str]) -> tuple[Fraction, ...]:
     return tuple(map(Fraction, corner))
 
 
-class Thermograph(Drawn):
+class Thermograph(Drawn, Valued):
     """What a position is worth to each player when every move is taxed."""
 
     position: str
-    value: Value
     temperature: Fraction
     mean: Fraction
     left_wall: list[tuple[Fraction, Fraction]]
@@ -178,11 +213,15 @@ class Thermograph(Drawn):
     right_wall: list[tuple[Fraction, Fraction]]
 
     _readers: ClassVar[Readers] = {
-        "value": printed,
         **dict.fromkeys(("temperature", "mean"), Fraction),
         **dict.fromkeys(("left_wall", "right_wall"), each(_corner)),
     }
     _shown = ("position", "temperature", "mean")
+
+    @cached_property
+    def value(self) -> Value:
+        """Under normal play."""
+        return self._needed_value()
 
     def to_tikz(self) -> str:
         """The picture for LaTeX."""

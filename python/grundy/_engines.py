@@ -105,8 +105,7 @@ def settings_of(options: Options, subject: object = None) -> Settings:
         raise TypeError(f"unexpected keyword argument {name!r}")
     rules = rule_texts(options.get("rules"))
     if not rules and isinstance(subject, Position):
-        books = (book for text, book in subject._terms() if isinstance(text, str) and book)
-        rules = tuple(next(books, ()))
+        rules = tuple(subject._rules())
     if not options:
         return Settings(rules)
     timeout, memory, load = options.get("timeout"), options.get("memory"), options.get("load")
@@ -164,11 +163,21 @@ def lend(
         _keep(settings, engine)
 
 
+def parse(text: str, settings: Settings) -> Position:
+    """Reads a position without `lend`, which would take longer than the reading."""
+    engine = _idle.pop(settings, None) or Engine(settings)
+    try:
+        return engine.parse(text)
+    finally:
+        _keep(settings, engine)
+
+
 def _keep(settings: Settings, engine: Engine) -> None:
     if not engine.is_crowded():
         _idle[settings] = engine
-    for oldest in list(_idle)[:-MOST_IDLE]:
-        _idle.pop(oldest, None)
+    if len(_idle) > MOST_IDLE:
+        for oldest in list(_idle)[:-MOST_IDLE]:
+            _idle.pop(oldest, None)
 
 
 def _trim() -> None:

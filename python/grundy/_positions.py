@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import operator
 from collections.abc import Hashable
 from functools import lru_cache
 from numbers import Rational
 from typing import TYPE_CHECKING, Any
 
 from . import _display
-from ._engines import Options, RuleTexts, lend, rule_texts
+from ._engines import Options, RuleTexts, Settings, lend, parse, rule_texts
 from ._errors import InputError, UnsupportedError
 from ._native import Position
 from ._stored import Reduced, reduced
@@ -32,10 +33,11 @@ def under(texts: RuleTexts) -> Options:
 def read(text: object, **options: Unpack[Options]) -> Position:
     if not isinstance(text, str):
         return position_of(text)
-    texts = rule_texts(options.pop("rules", None))
-    with lend(options | under(texts), brief=True) as engine:
-        printed = engine.parse(text)
-    return Position._from_terms([] if printed is None else [(printed, texts)])
+    settings = Settings(rule_texts(options.pop("rules", None)))
+    if not options:
+        return parse(text, settings)
+    with lend(options | under(settings.rules), brief=True) as engine:
+        return engine.parse(text)
 
 
 def converted(operand: object) -> Position | None:
@@ -75,10 +77,24 @@ def negate(position: Position) -> Position:
     terms: list[tuple[Any, Any]] = []
     for first, second in position._terms():
         if isinstance(first, str):
-            terms += read(f"-({first})", **under(tuple(second)))._terms()
+            terms += parse(f"-({first})", Settings(tuple(second)))._terms()
         else:
             terms.append((first._negative, second))
     return Position._from_terms(terms)
+
+
+def multiple(one: Any, factor: Any, zero: Any) -> Any:
+    """The sum of `factor` copies of a position or a value, by doubling."""
+    try:
+        count = operator.index(factor)
+    except TypeError:
+        return NotImplemented
+    if count == 0:
+        return zero
+    total = one = -one if count < 0 else one
+    for bit in f"{abs(count):b}"[1:]:
+        total = total + total + one if bit == "1" else total + total
+    return total
 
 
 @lru_cache(maxsize=256)

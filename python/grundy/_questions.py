@@ -105,7 +105,7 @@ def thermograph(position: PositionLike, **options: Unpack[Options]) -> Thermogra
     >>> thermograph("{3||2|1}").temperature
     Fraction(3, 4)
     """
-    asked = subject(position)
+    asked = position._value if isinstance(position, Value) else subject(position)
     with lend(options, asked) as engine:
         return Thermograph(engine.thermograph(asked))
 

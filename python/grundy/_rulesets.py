@@ -11,25 +11,26 @@ import sys
 from collections.abc import Hashable, Iterable, Iterator
 from collections.abc import Set as AbstractSet
 from decimal import Decimal
-from functools import cache
+from functools import cache, cached_property
+from itertools import compress
 from typing import TYPE_CHECKING, Any, SupportsIndex
 
-from ._engines import FileName, RuleTexts, lend, rule_texts
+from ._engines import FileName, RuleTexts, Settings, lend, parse, rule_texts
 from ._errors import InputError, natural
 from ._graph_text import GraphText, is_graph
 from ._native import Position
-from ._positions import read, under
+from ._positions import under
 from ._stored import Reduced, reduced
 
 if TYPE_CHECKING:
     from typing_extensions import Self
 
-# Text that is written without quotes, where the game's usage has the word that calls for it.
-_UNQUOTED = {
-    " x ": re.compile(r" *[0-9]+ *(x|×|by) *[0-9]+ *"),
-    "CODE": re.compile(r"[0-9A-Za-z]*\.[0-9A-Za-z]+"),
-    "FAMILY": re.compile(r"[A-Za-z]+\([0-9A-Za-z_, ]*\)"),
-}
+# A size, a code and a named graph. Each is written without quotes, if the game takes one.
+_SIZE = re.compile(r" *[0-9]+ *(x|×|by) *[0-9]+ *")
+_CODE = re.compile(r"[0-9A-Za-z]*\.[0-9A-Za-z]+")
+_FAMILY = re.compile(r"[A-Za-z]+\([0-9A-Za-z_, ]*\)")
+
+_ONLY_INT = frozenset([int])
 
 
 class Ruleset:
@@ -55,6 +56,8 @@ class Ruleset:
         self.partizan = info["partizan"]
         self.__doc__ = f"{self.title}: {self.usage}\n\n{self.rules}\n\nFor example, {self.example}"
         self._info, self._rules, self._parameters = info, texts, parameters
+        self._settings = Settings(texts)
+        self._graphs = [item for item in parameters or () if isinstance(item, GraphText)]
 
     def __getitem__(self, parameters: object) -> Ruleset:
         if self._parameters is not None:
@@ -66,19 +69,29 @@ class Ruleset:
     __iter__ = None
 
     def __call__(self, *arguments: object) -> Position:
+        # The commonest call, whose arguments need no looking into.
+        if not self._graphs and _ONLY_INT.issuperset(map(type, arguments)):
+            return parse(f"{self._text}({','.join(map(str, arguments))})", self._settings)
         given = _with_graphs(arguments)
-        graphs = [
-            item for item in [*(self._parameters or ()), *given] if isinstance(item, GraphText)
-        ]
-        inside = ",".join(self._spelt(given, graphs, spread="..."))
-        return read(f"{self._head(graphs)}({inside})", **under(self._rules))
+        more = [item for item in given if isinstance(item, GraphText)]
+        head = self._head(self._graphs + more) if more else self._text
+        inside = ",".join(self._spelt(given, self._graphs + more, spread="..."))
+        return parse(f"{head}({inside})", self._settings)
 
     def random_position(self, seed: int | None = None) -> Position:
         """A small position to practise on."""
         seed = random.getrandbits(64) if seed is None else natural("seed", seed)
         with lend(under(self._rules), brief=True) as engine:
-            text = engine.random_position(self.name, seed)
-        return read(text, **under(self._rules))
+            return engine.parse(engine.random_position(self.name, seed) or self.example)
+
+    @cached_property
+    def _text(self) -> str:
+        return self._head(self._graphs)
+
+    @cached_property
+    def _unquoted(self) -> list[re.Pattern[str]]:
+        takes = () if self._rules else _takes_unquoted().get(self.name, ())
+        return list(compress((_SIZE, _CODE, _FAMILY), takes))
 
     def _head(self, graphs: list[GraphText]) -> str:
         if self._parameters is None:
@@ -91,12 +104,12 @@ class Ruleset:
         for item in items:
             if isinstance(item, GraphText):
                 yield _quoted(item.shortest())
-            elif (name := _node_name(item, graphs)) is not None:
+            elif graphs and (name := _node_name(item, graphs)) is not None:
                 yield name if type(item) is int and 0 <= item < 2**64 else _quoted(name)
+            elif type(item) is int:
+                yield str(item)
             elif isinstance(item, str):
-                bare = any(
-                    word in self.usage and form.fullmatch(item) for word, form in _UNQUOTED.items()
-                )
+                bare = any(form.fullmatch(item) for form in self._unquoted)
                 yield item if bare else _quoted(item)
             elif isinstance(item, os.PathLike):
                 # Only a separator or an extension marks a file.
@@ -111,7 +124,7 @@ class Ruleset:
                 )
             elif isinstance(item, SupportsIndex):
                 yield str(operator.index(item))
-            elif isinstance(item, float) and "CODE" in self.usage:
+            elif isinstance(item, float) and _CODE in self._unquoted:
                 code = Decimal(repr(float(item)))
                 if len(code.as_tuple().digits) > sys.float_info.dig:
                     message = f"a float cannot hold a code as long as {item}"
@@ -121,7 +134,7 @@ class Ruleset:
                 raise TypeError(f"{self.usage} cannot take {item!r}")
 
     def __str__(self) -> str:
-        return self._head([item for item in self._parameters or () if isinstance(item, GraphText)])
+        return self._text
 
     def __repr__(self) -> str:
         return f"<ruleset {self}>"
@@ -183,6 +196,12 @@ def _listed(texts: RuleTexts) -> list[dict[str, Any]]:
 
 
 @cache
+def _takes_unquoted() -> dict[str, list[bool]]:
+    with lend({}, brief=True) as engine:
+        return dict(engine.unquoted())
+
+
+@cache
 def _built_in() -> dict[str, Ruleset]:
     return {info["name"]: Ruleset(info, ()) for info in _listed(())}
 
@@ -209,6 +228,8 @@ class Rules:
     def _define(self, texts: RuleTexts) -> None:
         own = [info for info in _listed(texts) if info["name"] not in _built_in()]
         self._texts, self._games = texts, {info["name"]: Ruleset(info, texts) for info in own}
+        # `__getattr__` runs only after a search has failed, which costs as much as making a position.
+        vars(self).update({name: game for name, game in self._games.items() if name[0] != "_"})
 
     def __getitem__(self, name: str) -> Ruleset:
         return self._games[name]
@@ -225,7 +246,7 @@ class Rules:
         return games[name]
 
     def __dir__(self) -> list[str]:
-        return [*super().__dir__(), *self._games]
+        return list({*super().__dir__(), *self._games})
 
     def __str__(self) -> str:
         return "\n".join(text for _, text in self._texts)

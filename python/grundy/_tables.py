@@ -12,7 +12,7 @@ from math import prod
 from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
 from . import _frames
-from ._answers import Move, Outcome
+from ._answers import Move, Outcome, Valued
 from ._engines import Options, lend
 from ._errors import InputError, UnsupportedError
 from ._families import Asked, Axes, Family, FamilyLike, asked, setting
@@ -58,7 +58,7 @@ class Pattern(Record):
     """Whether only the outcomes were seen to repeat."""
 
 
-class Table(Drawn, Typeset):
+class Table(Drawn, Typeset, Valued):
     """A `Row` for each position of a family. `str` folds a sequence by its period."""
 
     def __init__(self, forms: Forms | dict[str, str], wanted: Iterable[Any], axes: Axes) -> None:
@@ -78,7 +78,11 @@ class Table(Drawn, Typeset):
     @cached_property
     def rows(self) -> list[Row]:
         """In loop order, the first variable outermost."""
-        return list(map(Row, self._fields["rows"]))
+        rows = list(map(Row, self._fields["rows"]))
+        # The JSON has null for a value that is too long to write down.
+        for index in self._outlines:
+            rows[int(index)].__dict__["value"] = self._value_at(int(index), None)
+        return rows
 
     @property
     def pattern(self) -> Pattern | None:
@@ -104,8 +108,11 @@ class Table(Drawn, Typeset):
         if name in self._variables:
             numbers: list[int] = self._settings[self._variables.index(name)]
             return [self._axes[name][at] for at in numbers] if name in self._axes else list(numbers)
-        items = self._field(name)
-        return [item and printed(item) for item in items] if name == "value" else items
+        return self._values() if name == "value" else self._field(name)
+
+    def _values(self) -> list[Value | None]:
+        texts = self._field("value") if isinstance(self._forms, dict) else [None] * len(self)
+        return [self._value_at(index, text) for index, text in enumerate(texts)]
 
     def _field(self, name: str) -> list[Any]:
         text = None if name == "at" else self._form_or_none(f"column.{name}")
@@ -143,7 +150,7 @@ class Table(Drawn, Typeset):
         else:
             items = self._field("misere_nimber" if self._asked.misere else "nimber")
             if None in items and not self._asked.misere:
-                items = [printed(text) for text in self._field("value")]
+                items = self._values()
         sides = [list(dict.fromkeys(numbers)) for numbers in self._settings]
         shape = tuple(map(len, sides))
         fills = len(sides) > 1 and self._asked.only is None and prod(shape) == len(items)

@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 import json
-import re
+from collections.abc import Hashable
 from fractions import Fraction
 from functools import cached_property
 from numbers import Rational
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, SupportsIndex
 
+from . import _native
 from ._engines import lend
-from ._errors import UnsupportedError
+from ._functions import game, left, right
 from ._native import Position
-from ._positions import position_of, subject
+from ._positions import multiple, subject
 from ._stored import Reduced, reduced
 
 if TYPE_CHECKING:
@@ -20,80 +21,101 @@ if TYPE_CHECKING:
 
 Relation = Literal["less", "greater", "equal", "confused"]
 
-_NUMBER = re.compile(r"-?\d+(/\d+)?")
-_NIMBER = re.compile(r"\*(\d*)")
+Outline = list[str | list[list[int]]]
+"""Each subposition after its options: a word, or the indexes of Left's options and of Right's."""
 
 
 class Value:
     """What a position is worth in a sum under normal play: `Value("*5")`, `Value("{2|-1/2}")`.
 
-    Values add, subtract, negate and hash, and mix with `int` and `Fraction`. Their order is
-    partial: where none of `<`, `==` and `>` holds, the two are confused.
+    Values add, subtract, negate, multiply by an integer and hash, and mix with `int` and `Fraction`.
+    Their order is partial: where none of `<`, `==` and `>` holds, the two are confused.
     """
 
-    _text: str
+    _stored: str | Outline | None = None
+    """What a pickle or an answer's JSON held. It is read when it is first needed."""
 
     def __init__(self, of: Value | Position | str | int | Fraction = 0) -> None:
-        if isinstance(of, Value):
-            self._text = of._text
-        elif isinstance(of, str) and re.fullmatch(r"inf\{(\d+(,\d+)*)?\}", of):
-            self._text = _infinite({int(nimber) for nimber in re.findall(r"\d+", of)})._text
-        else:
-            position = subject(of)
-            with lend({}, position, brief=True) as engine:
-                self._text = json.loads(engine.value(position, False).write("json") or "")["value"]
+        self._value = of._value if isinstance(of, Value) else _computed(of)
 
     @classmethod
     def _restore(cls, *state: Any) -> Self:
-        """From text that the library printed."""
         value = cls.__new__(cls)
-        (value._text,) = state
+        (value._stored,) = state
         return value
 
     @cached_property
+    def _value(self) -> _native.Value:
+        stored = self._stored
+        return _of_outline(stored) if isinstance(stored, list) else _computed(stored)
+
+    @property
     def nimber(self) -> int | None:
         """The size of the Nim heap that has this value, if one does."""
-        match = _NIMBER.fullmatch(self._text)
-        return int(match[1] or 1) if match else 0 if self._text == "0" else None
+        return self._value.nimber()
 
     @cached_property
     def number(self) -> Fraction | None:
         """The number that this value is, if it is one."""
-        return Fraction(self._text) if _NUMBER.fullmatch(self._text) else None
+        text = self._value.number()
+        return None if text is None else Fraction(text)
 
     @property
-    def _exits(self) -> set[int] | None:
-        """The nimbers that one move reaches, if play can cycle and the value is infinite."""
-        if not self._text.startswith("inf"):
-            return None
-        return {int(nimber) for nimber in re.findall(r"\d+", self._text)}
+    def left_options(self) -> tuple[Value, ...]:
+        """What Left can move to in the canonical form."""
+        return tuple(map(wrapped, self._value.options(True)))
+
+    @property
+    def right_options(self) -> tuple[Value, ...]:
+        """What Right can move to in the canonical form."""
+        return tuple(map(wrapped, self._value.options(False)))
+
+    @cached_property
+    def _heat(self) -> tuple[Fraction | None, ...]:
+        if self._value.is_infinite():
+            return (None,) * 4
+        with lend({}, brief=True) as engine:
+            return tuple(map(Fraction, engine.heat(self._value)))
+
+    @property
+    def temperature(self) -> Fraction | None:
+        """How much a move is worth. An integer has temperature -1, and an infinite nimber none."""
+        return self._heat[0]
+
+    @property
+    def mean(self) -> Fraction | None:
+        """The worth of one copy among many."""
+        return self._heat[1]
+
+    @property
+    def left_stop(self) -> Fraction | None:
+        """The number at which play stops when Left starts."""
+        return self._heat[2]
+
+    @property
+    def right_stop(self) -> Fraction | None:
+        """The number at which play stops when Right starts."""
+        return self._heat[3]
 
     def _as_position(self) -> Position:
-        if self._exits is not None:
-            message = f"{self._text} is the value of a game with cycles, and is no position itself"
-            raise UnsupportedError(message, "use the position that has this value")
-        return Position(self._text)
+        return Position(self._value.notation())
 
     def __add__(self, other: Value | int | Fraction) -> Value:
         if not isinstance(other, Value | Rational):
             return NotImplemented
-        addend = Value(other)
-        if self.nimber is not None and addend.nimber is not None:
-            nimber = self.nimber ^ addend.nimber
-            return Value._restore(("0", "*")[nimber] if nimber < 2 else f"*{nimber}")
-        # Smith's addition of generalised nimbers.
-        for one, rest in ((self, addend), (addend, self)):
-            if one._exits is not None and rest.nimber is not None:
-                return _infinite({nimber ^ rest.nimber for nimber in one._exits})
-            if one._exits is not None and rest._exits is not None:
-                return _infinite(set())
-        return Value(self._as_position() + addend._as_position())
+        addend = Value(other)._value
+        if (total := self._value.impartial_sum(addend)) is not None:
+            return wrapped(total)
+        with lend({}, brief=True) as engine:
+            return wrapped(engine.add(self._value, addend))
 
     __radd__ = __add__
 
     def __neg__(self) -> Value:
-        impartial = self.nimber is not None or self._exits is not None
-        return Value(self if impartial else -self._as_position())
+        if not self._value.is_partizan():
+            return Value(self)
+        with lend({}, brief=True) as engine:
+            return wrapped(engine.negate(self._value))
 
     def __sub__(self, other: Value | int | Fraction) -> Value:
         return self + -Value(other) if isinstance(other, Value | Rational) else NotImplemented
@@ -101,60 +123,64 @@ class Value:
     def __rsub__(self, other: Value | int | Fraction) -> Value:
         return -self + other if isinstance(other, Value | Rational) else NotImplemented
 
+    def __mul__(self, factor: SupportsIndex) -> Value:
+        product: Value = multiple(Value(self), factor, Value("0"))
+        return product
+
+    __rmul__ = __mul__
+
     def __eq__(self, other: object) -> bool:
         if isinstance(other, Value):
-            return self._text == other._text
+            return self._value == other._value
         if isinstance(other, Rational):
             return self.number == _exact(other)
         return self.number == other if isinstance(other, float) else NotImplemented
 
     def __hash__(self) -> int:
-        return hash(self._text if self.number is None else self.number)
+        return hash(self._value if self.number is None else self.number)
 
     def __bool__(self) -> bool:
-        return self._text != "0"
+        return self.nimber != 0
 
-    def _is(self, other: Value | int | Fraction, *relations: Relation) -> Any:
+    def _is(self, other: Value | int | Fraction, *relations: str) -> Any:
         if not isinstance(other, Value | Rational):
             return NotImplemented
         number = other.number if isinstance(other, Value) else _exact(other)
         if self == other:
-            return "equal" in relations
+            return "=" in relations
         if self.number is not None and number is not None:
-            return ("less" if self.number < number else "greater") in relations
-        if self.nimber is not None and Value(other).nimber is not None:
-            return False
+            return ("<" if self.number < number else ">") in relations
         with lend({}, brief=True) as engine:
-            comparison = engine.compare(position_of(self), position_of(other))
-        return json.loads(comparison.write("json") or "")["relation"] in relations
+            return engine.relation(self._value, Value(other)._value) in relations
 
     def __lt__(self, other: Value | int | Fraction) -> bool:
-        result: bool = self._is(other, "less")
+        result: bool = self._is(other, "<")
         return result
 
     def __le__(self, other: Value | int | Fraction) -> bool:
-        result: bool = self._is(other, "less", "equal")
+        result: bool = self._is(other, "<", "=")
         return result
 
     def __gt__(self, other: Value | int | Fraction) -> bool:
-        result: bool = self._is(other, "greater")
+        result: bool = self._is(other, ">")
         return result
 
     def __ge__(self, other: Value | int | Fraction) -> bool:
-        result: bool = self._is(other, "greater", "equal")
+        result: bool = self._is(other, ">", "=")
         return result
 
     def __str__(self) -> str:
-        return self._text
+        return self._stored if isinstance(self._stored, str) else str(self._value)
 
     def __repr__(self) -> str:
-        return f"Value({self._text!r})"
+        return f"Value({str(self)!r})"
 
     def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
-        printer.text(self._text)
+        printer.text(str(self))
 
     def __reduce__(self) -> Reduced:
-        return reduced("Value", self._text)
+        stored = self._stored or json.loads(self._value.outline() or "null") or str(self)
+        return reduced("Value", stored)
 
 
 def _exact(number: Any) -> Fraction:
@@ -162,10 +188,38 @@ def _exact(number: Any) -> Fraction:
     return Fraction(int(number.numerator), int(number.denominator))
 
 
-def _infinite(exits: set[int]) -> Value:
-    return Value._restore("inf{" + ",".join(map(str, sorted(exits))) + "}")
+def _computed(of: object, *, fresh: bool = False) -> _native.Value:
+    value = _native.Value.impartial(of) if isinstance(of, str) else None
+    if value is None:
+        position = subject(of)
+        with lend({}, position, brief=True, fresh=fresh) as engine:
+            value = engine.value(position, False).value(0)
+    assert value is not None, "normal play always has a value"
+    return value
 
 
-def printed(text: str) -> Value:
-    """The value that the library spelt so."""
-    return Value._restore(text)
+def _of_outline(outline: Outline) -> _native.Value:
+    """It is played as a game, so that even a damaged outline gives a canonical form."""
+
+    @game(partizan=True)
+    def form(index: int) -> list[Hashable]:
+        sides: Any = outline[index]
+        lefts, rights = sides
+        return [*(left(option(at)) for at in lefts), *(right(option(at)) for at in rights)]
+
+    def option(index: Any) -> Position:
+        word = outline[index]
+        return Position(word) if isinstance(word, str) else form(index)
+
+    return _computed(option(len(outline) - 1), fresh=True)
+
+
+def wrapped(native: _native.Value) -> Value:
+    value = Value.__new__(Value)
+    value._value = native
+    return value
+
+
+def printed(stored: str | Outline) -> Value:
+    """The value that the library wrote so."""
+    return Value._restore(stored)

@@ -71,5 +71,5 @@ def test_the_prompt(monkeypatch: pytest.MonkeyPatch, capsys: pytest.CaptureFixtu
 
 
 def test_bad_terms_are_named() -> None:
-    with pytest.raises(grundy.InputError, match="`level` must be one of `random`"):
+    with pytest.raises(grundy.InputError, match="`level` is wrong: .* one of random"):
         grundy.play("nim(3)", level="expert")  # type: ignore[arg-type]

@@ -14,6 +14,8 @@ OPERATORS = [
     "add",
     "sub",
     "neg",
+    "mul",
+    "rmul",
     "lt",
     "le",
     "gt",

@@ -1,5 +1,6 @@
 //! The Python package: built-in games beside the command, and game functions beside
-//! `functools.cache`. `python INTERPRETER` uses one that has the package already.
+//! `functools.cache`, and what must grow no faster than its size. `python INTERPRETER` uses one
+//! that has the package already.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -24,6 +25,16 @@ const FUNCTIONS: [(&str, &str); 5] = [
     ("split", "split 3000 unequally, as sums"),
 ];
 
+const COSTS: [(&str, &str, u32); 7] = [
+    ("built-in", "make, `sum()` and value positions of a built-in game", 50_000),
+    ("text", "the same from text", 50_000),
+    ("rules", "the same from `Rules`", 50_000),
+    ("function", "the same from a game function", 50_000),
+    ("differences", "subtract positions one by one, and value the result", 50_000),
+    ("made", "make positions from `Rules`", 50_000),
+    ("played", "play the moves of a match", 9000),
+];
+
 const RUNS: usize = 3;
 
 pub fn suite(words: &[String]) -> Result<()> {
@@ -32,7 +43,8 @@ pub fn suite(words: &[String]) -> Result<()> {
         None => python_with("package", root())?,
     };
     built_in(&python)?;
-    functions(&python)
+    functions(&python)?;
+    costs(&python)
 }
 
 fn built_in(python: &Path) -> Result<()> {
@@ -72,6 +84,23 @@ fn functions(python: &Path) -> Result<()> {
         }
         let figures = [cached, ours, cached / ours].map(|figure| format!("{figure:.2}"));
         print_row(&[&[title.to_owned()], &figures[..]].concat());
+    }
+    Ok(())
+}
+
+fn costs(python: &Path) -> Result<()> {
+    print_header(&["work", "how many", "CPU s", "ten times as many, CPU s", "µs each"]);
+    let script = root().join("crates/grundy-bench/peers/costs.py");
+    for (way, title, count) in COSTS {
+        let best = |count: u32| {
+            (0..RUNS).try_fold(f64::INFINITY, |best, _| -> Result<f64> {
+                let found = run(Command::new(python).arg(&script).args([way, &count.to_string()]))?;
+                Ok(best.min(found.stdout.trim().parse()?))
+            })
+        };
+        let (few, many) = (best(count)?, best(10 * count)?);
+        let figures = [few, many, many * 1e5 / f64::from(count)].map(|each| format!("{each:.2}"));
+        print_row(&[&[title.to_owned(), count.to_string()], &figures[..]].concat());
     }
     Ok(())
 }

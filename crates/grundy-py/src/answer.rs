@@ -1,5 +1,6 @@
 //! An answer as Python gets it: text in each of several forms, written when it is first wanted.
 
+use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::sync::Arc;
 
@@ -8,13 +9,19 @@ use pyo3::prelude::*;
 use serde::Serialize;
 
 use crate::errors::exception;
+use crate::value::{self, Value};
 
 type Writer = Box<dyn Fn() -> Result<String> + Send + Sync>;
 
-/// The forms of one answer, by name.
+type Values = Box<dyn Fn(usize) -> Option<grundy::Value> + Send + Sync>;
+
+/// The forms of one answer, by name, and the values in it.
 #[pyclass(frozen, module = "grundy._native")]
 #[derive(Default)]
-pub struct Forms(Vec<(&'static str, Writer)>);
+pub struct Forms {
+    writers: Vec<(&'static str, Writer)>,
+    values: Option<Values>,
+}
 
 /// Collects the forms of one answer.
 pub struct Writing<T> {
@@ -34,12 +41,27 @@ impl<T: Send + Sync + 'static> Writing<T> {
         write: impl Fn(&T) -> Result<String> + Send + Sync + 'static,
     ) -> Self {
         let answer = Arc::clone(&self.answer);
-        self.forms.0.push((name, Box::new(move || write(&answer))));
+        self.forms.writers.push((name, Box::new(move || write(&answer))));
         self
     }
 
     pub fn form(self, name: &'static str, write: fn(&T) -> String) -> Self {
         self.maybe(name, move |answer| Ok(write(answer)))
+    }
+
+    /// Adds the answer's values, by index. Its JSON has null for one that is too long to write
+    /// down, so a pickle gets those from the form `outlines`.
+    pub fn values(
+        mut self,
+        count: fn(&T) -> usize,
+        get: fn(&T, usize) -> Option<&grundy::Value>,
+    ) -> Self {
+        let answer = Arc::clone(&self.answer);
+        self.forms.values = Some(Box::new(move |index| get(&answer, index).cloned()));
+        self.maybe("outlines", move |answer| {
+            let outline = |index| Some((index, value::outline(get(answer, index)?)?));
+            json(&(0..count(answer)).filter_map(outline).collect::<BTreeMap<_, _>>())
+        })
     }
 
     pub fn done(self) -> Forms {
@@ -61,6 +83,7 @@ pub fn solution(answer: Solution) -> Forms {
         move |answer: &Solution| Ok(answer.explanation.as_ref().map(write).unwrap_or_default())
     };
     plain(answer)
+        .values(|_| 1, |answer, _| answer.value.as_ref())
         .form("markdown", Solution::to_markdown)
         .form("latex", Solution::to_latex)
         .maybe("explanation.text", explanation(Explanation::to_string))
@@ -72,11 +95,17 @@ pub fn solution(answer: Solution) -> Forms {
 #[pymethods]
 impl Forms {
     fn names(&self) -> Vec<&'static str> {
-        self.0.iter().map(|(name, _)| *name).collect()
+        self.writers.iter().map(|(name, _)| *name).collect()
+    }
+
+    fn value(&self, index: usize) -> Option<Value> {
+        self.values.as_ref()?(index).map(Value)
     }
 
     fn write(&self, py: Python<'_>, name: &str) -> PyResult<Option<String>> {
-        let Some((_, write)) = self.0.iter().find(|(own, _)| *own == name) else { return Ok(None) };
+        let Some((_, write)) = self.writers.iter().find(|(own, _)| *own == name) else {
+            return Ok(None);
+        };
         py.detach(write).map(Some).map_err(|error| exception(py, &error))
     }
 }

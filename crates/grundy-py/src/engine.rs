@@ -16,8 +16,10 @@ use pyo3::pybacked::PyBackedStr;
 use crate::answer::{self, Forms, Writing, json, plain};
 use crate::errors::exception;
 use crate::functions::Function;
-use crate::position::{Position, Rules, Term};
+use crate::position::Position;
 use crate::table::{self, Asked, Members};
+use crate::terms::{Rules, Term};
+use crate::value::Value;
 use crate::watch::Watch;
 use crate::world::{World, notation};
 
@@ -33,6 +35,7 @@ pub struct Engine {
 pub enum Subject<'py> {
     Position(Bound<'py, Position>),
     Text(PyBackedStr),
+    Value(Py<Value>),
 }
 
 /// A game on one heap.
@@ -70,6 +73,9 @@ impl Engine {
                 let position = solver.parse(text)?;
                 work(solver, position)
             }),
+            Subject::Value(value) => {
+                self.run(py, false, |solver| work(solver, value.get().position()?))
+            }
             Subject::Position(position) => {
                 let (position, import) = (position.get(), self.importer());
                 self.run(py, position.calls_python(), |solver| {
@@ -84,14 +90,15 @@ impl Engine {
     pub fn importer(&self) -> impl Fn(&mut Solver, &Position) -> Result<grundy::Position> + use<> {
         let (world, rules) = (Arc::clone(&self.world), self.rules.clone());
         move |solver, position| {
-            let import = |term: &Term| match term {
+            let mut import = |term: &Term| match term {
                 Term::Written(written) if written.rules.is_empty() || written.rules == rules => {
                     solver.parse(&written.text)
                 }
                 Term::Written(written) => world.read(written),
                 Term::Call(..) => world.watch.in_python(|py| world.term(py, term)),
             };
-            position.terms.iter().map(import).sum()
+            // Each term starts the solver's own timer afresh.
+            position.terms.iter().map(|term| world.watch.check().and_then(|()| import(term))).sum()
         }
     }
 
@@ -128,7 +135,7 @@ impl Engine {
 /// What Python says of the budget and the graph files: `grundy._engines.Settings`.
 #[derive(FromPyObject)]
 pub struct Settings {
-    rules: Rules,
+    rules: Vec<(Option<String>, String)>,
     timeout: Option<f64>,
     memory: Option<String>,
     threads: Option<usize>,
@@ -166,12 +173,13 @@ impl Engine {
         graphs.first_line =
             settings.first_line.map(|name| name.parse()).transpose().map_err(raise)?;
         let world = Arc::new(World::new(py, watch, budget, graphs)?);
+        let rules = Rules::new(settings.rules);
         let solver = world.watch.run(py, false, || {
-            let mut solver = world.solver(&settings.rules)?;
+            let mut solver = world.solver(&rules)?;
             settings.load.iter().try_for_each(|file| solver.load(file))?;
             Ok(solver)
         })?;
-        Ok(Engine { solver, world, rules: settings.rules })
+        Ok(Engine { solver, world, rules })
     }
 
     fn observe(&self, observer: Option<Py<PyAny>>) {
@@ -199,11 +207,18 @@ impl Engine {
         games.iter().find(|game| game.name == name).map(|game| game.random_position(seed))
     }
 
-    /// The text as the library prints it, or `None` if it has no parts.
-    fn parse(&mut self, py: Python<'_>, text: PyBackedStr) -> PyResult<Option<String>> {
-        self.ask(py, &Subject::Text(text), |_, position| {
+    /// For each game, whether it takes a size, a code and a named graph.
+    fn unquoted(&self) -> Vec<(String, [bool; 3])> {
+        self.solver.games().iter().map(|game| (game.name.clone(), game.takes_unquoted())).collect()
+    }
+
+    /// The position, under this engine's rules and as the library prints it.
+    fn parse(&mut self, py: Python<'_>, text: PyBackedStr) -> PyResult<Position> {
+        let printed = self.ask(py, &Subject::Text(text), |_, position| {
             (position.parts().len() > 0).then(|| notation(&position)).transpose()
-        })
+        })?;
+        let term = printed.map(|text| Term::written(text, self.rules.clone()));
+        Ok(Position { terms: term.into_iter().collect() })
     }
 
     fn parts(&mut self, py: Python<'_>, text: PyBackedStr) -> PyResult<Vec<String>> {
@@ -229,8 +244,31 @@ impl Engine {
 
     fn value(&mut self, py: Python<'_>, subject: Subject<'_>, misere: bool) -> PyResult<Forms> {
         self.ask(py, &subject, |solver, position| {
-            Ok(plain(solver.value(&position, convention(misere))?).done())
+            let answer = solver.value(&position, convention(misere))?;
+            Ok(plain(answer).values(|_| 1, |answer, _| answer.value.as_ref()).done())
         })
+    }
+
+    fn add(&mut self, py: Python<'_>, one: &Value, other: &Value) -> PyResult<Value> {
+        self.run(py, false, |solver| Value::of(&(one.position()? + other.position()?), solver))
+    }
+
+    fn negate(&mut self, py: Python<'_>, value: &Value) -> PyResult<Value> {
+        self.run(py, false, |solver| Value::of(&-value.position()?, solver))
+    }
+
+    /// `<`, `>`, `=` or `||`.
+    fn relation(&mut self, py: Python<'_>, one: &Value, other: &Value) -> PyResult<String> {
+        self.run(py, false, |solver| {
+            Ok(solver.relation(&one.position()?, &other.position()?)?.to_string())
+        })
+    }
+
+    /// The temperature, the mean, and the left and right stops.
+    fn heat(&mut self, py: Python<'_>, value: &Value) -> PyResult<[String; 4]> {
+        let graph = self.run(py, false, |solver| solver.thermograph(&value.position()?))?;
+        let [(_, left), (_, right)] = [&graph.left_wall[0], &graph.right_wall[0]];
+        Ok([&graph.temperature, &graph.mean, left, right].map(ToString::to_string))
     }
 
     fn compare(&mut self, py: Python<'_>, one: &Position, other: &Position) -> PyResult<Forms> {
@@ -244,7 +282,8 @@ impl Engine {
 
     fn thermograph(&mut self, py: Python<'_>, subject: Subject<'_>) -> PyResult<Forms> {
         let answer = self.ask(py, &subject, |solver, position| solver.thermograph(&position))?;
-        Ok(plain(answer).form("svg", Thermograph::to_svg).form("tikz", Thermograph::to_tikz).done())
+        let forms = plain(answer).values(|_| 1, |answer, _| Some(&answer.value));
+        Ok(forms.form("svg", Thermograph::to_svg).form("tikz", Thermograph::to_tikz).done())
     }
 
     /// The moves as JSON, and the position that each leaves.

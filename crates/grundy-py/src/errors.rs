@@ -1,8 +1,9 @@
 //! The library's errors as Python exceptions.
 
+use std::str::FromStr;
+
 use grundy::Error;
 use pyo3::prelude::*;
-use serde::de::DeserializeOwned;
 use serde_json::json;
 
 /// The exception from `grundy._errors` that carries `error`.
@@ -26,11 +27,7 @@ pub fn exception(py: Python<'_>, error: &Error) -> PyErr {
         .map_or_else(|failure| failure, PyErr::from_value)
 }
 
-/// The variant of one of the library's enums that JSON spells as `word`.
-pub fn variant<T: DeserializeOwned>(option: &str, word: &str) -> grundy::Result<T> {
-    serde_json::from_value(word.into()).map_err(|error| {
-        let text = error.to_string();
-        let choices = text.rsplit_once("expected ").map_or(&*text, |(_, choices)| choices);
-        Error::input(format!("`{option}` must be {choices}, not `{word}`"))
-    })
+/// The variant of one of the library's enums that is called `word`.
+pub fn variant<T: FromStr<Err = Error>>(option: &str, word: &str) -> grundy::Result<T> {
+    word.parse().map_err(|error: Error| Error::input(format!("`{option}` is wrong: {error}")))
 }

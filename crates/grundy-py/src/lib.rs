@@ -9,6 +9,8 @@ mod functions;
 mod playing;
 mod position;
 mod table;
+mod terms;
+mod value;
 mod watch;
 mod world;
 
@@ -22,6 +24,7 @@ mod native {
         functions::{Function, MarkedMove},
         playing::Match,
         position::Position,
+        value::Value,
     };
 
     #[pymodule_export]

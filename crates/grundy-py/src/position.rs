@@ -5,49 +5,28 @@
 
 use std::sync::Arc;
 
+use grundy::Error;
+use hashbrown::HashMap;
 use pyo3::call::PyCallArgs;
 use pyo3::prelude::*;
-use pyo3::types::PyDict;
-use smallvec::{SmallVec, smallvec};
+use pyo3::types::{PyDict, PyList};
 
+use crate::errors::exception;
 use crate::functions::Function;
+pub use crate::terms::Term;
+use crate::terms::{Rules, Terms};
 
-/// Texts of rules, each with the name of its file.
-pub type Rules = Vec<(Option<String>, String)>;
-
-/// Notation, and the rules that it is read under.
-#[derive(PartialEq, Eq, Hash)]
-pub struct Written {
-    pub text: String,
-    pub rules: Rules,
-}
-
-pub enum Term {
-    Written(Arc<Written>),
-    /// A game function, and the argument or tuple of arguments that is its position.
-    Call(Py<Function>, Py<PyAny>),
-}
-
-impl Term {
-    pub fn written(text: String, rules: Rules) -> Term {
-        Term::Written(Arc::new(Written { text, rules }))
-    }
-
-    fn clone_ref(&self, py: Python<'_>) -> Term {
-        match self {
-            Term::Written(written) => Term::Written(Arc::clone(written)),
-            Term::Call(function, key) => Term::Call(function.clone_ref(py), key.clone_ref(py)),
-        }
-    }
-}
+/// Halves are shared, so a few dozen doublings would make a sum that nothing could read.
+const MOST_TERMS: usize = 1 << 24;
 
 /// A position of any game, or a sum of them: `Position("nim(3,4) + kayles(7)")`.
 ///
-/// Positions add, subtract, hash and pickle. Two are equal when they have the same parts in the same
-/// order; `grundy.compare` compares their values. `Position()` is the game with no move.
+/// Positions add, subtract, multiply by an integer, hash and pickle. Two are equal when they have
+/// the same parts in the same order; `grundy.compare` compares their values. `Position()` is the game
+/// with no move.
 #[pyclass(frozen, module = "grundy")]
 pub struct Position {
-    pub terms: SmallVec<[Term; 2]>,
+    pub terms: Terms,
 }
 
 type Object<'py> = PyResult<Bound<'py, PyAny>>;
@@ -58,19 +37,11 @@ fn in_python<'py>(py: Python<'py>, name: &str, arguments: impl PyCallArgs<'py>) 
 
 impl Position {
     pub fn of(term: Term) -> Position {
-        Position { terms: smallvec![term] }
+        Position { terms: Terms::from_iter([term]) }
     }
 
     pub fn calls_python(&self) -> bool {
         self.terms.iter().any(|term| matches!(term, Term::Call(..)))
-    }
-
-    fn joined<'a>(py: Python<'_>, positions: impl IntoIterator<Item = &'a Position>) -> Position {
-        let mut terms = SmallVec::new();
-        for term in positions.into_iter().flat_map(|position| &position.terms) {
-            terms.push(term.clone_ref(py));
-        }
-        Position { terms }
     }
 }
 
@@ -83,19 +54,22 @@ impl Position {
         text: Option<&Bound<'_, PyAny>>,
         options: Option<&Bound<'_, PyDict>>,
     ) -> PyResult<Position> {
-        let Some(text) = text else { return Ok(Position::joined(py, [])) };
+        let Some(text) = text else { return Ok(Position { terms: Terms::default() }) };
         let read = py.import("grundy._positions")?.call_method("read", (text,), options)?;
-        Ok(Position::joined(py, [read.cast::<Position>()?.get()]))
+        Ok(Position { terms: read.cast::<Position>()?.get().terms.clone_ref(py) })
     }
 
     fn __add__<'py>(slf: &Bound<'py, Self>, other: &Bound<'py, PyAny>) -> Object<'py> {
         let py = slf.py();
-        match other.cast_exact::<Position>() {
-            Ok(other) => {
-                Ok(Bound::new(py, Position::joined(py, [slf.get(), other.get()]))?.into_any())
-            }
-            Err(_) => in_python(py, "add", (slf, other)),
+        let Ok(other) = other.cast_exact::<Position>() else {
+            return in_python(py, "add", (slf, other));
+        };
+        let terms = Terms::sum(slf, other);
+        if terms.len() > MOST_TERMS {
+            let message = format!("a sum can have at most {MOST_TERMS} terms");
+            return Err(exception(py, &Error::limit(message)));
         }
+        Ok(Bound::new(py, Position { terms })?.into_any())
     }
 
     fn __radd__<'py>(slf: &Bound<'py, Self>, other: &Bound<'py, PyAny>) -> Object<'py> {
@@ -107,10 +81,15 @@ impl Position {
     }
 
     fn __traverse__(&self, visit: pyo3::PyVisit<'_>) -> Result<(), pyo3::PyTraverseError> {
-        self.terms.iter().try_for_each(|term| match term {
-            Term::Written(_) => Ok(()),
-            Term::Call(function, key) => visit.call(function).and_then(|()| visit.call(key)),
-        })
+        self.terms.traverse(&visit)
+    }
+
+    fn __mul__<'py>(slf: &Bound<'py, Self>, factor: &Bound<'py, PyAny>) -> Object<'py> {
+        in_python(slf.py(), "multiple", (slf, factor, Position { terms: Terms::default() }))
+    }
+
+    fn __rmul__<'py>(slf: &Bound<'py, Self>, factor: &Bound<'py, PyAny>) -> Object<'py> {
+        Self::__mul__(slf, factor)
     }
 
     fn __sub__<'py>(slf: &Bound<'py, Self>, other: &Bound<'py, PyAny>) -> Object<'py> {
@@ -165,10 +144,26 @@ impl Position {
         in_python(slf.py(), "arguments", (slf,))
     }
 
-    /// Each term as `(text, rules)` or `(game, key)`.
+    /// The rules of the first term that has any.
+    fn _rules(&self) -> Vec<(Option<String>, String)> {
+        let found = self.terms.iter().find_map(|term| match term {
+            Term::Written(written) if !written.rules.is_empty() => Some(written.rules.to_vec()),
+            _ => None,
+        });
+        found.unwrap_or_default()
+    }
+
+    /// Each term as `(text, rules)` or `(game, key)`. Terms that share rules share their list.
     fn _terms<'py>(&self, py: Python<'py>) -> PyResult<Vec<Bound<'py, pyo3::types::PyTuple>>> {
+        let mut lists = HashMap::new();
         let pair = |term: &Term| match term {
-            Term::Written(written) => (&written.text, &written.rules).into_pyobject(py),
+            Term::Written(written) => {
+                let address = Arc::as_ptr(&written.rules);
+                if !lists.contains_key(&address) {
+                    lists.insert(address, PyList::new(py, written.rules.iter())?);
+                }
+                (&written.text, &lists[&address]).into_pyobject(py)
+            }
             Term::Call(function, key) => (function, key).into_pyobject(py),
         };
         self.terms.iter().map(pair).collect()
@@ -177,12 +172,16 @@ impl Position {
     /// The reverse of `_terms`.
     #[staticmethod]
     fn _from_terms(terms: Vec<(Bound<'_, PyAny>, Bound<'_, PyAny>)>) -> PyResult<Position> {
-        let term = |(first, second): (Bound<'_, PyAny>, Bound<'_, PyAny>)| {
-            Ok(match first.cast::<Function>() {
-                Ok(function) => Term::Call(function.clone().unbind(), second.unbind()),
-                Err(_) => Term::written(first.extract()?, second.extract()?),
-            })
+        let mut books = HashMap::new();
+        let term = |(first, second): &(Bound<'_, PyAny>, Bound<'_, PyAny>)| {
+            if let Ok(function) = first.cast::<Function>() {
+                return Ok(Term::Call(function.clone().unbind(), second.clone().unbind()));
+            }
+            if !books.contains_key(&second.as_ptr()) {
+                books.insert(second.as_ptr(), Rules::new(second.extract()?));
+            }
+            Ok(Term::written(first.extract()?, books[&second.as_ptr()].clone()))
         };
-        Ok(Position { terms: terms.into_iter().map(term).collect::<PyResult<_>>()? })
+        Ok(Position { terms: terms.iter().map(term).collect::<PyResult<_>>()? })
     }
 }

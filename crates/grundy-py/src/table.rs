@@ -3,14 +3,15 @@
 use std::ops::ControlFlow;
 
 use grundy::{
-    Error, ErrorKind, Family, Outcome, Pattern, Result, Row, Show, Solver, TableFormat,
-    TableOptions, TableWriter,
+    Error, ErrorKind, Family, Pattern, Result, Row, Show, Solver, TableFormat, TableOptions,
+    TableWriter,
 };
 use pyo3::prelude::*;
 use serde::Serialize;
 
 use crate::answer::{Forms, Writing, json};
 use crate::engine::{Engine, convention};
+use crate::errors::variant;
 use crate::position::Position;
 use crate::watch::Watch;
 use crate::world::World;
@@ -83,24 +84,15 @@ pub struct Asked {
 impl Asked {
     pub fn options(&self) -> Result<TableOptions> {
         let show = match self.show.as_str() {
-            "value" | "genus" => Show::Value,
-            "outcome" => Show::Outcome,
-            "moves" => Show::Moves,
-            other => {
-                let choices = "`value`, `outcome`, `moves` or `genus`";
-                return Err(Error::input(format!("`show` must be {choices}, not `{other}`")));
-            }
+            "genus" => Show::Value,
+            other => variant("show", other).map_err(|error| error.with_hint("or pass `genus`"))?,
         };
         let options = TableOptions::new(convention(self.misere))
             .show(show)
             .max_moves(self.max_moves)
             .spell_genus(self.show == "genus");
         let Some(only) = &self.only else { return Ok(options) };
-        let outcomes = [Outcome::P, Outcome::N, Outcome::D, Outcome::L, Outcome::R];
-        let found =
-            outcomes.into_iter().find(|outcome| outcome.to_string().eq_ignore_ascii_case(only));
-        let unknown = || Error::input(format!("`only` must be P, N, D, L or R, not `{only}`"));
-        Ok(options.only(found.ok_or_else(unknown)?))
+        Ok(options.only(variant("only", only)?))
     }
 }
 
@@ -167,6 +159,7 @@ pub fn tabulate(
         ("svg", TableFormat::Svg),
     ];
     let forms = Writing::of(Table { family, options, rows, pattern })
+        .values(|table| table.rows.len(), |table, index| table.rows.get(index)?.value.as_ref())
         .maybe("outline", |table| {
             json(&(table.family.variables(), table.rows.len(), &table.pattern))
         })

@@ -9,7 +9,8 @@ use pyo3::prelude::*;
 
 use crate::errors::exception;
 use crate::functions::{Function, FunctionRules};
-use crate::position::{Position, Rules, Term, Written};
+use crate::position::Position;
+use crate::terms::{Rules, Term, Written};
 use crate::watch::{Watch, lock};
 
 /// The longest notation that the library reads back.
@@ -144,8 +145,8 @@ impl World {
         solver: &mut Solver,
         rules: &Rules,
     ) -> Result<Rules> {
-        if self.read(&Written { text: text.into(), rules: Vec::new() }).is_ok() {
-            return Ok(Vec::new());
+        if self.read(&Written { text: text.into(), rules: Rules::default() }).is_ok() {
+            return Ok(Rules::default());
         }
         let mut readers = lock(&self.readers);
         let mut all =

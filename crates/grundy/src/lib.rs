@@ -28,6 +28,7 @@ mod error;
 mod explain;
 mod games;
 mod layered;
+mod names;
 mod play;
 mod position;
 mod query;

@@ -83,3 +83,14 @@ pub(crate) fn did_you_mean<'a>(
     let (slips, name) = names.into_iter().map(|name| (slips(name), name)).min()?;
     (slips <= typed.chars().count().div_ceil(3)).then(|| format!("did you mean `{name}`?"))
 }
+
+/// The meaning of `word`, in any case, or else a message that lists the words.
+pub(crate) fn choose<T: Copy>(word: &str, choices: &[(&str, T)]) -> Result<T, String> {
+    let found = choices.iter().find(|(choice, _)| choice.eq_ignore_ascii_case(word));
+    found.map(|&(_, meaning)| meaning).ok_or_else(|| {
+        // An outcome's letter stays a capital.
+        let spelt = |word: &str| if word.len() > 1 { word.to_lowercase() } else { word.into() };
+        let words: Vec<String> = choices.iter().map(|(word, _)| spelt(word)).collect();
+        format!("`{}` is not one of {}", shorten(word, 40), words.join(", "))
+    })
+}

@@ -25,7 +25,7 @@ pub struct Table {
     #[arg(long, value_name = "WHAT")]
     show: Option<Shown>,
     /// Keep only the positions with this outcome: P (the player to move loses), N (wins), D (a draw), L (Left wins) or R (Right wins)
-    #[arg(long, value_name = "OUTCOME", value_parser = outcome)]
+    #[arg(long, value_name = "OUTCOME", value_parser = |text: &str| text.trim().parse::<Outcome>())]
     only: Option<Outcome>,
     /// Count the positions of each outcome instead of listing them
     #[arg(long, conflicts_with_all = ["show", "format"])]
@@ -71,13 +71,6 @@ struct Totals {
     pattern: Option<Pattern>,
     counts: Option<Counts>,
     sum: Option<i128>,
-}
-
-fn outcome(text: &str) -> std::result::Result<Outcome, String> {
-    let all = [Outcome::P, Outcome::N, Outcome::D, Outcome::L, Outcome::R];
-    let found =
-        all.into_iter().find(|outcome| outcome.to_string().eq_ignore_ascii_case(text.trim()));
-    found.ok_or_else(|| "expected P (the player to move loses), N (wins) or D (a draw)".into())
 }
 
 impl Table {

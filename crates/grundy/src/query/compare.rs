@@ -55,8 +55,16 @@ impl Solver {
     /// # Ok::<(), grundy::Error>(())
     /// ```
     pub fn compare(&mut self, first: &Position, second: &Position) -> Result<Comparison> {
+        let relation = self.relation(first, second)?;
+        let positions = [first.full_text(&self.meter)?, second.full_text(&self.meter)?];
+        Ok(Comparison { positions, relation })
+    }
+
+    /// The same for positions that may be too long to write down.
+    #[doc(hidden)]
+    pub fn relation(&mut self, first: &Position, second: &Position) -> Result<Relation> {
         let outcome = self.request(|cx| judge_difference(first, second, cx))?;
-        let relation = match outcome {
+        Ok(match outcome {
             Outcome::R => Relation::Less,
             Outcome::L => Relation::Greater,
             Outcome::P => Relation::Equal,
@@ -65,10 +73,6 @@ impl Solver {
                 let error = Error::unsupported("the difference of these games is a draw");
                 return Err(error.with_hint("only games that always end are ordered"));
             }
-        };
-        Ok(Comparison {
-            positions: [first.full_text(&self.meter)?, second.full_text(&self.meter)?],
-            relation,
         })
     }
 }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::io::{self, Read};
+use std::str::FromStr;
 use std::sync::Arc;
 use std::time::SystemTime;
 
@@ -14,8 +15,8 @@ use crate::position::Position;
 use crate::rules::RuleText;
 use crate::solver::Solver;
 use crate::syntax::graph::{GraphOptions, is_file};
-use crate::text::{did_you_mean, shorten, within};
-use crate::value::{Outcome, Play};
+use crate::text::{choose, did_you_mean, shorten, within};
+use crate::value::Play;
 
 /// The fields that every request may have.
 const COMMON: [&str; 6] = ["ask", "play", "rules", "files", "graph_format", "first_line"];
@@ -60,21 +61,18 @@ impl Request {
 
     /// A field that holds one of a few words.
     pub(super) fn word<T: Copy>(&self, name: &str, words: &[(&str, T)]) -> Result<Option<T>> {
-        let Some(given) = self.get::<&str>(name)? else { return Ok(None) };
-        let found = words.iter().find(|(word, _)| *word == given);
-        found.map(|&(_, meaning)| Some(meaning)).ok_or_else(|| {
-            let words: Vec<&str> = words.iter().map(|&(word, _)| word).collect();
-            wrong(name, &format!("`{}` is not one of {}", shorten(given, 40), words.join(", ")))
-        })
+        let meaning = self.get(name)?.map(|given| choose(given, words));
+        meaning.transpose().map_err(|cause| wrong(name, &cause))
     }
 
-    pub(super) fn outcome(&self, name: &str) -> Result<Option<Outcome>> {
-        use Outcome::{D, L, N, P, R};
-        self.word(name, &[("N", N), ("P", P), ("L", L), ("R", R), ("D", D)])
+    /// A field that holds the name of an option.
+    pub(super) fn named<T: FromStr<Err = Error>>(&self, name: &str) -> Result<Option<T>> {
+        let meaning = self.get(name)?.map(T::from_str);
+        meaning.transpose().map_err(|error| wrong(name, error.message()))
     }
 
     pub(super) fn play(&self) -> Result<Play> {
-        Ok(self.get("play")?.unwrap_or_default())
+        Ok(self.named("play")?.unwrap_or_default())
     }
 
     pub(super) fn position(&self, name: &str, solver: &mut Solver) -> Result<Position> {
@@ -94,8 +92,8 @@ impl Request {
             return Err(wrong("files", &cause).with_hint("use a name such as `graph.txt`"));
         }
         let options = GraphOptions {
-            format: self.get("graph_format")?.map(str::parse).transpose()?,
-            first_line: self.get("first_line")?.map(str::parse).transpose()?,
+            format: self.named("graph_format")?,
+            first_line: self.named("first_line")?,
         };
         let rules = self.get("rules")?.unwrap_or_default();
         Ok(Sources { rules, files: Texts(Arc::new(files)), options })

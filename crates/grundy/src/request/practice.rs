@@ -30,7 +30,7 @@ const SURVEYED: usize = 100;
 const MOST_WINNING: usize = 1000;
 
 pub(super) fn practice(solver: &mut Solver, request: &Request) -> Result<Json> {
-    let (play, wanted) = (request.play()?, request.outcome("outcome")?);
+    let (play, wanted) = (request.play()?, request.named::<Outcome>("outcome")?);
     let mut rng = Dice::with_seed(request.get("seed")?.unwrap_or_default());
     let candidates = match (request.get("game")?, request.get("family")?) {
         (Some(game), None) => of_game(solver, game, &mut rng)?,
@@ -97,7 +97,7 @@ pub(super) fn grade(solver: &mut Solver, request: &Request) -> Result<Json> {
         marks: Option<Vec<Mark>>,
         missed: Option<Vec<ListedMove>>,
     }
-    let (guess, moves) = (request.outcome("outcome")?, request.get::<Vec<&str>>("moves")?);
+    let (guess, moves) = (request.named::<Outcome>("outcome")?, request.get::<Vec<&str>>("moves")?);
     if guess.is_none() && moves.is_none() {
         return Err(Error::input("this request needs `outcome`, `moves` or both"));
     }

@@ -9,7 +9,7 @@ use super::json::{Json, encode, field};
 use crate::error::{Error, Remedy, Result};
 use crate::query::table::pattern::Pattern;
 use crate::query::table::{Row, Show, TableOptions};
-use crate::render::table::{TableFormat, TableWriter};
+use crate::render::table::TableWriter;
 use crate::rules::Family;
 use crate::ruleset::moves::Halt;
 use crate::solver::Solver;
@@ -28,10 +28,9 @@ pub(super) fn family(solver: &mut Solver, request: &Request) -> Result<Json> {
 }
 
 fn read(solver: &mut Solver, request: &Request) -> Result<(Family, TableOptions)> {
-    let shows = [("value", Show::Value), ("outcome", Show::Outcome), ("moves", Show::Moves)];
-    let show = request.word("show", &shows)?.unwrap_or(Show::Value);
+    let show = request.named("show")?.unwrap_or(Show::Value);
     let mut options = TableOptions::new(request.play()?).show(show);
-    if let Some(outcome) = request.outcome("only")? {
+    if let Some(outcome) = request.named("only")? {
         options = options.only(outcome);
     }
     Ok((solver.family(request.text("family")?)?, options))
@@ -95,15 +94,7 @@ pub(super) fn table(solver: &mut Solver, request: &Request) -> Result<Json> {
 }
 
 pub(super) fn export(solver: &mut Solver, request: &Request) -> Result<Json> {
-    let formats = [
-        ("csv", TableFormat::Csv),
-        ("svg", TableFormat::Svg),
-        ("text", TableFormat::Text),
-        ("markdown", TableFormat::Markdown),
-        ("latex", TableFormat::Latex),
-        ("bfile", TableFormat::Bfile),
-    ];
-    let format = request.word("format", &formats)?.ok_or_else(|| missing("format"))?;
+    let format = request.named("format")?.ok_or_else(|| missing("format"))?;
     let (family, options) = read(solver, request)?;
     let mut writer = TableWriter::new(format, &family, &options)?;
     let (mut text, mut fits) = (String::new(), room(MOST_EXPORTED));

@@ -4,6 +4,7 @@ pub(crate) mod canonical;
 pub(crate) mod dyadic;
 mod nimbers;
 pub(crate) mod outline;
+mod parts;
 pub(crate) mod simple;
 mod spelling;
 pub(crate) mod thermal;
@@ -170,7 +171,9 @@ impl Value {
         }
     }
 
-    fn too_long(&self) -> Option<&CanonicalForm> {
+    /// The form, if it is too long to write down.
+    #[doc(hidden)]
+    pub fn too_long(&self) -> Option<&CanonicalForm> {
         let Value::Partizan(form) = self else { return None };
         (form.text_length() > LONGEST_TEXT as u64).then_some(form)
     }

@@ -39,6 +39,7 @@ const LAYERS: &[(&str, &[&[&str]])] = &[
     ("play", &[KNOT, &["choices", "solver"]]),
     ("query", &[KNOT, &["syntax", "choices", "explain", "games", "rules", "solver"]]),
     ("render", &[ANSWER_PARTS, &["query"]]),
+    ("names", &[&["syntax", "play", "query", "render"]]),
     (
         "request",
         &[KNOT, &["syntax", "choices", "games", "rules", "solver", "play", "query", "render"]],

@@ -171,3 +171,14 @@ fn nesting_is_bounded_and_length_is_not_nesting() {
     assert!(Solver::new().parse(&"(-".repeat(50_000)).unwrap_err().message().contains("nested"));
     assert_eq!(read(&format!("nim(0{})", "+1".repeat(50_000))), "nim(50000)");
 }
+
+#[test]
+fn options_parse_from_their_names_in_any_case() {
+    assert_eq!("misere".parse(), Ok(grundy::Play::Misere));
+    assert_eq!("p".parse(), Ok(grundy::Outcome::P));
+    assert_eq!("LaTeX".parse(), Ok(grundy::TableFormat::Latex));
+    let level = "best".parse::<grundy::Level>().unwrap_err();
+    assert_eq!(level.message(), "`best` is not one of random, easy, medium, hard, perfect");
+    let outcome = "".parse::<grundy::Outcome>().unwrap_err();
+    assert_eq!(outcome.message(), "`` is not one of N, P, L, R, D");
+}

@@ -92,21 +92,8 @@ fn terms(components: &[Component], cx: &mut Context) -> Tried<Vec<Term>> {
     components.iter().map(term).collect()
 }
 
-/// Smith's addition: finite values add by xor, which shifts the set of one infinite value. With two
-/// infinite values, no single move leaves a finite sum.
 fn sum(terms: &[Term]) -> Value {
-    let (mut finite, mut exits) = (0, None::<&[u64]>);
-    for Term { value, .. } in terms {
-        match value {
-            Value::Infinite(own) => exits = Some(if exits.is_none() { own } else { &[] }),
-            other => finite ^= other.nimber().unwrap_or(0),
-        }
-    }
-    exits.map_or(Value::Nimber(finite), |exits| {
-        let mut exits: Vec<u64> = exits.iter().map(|exit| exit ^ finite).collect();
-        exits.sort_unstable();
-        Value::Infinite(exits)
-    })
+    Value::impartial_sum(terms.iter().map(|term| &term.value))
 }
 
 /// Who wins a position with this generalised nimber.

@@ -1,9 +1,5 @@
 //! The options that settle how a graph file is read.
 
-use std::str::FromStr;
-
-use crate::error::{Error, Result};
-
 /// How to read a graph file that could be read in more than one way.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -42,38 +38,4 @@ pub enum FirstLine {
     Header,
     /// Part of the graph, like every other line.
     Arc,
-}
-
-impl FromStr for GraphFormat {
-    type Err = Error;
-
-    fn from_str(name: &str) -> Result<GraphFormat> {
-        use GraphFormat::{Adjacency, Arrows, Dot, Edges, Graph6, Json};
-        let choices = [
-            ("edges", Edges),
-            ("arrows", Arrows),
-            ("adjacency", Adjacency),
-            ("dot", Dot),
-            ("json", Json),
-            ("graph6", Graph6),
-        ];
-        choose(name, &choices)
-    }
-}
-
-impl FromStr for FirstLine {
-    type Err = Error;
-
-    fn from_str(name: &str) -> Result<FirstLine> {
-        use FirstLine::{Arc, Counts, Header};
-        choose(name, &[("counts", Counts), ("header", Header), ("arc", Arc)])
-    }
-}
-
-fn choose<T: Copy>(name: &str, choices: &[(&str, T)]) -> Result<T> {
-    let found = choices.iter().find(|(choice, _)| choice.eq_ignore_ascii_case(name));
-    found.map(|&(_, value)| value).ok_or_else(|| {
-        let names: Vec<_> = choices.iter().map(|&(choice, _)| choice).collect();
-        Error::input(format!("`{name}` is not one of {}", names.join(", ")))
-    })
 }
