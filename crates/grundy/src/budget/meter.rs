@@ -126,8 +126,9 @@ impl Meter {
         work: impl FnOnce() -> Result<T>,
     ) -> Result<Option<T>> {
         let outer = self.last_step.load(Relaxed);
-        self.last_step.store(self.steps.load(Relaxed).saturating_add(steps).min(outer), Relaxed);
-        self.next_check.store(0, Relaxed);
+        let last = self.steps.load(Relaxed).saturating_add(steps).min(outer);
+        self.last_step.store(last, Relaxed);
+        self.next_check.store(self.next_check.load(Relaxed).min(last), Relaxed);
         let result = work();
         self.last_step.store(outer, Relaxed);
         Ok(within_reach(result)?.ok())

@@ -112,7 +112,7 @@ fn a_saved_game_that_meets_a_limit_is_not_called_damaged() {
     assert!(error.kind() == ErrorKind::Limit && error.to_string().contains("moves"), "{error}");
 }
 
-/// The clock counts its readings, of which each attempt at a theorem takes one.
+/// The clock counts its readings, so the timeout bounds the steps.
 #[test]
 fn many_tokens_on_a_large_graph_label_it_once() {
     let readings = AtomicU64::new(0);

@@ -175,7 +175,8 @@ fn a_lone_misere_outcome_needs_no_canonical_form() {
         ("-1823437481924", Outcome::L),
         ("1823437481924 + nim(3)", Outcome::R),
         ("wythoff(10**18,10**17)", Outcome::N),
-        ("fibonacci(2585)", Outcome::P),
+        ("fibonacci(2585)", Outcome::N),
+        ("fibonacci(2585,2583)", Outcome::P),
     ] {
         assert_eq!(ask(&mut solver, text, Play::Misere).outcome, outcome, "{text}");
     }

@@ -112,6 +112,10 @@ fn read_item(item: &Item, exported: &dyn Fn(&str) -> bool, facts: &mut Facts) {
                 }
             }
         }
+        Item::Macro(item) if item.mac.path.is_ident("named") => {
+            let name = item.mac.tokens.clone().into_iter().next().unwrap();
+            facts.insert(format!("{name} is FromStr"));
+        }
         _ => {}
     }
 }
