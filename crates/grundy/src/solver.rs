@@ -153,19 +153,16 @@ impl Solver {
     /// Tries again with no tables if those of earlier requests may have been in the way.
     fn with_room<T>(&mut self, mut work: impl FnMut(&mut Solver) -> Result<T>) -> Result<T> {
         self.meter.restart();
-        let inherited = self.meter.memory_used();
-        let crowded = |error: &Error, meter: &Meter| {
-            error.kind() == ErrorKind::Limit
-                && !error.is_timeout()
-                && inherited > meter.memory_limit() / 8
-        };
-        match work(self) {
-            Err(error) if crowded(&error, &self.meter) => {
-                self.store = Store::default();
-                work(self)
-            }
-            result => result,
+        self.meter.inherited = self.meter.memory_used();
+        let lacks_room = |error: &Error| error.kind() == ErrorKind::Limit && !error.is_timeout();
+        let result = work(self);
+        let crowded = result.as_ref().is_err_and(lacks_room) && self.meter.is_crowded();
+        self.meter.inherited = 0;
+        if !crowded {
+            return result;
         }
+        self.store = Store::default();
+        work(self)
     }
 }
 

@@ -30,6 +30,8 @@ pub(crate) struct Meter {
     started: Arc<AtomicU64>,
     /// Whether requests share the timeout of an errand.
     on_errand: bool,
+    /// The memory that earlier requests hold, and that could be freed for this one.
+    pub(crate) inherited: u64,
     steps: AtomicU64,
     next_check: AtomicU64,
     last_step: AtomicU64,
@@ -37,12 +39,13 @@ pub(crate) struct Meter {
 
 impl Meter {
     pub(crate) fn new(budget: Budget) -> Meter {
-        let memory = Account { stated: budget.memory, machine: OnceLock::new(), used: 0.into() };
+        let memory = Account { stated: budget.memory, ..Account::default() };
         Meter {
             memory: Arc::new(memory),
             threads: OnceLock::new(),
             started: Arc::new(((budget.clock)().as_nanos() as u64).into()),
             on_errand: false,
+            inherited: 0,
             steps: 0.into(),
             next_check: 0.into(),
             last_step: u64::MAX.into(),
@@ -129,9 +132,20 @@ impl Meter {
         let last = self.steps.load(Relaxed).saturating_add(steps).min(outer);
         self.last_step.store(last, Relaxed);
         self.next_check.store(self.next_check.load(Relaxed).min(last), Relaxed);
-        let result = work();
+        let (refusals, result) = (self.memory.refusals.load(Relaxed), work());
         self.last_step.store(outer, Relaxed);
-        Ok(within_reach(result)?.ok())
+        match within_reach(result)? {
+            // The request is then run again on empty tables, where the work may fit.
+            Err(error) if self.memory.refusals.load(Relaxed) > refusals && self.is_crowded() => {
+                Err(error)
+            }
+            result => Ok(result.ok()),
+        }
+    }
+
+    /// Whether the tables of earlier requests may be in the way.
+    pub(crate) fn is_crowded(&self) -> bool {
+        self.inherited > self.memory_limit() / 8
     }
 
     /// Whether an [`attempt`](Self::attempt) is under way.
@@ -200,10 +214,12 @@ impl Meter {
     }
 }
 
+#[derive(Default)]
 struct Account {
     stated: Option<u64>,
     machine: OnceLock<u64>,
     used: AtomicU64,
+    refusals: AtomicU64,
 }
 
 impl Account {
@@ -230,6 +246,7 @@ impl Lease {
             Some(total(used)).filter(|&total| bytes <= self.bytes || self.account.allows(total))
         };
         if let Err(used) = self.account.used.fetch_update(Relaxed, Relaxed, allowed) {
+            self.account.refusals.fetch_add(1, Relaxed);
             return Err(Error::limit(format!(
                 "this needs at least {} of memory, and the memory limit is {}",
                 show_bytes(total(used)),

@@ -2,14 +2,14 @@
 
 use super::normal::OwnSearch;
 use super::options::moves_where;
-use super::plan::{self, Decision, Engine, Fact, Strategy, Subject, WinningSink};
+use super::plan::{self, Decision, Engine, Fact, Strategy, Subject, Turn, WinningSink};
 use super::stop::{Stop, Tried};
 use crate::budget::meter::within_reach;
 use crate::error::ErrorKind;
 use crate::position::{Component, ErasedMove, Position};
 use crate::ruleset::context::Context;
 use crate::ruleset::moves::Visit;
-use crate::value::{Outcome, Play, Player};
+use crate::value::{Outcome, Play};
 
 pub(super) const OWN_THEOREM: Engine =
     Engine { outcome: Some(by_theorem), ..Engine::needing(&[Fact::Impartial, Fact::Alone]) };
@@ -49,14 +49,8 @@ fn by_search(subject: &Subject, cx: &mut Context) -> Tried<Decision> {
 }
 
 impl Strategy for Alone {
-    fn winning_moves(
-        &self,
-        components: &[Component],
-        _: Player,
-        cx: &mut Context,
-        sink: &mut WinningSink,
-    ) -> Visit {
-        let component = &components[self.index];
+    fn winning_moves(&self, turn: Turn, cx: &mut Context, sink: &mut WinningSink) -> Visit {
+        let component = &turn.components[self.index];
         let sink = &mut |option: &dyn ErasedMove| sink(self.index, option);
         if component.winning_moves_alone(self.play, cx, sink)? {
             return Ok(());

@@ -1,5 +1,7 @@
 //! What a game on heaps can offer to the heap engine and to the misère engines.
 
+use std::ops::RangeInclusive;
+
 use super::heap::{HeapRules, Period};
 use crate::error::Result;
 use crate::position::{Component, MoveSink};
@@ -21,6 +23,11 @@ pub(crate) trait HeapTheory {
     /// The rules in the heap engine's terms, if it can take the game over.
     fn rules(&self) -> Option<HeapRules> {
         None
+    }
+
+    /// The nimbers of the game's heaps of these sizes; none unless they come from one sequence.
+    fn nimbers(&self, _: RangeInclusive<u64>, _: &mut Context) -> Result<Vec<u64>> {
+        Ok(Vec::new())
     }
 
     /// Visits the moves that leave heaps which pass the filter, at any size.

@@ -2,14 +2,13 @@
 
 use super::alone::Alone;
 use super::options::moves_to_nimber;
-use super::plan::{Decision, Engine, Fact, Strategy, Subject, WinningSink};
+use super::plan::{Decision, Engine, Fact, Strategy, Subject, Turn, WinningSink};
 use super::stop::{Tried, unless_failed};
 use super::{normal, refusal};
 use crate::budget::meter::within_reach;
-use crate::position::Component;
 use crate::ruleset::context::Context;
 use crate::ruleset::moves::Visit;
-use crate::value::{Outcome, Play, Player, Value, nim_sum};
+use crate::value::{Outcome, Play, Value, nim_sum};
 
 pub(super) const SPRAGUE_GRUNDY: Engine = Engine {
     outcome: Some(judge),
@@ -70,24 +69,20 @@ fn value(subject: &Subject, cx: &mut Context) -> Tried<Value> {
 }
 
 impl Strategy for Nimbers {
-    fn winning_moves(
-        &self,
-        components: &[Component],
-        mover: Player,
-        cx: &mut Context,
-        sink: &mut WinningSink,
-    ) -> Visit {
+    fn winning_moves(&self, turn: Turn, cx: &mut Context, sink: &mut WinningSink) -> Visit {
         let (sum, all_known) = (nim_sum(&self.nimbers), self.outsized.is_empty());
         if !all_known {
             cx.miss_moves();
         }
         if let Some(&(index, _)) = self.outsized.iter().find(|(_, outcome)| *outcome != Outcome::P)
         {
-            return Alone { index, play: Play::Normal }.winning_moves(components, mover, cx, sink);
+            return Alone { index, play: Play::Normal }.winning_moves(turn, cx, sink);
         }
         let mut nimbers = self.nimbers.iter().enumerate().filter(|(_, n)| all_known || **n != 0);
         nimbers.try_for_each(|(index, nimber)| {
-            moves_to_nimber(&components[index], nimber ^ sum, cx, &mut |option| sink(index, option))
+            moves_to_nimber(&turn.components[index], nimber ^ sum, cx, &mut |option| {
+                sink(index, option)
+            })
         })
     }
 

@@ -2,7 +2,7 @@
 
 use super::arena::{Arena, Cursor, NodeId, State};
 use super::options::{Movers, moves_of};
-use super::plan::{Decision, Engine, Fact, Strategy, Subject, WinningSink};
+use super::plan::{Decision, Engine, Fact, Strategy, Subject, Turn, WinningSink};
 use super::stop::{Stop, Tried, attempt};
 use super::walk::{self, Fold, Mark, Marks, Queue};
 use super::{normal, refusal};
@@ -42,17 +42,12 @@ fn judge_partizan(subject: &Subject, cx: &mut Context) -> Tried<Decision> {
 }
 
 impl Strategy for Searched {
-    fn winning_moves(
-        &self,
-        components: &[Component],
-        mover: Player,
-        cx: &mut Context,
-        sink: &mut WinningSink,
-    ) -> Visit {
-        let mover = self.partizan.then_some(mover);
-        components.iter().enumerate().try_for_each(|(index, component)| {
+    fn winning_moves(&self, turn: Turn, cx: &mut Context, sink: &mut WinningSink) -> Visit {
+        let mover = self.partizan.then_some(turn.mover);
+        turn.components.iter().enumerate().try_for_each(|(index, component)| {
             let wins = |parts: &[Component], cx: &mut Context| {
-                let after = [&components[..index], &components[index + 1..], parts].concat();
+                let after =
+                    [&turn.components[..index], &turn.components[index + 1..], parts].concat();
                 Ok(!wins_misere(&after, mover.map(Player::opponent), cx)?)
             };
             let movers = mover.map_or(Movers::Both, Movers::One);

@@ -77,12 +77,12 @@ impl Solver {
         };
         let need =
             if of_outcomes || play == Play::Misere { Need::Outcomes(play) } else { Need::Nimbers };
-        self.request(|cx| {
+        let check = |cx: &mut Context| {
             let formula = family.formula(text, of_outcomes, cx.meter)?;
             let trial = Trial { family, formula, play };
             let (mut checked, mut counterexample) = (0, None);
-            each_prepared(family, need, cx, |at, position, cx| {
-                let claimed = evaluate(&trial.formula, at, cx)?;
+            each_prepared(family, need, cx, |at, member, cx| {
+                let (claimed, position) = (evaluate(&trial.formula, at, cx)?, &member.position());
                 let reason = match of_outcomes {
                     true => trial.outcome_fault(position, claimed != 0, cx)?,
                     false => trial.nimber_fault(position, claimed, cx)?,
@@ -95,7 +95,9 @@ impl Solver {
                 error.after(format_args!("the claim held at the {checked} positions before"))
             })?;
             Ok(Check { holds: counterexample.is_none(), checked, counterexample, play })
-        })
+        };
+        // A reason shows how far optional work got, so it must owe nothing to earlier requests.
+        self.request(|cx| cx.apart(check))
     }
 }
 

@@ -6,14 +6,14 @@ use std::sync::Arc;
 use serde::{Serialize, Serializer};
 use smallvec::SmallVec;
 
-use super::code::{Input, Loop, NumberKind, Slot, Term, TermKind};
+use super::code::{Input, List, Loop, NumberKind, Reads, Slot, Term, TermKind};
 use super::compile::Compiler;
 use super::machine::Machine;
 use crate::budget::meter::Meter;
 use crate::error::{Error, Result};
 use crate::games::Registry;
 use crate::position::Position;
-use crate::ruleset::moves::{Visit, finished};
+use crate::ruleset::moves::{Halt, Visit, finished};
 use crate::syntax::tree::Clause;
 use crate::syntax::{Source, parse_family};
 
@@ -45,6 +45,16 @@ impl Setting {
     /// The values, in the order of the family's `for` clauses.
     pub fn values(&self) -> &[i128] {
         &self.values
+    }
+
+    /// The last value, if it could be the size of a heap.
+    pub(crate) fn last_size(&self) -> Option<u64> {
+        self.values.last().and_then(|&last| last.try_into().ok())
+    }
+
+    #[inline]
+    pub(crate) fn set_last_size(&mut self, size: u64) {
+        self.values.last_mut().into_iter().for_each(|last| *last = size.into());
     }
 }
 
@@ -161,22 +171,59 @@ impl Family {
         meter: &Meter,
         mut each: impl FnMut(Setting, Position) -> Visit,
     ) -> Result<bool> {
+        self.each_run(meter, |at, position, _| each(at, position).map(|()| 0))
+    }
+
+    /// The same, but `each` is told how many further members differ only in that the last variable,
+    /// which is their one argument, counts up. It says how many of those to skip.
+    pub(crate) fn each_run(
+        &self,
+        meter: &Meter,
+        mut each: impl FnMut(Setting, Position, u64) -> Result<u64, Halt>,
+    ) -> Result<bool> {
         if let Some(members) = &self.listed {
             return finished(members.iter().try_for_each(|(at, position)| {
                 meter.tick(1)?;
-                each(at.clone(), position.clone())
+                each(at.clone(), position.clone(), 0).map(drop)
             }));
         }
-        let visit = self.machine(meter).loops(&self.loops, &mut |machine| {
+        let mut member = |machine: &mut Machine, further| {
             let values = self.variables.iter().map(|&slot| machine.slots[slot]).collect();
             let at = Setting { names: Arc::clone(&self.names), values };
             match machine.position(&self.terms) {
-                Ok(position) => each(at, position),
+                Ok(position) => each(at, position, further),
                 Err(error) => Err(failed_at(error, &at).into()),
             }
-        });
+        };
+        let visit = match self.loops.split_last() {
+            Some((&Loop::For(slot, List::Range(ref low, ref high)), outer))
+                if is_only_argument(slot, &self.terms) =>
+            {
+                self.machine(meter).loops(outer, &mut |machine| {
+                    let mut values = machine.number(low)?..=machine.number(high)?;
+                    while let Some(value) = values.next() {
+                        meter.tick(1)?;
+                        machine.slots[slot] = value;
+                        let further = (*values.end()).min(u64::MAX.into()).saturating_sub(value);
+                        if let skipped @ 1.. = member(machine, further.try_into().unwrap_or(0))? {
+                            values.nth(skipped as usize - 1);
+                        }
+                    }
+                    Ok(())
+                })
+            }
+            _ => self.machine(meter).loops(&self.loops, &mut |it| member(it, 0).map(drop)),
+        };
         finished(visit).map_err(|error| error.within(&self.text))
     }
+}
+
+/// Whether `terms` are `game(variable)`, for one game at all the variable's values.
+fn is_only_argument(variable: Slot, terms: &[Term]) -> bool {
+    let [Term { kind: TermKind::Call(_, lists, _), .. }] = terms else { return false };
+    let [only] = &lists[1].inputs[..] else { return false };
+    !lists[0].reads.meets(Reads::slot(variable))
+        && only.number().is_some_and(|n| matches!(n.kind, NumberKind::Variable(s) if s == variable))
 }
 
 fn is_bare(terms: &[Term]) -> bool {

@@ -69,6 +69,43 @@ fn neither_threads_nor_earlier_questions_change_an_answer() {
 }
 
 #[test]
+fn the_tables_of_earlier_questions_do_not_crowd_out_a_value() {
+    let solver = || Solver::with_budget(Budget::new().memory(1 << 20).threads(1));
+    let fresh = ask(&mut solver(), "wythoff(300,350)", Play::Normal);
+    assert!(fresh.value.is_some());
+    for heap in (1..=40).map(|step| 25_000 * step) {
+        let mut used = solver();
+        let filler = used.parse(&format!("subtraction[1,4,9,300000]({heap})")).unwrap();
+        let _ = used.value(&filler, Play::Normal);
+        assert_eq!(ask(&mut used, "wythoff(300,350)", Play::Normal), fresh, "after {heap}");
+    }
+}
+
+#[test]
+fn a_run_of_heaps_gives_the_rows_that_each_heap_gives_alone() {
+    let rules = "t(n) -> t(n-k) for k in [2,3,7]; u(n) -> u(n-1); u(n) -> u(n/2) if n > 0";
+    let games = ["subtraction[k,k+3]", "subtraction[2..k+2]", "kayles", "t", "u", "nim"];
+    for (game, play) in games.iter().flat_map(|game| BOTH_PLAYS.map(|play| (game, play))) {
+        for show in [Show::Value, Show::Outcome, Show::Moves] {
+            let all = TableOptions::new(play).show(show);
+            for options in [all.clone().cheap_values(true), all.clone().only(Outcome::P), all] {
+                let last = if play == Play::Misere && *game == "kayles" { 12 } else { 70 };
+                let [in_runs, alone] = ["n", "n + 0"].map(|heap| {
+                    let family = format!("{game}({heap}) for k in 1..2 for n in k..{last}");
+                    let mut solver = within_steps(1 << 30, rules);
+                    let parsed = solver.family(&family).unwrap();
+                    let counts = solver.count(&parsed, options.clone()).unwrap();
+                    (rows(&mut solver, &family, options.clone()), counts)
+                });
+                assert_eq!(in_runs, alone, "{game} {options:?}");
+            }
+        }
+    }
+    let top = rows(&mut Solver::new(), "kayles(n) for n in 2**64-5..2**64-1", Play::Normal);
+    assert_eq!(top.iter().filter_map(|row| row.nimber).collect::<Vec<_>>(), [7, 4, 1, 2, 8]);
+}
+
+#[test]
 fn a_table_goes_on_giving_values_that_each_cost_little() {
     let options = TableOptions::new(Play::Normal).show(Show::Outcome).cheap_values(true);
     let rows = rows(&mut Solver::new(), "fibonacci(n) for n in 0..1600", options);

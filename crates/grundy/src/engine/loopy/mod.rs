@@ -11,7 +11,9 @@ pub(crate) use explore::{OnGraph, Spot};
 
 use super::normal;
 use super::options::{moves_to_nimber, moves_where};
-use super::plan::{Decision, Engine, Fact, Strategy, Subject, WinningSink, only_one_with_moves};
+use super::plan::{
+    Decision, Engine, Fact, Strategy, Subject, Turn, WinningSink, only_one_with_moves,
+};
 use super::retrograde::Label;
 use super::stop::{Stop, Tried};
 use crate::budget::meter::Lease;
@@ -118,13 +120,8 @@ impl Strategy for Analysis {
     }
 
     /// The quickest first on one graph, and in a sum first one that makes progress.
-    fn winning_moves(
-        &self,
-        components: &[Component],
-        _: Player,
-        cx: &mut Context,
-        sink: &mut WinningSink,
-    ) -> Visit {
+    fn winning_moves(&self, turn: Turn, cx: &mut Context, sink: &mut WinningSink) -> Visit {
+        let components = turn.components;
         let mut ranked = Ranked { moves: Vec::new(), lease: cx.meter.lease() };
         if self.terms.is_empty() {
             for index in 0..components.len() {

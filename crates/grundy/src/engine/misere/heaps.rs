@@ -8,12 +8,12 @@ use super::quotient::{
 };
 use crate::engine::heaps::HeapFilter;
 use crate::engine::normal;
-use crate::engine::plan::{Strategy, WinningSink};
+use crate::engine::plan::{Strategy, Turn, WinningSink};
 use crate::error::{Error, Result};
 use crate::position::Component;
 use crate::ruleset::context::Context;
 use crate::ruleset::moves::Visit;
-use crate::value::{Method, Player};
+use crate::value::Method;
 
 /// How far the quotient of one game has come.
 #[derive(Default)]
@@ -168,13 +168,7 @@ impl HeapSum {
 }
 
 impl Strategy for HeapSum {
-    fn winning_moves(
-        &self,
-        components: &[Component],
-        _: Player,
-        cx: &mut Context,
-        sink: &mut WinningSink,
-    ) -> Visit {
+    fn winning_moves(&self, turn: Turn, cx: &mut Context, sink: &mut WinningSink) -> Visit {
         self.quotient(cx, |quotient, _, cx| {
             let mut later = vec![IDENTITY; self.sizes.len() + 1];
             for (index, &size) in self.sizes.iter().enumerate().rev() {
@@ -186,7 +180,7 @@ impl Strategy for HeapSum {
                 let passes =
                     &mut |left: &[u64]| Ok(quotient.monoid.is_lost(quotient.product(rest, left)));
                 let filter = &mut HeapFilter { passes, period: quotient.period };
-                moves_passing(&components[index], size, filter, cx, &mut |option| {
+                moves_passing(&turn.components[index], size, filter, cx, &mut |option| {
                     sink(index, option)
                 })?;
                 earlier = quotient.product(earlier, &[size]);

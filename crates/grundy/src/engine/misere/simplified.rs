@@ -5,13 +5,13 @@ use super::forms::{Form, ZERO};
 use super::genus::Genus;
 use crate::engine::normal;
 use crate::engine::options::{moves_to_nimber, moves_where};
-use crate::engine::plan::{Strategy, WinningSink};
+use crate::engine::plan::{Strategy, Turn, WinningSink};
 use crate::engine::stop::Tried;
 use crate::error::Result;
 use crate::position::{Component, ErasedMove};
 use crate::ruleset::context::Context;
 use crate::ruleset::moves::Visit;
-use crate::value::{Method, Player};
+use crate::value::Method;
 
 /// A Nim heap up to this size is searched like any other form.
 const SMALL_HEAP: u64 = 16;
@@ -52,14 +52,8 @@ impl Simplified {
 }
 
 impl Strategy for Simplified {
-    fn winning_moves(
-        &self,
-        components: &[Component],
-        _: Player,
-        cx: &mut Context,
-        sink: &mut WinningSink,
-    ) -> Visit {
-        for (index, component) in components.iter().enumerate() {
+    fn winning_moves(&self, turn: Turn, cx: &mut Context, sink: &mut WinningSink) -> Visit {
+        for (index, component) in turn.components.iter().enumerate() {
             let rest = [self.forms[..index].concat(), self.forms[index + 1..].concat()].concat();
             cx.tick(1 + rest.len() as u64 / 4)?;
             let sink = &mut |option: &dyn ErasedMove| sink(index, option);

@@ -5,12 +5,12 @@ use super::genus::{Genus, Tame};
 use crate::budget::table::Table;
 use crate::engine::normal;
 use crate::engine::options::{moves_to_nimber, moves_where};
-use crate::engine::plan::{Decision, Engine, Fact, Strategy, Subject, WinningSink};
+use crate::engine::plan::{Decision, Engine, Fact, Strategy, Subject, Turn, WinningSink};
 use crate::engine::stop::{Stop, Tried};
 use crate::position::{Component, ErasedMove, MoveSink};
 use crate::ruleset::context::Context;
 use crate::ruleset::moves::{Halt, Visit, finished};
-use crate::value::{Outcome, Play, Player};
+use crate::value::{Outcome, Play};
 
 /// Bouton's misère rule.
 pub(in crate::engine) const NIM_HEAPS: Engine = Engine {
@@ -56,16 +56,10 @@ fn tame(components: &[Component], cx: &mut Context) -> Tried<Option<Tame>> {
 }
 
 impl Strategy for Tames {
-    fn winning_moves(
-        &self,
-        components: &[Component],
-        _: Player,
-        cx: &mut Context,
-        sink: &mut WinningSink,
-    ) -> Visit {
+    fn winning_moves(&self, turn: Turn, cx: &mut Context, sink: &mut WinningSink) -> Visit {
         let sum = Tame::sum(&self.terms).nimber;
         let firm = self.terms.iter().filter(|term| term.firm).count();
-        for (index, (component, term)) in components.iter().zip(&self.terms).enumerate() {
+        for (index, (component, term)) in turn.components.iter().zip(&self.terms).enumerate() {
             let (rest, sink) =
                 (sum ^ term.nimber, &mut |option: &dyn ErasedMove| sink(index, option));
             if firm > usize::from(term.firm) {
@@ -73,7 +67,7 @@ impl Strategy for Tames {
             } else if self.single_heaps || component.acts_as_nim_heap() {
                 moves_to_nimber(component, rest ^ 1, cx, sink)?;
             } else {
-                // Beside fickle components, a firm option wins as in normal play, and a fickle one
+                // Beside fickle turn.components, a firm option wins as in normal play, and a fickle one
                 // by leaving the other parity.
                 let wanted = [Tame { nimber: rest, firm: true }, Tame::nim_heap(rest ^ 1)];
                 moves_to_tame(component, wanted, cx, sink)?;

@@ -18,7 +18,7 @@ use search::Search;
 
 use super::normal;
 use super::options::{Movers, moves_of, moves_to_nimber, moves_where};
-use super::plan::{Decision, Engine, Fact, Strategy, Subject, WinningSink};
+use super::plan::{Decision, Engine, Fact, Strategy, Subject, Turn, WinningSink};
 use super::stop::Tried;
 use crate::budget::meter::Meter;
 use crate::error::Result;
@@ -174,19 +174,14 @@ fn judge(subject: &Subject, cx: &mut Context) -> Tried<Decision> {
 }
 
 impl Strategy for Analysis {
-    fn winning_moves(
-        &self,
-        components: &[Component],
-        player: Player,
-        cx: &mut Context,
-        sink: &mut WinningSink,
-    ) -> Visit {
+    fn winning_moves(&self, turn: Turn, cx: &mut Context, sink: &mut WinningSink) -> Visit {
         let rests = lend_algebra(cx, |algebra, _| self.rests(algebra))?;
-        for (index, component) in components.iter().enumerate() {
-            let sink = &mut |option: &dyn ErasedMove| sink(index, &Reassigned::to(player, option));
+        for (index, component) in turn.components.iter().enumerate() {
+            let sink =
+                &mut |option: &dyn ErasedMove| sink(index, &Reassigned::to(turn.mover, option));
             let star = self.star ^ self.terms[index].star;
             let goal =
-                lend_algebra(cx, |algebra, _| Goal::new(player, rests[index], star, algebra))?;
+                lend_algebra(cx, |algebra, _| Goal::new(turn.mover, rests[index], star, algebra))?;
             match component.is_partizan() {
                 true => partizan_moves(component, &goal, cx, sink)?,
                 false => impartial_moves(component, &goal, cx, sink)?,

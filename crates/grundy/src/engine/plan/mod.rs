@@ -8,8 +8,10 @@ mod tables;
 mod verdict;
 
 pub(crate) use facts::{Fact, Subject, only_one_with_moves};
-pub(crate) use tables::{Need, STEPS_FOR_VALUE, Tabulated, cheap_value, is_announced, prepare};
-pub(crate) use verdict::{Strategy, Verdict, WinningSink};
+pub(crate) use tables::{
+    Need, STEPS_FOR_VALUE, Tabulated, cheap_value, heap_nimbers, is_announced, prepare,
+};
+pub(crate) use verdict::{Strategy, Turn, Verdict, WinningSink};
 
 use super::misere::Genus;
 use super::stop::{Stop, Tried};

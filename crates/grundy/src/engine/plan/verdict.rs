@@ -11,16 +11,17 @@ use crate::value::{Method, Outcome, Play, Player, Value};
 /// Takes each winning move, with the index of the component that it is made in.
 pub(crate) type WinningSink<'a> = dyn FnMut(usize, &dyn ErasedMove) -> Visit + 'a;
 
+/// A position, and the player who starts it.
+#[derive(Clone, Copy)]
+pub(crate) struct Turn<'a> {
+    pub(crate) components: &'a [Component],
+    pub(crate) mover: Player,
+}
+
 /// What an engine found on the way to an outcome. It holds for one request.
 pub(crate) trait Strategy: Any {
-    /// Visits the moves with which `mover` wins by starting, component by component.
-    fn winning_moves(
-        &self,
-        components: &[Component],
-        mover: Player,
-        cx: &mut Context,
-        sink: &mut WinningSink,
-    ) -> Visit;
+    /// Visits the moves with which the starter wins, component by component.
+    fn winning_moves(&self, turn: Turn, cx: &mut Context, sink: &mut WinningSink) -> Visit;
 
     /// The nimber under normal play, if it came with the outcome.
     fn nimber(&self) -> Option<u64> {
@@ -71,9 +72,9 @@ impl Verdict {
         if self.outcome.winner(mover) != Some(mover) {
             return Ok(true);
         }
-        let components = position.components();
+        let turn = Turn { components: position.components(), mover };
         let (ended, basis) =
-            cx.based(|cx| finished(self.strategy.winning_moves(components, mover, cx, sink)))?;
+            cx.based(|cx| finished(self.strategy.winning_moves(turn, cx, sink)))?;
         Ok(ended && basis.all_moves)
     }
 }

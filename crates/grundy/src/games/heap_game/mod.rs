@@ -6,6 +6,8 @@ mod options;
 mod splits;
 mod table_top;
 
+use std::ops::RangeInclusive;
+
 use crate::engine::heap::{HeapRules, Sequence, Way, range_nimber};
 use crate::engine::heaps::{HeapFilter, HeapTheory};
 use crate::error::Result;
@@ -69,6 +71,17 @@ impl HeapGame {
                 })
             },
         )
+    }
+
+    /// See [`HeapTheory::nimbers`].
+    pub(crate) fn run(&self, sizes: RangeInclusive<u64>, cx: &mut Context) -> Result<Vec<u64>> {
+        match self.rules.way(*sizes.end()) {
+            Way::Range(range) => Ok(sizes.map(|heap| range_nimber(range, heap)).collect()),
+            Way::Sequence => self.sequence(*sizes.end(), cx, |sequence, _| {
+                sizes.map_while(|heap| sequence.get(heap)).collect()
+            }),
+            Way::Reduced(..) | Way::Search => Ok(Vec::new()),
+        }
     }
 }
 
@@ -182,6 +195,10 @@ impl Presented for At<HeapGame> {
 impl HeapTheory for At<HeapGame> {
     fn acts_as_nim_heap(&self) -> bool {
         self.is_subtraction()
+    }
+
+    fn nimbers(&self, sizes: RangeInclusive<u64>, cx: &mut Context) -> Result<Vec<u64>> {
+        self.run(sizes, cx)
     }
 
     fn moves_passing(

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::TableOptions;
 use super::frequencies::count_by_frequencies;
-use crate::engine::plan::{Need, judge};
+use crate::engine::plan::Need;
 use crate::error::{Error, Result};
 use crate::query::members::{each_prepared, evaluate};
 use crate::rules::Family;
@@ -42,8 +42,8 @@ impl Solver {
                 return Ok(BTreeMap::from([(Outcome::N, all - losing), (Outcome::P, losing)]));
             }
             let mut counts = BTreeMap::from([(Outcome::N, 0), (Outcome::P, 0)]);
-            each_prepared(family, Need::Outcomes(options.play), cx, |_, position, cx| {
-                *counts.entry(judge(position, options.play, cx)?.outcome).or_default() += 1;
+            each_prepared(family, Need::Outcomes(options.play), cx, |_, member, cx| {
+                *counts.entry(member.outcome(options.play, cx)?).or_default() += 1;
                 Ok(())
             })?;
             Ok(counts)
@@ -65,8 +65,8 @@ impl Solver {
         options.refuse_partizan_outcome(family)?;
         self.request(|cx| {
             let (formula, mut sum) = (family.formula(expression, false, cx.meter)?, 0i128);
-            each_prepared(family, Need::Outcomes(play), cx, |at, position, cx| {
-                if only.is_none() || only == Some(judge(position, play, cx)?.outcome) {
+            each_prepared(family, Need::Outcomes(play), cx, |at, member, cx| {
+                if only.is_none() || only == Some(member.outcome(play, cx)?) {
                     let overflow =
                         || Error::input(format!("overflow: the sum passes 128 bits when {at}"));
                     sum = sum.checked_add(evaluate(&formula, at, cx)?).ok_or_else(overflow)?;

@@ -8,7 +8,7 @@ use std::ops::ControlFlow;
 
 use serde::Serialize;
 
-use super::members::each_prepared;
+use super::members::{Member, each_prepared};
 use crate::choices::{ListedMove, listed_winning};
 use crate::engine::plan::{self, Need, STEPS_FOR_VALUE, Verdict, judge};
 use crate::engine::stop::Stop;
@@ -183,9 +183,9 @@ impl Solver {
         self.request(|cx| {
             let (mut tracker, mut cheap) = (Tracker::new(family, cx.meter), options.cheap_values);
             let (mut count, mut stop) = (0, None);
-            each_prepared(family, options.need(), cx, |at, position, cx| {
-                let row = row(at, position, &options, &mut cheap, cx)?;
-                tracker.note(&row, position)?;
+            each_prepared(family, options.need(), cx, |at, member, cx| {
+                let row = row(at, member, &options, &mut cheap, cx)?;
+                tracker.note(&row, member)?;
                 count += 1;
                 if count > passed_on && options.only.is_none_or(|only| only == row.outcome) {
                     passed_on = count;
@@ -202,9 +202,10 @@ impl Solver {
 }
 
 /// `cheap` says whether values that were not asked for are still worth trying.
+#[inline]
 fn row(
     at: &Setting,
-    position: &Position,
+    member: Member,
     options: &TableOptions,
     cheap: &mut bool,
     cx: &mut Context,
@@ -221,6 +222,31 @@ fn row(
         winning_moves: None,
         winning_moves_complete: None,
     };
+    if let Member::Heap { nimber, .. } = member {
+        row.outcome = member.outcome(play, cx)?;
+        if play == Play::Normal {
+            (row.nimber, row.value) = (Some(nimber), Some(Value::Nimber(nimber)));
+        }
+        let is_whole = match options.show {
+            Show::Value => play == Play::Normal,
+            Show::Outcome => play == Play::Normal || !*cheap,
+            Show::Moves => false,
+        };
+        if is_whole {
+            return Ok(row);
+        }
+    }
+    complete(row, &member.position(), options, cheap, cx)
+}
+
+fn complete(
+    mut row: Row,
+    position: &Position,
+    options: &TableOptions,
+    cheap: &mut bool,
+    cx: &mut Context,
+) -> Result<Row> {
+    let play = options.play;
     if options.show == Show::Value && options.only.is_none() {
         add_value(&mut row, position, play, cx)?;
         row.outcome = match row.number() {

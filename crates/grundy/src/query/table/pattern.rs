@@ -6,7 +6,8 @@ use super::{Row, Show, TableOptions};
 use crate::budget::meter::{Lease, Meter};
 use crate::engine::heap::{Period, Sequence, Way, observe};
 use crate::error::Result;
-use crate::position::{Component, Position};
+use crate::position::Component;
+use crate::query::members::Member;
 use crate::query::period::PeriodStatus;
 use crate::rules::Family;
 use crate::ruleset::context::Context;
@@ -70,10 +71,11 @@ impl Tracker {
         }
     }
 
-    pub(super) fn note(&mut self, row: &Row, position: &Position) -> Result<()> {
+    pub(super) fn note(&mut self, row: &Row, member: Member) -> Result<()> {
         let (Some(_), &[at]) = (&self.variable, row.at.values()) else { return Ok(()) };
         let count = self.outcomes.len();
         if count == 0 {
+            let position = member.position();
             let first = position.components().first().filter(|_| self.bare);
             self.empty_heap = first.and_then(|first| first.heap_rules().and(first.heap(0)));
             self.first = at;
@@ -82,6 +84,7 @@ impl Tracker {
             return Ok(());
         }
         self.empty_heap.take_if(|empty| {
+            let Member::Built(position) = member else { return false };
             let heap = u64::try_from(at).ok().and_then(|size| empty.heap(size));
             heap.is_none_or(|heap| position.components() != [heap])
         });

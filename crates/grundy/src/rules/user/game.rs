@@ -1,6 +1,7 @@
 //! All of a solver's rules as one ruleset, so that games which lead to each other share one search.
 
 use std::fmt;
+use std::ops::RangeInclusive;
 
 use smallvec::SmallVec;
 
@@ -326,6 +327,11 @@ impl HeapTheory for At<Book> {
         self.handovers[self.position.game]
             .as_ref()
             .is_some_and(|to| to.game.ruleset().is_subtraction())
+    }
+
+    fn nimbers(&self, sizes: RangeInclusive<u64>, cx: &mut Context) -> Result<Vec<u64>> {
+        let Some(to) = &self.handovers[self.position.game] else { return Ok(Vec::new()) };
+        to.game.enter(cx, |heaps, cx| heaps.run(sizes, cx))
     }
 
     fn rules(&self) -> Option<HeapRules> {
