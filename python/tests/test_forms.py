@@ -1,5 +1,6 @@
 """The options, temperatures and multiples of values, against their definitions."""
 
+import itertools
 import pickle
 import random
 from collections.abc import Hashable
@@ -90,7 +91,7 @@ def freezing(value: Value) -> Fraction:
 
 def test_temperature_is_the_least_tax_at_which_the_scores_meet() -> None:
     rng = random.Random(1)
-    sums = [Value(one) + Value(other) for one, other in zip(HOT, HOT[1:], strict=False)]
+    sums = [Value(one) + Value(other) for one, other in itertools.pairwise(HOT)]
     trees = [Value(tree(random_tree(rng, 4))) for _ in range(30)]
     for value in [*map(Value, NAMED + HOT), *sums, *trees]:
         if value.number is None:
