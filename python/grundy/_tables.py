@@ -174,7 +174,7 @@ class Table(Drawn, Typeset, Valued):
         return self._form("bfile")
 
     def _form_or_none(self, name: str) -> str | None:
-        if not self._axes or name == "outline" or name.startswith("column."):
+        if not self._axes or name in ("outline", "outlines") or name.startswith("column."):
             return super()._form_or_none(name)
         # The library knows only the indexes of these variables' values.
         if name == "json":
