@@ -117,11 +117,13 @@ impl Table {
             Format::Svg => TableFormat::Svg,
         };
         let mut writer = TableWriter::new(format, family, &options)?;
-        let (mut text, mut flushed) = (String::new(), Instant::now());
+        let (mut text, mut flushed, mut rows) = (String::new(), Instant::now(), 0u64);
         let mut solver = std::mem::take(&mut session.solver);
         let mut show = |row: &Row| -> Result {
             writer.row(row, &mut text)?;
-            if !text.is_empty() {
+            rows += 1;
+            // Reading the clock takes as long as a quick row, so a long table does it seldom.
+            if !text.is_empty() && (rows < 4096 || rows.is_multiple_of(64)) {
                 session.print_part(&text)?;
                 text.clear();
                 if flushed.elapsed() >= FLUSH_EVERY {
