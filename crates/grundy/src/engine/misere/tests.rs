@@ -88,7 +88,7 @@ mod routes {
     use crate::budget::Budget;
     use crate::budget::meter::Meter;
     use crate::engine::options::moves_where;
-    use crate::engine::plan::{Strategy, genus};
+    use crate::engine::plan::{Strategy, Turn, genus};
     use crate::engine::sums;
     use crate::position::{Component, ErasedMove};
     use crate::ruleset::context::{Context, Store};
@@ -98,10 +98,14 @@ mod routes {
         assert_eq!(lost, !sums::wins_misere(sum, None, cx).unwrap(), "{text}");
         let (mut found, mut expected) = (Vec::new(), Vec::new());
         theory
-            .winning_moves(sum, Player::Left, cx, &mut |index, option| {
-                found.push((index, option.label()));
-                Ok(())
-            })
+            .winning_moves(
+                Turn { components: sum, mover: Player::Left },
+                cx,
+                &mut |index, option| {
+                    found.push((index, option.label()));
+                    Ok(())
+                },
+            )
             .unwrap();
         for index in 0..sum.len() {
             let wins = |parts: &[Component], cx: &mut Context| {
