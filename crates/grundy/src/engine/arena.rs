@@ -38,8 +38,10 @@ pub(crate) struct Arena {
     nodes: Vec<Node>,
     /// Each move is a header (the count of parts, then two bits for the player) and its parts.
     words: Vec<u32>,
-    /// By game. The game is held so that its id stays its own.
-    indexes: HashMap<usize, Box<dyn Any + Send + Sync>>,
+    /// One for each game, which is held so that its id stays its own.
+    indexes: Vec<(usize, Box<dyn Any + Send + Sync>)>,
+    /// Where each game's index is, by id.
+    places: HashMap<usize, usize>,
     lease: Lease,
 }
 
@@ -49,12 +51,8 @@ pub(crate) struct Cursor(Range<usize>);
 
 impl Arena {
     pub(crate) fn new(meter: &Meter) -> Arena {
-        Arena {
-            nodes: Vec::new(),
-            words: Vec::new(),
-            indexes: HashMap::new(),
-            lease: meter.lease(),
-        }
+        let (nodes, words, indexes, places) = Default::default();
+        Arena { nodes, words, indexes, places, lease: meter.lease() }
     }
 
     /// The nodes of a sum, sorted.
@@ -142,10 +140,17 @@ impl Arena {
         meter: &Meter,
         parts: &mut Vec<NodeId>,
     ) -> Result<()> {
-        let Arena { nodes, indexes, lease, .. } = self;
-        let make = || Box::new((game.clone(), Index::<R::Position>::new(meter))) as _;
-        let slot = indexes.entry(game.id()).or_insert_with(make);
-        let (_, index) = slot
+        let Arena { nodes, indexes, places, lease, .. } = self;
+        let place = match indexes.last() {
+            Some(&(id, _)) if id == game.id() => indexes.len() - 1,
+            _ => *places.entry(game.id()).or_insert_with(|| {
+                let index = Index::<R::Position>::new(meter);
+                indexes.push((game.id(), Box::new((game.clone(), index))));
+                indexes.len() - 1
+            }),
+        };
+        let (_, index) = indexes[place]
+            .1
             .downcast_mut::<(Game<R>, Index<R::Position>)>()
             .expect("an id names one game for as long as the game is held");
         let mut node_of = |part: &R::Position| -> Result<Option<NodeId>> {

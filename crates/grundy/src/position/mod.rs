@@ -10,6 +10,8 @@ mod typed;
 use std::hash::{Hash, Hasher};
 use std::ops::{Add, AddAssign};
 
+use smallvec::{SmallVec, smallvec};
+
 pub(crate) use component::{Component, ErasedMove, MoveSink, Reassigned, Sorter};
 pub(crate) use negative::Exchanged;
 pub(crate) use offers::{Wanted, offers};
@@ -23,16 +25,16 @@ pub use typed::Game;
 /// Two positions are equal when they have equal components in the same order.
 #[derive(Clone, Default)]
 pub struct Position {
-    components: Vec<Component>,
+    components: SmallVec<[Component; 1]>,
     /// For each component, whether it was typed inside the brackets of the one before.
-    joined: Vec<bool>,
+    joined: SmallVec<[bool; 16]>,
 }
 
 impl Position {
     /// Components that print inside one pair of brackets where their game allows it.
     pub(crate) fn listing(components: Vec<Component>) -> Position {
         let joined = (0..components.len()).map(|index| index > 0).collect();
-        Position { components, joined }
+        Position { components: components.into(), joined }
     }
 
     /// Whether the players can have different moves, now or later.
@@ -94,7 +96,7 @@ impl Hash for Position {
 #[doc(hidden)]
 impl From<Component> for Position {
     fn from(component: Component) -> Position {
-        Position::listing(vec![component])
+        Position { components: [component].into(), joined: smallvec![false] }
     }
 }
 

@@ -13,7 +13,12 @@ pub(crate) struct Wanted<T: ?Sized>(pub(crate) Option<fn(&dyn Any) -> Option<&T>
 macro_rules! offers {
     ($($offered:path),+) => {
         fn offer(request: &mut dyn std::any::Any) {
-            $(if let Some(wanted) = request.downcast_mut::<$crate::position::Wanted<dyn $offered>>() {
+            use $crate::position::Wanted;
+            // One dynamic call, rather than one for each trait.
+            let kind = <dyn std::any::Any>::type_id(request);
+            $(if kind == std::any::TypeId::of::<Wanted<dyn $offered>>()
+                && let Some(wanted) = request.downcast_mut::<Wanted<dyn $offered>>()
+            {
                 wanted.0 = Some(|any| Some(any.downcast_ref::<$crate::position::At<Self>>()?));
             })+
         }

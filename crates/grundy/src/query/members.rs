@@ -89,14 +89,16 @@ pub(super) fn each_prepared(
             }
             return Ok(nimbers.len() as u64);
         }
-        let announced = !batch.is_empty() || plan::is_announced(position.components());
+        if batch.is_empty() && !plan::is_announced(position.components()) {
+            return visit(&at, Member::Built(&position), cx).map(|()| 0);
+        }
         components += position.components().len().max(1);
         batch.push((at, position));
         // A small memory budget is better spent on tables than on long batches.
         let bytes = components as u64 * BYTES_PER_COMPONENT;
         let roomy =
             components < 64 || bytes <= meter.memory_limit() / 16 && lease.resize(bytes).is_ok();
-        if !announced || components >= BATCH || !roomy {
+        if components >= BATCH || !roomy {
             components = 0;
             answer(&mut batch, need, cx, &mut visit)?;
         }

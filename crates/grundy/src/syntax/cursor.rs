@@ -144,14 +144,19 @@ impl<'a> Cursor<'a> {
         self.at = self.text.len() - rest.len();
     }
 
+    #[inline]
     fn length_of(&self, symbol: &str) -> Option<usize> {
+        // Most tries fail at the first byte.
+        let next = self.text.as_bytes().get(self.at)?;
+        let may_match = !next.is_ascii() || symbol.as_bytes().first() == Some(next);
+        may_match.then(|| self.matched_length(symbol))?
+    }
+
+    fn matched_length(&self, symbol: &str) -> Option<usize> {
         let rest = self.rest();
         if let Some(after) = rest.strip_prefix(symbol) {
             let is_word = symbol.starts_with(continues_word);
             return (!is_word || !after.starts_with(continues_word)).then_some(symbol.len());
-        }
-        if rest.as_bytes().first().is_none_or(u8::is_ascii) {
-            return None;
         }
         let pasted =
             LOOKALIKES.iter().find(|(typed, like)| *typed == symbol && rest.starts_with(like));

@@ -102,7 +102,7 @@ impl<const LAYERS: usize> Board<LAYERS> {
     }
 
     /// Trims a connected region whose rows are `stride` bits apart, and takes its least flip.
-    #[inline]
+    #[inline(always)]
     fn least_flip_of_words(words: [u64; LAYERS], stride: u32) -> Self {
         let top = words[0].first() / stride * stride;
         let (mut columns, mut rest, mut height) = (0, words[0] >> top, 0);

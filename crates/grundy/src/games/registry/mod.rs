@@ -201,8 +201,12 @@ impl Registry {
     /// The index of a game among the built-in ones and then the custom ones.
     pub(crate) fn find(&self, name: &str) -> Option<usize> {
         let in_rust = BUILT_IN.len() + self.custom.len();
-        let found = self.names().take(in_rust).position(|known| known.eq_ignore_ascii_case(name));
-        found.or_else(|| Some(in_rust + self.rules.places.get(&name.to_ascii_lowercase())?))
+        let written = |name: &str| Some(in_rust + self.rules.places.get(name)?);
+        let is_named = |known: &str| known.eq_ignore_ascii_case(name);
+        written(name)
+            .or_else(|| BUILT_IN.iter().position(|entry| is_named(entry.name)))
+            .or_else(|| self.names().take(in_rust).position(is_named))
+            .or_else(|| written(&name.to_ascii_lowercase()))
     }
 
     /// As [`find`](Self::find), with a suggestion for a name that is unknown.
