@@ -18,22 +18,18 @@ pub(super) struct Block {
     pub(super) loads: Vec<Form>,
 }
 
-/// What a valuation needs from its caller.
-pub(super) trait Valuer {
-    /// The value of a block, or `None` to give up.
-    fn block(&mut self, block: Block, algebra: &mut Algebra) -> Result<Option<Form>>;
+/// Gives the value of a block, or `None` to give up.
+pub(super) trait Valuer: FnMut(Block, &mut Algebra) -> Result<Option<Form>> {}
 
-    /// Hears the value of the block that begins with the stem of `node`, with all that it carries.
-    fn branch(&mut self, _node: usize, _worth: &Worth) -> Result<()> {
-        Ok(())
-    }
-}
+impl<F: FnMut(Block, &mut Algebra) -> Result<Option<Form>>> Valuer for F {}
 
-/// The value of a graph whose nodes also carry `loads`, unless `valuer` gives up.
+/// The value of a graph whose nodes also carry `loads`, unless `valuer` gives up. `hear` gets
+/// the value of the block that begins with the stem of each node, with all that it carries.
 pub(super) fn value(
     walk: &Walk,
     mut loads: Vec<Worth>,
-    valuer: &mut impl Valuer,
+    mut valuer: impl Valuer,
+    mut hear: impl FnMut(usize, &Worth) -> Result<()>,
     algebra: &mut Algebra,
     meter: &Meter,
 ) -> Result<Option<Worth>> {
@@ -57,12 +53,12 @@ pub(super) fn value(
             let mut members = open.split_off(open.partition_point(|&n| n >= walk.nodes[node].end));
             members.push(node);
             let block = block(walk, members, &loads, algebra)?;
-            let Some(form) = valuer.block(block, algebra)? else { return Ok(None) };
+            let Some(form) = valuer(block, algebra)? else { return Ok(None) };
             Worth::of(form, algebra)
         };
         loads[parent] = loads[parent].plus(&branch, algebra)?;
         meter.tick(loads[parent].words())?;
-        valuer.branch(node, &branch)?;
+        hear(node, &branch)?;
     }
     Ok(Some(loads.swap_remove(0)))
 }

@@ -58,12 +58,8 @@ pub(super) struct Threshold {
 }
 
 impl Threshold {
-    fn admits(&self, number: &Dyadic) -> bool {
-        self.admits_at(&self.limit, number)
-    }
-
     /// Whether `number` would be good enough if the limit were `limit`.
-    fn admits_at(&self, limit: &Dyadic, number: &Dyadic) -> bool {
+    fn admits(&self, limit: &Dyadic, number: &Dyadic) -> bool {
         if number == limit {
             self.included
         } else {
@@ -76,7 +72,8 @@ impl Threshold {
 pub(super) fn good_cuts_in_stalk(walk: &Walk, threshold: &Threshold) -> Vec<usize> {
     let owners = stalk_owners(walk);
     let own: Vec<usize> = (0..owners.len()).filter(|&at| owners[at] == threshold.player).collect();
-    let first = own.partition_point(|&at| !threshold.admits(&stalk(&owners[..at])));
+    let first =
+        own.partition_point(|&at| !threshold.admits(&threshold.limit, &stalk(&owners[..at])));
     own[first..].iter().map(|&at| walk.nodes[at + 1].stem).collect()
 }
 
@@ -117,7 +114,7 @@ pub(super) fn good_cuts(walk: &Walk, threshold: &Threshold, meter: &Meter) -> Re
     while let Some((node, value, change)) = waiting.pop() {
         let limit = &value + &change;
         meter.tick(value.words() + limit.words())?;
-        if owner(node) == player && threshold.admits_at(&limit, &Dyadic::ZERO) {
+        if owner(node) == player && threshold.admits(&limit, &Dyadic::ZERO) {
             good.push(walk.nodes[node].stem);
         }
         // Whatever is cut higher up, the branch favours the owner of its lowest edge.

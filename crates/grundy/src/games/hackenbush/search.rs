@@ -30,7 +30,7 @@ pub(super) fn value(walk: &Walk, algebra: &mut Algebra, cx: &mut Context) -> Res
     value_of_branches(walk, algebra, cx, |_, _| Ok(()))
 }
 
-/// The value of a graph. `hear` gets that of each branch, as [`Valuer::branch`] does.
+/// The value of a graph. `hear` gets that of each branch, as in [`colon::value`].
 pub(super) fn value_of_branches(
     walk: &Walk,
     algebra: &mut Algebra,
@@ -38,52 +38,27 @@ pub(super) fn value_of_branches(
     hear: impl FnMut(usize, &Worth) -> Result<()>,
 ) -> Result<Worth> {
     let (loads, meter) = (vec![Worth::ZERO; walk.nodes.len()], cx.meter);
-    let value = colon::value(walk, loads, &mut Searching { cx, hear }, algebra, meter)?;
-    Ok(value.unwrap_or(Worth::ZERO))
+    let valuer = |block, algebra: &mut Algebra| searched(block, algebra, cx).map(Some);
+    Ok(colon::value(walk, loads, valuer, hear, algebra, meter)?.unwrap_or(Worth::ZERO))
 }
 
-/// Never gives up.
-struct Searching<'a, 'b, F> {
-    cx: &'a mut Context<'b>,
-    hear: F,
-}
-
-impl<F: FnMut(usize, &Worth) -> Result<()>> Valuer for Searching<'_, '_, F> {
-    fn block(&mut self, block: Block, algebra: &mut Algebra) -> Result<Option<Form>> {
-        if let Some(form) = by_rule(&block, algebra)? {
-            return Ok(Some(form));
-        }
-        self.cx.rely_on(Method::Search);
-        let make = |meter: &Meter| Memo(Table::new(meter));
-        self.cx.shared_table(make, |memo, cx| {
-            let edges = block.edges.len();
-            let (meter, _lease) = (cx.meter, charge(edges, cx.meter)?);
-            walk::label(&mut Search { memo, algebra, meter }, block, meter).map(Some).map_err(|stop| {
-                let solved = memo.0.len();
-                Error::from(stop).after(format_args!(
-                    "the search had solved {solved} positions, in a block of {edges} edges on cycles"
-                ))
-            })
+/// The value of a block, by a search unless a rule gives it.
+fn searched(block: Block, algebra: &mut Algebra, cx: &mut Context) -> Result<Form> {
+    if let Some(form) = by_rule(&block, algebra)? {
+        return Ok(form);
+    }
+    cx.rely_on(Method::Search);
+    let make = |meter: &Meter| Memo(Table::new(meter));
+    cx.shared_table(make, |memo, cx| {
+        let edges = block.edges.len();
+        let (meter, _lease) = (cx.meter, charge(edges, cx.meter)?);
+        walk::label(&mut Search { memo, algebra, meter }, block, meter).map_err(|stop| {
+            let solved = memo.0.len();
+            Error::from(stop).after(format_args!(
+                "the search had solved {solved} positions, in a block of {edges} edges on cycles"
+            ))
         })
-    }
-
-    fn branch(&mut self, node: usize, worth: &Worth) -> Result<()> {
-        (self.hear)(node, worth)
-    }
-}
-
-/// Gives up at the first block that needs a search, and keeps it.
-struct Recalling<'a> {
-    memo: &'a Memo,
-    missing: Option<Block>,
-}
-
-impl Valuer for Recalling<'_> {
-    fn block(&mut self, block: Block, algebra: &mut Algebra) -> Result<Option<Form>> {
-        let known = by_rule(&block, algebra)?.or_else(|| self.memo.0.get(&block)?.label());
-        self.missing = known.is_none().then_some(block);
-        Ok(known)
-    }
+    })
 }
 
 /// The value of a block of one colour that carries only more of that colour, or its equal.
@@ -175,12 +150,16 @@ impl Fold for Search<'_, '_> {
         };
         while let Some(&(owner, change)) = frame.moves.last() {
             meter.tick(block.edges.len() as u64)?;
-            let mut recalling = Recalling { memo, missing: None };
-            let Some(option) = option(block, change, &mut recalling, algebra, meter)? else {
-                return Ok(recalling
-                    .missing
-                    .map_or(Ok(()), |next| queue.push(next))
-                    .map(|()| None)?);
+            // The first block that needs a search of its own is searched before this one goes on.
+            let mut missing = None;
+            let recall = |block: Block, algebra: &mut Algebra| {
+                let known = by_rule(&block, algebra)?.or_else(|| memo.0.get(&block)?.label());
+                missing = known.is_none().then_some(block);
+                Ok(known)
+            };
+            let Some(option) = option(block, change, recall, algebra, meter)? else {
+                missing.into_iter().try_for_each(|next| queue.push(next))?;
+                return Ok(None);
             };
             for player in PLAYERS.into_iter().filter(|player| player.may_make(owner)) {
                 frame.options[player as usize].push(option);
@@ -199,7 +178,7 @@ impl Fold for Search<'_, '_> {
 fn option(
     block: &Block,
     change: Change,
-    recalling: &mut Recalling,
+    mut recall: impl Valuer,
     algebra: &mut Algebra,
     meter: &Meter,
 ) -> Result<Option<Form>> {
@@ -207,13 +186,13 @@ fn option(
         Change::Load { vertex, to } => {
             let mut changed = block.clone();
             changed.loads[vertex] = to;
-            recalling.block(changed, algebra)
+            recall(changed, algebra)
         }
         Change::Cut(edge) => {
             let walk = Walk::new(&[&block.edges[..edge], &block.edges[edge + 1..]].concat());
             let loads = walk.nodes.iter().map(|node| block.loads[node.vertex as usize]);
             let loads = loads.map(|load| Worth::of(load, algebra)).collect();
-            let value = colon::value(&walk, loads, recalling, algebra, meter)?;
+            let value = colon::value(&walk, loads, recall, |_, _| Ok(()), algebra, meter)?;
             value.map(|value| value.form(algebra)).transpose()
         }
     }

@@ -44,7 +44,7 @@ impl Worth {
 
     pub(super) fn minus(&self, other: &Worth, algebra: &mut Algebra) -> Result<Worth> {
         let negative = match other {
-            Worth::Simple(simple) => Worth::Simple(simple.clone().negated()),
+            Worth::Simple(simple) => Worth::Simple(simple.negated()),
             Worth::Other(form) => Worth::Other(algebra.negate(*form)?),
         };
         self.plus(&negative, algebra)
