@@ -4,12 +4,12 @@ use std::fmt;
 
 use super::grid::typed::{self, Direction};
 use super::grid::{
-    BoardScene, EMPTY, LEFT_PIECE, Legend, MOST_CELLS, Pieces, RIGHT_PIECE, Way, exchanged, owner,
+    EMPTY, LEFT_PIECE, Legend, MOST_CELLS, Pieces, RIGHT_PIECE, Way, exchanged, owner,
 };
-use super::registry::{Call, Entry, Slot};
+use super::registry::{Entry, Slot};
 use crate::dice::Dice;
 use crate::error::{Error, Result};
-use crate::position::{At, MoveSink, Position, Presented, offers};
+use crate::position::{At, MoveSink, Presented, offers};
 use crate::ruleset::moves::{Move, Shortcut, Visit, Visitor};
 use crate::ruleset::scene::Scene;
 use crate::ruleset::words::MoveWords;
@@ -26,7 +26,7 @@ pub(super) const CLOBBER: Entry = Entry {
     example: r#"clobber("xox|oxo|xo.")"#,
     partizan: true,
     sample,
-    build,
+    build: |call| LEGEND.build(call, Clobber),
 };
 
 const LEGEND: Legend = Legend {
@@ -56,11 +56,6 @@ fn sample(rng: &mut Dice) -> String {
     let (height, width) = [(1, 6), (1, 7), (2, 3), (2, 3)][rng.usize(..4)];
     let board = Pieces::new(height, width, |_| MARKS[rng.usize(..MARKS.len())]);
     format!("clobber({})", LEGEND.drawing(&board))
-}
-
-fn build(call: &mut Call) -> Result<Position> {
-    let board = LEGEND.read(call)?;
-    Ok(call.game(Clobber).at(board))
 }
 
 struct Clobber;
@@ -162,7 +157,7 @@ impl Presented for At<Clobber> {
 
     fn scene(&self) -> Result<Option<Scene>> {
         let board = &self.position;
-        let (mut scene, shapes) = BoardScene::of_pieces(board, &LEGEND)?;
+        let (mut scene, shapes) = board.pieces_scene(&LEGEND)?;
         for (player, indexes) in captures(board) {
             let [mover, taken] = indexes.map(|index| shapes[index as usize]);
             scene.place_by(player, label(board, indexes), mover, [taken]);

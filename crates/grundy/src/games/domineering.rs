@@ -4,11 +4,10 @@ use std::fmt;
 
 use super::grid::dominoes::{self, FREE, label};
 use super::grid::{Board, EMPTY, Legend, MOST_CELLS, Way};
-use super::registry::{Call, Entry, Slot};
-use crate::dice::Dice;
+use super::registry::{Entry, Slot};
 use crate::engine::partizan::{Algebra, Form, PartizanTheory};
 use crate::error::Result;
-use crate::position::{At, MoveSink, Position, Presented, offers};
+use crate::position::{At, MoveSink, Presented, offers};
 use crate::ruleset::context::Context;
 use crate::ruleset::moves::{Move, Shortcut, Visit, Visitor};
 use crate::ruleset::scene::Scene;
@@ -24,23 +23,14 @@ pub(super) const DOMINEERING: Entry = Entry {
             drawn board `.` is free, `#` is blocked and `|` ends a row.",
     example: "domineering(4x4)",
     partizan: true,
-    sample,
-    build,
+    sample: |rng| format!("domineering({})", Board::random(rng.u32(2..=3), rng.u32(3..=4), rng)),
+    build: |call| LEGEND.build(call, Domineering),
 };
 
 const LEGEND: Legend = dominoes::legend("Domineering", MOST_CELLS);
 
 /// Each block of four free cells in a patch multiplies the regions met by at least this.
 const GROWTH: f64 = 1.6;
-
-fn sample(rng: &mut Dice) -> String {
-    format!("domineering({})", Board::random(rng.u32(2..=3), rng.u32(3..=4), rng))
-}
-
-fn build(call: &mut Call) -> Result<Position> {
-    let board = LEGEND.read(call)?;
-    Ok(call.game(Domineering).at(board))
-}
 
 struct Domineering;
 

@@ -6,14 +6,13 @@ use std::ops::Range;
 use smallvec::SmallVec;
 
 use super::grid::{
-    BoardScene, EMPTY, LEFT_PIECE as TOAD, Legend, MOST_CELLS, Mark, Pieces, RIGHT_PIECE as FROG,
-    exchanged,
+    EMPTY, LEFT_PIECE as TOAD, Legend, MOST_CELLS, Mark, Pieces, RIGHT_PIECE as FROG, exchanged,
 };
-use super::registry::{Call, Entry, Slot};
+use super::registry::{Entry, Slot};
 use crate::dice::Dice;
 use crate::engine::partizan::{Algebra, Form, PartizanTheory};
 use crate::error::{Error, Result};
-use crate::position::{At, MoveSink, Position, Presented, offers};
+use crate::position::{At, MoveSink, Presented, offers};
 use crate::ruleset::context::Context;
 use crate::ruleset::moves::{Move, Shortcut, Visit, Visitor};
 use crate::ruleset::scene::Scene;
@@ -31,7 +30,7 @@ pub(super) const TOADS: Entry = Entry {
     example: r#"toads("TTT..FFF")"#,
     partizan: true,
     sample,
-    build,
+    build: |call| LEGEND.build(call, Toads),
 };
 
 const LEGEND: Legend = Legend {
@@ -50,11 +49,6 @@ fn sample(rng: &mut Dice) -> String {
         squares.swap(square - 1, square);
     }
     format!("toads({})", LEGEND.drawing(&row_of(&squares)))
-}
-
-fn build(call: &mut Call) -> Result<Position> {
-    let row = LEGEND.read(call)?;
-    Ok(call.game(Toads).at(row))
 }
 
 struct Toads;
@@ -224,7 +218,7 @@ impl Presented for At<Toads> {
 
     fn scene(&self) -> Result<Option<Scene>> {
         let row = &self.position;
-        let (mut scene, shapes) = BoardScene::of_pieces(row, &LEGEND)?;
+        let (mut scene, shapes) = row.pieces_scene(&LEGEND)?;
         for (player, squares) in hops(row) {
             let piece = shapes[squares[0] as usize];
             scene.place_by(player, label(squares), piece, [piece]);

@@ -9,14 +9,13 @@ use std::fmt;
 
 use super::grid::dominoes::{self, Domino, label};
 use super::grid::{Board, EMPTY, Legend};
-use super::registry::{Call, Entry, Slot};
+use super::registry::{Entry, Slot};
 use crate::budget::meter::Meter;
-use crate::dice::Dice;
 use crate::engine::plan::Tabulated;
 use crate::engine::search::bitboard::{self, Question, Searched, Solved};
 use crate::engine::search::bits::Bits;
 use crate::error::Result;
-use crate::position::{At, MoveSink, Position, Presented, offers};
+use crate::position::{At, MoveSink, Presented, offers};
 use crate::ruleset::Ruleset;
 use crate::ruleset::context::Context;
 use crate::ruleset::lesson::Lesson;
@@ -34,8 +33,8 @@ pub(super) const CRAM: Entry = Entry {
             free, `#` is blocked and `|` ends a row. A board has at most 128 cells.",
     example: "cram(3x5)",
     partizan: false,
-    sample,
-    build,
+    sample: |rng| format!("cram({})", Board::random(rng.u32(2..=3), rng.u32(3..=4), rng)),
+    build: |call| LEGEND.build(call, Cram),
 };
 
 /// With more free cells than this in a region, a search of every move can take hours.
@@ -43,15 +42,6 @@ const MOST_CELLS_TO_LIST: usize = 48;
 
 /// A board has to fit the widest frame.
 const LEGEND: Legend = dominoes::legend("Cram", u128::BITS);
-
-fn sample(rng: &mut Dice) -> String {
-    format!("cram({})", Board::random(rng.u32(2..=3), rng.u32(3..=4), rng))
-}
-
-fn build(call: &mut Call) -> Result<Position> {
-    let board = LEGEND.read(call)?;
-    Ok(call.game(Cram).at(board))
-}
 
 struct Cram;
 

@@ -1,5 +1,6 @@
 use super::*;
 use crate::Budget;
+use crate::dice::Dice;
 use crate::games::grid::dominoes::FREE;
 
 /// A change to this count means that the search itself has changed, for better or worse.

@@ -2,12 +2,12 @@
 
 use std::fmt;
 
+use super::Legend;
 use super::board::{Board, Cell, EMPTY, Mark, Way};
 use super::typed::{self, Direction};
-use super::{BoardScene, Legend};
 use crate::dice::Dice;
 use crate::error::{Error, Result};
-use crate::ruleset::scene::Scene;
+use crate::ruleset::scene::{Figure, Scene};
 use crate::ruleset::words::MoveWords;
 use crate::value::Player;
 
@@ -64,7 +64,8 @@ impl Board {
 
     /// The picture, in which a domino is clicked on its first cell.
     pub(crate) fn scene(&self, player: impl Fn(Way) -> Option<Player>) -> Result<Scene> {
-        let mut scene = BoardScene::of_free_cells(self)?;
+        let figure = |mark| if mark == FREE { Figure::Square } else { Figure::Blocked };
+        let mut scene = self.squares(true, figure)?;
         for domino in self.dominoes() {
             let shapes = domino.map(|cell| self.index(cell) as usize);
             scene.place_by(player(way(domino)), label(domino), shapes[0], shapes);

@@ -11,7 +11,6 @@ pub(super) mod typed;
 
 pub(super) use board::{Board, Cell, EMPTY, Mark, Way};
 pub(super) use notation::{Legend, MOST_CELLS};
-pub(super) use picture::BoardScene;
 
 use crate::value::Player;
 

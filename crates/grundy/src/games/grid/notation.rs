@@ -7,6 +7,8 @@ use super::board::{Board, Cell, Mark};
 use crate::error::{Error, Result};
 use crate::games::arguments::{Argument, Given};
 use crate::games::registry::Call;
+use crate::position::Position;
+use crate::ruleset::Ruleset;
 
 /// A move copies the board and splits it, so a much larger one would keep a search from stopping
 /// promptly.
@@ -26,10 +28,14 @@ pub(crate) struct Legend {
 }
 
 impl Legend {
-    /// The board that is a game's only argument.
-    pub(crate) fn read<const LAYERS: usize>(&self, call: &Call) -> Result<Board<LAYERS>> {
+    /// The position of a game whose only argument is its board.
+    pub(crate) fn build<const LAYERS: usize>(
+        &self,
+        call: &mut Call,
+        ruleset: impl Ruleset<Position = Board<LAYERS>>,
+    ) -> Result<Position> {
         call.no_parameters()?;
-        match (&call.arguments.items[..], self.start) {
+        let board = match (&call.arguments.items[..], self.start) {
             ([size @ Argument { given: Given::Size(height, width), .. }], Some(start)) => {
                 let side = |side: i128| size.within_range(side, "a side of the board");
                 self.sized(side(*height)?, side(*width)?, size, start)
@@ -37,7 +43,8 @@ impl Legend {
             ([drawing @ Argument { given: Given::Text(text), .. }], _) => self.drawn(text, drawing),
             (_, None) => Err(call.misuse(&call.arguments, "one row drawn in quotes")),
             _ => Err(call.misuse(&call.arguments, "a size, or one board drawn in quotes")),
-        }
+        }?;
+        Ok(call.game(ruleset).at(board))
     }
 
     fn sized<const LAYERS: usize>(
