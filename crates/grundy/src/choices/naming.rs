@@ -34,9 +34,14 @@ impl<'a> MoveNamer<'a> {
         MoveNamer { position, noun: (position.components().len() > 1).then(|| position.noun()) }
     }
 
+    /// What moves call a component, such as `heap 2`; empty if it is the only one.
+    pub(crate) fn component(&self, index: usize) -> String {
+        self.noun.map_or(String::new(), |noun| format!("{noun} {}", index + 1))
+    }
+
     pub(crate) fn label(&self, choice: &Choice) -> String {
         match self.noun {
-            Some(noun) => format!("{noun} {}: {}", choice.index + 1, choice.label),
+            Some(_) => format!("{}: {}", self.component(choice.index), choice.label),
             None => choice.label.clone(),
         }
     }

@@ -4,7 +4,7 @@
 use std::fmt;
 
 use super::registry::{Call, Entry, Slot};
-use super::tokens::too_many;
+use super::tokens::MOST_TOKENS;
 use crate::engine::heap::{HeapRules, range_nimber};
 use crate::engine::heaps::{HeapFilter, HeapTheory};
 use crate::error::{Error, Result};
@@ -13,7 +13,7 @@ use crate::position::{At, MoveSink, Position, Presented, Spelling, offers};
 use crate::ruleset::context::Context;
 use crate::ruleset::lesson::Lesson;
 use crate::ruleset::moves::{Move, Shortcut, Visit, Visitor};
-use crate::ruleset::scene::{Figure, Scene};
+use crate::ruleset::scene::{Figure, Scene, shows_at_most};
 use crate::ruleset::words::MoveWords;
 use crate::ruleset::{Effort, Ruleset};
 use crate::value::Play;
@@ -130,7 +130,7 @@ impl Presented for At<Reach> {
     fn scene(&self) -> Result<Option<Scene>> {
         let distance = self.position;
         const ROW: u64 = 10;
-        too_many(self.target, "steps to a target")?;
+        shows_at_most(MOST_TOKENS, "steps to a target", self.target)?;
         let mut scene = Scene::new(ROW.min(self.target + 1), self.target / ROW + 1)?;
         let counter = self.target.saturating_sub(distance);
         for number in 0..=self.target {

@@ -1,24 +1,15 @@
 //! What games on heaps of tokens share: their picture, and how their moves are typed.
 
 use crate::error::{Error, Result};
-use crate::ruleset::scene::{Figure, Scene};
+use crate::ruleset::scene::{Figure, Scene, shows_at_most};
 use crate::ruleset::words::MoveWords;
 
 const TOKENS_PER_ROW: u64 = 25;
-const MOST_TOKENS: u64 = 500;
-
-pub(super) fn too_many(count: u64, things: &str) -> Result<()> {
-    if count > MOST_TOKENS {
-        return Err(Error::limit(format!(
-            "a picture shows at most {MOST_TOKENS} {things}, and this has {count}"
-        )));
-    }
-    Ok(())
-}
+pub(super) const MOST_TOKENS: u64 = 500;
 
 /// A row of tokens, wrapped if it is long. Token `i` is shape `i`.
 pub(super) fn heap_scene(heap: u64) -> Result<Scene> {
-    too_many(heap, "tokens in a heap")?;
+    shows_at_most(MOST_TOKENS, "tokens in a heap", heap)?;
     let mut scene = Scene::new(heap.min(TOKENS_PER_ROW), heap.div_ceil(TOKENS_PER_ROW))?;
     for token in 0..heap {
         scene.put(Figure::Token, token % TOKENS_PER_ROW, token / TOKENS_PER_ROW, "");

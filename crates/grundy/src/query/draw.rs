@@ -2,18 +2,18 @@
 
 use serde::Serialize;
 
-use crate::choices::{MoveNamer, first_moves, first_winning};
+use crate::choices::{Choice, MoveNamer, first_moves, first_winning};
 use crate::engine::plan::judge;
 use crate::error::{Error, Result};
 use crate::position::{Component, Position};
 use crate::ruleset::context::Context;
-use crate::ruleset::scene::{Figure, Scene};
+use crate::ruleset::scene::{Figure, Scene, shows_at_most};
 use crate::solver::Solver;
 use crate::text::abridged;
 use crate::value::wording::{headline, owned};
 use crate::value::{Play, Player};
 
-const MOST_PANELS: usize = 50;
+const MOST_PANELS: u64 = 50;
 const MOST_ROWS: u64 = 512;
 const MOST_MARKS: usize = 30;
 const MOST_CARDS: usize = 10;
@@ -73,17 +73,10 @@ impl Solver {
 }
 
 fn picture(position: &Position, cx: &mut Context) -> Result<Picture> {
-    let (components, noun) = (position.components(), position.noun());
-    if components.len() > MOST_PANELS {
-        let count = components.len();
-        return Err(Error::limit(format!(
-            "a picture shows at most {MOST_PANELS} heaps or parts, and this has {count}"
-        )));
-    }
+    let (components, namer) = (position.components(), MoveNamer::new(position));
+    shows_at_most(MOST_PANELS, "heaps or parts", components.len() as u64)?;
     let (mut panels, mut rows, mut lease) = (Vec::new(), 0, cx.meter.lease());
     for (index, component) in components.iter().enumerate() {
-        let name =
-            if components.len() > 1 { format!("{noun} {}", index + 1) } else { String::new() };
         let scene = component.presented().scene()?.map_or_else(|| cards(component, cx), Ok)?;
         cx.tick(scene.bytes() / 64)?;
         lease.grow(scene.bytes())?;
@@ -93,7 +86,8 @@ fn picture(position: &Position, cx: &mut Context) -> Result<Picture> {
                 "this picture would be at least {rows} cells high, and the limit is {MOST_ROWS}"
             )));
         }
-        panels.push(Panel { name, position: Position::from(component.clone()).brief(30), scene });
+        let position = Position::from(component.clone()).brief(30);
+        panels.push(Panel { name: namer.component(index), position, scene });
     }
     Ok(Picture { title: abridged(position, 100), panels, caption: None, marks: Vec::new() })
 }
@@ -101,13 +95,9 @@ fn picture(position: &Position, cx: &mut Context) -> Result<Picture> {
 /// The picture of a game that has none of its own: its notation, and a card for each first move.
 fn cards(component: &Component, cx: &mut Context) -> Result<Scene> {
     let moves = first_moves(&component.clone().into(), MOST_CARDS + 1, cx)?;
+    let card = |choice: &Choice| abridged(&owned(choice.player, &choice.label), 60);
     let mut texts = vec![component.brief()];
-    texts.extend(
-        moves
-            .iter()
-            .take(MOST_CARDS)
-            .map(|choice| abridged(&owned(choice.player, &choice.label), 60)),
-    );
+    texts.extend(moves.iter().take(MOST_CARDS).map(card));
     texts.extend((moves.len() > MOST_CARDS).then(|| "...".to_owned()));
     let width = texts.iter().map(|text| text.chars().count() as u64).max().unwrap_or(0) / 3 + 2;
     let mut scene = Scene::new(width + 1, texts.len() as u64)?;

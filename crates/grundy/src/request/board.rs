@@ -139,11 +139,11 @@ impl Board {
 }
 
 pub(super) fn panels(position: &Position) -> Result<Option<Vec<Panel>>> {
-    let (components, noun) = (position.components(), position.noun());
+    let (components, namer) = (position.components(), MoveNamer::new(position));
     let mut bytes = 0;
-    let panel = |(component, number): (&Component, usize)| {
+    let panel = |(index, component): (usize, &Component)| {
         Ok(Panel {
-            name: if components.len() > 1 { format!("{noun} {number}") } else { String::new() },
+            name: namer.component(index),
             position: Position::from(component.clone()).brief(60),
             scene: match component.presented().scene() {
                 Ok(Some(scene)) => {
@@ -156,7 +156,7 @@ pub(super) fn panels(position: &Position) -> Result<Option<Vec<Panel>>> {
         })
     };
     let few = components.len() <= MOST_PANELS;
-    few.then(|| components.iter().zip(1..).map(panel).collect()).transpose()
+    few.then(|| components.iter().enumerate().map(panel).collect()).transpose()
 }
 
 pub(super) fn view(solver: &mut Solver, request: &Request) -> Result<Json> {

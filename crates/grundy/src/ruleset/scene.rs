@@ -93,6 +93,15 @@ pub struct PlacedMove {
     pub removes: Vec<usize>,
 }
 
+/// Refuses to draw more than `most` things.
+pub(crate) fn shows_at_most(most: u64, things: &str, count: u64) -> Result<()> {
+    if count > most {
+        let message = format!("a picture shows at most {most} {things}, and this has {count}");
+        return Err(Error::limit(message));
+    }
+    Ok(())
+}
+
 impl Scene {
     /// An empty scene, or a refusal if it would be too large to read.
     pub(crate) fn new(columns: u64, rows: u64) -> Result<Scene> {

@@ -6,9 +6,9 @@ mod text;
 
 use super::standing::{Standing, Survey};
 use super::walk::Edge;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::layered::rounded;
-use crate::ruleset::scene::{Figure, Scene};
+use crate::ruleset::scene::{Figure, Scene, shows_at_most};
 use layers::Layers;
 
 type Point = [f64; 2];
@@ -20,12 +20,7 @@ const UNIT: f64 = 1.5;
 const LONGEST_SIDE: f64 = 96.0;
 
 pub(super) fn scene(standing: &Standing) -> Result<Scene> {
-    if standing.len() > MOST_EDGES {
-        let count = standing.len();
-        return Err(Error::limit(format!(
-            "a picture shows at most {MOST_EDGES} edges, and this has {count}"
-        )));
-    }
+    shows_at_most(MOST_EDGES as u64, "edges", standing.len() as u64)?;
     let (survey, drawing) = (standing.survey(), &standing.drawing);
     let laid_out: Vec<u32> = match drawing.edges.len() {
         all if all <= MOST_EDGES => (0..all as u32).collect(),
