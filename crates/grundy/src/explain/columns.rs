@@ -1,6 +1,6 @@
 //! Numbers in binary, one under another.
 
-use crate::ruleset::lesson::{Cell, Grid, cell, marked};
+use crate::ruleset::lesson::{Cell, Grid, Lesson, Step, cell, marked};
 
 const MOST_ROWS: usize = 7;
 const MOST_COLUMNS: u32 = 12;
@@ -55,14 +55,14 @@ impl Columns<'_> {
                 .chain(dots(top > columns))
                 .collect::<Vec<_>>()
         };
-        let counted =
-            |name: String, rows: &dyn Fn() -> Box<dyn Iterator<Item = usize>>, deciding: bool| {
-                let xor = rows().fold(0, |sum, row| sum ^ self.numbers[row]);
-                let number = if self.modulus == 2 { cell(xor) } else { cell("") };
-                line(cell(name), number, &|bit| {
-                    marked(self.remainder(bit, rows()), deciding && odd == Some(bit))
-                })
-            };
+        let counted = |name: String, includes: &dyn Fn(&usize) -> bool, deciding: bool| {
+            let rows = || (0..count).filter(includes);
+            let xor = rows().fold(0, |sum, row| sum ^ self.numbers[row]);
+            let number = if self.modulus == 2 { cell(xor) } else { cell("") };
+            line(cell(name), number, &|bit| {
+                marked(self.remainder(bit, rows()), deciding && odd == Some(bit))
+            })
+        };
         let place = |bit: u32| {
             if width > MOST_COLUMNS { cell(format!("2^{bit}")) } else { cell(1u64 << bit) }
         };
@@ -76,17 +76,16 @@ impl Columns<'_> {
             })
             .collect();
         if count > room {
-            let hidden = || {
-                let shown = shown.clone();
-                Box::new((0..count).filter(move |row| !shown.contains(row))) as _
-            };
+            let hidden = |row: &usize| !shown.contains(row);
             rows.push(counted(format!("{} others", count - room), &hidden, false));
         }
-        let total = counted(self.headings[2].into(), &|| Box::new(0..count), true);
-        Grid {
-            header: line(cell(self.headings[0]), cell(self.headings[1]), &place),
-            rows,
-            total: Some(total),
-        }
+        let total = Some(counted(self.headings[2].into(), &|_| true, true));
+        Grid { header: line(cell(self.headings[0]), cell(self.headings[1]), &place), rows, total }
+    }
+
+    /// A whole argument: `rule` over the table, whose rows `name` heads, and then `verdict`.
+    pub(crate) fn lesson(&self, rule: &str, name: fn(usize) -> String, verdict: String) -> Lesson {
+        let columns = Step::new("columns", rule).with_table(self.grid(std::iter::empty(), name));
+        Lesson::whole(vec![columns, Step::new("theorem", verdict)])
     }
 }

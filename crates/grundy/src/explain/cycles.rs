@@ -27,26 +27,20 @@ fn whole(subject: &Subject, analysis: &Analysis, cx: &mut Context) -> Result<Vec
          never get a label are draws, D.",
     )];
     steps.extend(options::by_outcome(subject, cx)?);
-    match (subject.verdict.outcome, analysis.remoteness) {
+    steps.push(match (subject.verdict.outcome, analysis.remoteness) {
         (Outcome::N, Some(length)) => {
             let text = format!(
                 "A move to P keeps the win, but may only lead round a cycle. The quickest comes first, \
                  and with it the game has remoteness {length}:"
             );
-            steps.push(
-                Step::new("progress", text)
-                    .with_items(subject.winning_items(|_| Ok(String::new()))?),
-            );
+            Step::new("progress", text).with_items(subject.winning_items(|_| Ok(String::new()))?)
         }
-        (Outcome::P, Some(length)) => {
-            let text = format!(
-                "The cycles do not save the loser: the game lasts at most {length} more moves."
-            );
-            steps.push(Step::new("progress", text));
-        }
-        _ => steps
-            .push(Step::new("strategy", "To hold the draw, always move to a position that is D.")),
-    }
+        (Outcome::P, Some(length)) => Step::new(
+            "progress",
+            format!("The cycles do not save the loser: the game lasts at most {length} more moves."),
+        ),
+        _ => Step::new("strategy", "To hold the draw, always move to a position that is D."),
+    });
     Ok(steps)
 }
 

@@ -50,21 +50,12 @@ pub(super) fn tame(subject: &Subject, terms: &[Tame]) -> Result<Vec<Step>> {
         Outcome::P => "this is a P-position.",
         _ => "this is an N-position.",
     };
-    let conclusion = match terms.iter().filter(|term| term.firm).count() {
-        0 => format!(
-            "Here all are fickle, so the losing xor is 1. The xor is {}: {verdict}",
-            sum.nimber
-        ),
-        1 => format!(
-            "Here one component is firm, so the losing xor is 0, and a move in it may be the one that \
-             departs. The xor is {}: {verdict}",
-            sum.nimber
-        ),
-        firm => format!(
-            "Here {firm} are firm, so the losing xor is 0. The xor is {}: {verdict}",
-            sum.nimber
-        ),
+    let rule = match terms.iter().filter(|term| term.firm).count() {
+        0 => "all are fickle, so the losing xor is 1".to_owned(),
+        1 => "one component is firm, so the losing xor is 0, and a move in it may be the one that departs".to_owned(),
+        firm => format!("{firm} are firm, so the losing xor is 0"),
     };
+    let conclusion = format!("Here {rule}. The xor is {}: {verdict}", sum.nimber);
     Ok(vec![
         Step::new("tame", intro).with_table(grid),
         Step::new("misere", strategy),

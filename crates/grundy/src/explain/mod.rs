@@ -92,7 +92,7 @@ pub(crate) fn explain(
     let steps = if verdict.partizan {
         partizan::explain(&subject, &live, cx)?
     } else if let Some(heaps) = nimbers.filter(|_| is_nim) {
-        nim::normal(&subject, &heaps.nimbers, cx)?
+        nim::normal(&subject, &heaps.nimbers)
     } else if is_nim && verdict.play == Play::Misere {
         nim::misere(&subject, cx)?
     } else if let Some(analysis) = verdict.by::<loopy::Analysis>().filter(|found| found.cycles) {
@@ -142,17 +142,11 @@ pub(crate) fn without_moves(
 }
 
 fn ended(play: Play) -> Step {
-    Step::new(
-        "end",
-        match play {
-            Play::Normal => {
-                "There is no move. The opponent moved last, and so has won: this is a P-position."
-            }
-            Play::Misere => {
-                "There is no move. The opponent moved last, and so has lost: under misère play this is an N-position."
-            }
-        },
-    )
+    let verdict = match play {
+        Play::Normal => "won: this is a P-position",
+        Play::Misere => "lost: under misère play this is an N-position",
+    };
+    Step::new("end", format!("There is no move. The opponent moved last, and so has {verdict}."))
 }
 
 fn alone(

@@ -2,6 +2,7 @@
 
 use super::Subject;
 use super::columns::Columns;
+use crate::choices::Choice;
 use crate::engine::normal::nimber;
 use crate::error::Result;
 use crate::ruleset::context::Context;
@@ -17,36 +18,26 @@ fn columns(subject: &Subject, heaps: &[u64]) -> Step {
     Step::new("columns", text).with_table(grid)
 }
 
-pub(super) fn normal(subject: &Subject, heaps: &[u64], _: &mut Context) -> Result<Vec<Step>> {
-    let mut steps = vec![columns(subject, heaps)];
+pub(super) fn normal(subject: &Subject, heaps: &[u64]) -> Vec<Step> {
     let Some(bit) = nim_sum(heaps).checked_ilog2() else {
-        steps.extend([balance(), mirror(heaps)]);
-        return Ok(steps);
+        return vec![columns(subject, heaps), balance(), mirror(heaps)];
     };
-    steps.push(balancing_moves(subject, heaps, bit));
-    steps.push(Step::new(
-        "strategy",
-        "Every reply makes some column odd again, and can be answered the same way. The empty \
-         position has every column even, so the player who keeps restoring the balance moves last.",
-    ));
-    Ok(steps)
+    let strategy = "Every reply makes some column odd again, and can be answered the same way. The empty \
+                    position has every column even, so the player who keeps restoring the balance moves last.";
+    vec![
+        columns(subject, heaps),
+        balancing_moves(subject, heaps, bit),
+        Step::new("strategy", strategy),
+    ]
 }
 
 fn balancing_moves(subject: &Subject, heaps: &[u64], bit: u32) -> Step {
     let sum = nim_sum(heaps);
-    let mut items: Vec<String> = subject
-        .winning
-        .iter()
-        .map(|choice| {
-            let heap = heaps[choice.index];
-            format!(
-                "Heap {}: {heap} xor {sum} = {}, so {}.",
-                choice.index + 1,
-                heap ^ sum,
-                choice.label
-            )
-        })
-        .collect();
+    let item = |Choice { index, label, .. }: &Choice| {
+        let heap = heaps[*index];
+        format!("Heap {}: {heap} xor {sum} = {}, so {label}.", index + 1, heap ^ sum)
+    };
+    let mut items: Vec<String> = subject.winning.iter().map(item).collect();
     if subject.more_winning {
         let all = heaps.iter().filter(|&heap| heap >> bit & 1 == 1).count();
         items.push(format!("Likewise for {} more.", all - items.len()));

@@ -153,14 +153,13 @@ fn options(subject: &Subject, cx: &mut Context) -> Result<Step> {
             "A move wins when it leaves a position that the opponent loses by starting."
         }
     };
-    let step = Step::new("options", format!("{rule}{notes}"));
     if rows.is_empty() {
-        return Ok(step);
+        return Ok(Step::new("options", format!("{rule}{notes}")));
     }
     let which = if all_shown { "These are the options:" } else { "These are some of the options:" };
     let header =
         ["player", "move", if play == Play::Normal { "value" } else { "leaves" }, "winner"];
-    Ok(Step { text: format!("{} {which}", step.text), ..step }.with_table(Grid::new(&header, rows)))
+    Ok(Step::new("options", format!("{rule}{notes} {which}")).with_table(Grid::new(&header, rows)))
 }
 
 fn conclusion(outcome: Outcome) -> &'static str {

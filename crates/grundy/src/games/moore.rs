@@ -13,7 +13,7 @@ use crate::error::{Error, Result};
 use crate::explain::columns::Columns;
 use crate::position::{At, MoveSink, Position, Presented, offers};
 use crate::ruleset::context::Context;
-use crate::ruleset::lesson::{Lesson, Step};
+use crate::ruleset::lesson::Lesson;
 use crate::ruleset::moves::{Move, Shortcut, Visit, Visitor};
 use crate::ruleset::scene::Scene;
 use crate::ruleset::words::MoveWords;
@@ -217,13 +217,8 @@ impl Presented for At<Moore> {
                 1u64 << bit
             ),
         };
-        let grid = columns.grid(std::iter::empty(), |row| format!("heap {}", row + 1));
-        Ok((play == Play::Normal).then(|| {
-            Lesson::whole(vec![
-                Step::new("columns", rule).with_table(grid),
-                Step::new("theorem", verdict),
-            ])
-        }))
+        let name = |row| format!("heap {}", row + 1);
+        Ok((play == Play::Normal).then(|| columns.lesson(&rule, name, verdict)))
     }
 }
 

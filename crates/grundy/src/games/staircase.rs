@@ -11,7 +11,7 @@ use crate::error::{Error, Result};
 use crate::explain::columns::Columns;
 use crate::position::{At, MoveSink, Presented, offers};
 use crate::ruleset::context::Context;
-use crate::ruleset::lesson::{Lesson, Step};
+use crate::ruleset::lesson::Lesson;
 use crate::ruleset::moves::{Move, Shortcut, Visit, Visitor};
 use crate::ruleset::scene::Scene;
 use crate::ruleset::words::MoveWords;
@@ -163,12 +163,7 @@ impl Presented for At<Staircase> {
             0 => "Their nim-sum is 0, and every move changes exactly one odd stair, so this is a P-position.".to_owned(),
             sum => format!("Their nim-sum is {sum}, so this is an N-position. A winning move changes one odd stair to its coins xor {sum}, by moving coins off it or onto it."),
         };
-        let grid = columns.grid(std::iter::empty(), |row| format!("stair {}", 2 * row + 1));
-        Ok((play == Play::Normal).then(|| {
-            Lesson::whole(vec![
-                Step::new("columns", rule).with_table(grid),
-                Step::new("theorem", verdict),
-            ])
-        }))
+        let name = |row| format!("stair {}", 2 * row + 1);
+        Ok((play == Play::Normal).then(|| columns.lesson(rule, name, verdict)))
     }
 }

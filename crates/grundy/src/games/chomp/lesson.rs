@@ -57,75 +57,51 @@ pub(super) fn typed_square(bar: &Bar, words: &MoveWords) -> Result<Option<(u64, 
     }
 }
 
-const MIRROR: &str = "Whatever the opponent eats from one arm, eat the same from the other. The arms stay equal, so the \
-                      opponent is the one left with the poison.";
+fn mirror(opening: String) -> Lesson {
+    let strategy = "Whatever the opponent eats from one arm, eat the same from the other. The arms stay equal, so the \
+                    opponent is the one left with the poison.";
+    Lesson::whole(vec![Step::new("mirror", opening), Step::new("mirror", strategy)])
+}
 
-fn two_lines(long: &str, short: &str) -> String {
-    format!(
+fn two_lines(opening: String, long: &str, short: &str) -> Lesson {
+    let strategy = format!(
         "From (n, n-1), a bite from the {long} leaves them equal, and one square from the {short} restores the shape. A bite from \
          the {short} is answered by cutting the {long} to one square more. The shape (1, 0) is the poison alone."
-    )
+    );
+    Lesson::whole(vec![Step::new("two-rows", opening), Step::new("two-rows", strategy)])
+}
+
+fn two_rows(verdict: String) -> Lesson {
+    let opening = format!("With two rows, the P-positions are the shapes (n, n-1). {verdict}");
+    two_lines(opening, "top row", "bottom row")
 }
 
 /// The argument for normal play, if the shape has one.
 pub(super) fn lesson(bar: &Bar) -> Option<Lesson> {
-    let rows = || two_lines("top row", "bottom row");
-    let columns = || two_lines("left column", "right column");
-    let (topic, paragraphs) = match *bar.blocks() {
-        [Block { rows: 1, .. } | Block { length: 1, .. }] => (
-            "line",
-            vec!["The bar is a single line, so one bite takes all but the poison.".to_owned()],
+    let corner = |side: u64| format!("Eating the far corner leaves ({side}, {}).", side - 1);
+    Some(match *bar.blocks() {
+        [Block { rows: 1, .. } | Block { length: 1, .. }] => {
+            let text = "The bar is a single line, so one bite takes all but the poison.";
+            Lesson::whole(vec![Step::new("line", text)])
+        }
+        [Block { rows, length }] if rows == length => mirror(format!(
+            "The bar is square. Eating row 2, column 2 leaves the poison with two arms of {} each. Then mirror.",
+            rows - 1
+        )),
+        [Block { rows: 1, length }, Block { rows, length: 1 }] if rows == length - 1 => mirror(
+            format!("The poison has two arms of {rows} each, so the second player can mirror."),
         ),
-        [Block { rows, length }] if rows == length => (
-            "mirror",
-            vec![
-                format!(
-                    "The bar is square. Eating row 2, column 2 leaves the poison with two arms of {} each. Then mirror.",
-                    rows - 1
-                ),
-                MIRROR.to_owned(),
-            ],
-        ),
-        [Block { rows: 1, length }, Block { rows, length: 1 }] if rows == length - 1 => (
-            "mirror",
-            vec![
-                format!("The poison has two arms of {rows} each, so the second player can mirror."),
-                MIRROR.to_owned(),
-            ],
-        ),
-        [Block { rows: 2, length }] => (
-            "two-rows",
-            vec![
-                format!(
-                    "With two rows, the P-positions are the shapes (n, n-1). Eating the far corner leaves ({length}, {}).",
-                    length - 1
-                ),
-                rows(),
-            ],
-        ),
+        [Block { rows: 2, length }] => two_rows(corner(length)),
         [Block { rows: 1, length: top }, Block { rows: 1, length: bottom }] => {
-            let verdict = match top - bottom {
+            two_rows(match top - bottom {
                 1 => format!("This is ({top}, {bottom}), so the player to move loses."),
                 _ => format!("Cutting the top row to {} leaves that shape, and wins.", bottom + 1),
-            };
-            (
-                "two-rows",
-                vec![
-                    format!("With two rows, the P-positions are the shapes (n, n-1). {verdict}"),
-                    rows(),
-                ],
-            )
+            })
         }
-        [Block { rows, length: 2 }] => (
-            "two-rows",
-            vec![
-                format!(
-                    "With two columns, the P-positions have the heights (n, n-1). Eating the far corner leaves ({rows}, {}).",
-                    rows - 1
-                ),
-                columns(),
-            ],
-        ),
+        [Block { rows, length: 2 }] => {
+            let rule = "With two columns, the P-positions have the heights (n, n-1).";
+            two_lines(format!("{rule} {}", corner(rows)), "left column", "right column")
+        }
         [Block { rows, length }] => {
             let text = format!(
                 "The first player wins every whole bar, by strategy stealing. Suppose the first player eats only the \
@@ -133,9 +109,8 @@ pub(super) fn lesson(bar: &Bar) -> Option<Lesson> {
                  winning reply. But that reply eats the corner too, so the first player could have opened with it. The \
                  argument names no move: only a search finds one."
             );
-            return Some(Lesson::preface(vec![Step::new("stealing", text)]));
+            Lesson::preface(vec![Step::new("stealing", text)])
         }
         _ => return None,
-    };
-    Some(Lesson::whole(paragraphs.into_iter().map(|text| Step::new(topic, text)).collect()))
+    })
 }
