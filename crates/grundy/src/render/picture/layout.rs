@@ -1,6 +1,6 @@
 //! Turns a picture into the few primitives that SVG and TikZ share, so that the two look alike.
 
-use crate::query::draw::Picture;
+use crate::query::draw::{Panel, Picture};
 use crate::ruleset::scene::{Figure, Shape};
 use crate::text::abridged;
 use crate::value::Player;
@@ -29,45 +29,14 @@ const CHARACTER: f64 = 0.28;
 const DISC: f64 = 0.38;
 const PANEL_GAP: f64 = 0.4;
 
+/// A curve is a cubic Bézier curve, `width` cells thick. Text of `size` 1 is half a cell high.
 pub(super) enum Primitive {
-    Circle {
-        centre: Point,
-        radius: f64,
-        fill: Colour,
-        stroke: Colour,
-    },
-    Rectangle {
-        centre: Point,
-        size: Point,
-        fill: Option<Colour>,
-        stroke: Colour,
-        dashed: bool,
-    },
-    Line {
-        from: Point,
-        to: Point,
-        stroke: Colour,
-    },
-    /// A cubic Bézier curve, `width` cells thick.
-    Curve {
-        points: [Point; 4],
-        width: f64,
-        stroke: Colour,
-        dashed: bool,
-    },
-    Polygon {
-        corners: Vec<Point>,
-        fill: Colour,
-        stroke: Option<Colour>,
-    },
-    /// `size` 1 is half a cell high.
-    Text {
-        at: Point,
-        text: String,
-        size: f64,
-        fill: Colour,
-        centred: bool,
-    },
+    Circle { centre: Point, radius: f64, fill: Colour, stroke: Colour },
+    Rectangle { centre: Point, size: Point, fill: Option<Colour>, stroke: Colour, dashed: bool },
+    Line { from: Point, to: Point, stroke: Colour },
+    Curve { points: [Point; 4], width: f64, stroke: Colour, dashed: bool },
+    Polygon { corners: Vec<Point>, fill: Colour, stroke: Option<Colour> },
+    Text { at: Point, text: String, size: f64, fill: Colour, centred: bool },
 }
 
 pub(super) struct Drawing {
@@ -77,17 +46,10 @@ pub(super) struct Drawing {
 
 pub(super) fn lay_out(picture: &Picture) -> Drawing {
     let mut drawing = Drawing { size: [1.0, 1.0], primitives: Vec::new() };
-    let headings: Vec<String> = picture
-        .panels
-        .iter()
-        .map(|panel| {
-            if panel.name.is_empty() {
-                String::new()
-            } else {
-                format!("{}: {}", panel.name, panel.position)
-            }
-        })
-        .collect();
+    let heading = |Panel { name, position, .. }: &Panel| {
+        if name.is_empty() { String::new() } else { format!("{name}: {position}") }
+    };
+    let headings: Vec<String> = picture.panels.iter().map(heading).collect();
     let longest = headings.iter().map(|heading| heading.chars().count()).max().unwrap_or(0);
     let left = 0.8 + longest as f64 * CHARACTER;
     drawing.note(0.6, &picture.title);
@@ -103,36 +65,22 @@ pub(super) fn lay_out(picture: &Picture) -> Drawing {
                 continue;
             };
             let Some(shape) = panel.scene.shapes.get(placed.shape) else { continue };
-            let mut at = shape.at;
+            let (at, earlier) =
+                (shape.at, badged.iter().filter(|&&other| other == placed.shape).count());
+            badged.push(placed.shape);
             if let Figure::Edge([first, second, end]) = shape.figure {
-                let points = [at, first, second, end];
-                at = [0, 1].map(|i| (at[i] + 3.0 * (first[i] + second[i]) + end[i]) / 8.0);
-                let points = points.map(shift);
-                drawing.primitives.push(curve(points, 0.36, HALO));
+                drawing.primitives.push(curve([at, first, second, end].map(shift), 0.36, HALO));
+                let [x, y] = [0, 1].map(|i| (at[i] + 3.0 * (first[i] + second[i]) + end[i]) / 8.0);
                 // A green edge may win for both players, and then has two badges.
-                let earlier = badged.iter().filter(|&&other| other == placed.shape).count();
-                drawing.badge(shift([at[0] + 0.5 * earlier as f64, at[1]]), number);
-                badged.push(placed.shape);
+                drawing.badge(shift([x + 0.5 * earlier as f64, y]), number);
                 continue;
             }
-            for removed in
-                placed.removes.iter().filter_map(|&removed| panel.scene.shapes.get(removed))
-            {
-                let (centre, size) = (shift(removed.at), [0.96, 0.96]);
-                drawing.primitives.push(Primitive::Rectangle {
-                    centre,
-                    size,
-                    fill: None,
-                    stroke: WINNING,
-                    dashed: true,
-                });
-            }
+            let removed = placed.removes.iter().filter_map(|&shape| panel.scene.shapes.get(shape));
+            drawing.primitives.extend(removed.map(|shape| outline(shift(shape.at))));
             // Moves on one shape get its corners in turn.
-            let earlier = badged.iter().filter(|&&other| other == placed.shape).count();
             let [dx, dy] = [[-0.3, -0.3], [0.3, -0.3], [-0.3, 0.3], [0.3, 0.3]][earlier % 4];
             let edge = if let Figure::Card(width) = shape.figure { width / 2.0 - 0.3 } else { 0.0 };
             drawing.badge(shift([at[0] + dx - edge, at[1] + dy]), number);
-            badged.push(placed.shape);
         }
         drawing.size[0] = drawing.size[0].max(left + panel.scene.columns as f64);
         top += panel.scene.rows.max(1) as f64 + PANEL_GAP;
@@ -164,30 +112,20 @@ impl Drawing {
     fn left_aligned(&mut self, at: Point, text: &str) {
         if !text.is_empty() {
             self.size[0] = self.size[0].max(at[0] + text.chars().count() as f64 * CHARACTER + 0.3);
-            self.primitives.push(Primitive::Text {
-                at,
-                text: text.into(),
-                size: 1.0,
-                fill: INK,
-                centred: false,
-            });
+            let text =
+                Primitive::Text { at, text: text.into(), size: 1.0, fill: INK, centred: false };
+            self.primitives.push(text);
         }
     }
 
+    fn centred(&mut self, at: Point, text: String, size: f64, fill: Colour) {
+        self.primitives.push(Primitive::Text { at, text, size, fill, centred: true });
+    }
+
     fn badge(&mut self, centre: Point, number: usize) {
-        self.primitives.push(Primitive::Circle {
-            centre,
-            radius: 0.26,
-            fill: WINNING,
-            stroke: PAPER,
-        });
-        self.primitives.push(Primitive::Text {
-            at: centre,
-            text: number.to_string(),
-            size: 0.7,
-            fill: PAPER,
-            centred: true,
-        });
+        let disc = Primitive::Circle { centre, radius: 0.26, fill: WINNING, stroke: PAPER };
+        self.primitives.push(disc);
+        self.centred(centre, number.to_string(), 0.7, PAPER);
     }
 
     fn shape(&mut self, shape: &Shape, shift: impl Fn(Point) -> Point) {
@@ -249,15 +187,14 @@ impl Drawing {
                 _ => 0.9,
             };
             let size = (room / (shape.text.chars().count() as f64 * CHARACTER)).clamp(0.4, 0.9);
-            self.primitives.push(Primitive::Text {
-                at: centre,
-                text: shape.text.clone(),
-                size,
-                fill: if dark { PAPER } else { INK },
-                centred: true,
-            });
+            self.centred(centre, shape.text.clone(), size, if dark { PAPER } else { INK });
         }
     }
+}
+
+/// The mark on a shape that a winning move removes.
+fn outline(centre: Point) -> Primitive {
+    Primitive::Rectangle { centre, size: [0.96, 0.96], fill: None, stroke: WINNING, dashed: true }
 }
 
 fn curve(points: [Point; 4], width: f64, stroke: Colour) -> Primitive {

@@ -25,11 +25,8 @@ impl fmt::Display for Picture {
                 lines.push(format!("  {}", std::mem::take(&mut heading)));
             }
             for row in rows {
-                lines.push(
-                    format!("  {:indent$}  {row}", std::mem::take(&mut heading))
-                        .trim_end()
-                        .to_owned(),
-                );
+                let line = format!("  {:indent$}  {row}", std::mem::take(&mut heading));
+                lines.push(line.trim_end().to_owned());
             }
         }
         lines.extend(self.caption.clone());

@@ -12,12 +12,8 @@ pub(super) fn tikz(drawing: &Drawing) -> String {
     let mut lines = vec![format!(
         r"\begin{{tikzpicture}}[x={cell:.2}mm, y=-{cell:.2}mm, font=\sffamily, inner sep=0]"
     )];
-    lines.extend(
-        drawing
-            .primitives
-            .iter()
-            .map(|primitive| format!("  {};", command(primitive, cell / CELL))),
-    );
+    let line = |primitive| format!("  {};", command(primitive, cell / CELL));
+    lines.extend(drawing.primitives.iter().map(line));
     lines.push("\\end{tikzpicture}\n".into());
     lines.join("\n")
 }
@@ -35,24 +31,16 @@ fn point([x, y]: &Point) -> String {
 fn command(primitive: &Primitive, scale: f64) -> String {
     match primitive {
         Primitive::Circle { centre, radius, fill, stroke } => {
-            format!(
-                r"\path[fill={}, draw={}] {} circle ({radius})",
-                colour(fill),
-                colour(stroke),
-                point(centre)
-            )
+            let (fill, stroke) = (colour(fill), colour(stroke));
+            format!(r"\path[fill={fill}, draw={stroke}] {} circle ({radius})", point(centre))
         }
         Primitive::Rectangle { centre, size, fill, stroke, dashed } => {
             let corner =
                 |side: f64| point(&[centre[0] + side * size[0], centre[1] + side * size[1]]);
-            let fill = fill.map_or("none".to_owned(), colour);
+            let (fill, stroke) = (fill.map_or("none".to_owned(), colour), colour(stroke));
+            let (from, to) = (corner(-0.5), corner(0.5));
             let dashes = if *dashed { ", dashed" } else { "" };
-            format!(
-                r"\path[fill={fill}, draw={}{dashes}] {} rectangle {}",
-                colour(stroke),
-                corner(-0.5),
-                corner(0.5)
-            )
+            format!(r"\path[fill={fill}, draw={stroke}{dashes}] {from} rectangle {to}")
         }
         Primitive::Line { from, to, stroke } => {
             format!(r"\path[draw={}] {} -- {}", colour(stroke), point(from), point(to))
@@ -67,12 +55,9 @@ fn command(primitive: &Primitive, scale: f64) -> String {
             )
         }
         Primitive::Polygon { corners, fill, stroke } => {
-            format!(
-                r"\path[fill={}{}] {} -- cycle",
-                colour(fill),
-                stroke.map_or(String::new(), |stroke| format!(", draw={}", colour(stroke))),
-                corners.iter().map(point).collect::<Vec<_>>().join(" -- ")
-            )
+            let draw = stroke.map_or(String::new(), |stroke| format!(", draw={}", colour(stroke)));
+            let path = corners.iter().map(point).collect::<Vec<_>>().join(" -- ");
+            format!(r"\path[fill={}{draw}] {path} -- cycle", colour(fill))
         }
         Primitive::Text { at, text, size, fill, centred } => format!(
             r"\node[text={}, scale={:.2}, anchor={}] at {} {{{}}}",
