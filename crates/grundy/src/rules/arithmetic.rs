@@ -1,5 +1,7 @@
 //! Signed 128-bit arithmetic with Python's rounding, in which overflow is an error.
 
+use num_integer::{div_floor, mod_floor};
+
 use crate::error::{Error, Result};
 use crate::syntax::tree::{Operator, Relation};
 
@@ -126,15 +128,9 @@ fn wide(operator: Operator, a: i128, b: i128) -> Result<i128> {
         Add => a.checked_add(b),
         Subtract => a.checked_sub(b),
         Multiply => a.checked_mul(b),
-        Divide => a.checked_div(b).map(|q| q - i128::from(a % b != 0 && (a < 0) != (b < 0))),
-        Remainder => {
-            let remainder = a.wrapping_rem(b);
-            Some(if remainder != 0 && (remainder < 0) != (b < 0) {
-                remainder + b
-            } else {
-                remainder
-            })
-        }
+        Divide => a.checked_div(b).map(|_| div_floor(a, b)),
+        // The least number over -1 overflows, although its remainder does not.
+        Remainder => Some(if b == -1 { 0 } else { mod_floor(a, b) }),
         // Only 0, 1 and -1 survive a huge exponent, and then only its parity matters.
         Power => a.checked_pow(if b > 128 { 128 + (b % 2) as u32 } else { small }),
     };

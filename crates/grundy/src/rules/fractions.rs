@@ -10,7 +10,7 @@ use super::machine::Machine;
 use crate::budget::table::footprint;
 use crate::error::{Error, Result};
 use crate::syntax::MOST_BITS;
-use crate::syntax::tree::{Base, Expr, Fraction, Operator, Power};
+use crate::syntax::tree::{Exact, Expr, Fraction, Operator};
 use crate::text::shorten;
 use crate::value::Dyadic;
 
@@ -25,25 +25,22 @@ impl Compiler<'_> {
         let Some(fraction) = fraction else { return Ok(None) };
         Ok(Some(Fraction {
             negative: fraction.negative,
-            numerator: self.power(&fraction.numerator)?,
-            denominator: fraction.denominator.as_ref().map(|by| self.power(by)).transpose()?,
+            numerator: self.exact(&fraction.numerator)?,
+            denominator: fraction.denominator.as_ref().map(|by| self.exact(by)).transpose()?,
         }))
     }
 
-    fn power(&mut self, Power { base, exponent }: &Power<Expr>) -> Result<Power<Number>> {
-        let base = self.base(base)?;
-        Ok(Power { base, exponent: exponent.as_ref().map(|e| self.base(e)).transpose()? })
-    }
-
-    fn base(&mut self, base: &Base<Expr>) -> Result<Base<Number>> {
-        Ok(match base {
-            Base::Digits(digits) => Base::Digits(digits.clone()),
-            Base::Computed(expr) => Base::Computed(self.number(expr)?),
-            Base::Power(power) => Base::Power(self.power(power)?.into()),
-            Base::Arithmetic(first, rest) => {
-                let first = self.base(first)?;
-                let rest = rest.iter().map(|(operator, next)| Ok((*operator, self.base(next)?)));
-                Base::Arithmetic(first.into(), rest.collect::<Result<_>>()?)
+    fn exact(&mut self, exact: &Exact<Expr>) -> Result<Exact<Number>> {
+        Ok(match exact {
+            Exact::Digits(digits) => Exact::Digits(digits.clone()),
+            Exact::Computed(expr) => Exact::Computed(self.number(expr)?),
+            Exact::Power(parts) => {
+                Exact::Power([self.exact(&parts[0])?, self.exact(&parts[1])?].into())
+            }
+            Exact::Arithmetic(first, rest) => {
+                let first = self.exact(first)?;
+                let rest = rest.iter().map(|(operator, next)| Ok((*operator, self.exact(next)?)));
+                Exact::Arithmetic(first.into(), rest.collect::<Result<_>>()?)
             }
         })
     }
@@ -57,9 +54,9 @@ impl Machine<'_> {
         parts: &mut Parts,
     ) -> Result<Dyadic> {
         let Some(fraction) = fraction else { return Ok(Dyadic::ZERO) };
-        let mut ratio = self.power(&fraction.numerator)?;
+        let mut ratio = self.exact(&fraction.numerator)?;
         if let Some(denominator) = &fraction.denominator {
-            ratio = apply(Operator::Divide, ratio, self.power(denominator)?)?;
+            ratio = apply(Operator::Divide, ratio, self.exact(denominator)?)?;
         }
         let [over, under] = ratio;
         let over = if fraction.negative { -over } else { over };
@@ -71,10 +68,8 @@ impl Machine<'_> {
         parts.weigh(footprint(&number), self.meter).map(|()| number)
     }
 
-    fn power(&mut self, Power { base, exponent }: &Power<Number>) -> Result<Ratio> {
-        let [over, under] = self.base(base)?;
-        let Some(exponent) = exponent else { return Ok([over, under]) };
-        let [times, by] = self.base(exponent)?;
+    fn power(&mut self, [base, exponent]: &[Exact<Number>; 2]) -> Result<Ratio> {
+        let ([over, under], [times, by]) = (self.exact(base)?, self.exact(exponent)?);
         if !(&times % &by).is_zero() {
             return Err(
                 Error::input("an exponent must be a whole number").with_hint("`//` rounds down")
@@ -94,15 +89,15 @@ impl Machine<'_> {
         Ok(base.pow(times as u32))
     }
 
-    fn base(&mut self, base: &Base<Number>) -> Result<Ratio> {
-        match base {
-            Base::Digits(digits) => Ok([digits.clone(), 1.into()]),
-            Base::Computed(code) => Ok([self.number(code)?.into(), 1.into()]),
-            Base::Power(power) => self.power(power),
-            Base::Arithmetic(first, rest) => {
-                let mut ratio = self.base(first)?;
+    fn exact(&mut self, exact: &Exact<Number>) -> Result<Ratio> {
+        match exact {
+            Exact::Digits(digits) => Ok([digits.clone(), 1.into()]),
+            Exact::Computed(code) => Ok([self.number(code)?.into(), 1.into()]),
+            Exact::Power(power) => self.power(power),
+            Exact::Arithmetic(first, rest) => {
+                let mut ratio = self.exact(first)?;
                 for (operator, next) in rest {
-                    ratio = apply(*operator, ratio, self.base(next)?)?;
+                    ratio = apply(*operator, ratio, self.exact(next)?)?;
                     self.afford(ratio[0].bits().max(ratio[1].bits()).saturating_sub(1).into())?;
                 }
                 Ok(ratio)

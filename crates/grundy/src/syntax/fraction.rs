@@ -6,7 +6,7 @@
 //! ```
 
 use super::cursor::Cursor;
-use super::tree::{Base, Expr, ExprKind, Fraction, Operator, Power, Span};
+use super::tree::{Exact, Expr, ExprKind, Fraction, Operator, Span};
 use crate::error::{Error, Result};
 
 impl Cursor<'_> {
@@ -37,29 +37,29 @@ impl Cursor<'_> {
         Ok(Fraction { negative, numerator, denominator })
     }
 
-    fn exact_power(&mut self) -> Result<Power<Expr>> {
+    fn exact_power(&mut self) -> Result<Exact<Expr>> {
         let base = match self.sees_digit() {
-            true => Base::Digits(self.long_numeral()?),
+            true => Exact::Digits(self.long_numeral()?),
             false => self.atom().and_then(|expr| self.exact(expr))?,
         };
         if !self.eat("**") {
-            return Ok(Power { base, exponent: None });
+            return Ok(base);
         }
         let (start, negative) = (self.position(), self.eat("-"));
         let size = self.atom_power()?;
         let exponent =
             if negative { self.node(start, ExprKind::Negative(size.into())) } else { size };
-        Ok(Power { base, exponent: Some(self.exact(exponent)?) })
+        Ok(Exact::Power([base, self.exact(exponent)?].into()))
     }
 
     /// Takes an expression apart as far as its fractions, which whole numbers would round down.
-    fn exact(&self, Expr { kind, span }: Expr) -> Result<Base<Expr>> {
+    fn exact(&self, Expr { kind, span }: Expr) -> Result<Exact<Expr>> {
         if self.exact_slash(span.clone()).is_none() {
-            return Ok(Base::Computed(Expr { kind, span }));
+            return Ok(Exact::Computed(Expr { kind, span }));
         }
         let (mut end, first, rest) = match kind {
             ExprKind::Negative(operand) => {
-                (span.start, Base::Digits(0.into()), vec![(Operator::Subtract, *operand)])
+                (span.start, Exact::Digits(0.into()), vec![(Operator::Subtract, *operand)])
             }
             ExprKind::Arithmetic(first, rest) => (first.span.end, self.exact(*first)?, rest),
             _ => return Err(self.not_whole(span)),
@@ -68,10 +68,7 @@ impl Cursor<'_> {
         for (operator, next) in rest {
             let symbol = std::mem::replace(&mut end, next.span.end)..next.span.start;
             steps.push(match operator {
-                Operator::Power => {
-                    let exponent = Some(self.exact(next)?);
-                    return Ok(Base::Power(Power { base: first, exponent }.into()));
-                }
+                Operator::Power => return Ok(Exact::Power([first, self.exact(next)?].into())),
                 Operator::Divide if self.exact_slash(symbol).is_none() => {
                     return Err(self.not_whole(span));
                 }
@@ -81,7 +78,7 @@ impl Cursor<'_> {
                 _ => return Err(self.not_whole(span)),
             });
         }
-        Ok(Base::Arithmetic(first.into(), steps))
+        Ok(Exact::Arithmetic(first.into(), steps))
     }
 
     /// The first `/` in `span` that is not half of `//`.

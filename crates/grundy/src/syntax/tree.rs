@@ -62,11 +62,8 @@ impl Form {
 
     /// Whether this is a plain `0`, which stands for nothing.
     pub(crate) fn is_zero(&self) -> bool {
-        matches!(self.number(), Some(Fraction {
-            numerator: Power { base: Base::Digits(digits), exponent: None },
-            denominator: None,
-            ..
-        }) if digits.bits() == 0)
+        let whole = self.number().filter(|number| number.denominator.is_none());
+        matches!(whole, Some(Fraction { numerator: Exact::Digits(digits), .. }) if digits.bits() == 0)
     }
 }
 
@@ -93,7 +90,7 @@ pub(crate) enum Literal<P, N = Expr> {
 
 impl Literal<Form> {
     pub(crate) fn integer(expr: Expr) -> Literal<Form> {
-        let numerator = Power { base: Base::Computed(expr), exponent: None };
+        let numerator = Exact::Computed(expr);
         let number = Some(Fraction { negative: false, numerator, denominator: None });
         Literal::Word(Word { number, ups: None, star: None })
     }
@@ -110,24 +107,20 @@ pub(crate) struct Word<N> {
 #[derive(Clone, Debug)]
 pub(crate) struct Fraction<N> {
     pub(crate) negative: bool,
-    pub(crate) numerator: Power<N>,
-    pub(crate) denominator: Option<Power<N>>,
+    pub(crate) numerator: Exact<N>,
+    pub(crate) denominator: Option<Exact<N>>,
 }
 
+/// A rational number, which is worked out without rounding.
 #[derive(Clone, Debug)]
-pub(crate) struct Power<N> {
-    pub(crate) base: Base<N>,
-    pub(crate) exponent: Option<Base<N>>,
-}
-
-#[derive(Clone, Debug)]
-pub(crate) enum Base<N> {
+pub(crate) enum Exact<N> {
     Digits(BigInt),
     /// A whole number.
     Computed(N),
     /// `+ - * /` on fractions, applied from the left.
-    Arithmetic(Box<Base<N>>, Vec<(Operator, Base<N>)>),
-    Power(Box<Power<N>>),
+    Arithmetic(Box<Exact<N>>, Vec<(Operator, Exact<N>)>),
+    /// The base and the exponent.
+    Power(Box<[Exact<N>; 2]>),
 }
 
 #[derive(Clone, Debug)]
