@@ -43,6 +43,7 @@ mod value;
 
 pub use budget::{Budget, Progress};
 pub use choices::ListedMove;
+pub use engine::misere::quotient::QuotientStage;
 pub use engine::search::packed::Packed;
 pub use error::{Error, ErrorKind, Place, Result};
 pub use explain::Explanation;
@@ -56,7 +57,7 @@ pub use query::draw::{Mark, Panel, Picture};
 pub use query::game_graph::GameGraph;
 pub use query::graph::{LabelledGraph, LabelledVertex};
 pub use query::period::{PeriodOptions, PeriodStatus, Periodicity, SparseSpace};
-pub use query::quotient::{MisereQuotient, QuotientOptions, QuotientStage, QuotientStatus};
+pub use query::quotient::{MisereQuotient, QuotientOptions, QuotientStatus};
 pub use query::solve::{Solution, SolveOptions};
 pub use query::table::count::Counts;
 pub use query::table::pattern::Pattern;

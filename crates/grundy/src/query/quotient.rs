@@ -5,7 +5,7 @@ use serde::{Serialize, Serializer};
 
 use crate::budget::Budget;
 use crate::budget::meter::Meter;
-use crate::engine::misere::quotient::{Builder, Quotient, USUAL_MAX_ORDER};
+use crate::engine::misere::quotient::{Builder, Quotient, QuotientStage, USUAL_MAX_ORDER};
 use crate::error::{Error, ErrorKind, Result};
 use crate::solver::Solver;
 
@@ -53,18 +53,6 @@ pub enum QuotientStatus {
     Proved,
     /// All sums of heaps up to the last one.
     Partial,
-}
-
-/// A heap at which the quotient grows.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
-pub struct QuotientStage {
-    /// The heap.
-    pub heap: u64,
-    /// The order of the quotient of the heaps up to it.
-    pub order: usize,
-    /// The size of that quotient's P-portion.
-    pub p_size: usize,
 }
 
 /// The answer to [`Solver::quotient`]. It prints as a report, and serialises as the JSON of
@@ -174,13 +162,7 @@ impl Solver {
             last_heap: quotient.last_heap(),
             period: quotient.period.map(|period| period.period),
             preperiod: quotient.period.map(|period| period.preperiod),
-            growth: (quotient.stages.iter().skip(1))
-                .map(|stage| QuotientStage {
-                    heap: stage.heap,
-                    order: stage.order,
-                    p_size: stage.p_size,
-                })
-                .collect(),
+            growth: quotient.growth.clone(),
             stopped,
         })
     }

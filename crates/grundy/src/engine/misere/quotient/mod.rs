@@ -8,6 +8,7 @@ mod tests;
 mod tower;
 
 pub(crate) use monoid::{Element, IDENTITY, Monoid, Presentation};
+use serde::Serialize;
 use tower::{Heap, Options, Tower};
 
 use crate::budget::meter::{Lease, Meter};
@@ -60,12 +61,16 @@ pub(super) fn moves_passing(
     moves_where(heap, cx, passes, sink)
 }
 
-/// The order of the quotient from some heap on.
-#[derive(Clone, Copy)]
-pub(crate) struct Stage {
-    pub(crate) heap: u64,
-    pub(crate) order: usize,
-    pub(crate) p_size: usize,
+/// A heap at which the quotient grows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct QuotientStage {
+    /// The heap.
+    pub heap: u64,
+    /// The order of the quotient of the heaps up to it.
+    pub order: usize,
+    /// The size of that quotient's P-portion.
+    pub p_size: usize,
 }
 
 /// The quotient of all the heaps completed so far.
@@ -77,7 +82,7 @@ pub(crate) struct Quotient {
     pub(super) nim_heaps: Vec<Element>,
     /// The period of the pretending function, once proved. The quotient is then the whole game's.
     pub(crate) period: Option<Period>,
-    pub(crate) stages: Vec<Stage>,
+    pub(crate) growth: Vec<QuotientStage>,
     lease: Lease,
 }
 
@@ -160,7 +165,7 @@ impl Builder {
             elements: vec![IDENTITY],
             nim_heaps: elements_of(&nim_heaps, &tower, &monoid).collect(),
             period: None,
-            stages: vec![Stage { heap: 0, order: monoid.order(), p_size: monoid.p_size() }],
+            growth: Vec::new(),
             lease: meter.lease(),
             monoid,
         };
@@ -206,7 +211,7 @@ impl Builder {
         let size = self.heaps.len() as u64;
         let options = self.options(size, cx)?;
         let heap = if options.is_empty() { 0 } else { tower.add(options, cx.meter)? };
-        let Quotient { monoid, elements, nim_heaps, stages, lease, .. } = &mut self.quotient;
+        let Quotient { monoid, elements, nim_heaps, growth, lease, .. } = &mut self.quotient;
         lease.reserve(elements, 1)?;
         lease.push(&mut self.heaps, heap)?;
         if tower.order() == monoid.order() && tower.columns().len() == monoid.generators() {
@@ -215,7 +220,7 @@ impl Builder {
         }
         let grown = Monoid::of(tower, cx.meter)?;
         if grown.order() != monoid.order() {
-            stages.push(Stage { heap: size, order: grown.order(), p_size: grown.p_size() });
+            growth.push(QuotientStage { heap: size, order: grown.order(), p_size: grown.p_size() });
         }
         *monoid = grown;
         *nim_heaps = elements_of(&self.nim_heaps, tower, monoid).collect();
