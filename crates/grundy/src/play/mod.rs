@@ -240,16 +240,8 @@ impl Match {
         self.unless_over(solver)?;
         // Seeded afresh for each turn, so that undoing or resuming does not change the replies.
         let seed = Dice::with_seed(self.seed).u64(..) ^ self.turns.len() as u64;
-        solver.request(|cx| {
-            opponent::choose(
-                self.position(),
-                self.mover(),
-                self.play,
-                level,
-                &mut Dice::with_seed(seed),
-                cx,
-            )
-        })
+        let (position, rng) = (self.position(), &mut Dice::with_seed(seed));
+        solver.request(|cx| opponent::choose(position, self.mover(), self.play, level, rng, cx))
     }
 
     fn make(&mut self, solver: &mut Solver, choice: &Choice) -> Result<&Turn> {

@@ -2,8 +2,7 @@
 
 use crate::choices::{Choice, MoveNamer, first_moves_by};
 use crate::error::{Error, Result};
-use crate::position::Spelling;
-use crate::position::{Component, Position};
+use crate::position::{Component, Position, Spelling};
 use crate::ruleset::context::Context;
 use crate::ruleset::moves::{Halt, finished};
 use crate::ruleset::words::MoveWords;
@@ -28,21 +27,15 @@ pub(super) fn read_move(
     let named = text.strip_prefix("to ").unwrap_or(text);
     let destination = as_position(solver, position, named);
     solver.request(|cx| {
-        if let Some(choice) = destination
-            .as_ref()
-            .map(|to| leading_to(position, mover, to, cx))
-            .transpose()?
-            .flatten()
+        if let Some(to) = &destination
+            && let Some(choice) = leading_to(position, mover, to, cx)?
         {
             return Ok(choice);
         }
         let example = |cx: &mut Context| -> Result<String> {
             let first = first_moves_by(position, Some(mover), 1, cx)?;
-            let label = first
-                .first()
-                .map(|choice| MoveNamer::new(position).label(choice))
-                .unwrap_or_default();
-            Ok(format!("a move looks like `{}`", abridged(&label, 80)))
+            let label = first.first().map(|choice| MoveNamer::new(position).label(choice));
+            Ok(format!("a move looks like `{}`", abridged(&label.unwrap_or_default(), 80)))
         };
         match (in_words(position, mover, text, cx), &destination) {
             (Ok(Some(choice)), _) => Ok(choice),
@@ -81,10 +74,8 @@ fn as_position(solver: &mut Solver, position: &Position, text: &str) -> Option<P
         return Some(parsed);
     }
     // A bare list is Nim. Two numbers without brackets are a heap and an amount.
-    let (count, is_nim) = (
-        position.components().len(),
-        position.components().iter().all(|part| part.presented().is_nim_heap()),
-    );
+    let count = position.components().len();
+    let is_nim = position.components().iter().all(|part| part.presented().is_nim_heap());
     let listed = parsed.components().len() == count && (count > 2 || text.starts_with(['(', '[']));
     (is_nim && listed).then_some(parsed)
 }
@@ -124,10 +115,8 @@ fn leading_to(
                 && parts.iter().all(|part| count(parts, part) == count(&choice.parts, part))
         };
         // A heap may have too many moves to look through, but its game can read them.
-        let sizes: Vec<String> =
-            parts.iter().take(4).map(|part| abridged(&part.arguments(), 200)).collect();
-        let read = MoveWords::new(&format!("to {}", sizes.join(" ")))
-            .and_then(|words| by_ruleset(position, mover, index, &words));
+        let words = MoveWords::new(&to_sizes(&parts[..left.min(4)]));
+        let read = words.and_then(|words| by_ruleset(position, mover, index, &words));
         if let Some(choice) = read.ok().flatten().filter(same) {
             return Ok(Some(choice));
         }
@@ -142,6 +131,12 @@ fn leading_to(
             == Some(&text)
     };
     Ok(first_moves_by(position, Some(mover), MOVES_COMPARED, cx)?.into_iter().find(prints_so))
+}
+
+/// A move by what it leaves: `to 3 5`.
+fn to_sizes(parts: &[Component]) -> String {
+    let sizes: Vec<String> = parts.iter().map(|part| abridged(&part.arguments(), 200)).collect();
+    format!("to {}", sizes.join(" "))
 }
 
 fn count(parts: &[Component], part: &Component) -> usize {
@@ -217,10 +212,7 @@ fn in_words(
     }
     let abbreviated = |choice: &Choice| {
         let shortens = |full: &str| MoveWords::new(full).is_ok_and(|full| words.abbreviates(&full));
-        let left: Vec<String> =
-            choice.parts.iter().map(|part| abridged(&part.arguments(), 200)).collect();
-        shortens(&choice.label)
-            || (words.has(&["to"]) && shortens(&format!("to {}", left.join(" "))))
+        shortens(&choice.label) || (words.has(&["to"]) && shortens(&to_sizes(&choice.parts)))
     };
     match &matching(position, mover, index, cx, abbreviated)?[..] {
         [one, other, ..] if one.parts != other.parts => Err(Error::input(format!(

@@ -152,16 +152,9 @@ impl Trial<'_> {
             }
             Outcome::D => "it is a draw: neither player can force a win".to_owned(),
         };
-        Ok(Some(format!(
-            "your claim calls {name} {}, but {why}",
-            if claimed_p {
-                "P"
-            } else if position.is_partizan() {
-                "not P"
-            } else {
-                "N"
-            }
-        )))
+        let denied = if position.is_partizan() { "not P" } else { "N" };
+        let claimed = if claimed_p { "P" } else { denied };
+        Ok(Some(format!("your claim calls {name} {claimed}, but {why}")))
     }
 
     /// One of `positions` that is in the family and is claimed to be P, if one is soon found.

@@ -55,16 +55,13 @@ impl Solution {
     }
 
     fn as_steps(&self) -> Explanation {
-        let value = self
-            .value
-            .as_ref()
-            .map_or(String::new(), |value| format!(" has value {}", shown(value)));
+        let worth = match &self.value {
+            Some(value) => format!("value {}", shown(value)),
+            None => format!("outcome {}", self.outcome),
+        };
         let position = shorten(&self.position, LONGEST_ECHO);
-        let lead = format!(
-            "{} The position {position}{}.",
-            headline(self.outcome, self.play),
-            if value.is_empty() { format!(" has outcome {}", self.outcome) } else { value }
-        );
+        let lead =
+            format!("{} The position {position} has {worth}.", headline(self.outcome, self.play));
         let moves =
             self.labels().zip(&self.winning_moves).map(|(label, listed)| match &listed.to {
                 Some(to) => format!("{label}, to {}", shorten(to, LONGEST_ECHO)),

@@ -8,7 +8,6 @@ use super::json::{Json, field};
 use crate::error::Result;
 use crate::games::registry::GameInfo;
 use crate::solver::Solver;
-use crate::syntax::tree::Name;
 
 /// Files of the repository's `games/`, which a published crate cannot reach, each under `## NAME`.
 const EXAMPLES: &str = include_str!("examples.game");
@@ -27,17 +26,13 @@ pub(super) fn games(solver: &mut Solver, _: &Request) -> Result<Json> {
         solver.meter.check()?;
         let example = solver.parse(&info.example)?;
         exhibits.push(Exhibit {
-            own: is_own(solver, &info),
+            own: solver.registry.is_written_as_rules(&info.name),
             family: family(solver, &info),
             panels: panels(&example)?,
             info,
         });
     }
     field("games", exhibits)
-}
-
-pub(super) fn is_own(solver: &Solver, info: &GameInfo) -> bool {
-    solver.registry.is_written_as_rules(&Name { text: info.name.clone(), span: 0..0 })
 }
 
 /// The example with variables for its numbers: the first such family that is sound throughout.

@@ -62,7 +62,8 @@ pub(super) fn practice(solver: &mut Solver, request: &Request) -> Result<Json> {
 fn of_game(solver: &mut Solver, name: &str, rng: &mut Dice) -> Result<Vec<String>> {
     let index = solver.registry.require(&Name { text: name.into(), span: 0..0 })?;
     let info = solver.games().swap_remove(index);
-    match gallery::is_own(solver, &info).then(|| gallery::family(solver, &info)).flatten() {
+    let is_own = solver.registry.is_written_as_rules(&info.name);
+    match is_own.then(|| gallery::family(solver, &info)).flatten() {
         Some(family) => of_family(solver, &family, rng),
         None => Ok((0..CANDIDATES).map(|_| info.random_position(rng.u64(..))).collect()),
     }

@@ -16,7 +16,7 @@ use std::fmt;
 use serde::{Serialize, Serializer};
 
 use crate::error::Error;
-use crate::text::LONGEST_TEXT;
+use crate::text::{Commas, LONGEST_TEXT};
 pub use canonical::CanonicalForm;
 pub use dyadic::Dyadic;
 pub(crate) use nimbers::{mex, misere_nim_value, nim_sum, walsh_hadamard_step};
@@ -186,10 +186,7 @@ impl fmt::Display for Value {
             Value::Nimber(1) => f.write_str("*"),
             Value::Nimber(n) => write!(f, "*{n}"),
             Value::Partizan(form) => write!(f, "{form}"),
-            Value::Infinite(exits) => {
-                let exits: Vec<String> = exits.iter().map(u64::to_string).collect();
-                write!(f, "inf{{{}}}", exits.join(","))
-            }
+            Value::Infinite(exits) => write!(f, "inf{{{}}}", Commas(exits)),
         }
     }
 }

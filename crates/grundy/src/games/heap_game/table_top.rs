@@ -59,10 +59,7 @@ impl HeapGame {
             _ => {
                 let (taken, mut left) = (words.take_after(&TAKE_WORDS), words.numbers());
                 let accounted = left.iter().chain(&taken).map(|&n| u128::from(n)).sum::<u128>();
-                match heap
-                    .checked_sub(accounted.try_into().unwrap_or(u64::MAX))
-                    .filter(|_| accounted <= heap.into())
-                {
+                match u64::try_from(accounted).ok().and_then(|sum| heap.checked_sub(sum)) {
                     None => return Err(Error::input(format!("the heap has only {heap}")).into()),
                     // `take 2, leaving 3` leaves the rest on the other side.
                     Some(rest) if taken.is_some() && left.len() == 1 => left.push(rest),
@@ -123,10 +120,7 @@ impl HeapGame {
                 _ => "a move splits the whole heap into two of different sizes".into(),
             },
             HeapRules::Code(digits) => {
-                let digit = usize::try_from(taken)
-                    .ok()
-                    .and_then(|taken| digits.get(taken))
-                    .map_or(0, |&digit| digit);
+                let digit = usize::try_from(taken).ok().and_then(|at| digits.get(at)).unwrap_or(&0);
                 let kinds = ["nothing", "one heap", "two heaps", "three heaps"];
                 let allowed: Vec<&str> =
                     (0..4).filter(|bit| digit >> bit & 1 == 1).map(|bit| kinds[bit]).collect();

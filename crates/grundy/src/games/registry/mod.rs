@@ -164,8 +164,8 @@ impl Registry {
         Registry { rules: Arc::default(), ..self.clone() }
     }
 
-    pub(crate) fn is_written_as_rules(&self, name: &Name) -> bool {
-        self.rules.places.contains_key(&name.text.to_ascii_lowercase())
+    pub(crate) fn is_written_as_rules(&self, name: &str) -> bool {
+        self.rules.places.contains_key(&name.to_ascii_lowercase())
     }
 
     /// Whether `name` is a game in which the players can have different moves.

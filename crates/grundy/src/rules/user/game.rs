@@ -165,11 +165,8 @@ impl Book {
         arguments: &[u64],
         meter: &Meter,
     ) -> Option<Result<Position>> {
-        Some(self.outsiders[game.checked_sub(self.rules.len())?].at(
-            arguments,
-            &self.registry,
-            meter,
-        ))
+        let outsider = &self.outsiders[game.checked_sub(self.rules.len())?];
+        Some(outsider.at(arguments, &self.registry, meter))
     }
 
     /// The heap game that gives the nimber of this position, if any does.

@@ -10,7 +10,7 @@ use crate::syntax::tree::{Binder, Form, FormKind, Name, Rule};
 use crate::text::{did_you_mean, shorten};
 
 /// What the patterns of a game say about its positions.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(in crate::rules) struct Signature {
     pub(in crate::rules) name: String,
     pub(super) unordered: bool,
@@ -83,15 +83,10 @@ impl Signatures {
                 return Err(error.at(span.clone()).with_hint(format!("call yours `my{name}`")));
             }
             self.by_name.insert(name.to_ascii_lowercase(), index);
-            let (name, counts) = (name.clone(), Vec::new());
             self.games.push(Signature {
-                name,
-                unordered: false,
-                counts,
-                variadic: false,
-                partizan: false,
-                splits: false,
+                name: name.clone(),
                 negative: index,
+                ..Default::default()
             });
         }
         let game = &mut self.games[index];
