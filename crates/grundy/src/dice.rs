@@ -1,10 +1,12 @@
 //! Random choices that are the same for a seed on every platform.
 
-use std::ops::{Deref, DerefMut, RangeBounds};
+use std::ops::RangeBounds;
 
+use derive_more::{Deref, DerefMut};
 use fastrand::Rng;
 
 /// An [`Rng`], but for the methods whose results depend on the width of `usize`.
+#[derive(Deref, DerefMut)]
 pub(crate) struct Dice(Rng);
 
 impl Dice {
@@ -20,19 +22,5 @@ impl Dice {
 
     pub(crate) fn shuffle<T>(&mut self, items: &mut [T]) {
         (1..items.len()).for_each(|last| items.swap(last, self.usize(..=last)));
-    }
-}
-
-impl Deref for Dice {
-    type Target = Rng;
-
-    fn deref(&self) -> &Rng {
-        &self.0
-    }
-}
-
-impl DerefMut for Dice {
-    fn deref_mut(&mut self) -> &mut Rng {
-        &mut self.0
     }
 }

@@ -43,7 +43,7 @@ impl Side {
 }
 
 /// A move that was made.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, derive_more::Debug, derive_more::PartialEq)]
 #[non_exhaustive]
 pub struct Turn {
     /// Who made it.
@@ -54,23 +54,11 @@ pub struct Turn {
     pub label: String,
     /// The position that it left.
     pub position: Position,
-    memory: Memory,
-}
-
-/// What a turn costs the budget of the solver that made it. It has no part in comparisons.
-#[derive(Clone)]
-struct Memory(#[allow(dead_code, reason = "held until it is dropped")] Arc<Lease>);
-
-impl PartialEq for Memory {
-    fn eq(&self, _: &Memory) -> bool {
-        true
-    }
-}
-
-impl std::fmt::Debug for Memory {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str("..")
-    }
+    /// What the turn costs the budget of the solver that made it.
+    #[allow(dead_code, reason = "held until it is dropped")]
+    #[debug("..")]
+    #[partial_eq(skip)]
+    memory: Arc<Lease>,
 }
 
 /// A game in progress.
@@ -250,7 +238,7 @@ impl Match {
         let kept = solver.request(|cx| {
             let mut lease = cx.meter.lease();
             lease.grow(own as u64)?;
-            choice.charge(cx.meter, &mut lease).map(|()| Memory(lease.into()))
+            choice.charge(cx.meter, &mut lease).map(|()| Arc::new(lease))
         });
         let memory = kept
             .map_err(|error| error.after(format_args!("{} moves were made", self.turns.len())))?;

@@ -15,7 +15,8 @@ const START_SHOWN: usize = 200;
 /// start and its length if that would take more than 64 MiB.
 ///
 /// Two are equal exactly when the games are, even if different solvers made them.
-#[derive(Clone)]
+#[derive(Clone, derive_more::Debug)]
+#[debug("{self}")]
 pub struct CanonicalForm(Arc<Parts>);
 
 struct Parts {
@@ -133,11 +134,5 @@ impl fmt::Display for CanonicalForm {
         }
         self.0.spellings.write(self.nodes(), last, START_SHOWN, f)?;
         write!(f, " (too long to write down: {})", self.size())
-    }
-}
-
-impl fmt::Debug for CanonicalForm {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Display::fmt(self, f)
     }
 }

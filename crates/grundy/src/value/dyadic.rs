@@ -10,7 +10,8 @@ use num_traits::{Signed, ToPrimitive, Zero};
 use serde::{Serialize, Serializer};
 
 /// A number that a short game can equal: an integer over a power of two. It prints as `-3/4`.
-#[derive(Clone, PartialEq, Eq, Hash)]
+#[derive(Clone, derive_more::Debug, PartialEq, Eq, Hash)]
+#[debug("{self}")]
 pub struct Dyadic {
     /// Odd, unless `exponent` is 0.
     numerator: Numerator,
@@ -281,12 +282,6 @@ fn write_big(number: &BigInt, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&start)?;
     }
     f.write_str(&number.to_string()[start.len()..])
-}
-
-impl fmt::Debug for Dyadic {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Display::fmt(self, f)
-    }
 }
 
 impl Serialize for Dyadic {

@@ -13,6 +13,7 @@ pub(crate) mod wording;
 
 use std::fmt;
 
+use derive_more::Display;
 use serde::{Serialize, Serializer};
 
 use crate::error::Error;
@@ -40,7 +41,7 @@ impl Play {
 }
 
 /// One of the two players of a partizan game.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, serde::Deserialize)]
+#[derive(Clone, Copy, Debug, Display, PartialEq, Eq, Hash, Serialize, serde::Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Player {
     /// The player whom positive values favour.
@@ -62,14 +63,8 @@ impl Player {
     }
 }
 
-impl fmt::Display for Player {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Debug::fmt(self, f)
-    }
-}
-
 /// Who wins with perfect play.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Copy, Debug, Display, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize)]
 pub enum Outcome {
     /// The next player, the one to move, wins.
     N,
@@ -107,12 +102,6 @@ impl Outcome {
             Outcome::R => Some(Player::Right),
             Outcome::D => None,
         }
-    }
-}
-
-impl fmt::Display for Outcome {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Debug::fmt(self, f)
     }
 }
 

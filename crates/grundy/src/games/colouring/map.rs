@@ -8,10 +8,11 @@ use crate::engine::search::bits::Bits;
 use crate::games::network::Network;
 use crate::games::network::symmetry::{automorphisms, least_shift, twins};
 
-#[derive(Debug)]
+#[derive(Debug, derive_more::PartialEq, derive_more::Eq)]
 pub(super) struct Map {
     pub(super) network: Network,
     /// Found when a search first needs them.
+    #[partial_eq(skip)]
     symmetries: OnceLock<Symmetries>,
 }
 
@@ -24,14 +25,6 @@ struct Symmetries {
     /// The image of each vertex. Those that only exchange twins are left out.
     automorphisms: Vec<Vec<u32>>,
 }
-
-impl PartialEq for Map {
-    fn eq(&self, other: &Map) -> bool {
-        self.network == other.network
-    }
-}
-
-impl Eq for Map {}
 
 impl Hash for Map {
     fn hash<H: Hasher>(&self, state: &mut H) {

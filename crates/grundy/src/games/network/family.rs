@@ -1,6 +1,6 @@
 //! The graphs that have names.
 
-use std::fmt;
+use derive_more::Display;
 
 use super::{MOST_VERTICES, too_many};
 use crate::error::{Error, Result};
@@ -10,14 +10,19 @@ use crate::text::{did_you_mean, shorten};
 const FAMILIES: [&str; 5] = ["path", "cycle", "grid", "complete", "petersen"];
 
 /// A ready-made graph. Its vertices are numbered from 0.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Display, PartialEq, Eq)]
 pub(super) enum Family {
+    #[display("path({_0})")]
     Path(usize),
+    #[display("cycle({_0})")]
     Cycle(usize),
     /// Rows and columns. The numbers run along the shorter side, or along the rows of a square.
+    #[display("grid({_0},{_1})")]
     Grid(usize, usize),
+    #[display("complete({_0})")]
     Complete(usize),
     /// An outer cycle, and then the inner vertices, each joined to the one so many steps on.
+    #[display("petersen({_0},{_1})")]
     Petersen(usize, usize),
 }
 
@@ -82,18 +87,6 @@ impl Family {
             Family::Petersen(n, _) if high < n => Family::Cycle(n).joins(low, high),
             Family::Petersen(n, _) if low < n => apart == n,
             Family::Petersen(n, step) => apart == step || apart == n - step,
-        }
-    }
-}
-
-impl fmt::Display for Family {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Family::Path(n) => write!(f, "path({n})"),
-            Family::Cycle(n) => write!(f, "cycle({n})"),
-            Family::Grid(rows, columns) => write!(f, "grid({rows},{columns})"),
-            Family::Complete(n) => write!(f, "complete({n})"),
-            Family::Petersen(n, step) => write!(f, "petersen({n},{step})"),
         }
     }
 }

@@ -1,6 +1,6 @@
 //! What a game takes in its square and round brackets.
 
-use std::fmt;
+use derive_more::Display;
 
 use crate::syntax::graph::Kind;
 
@@ -8,39 +8,31 @@ use crate::syntax::graph::Kind;
 pub(crate) type Signature = (&'static [Slot], &'static [Slot]);
 
 /// A place in a game's brackets. A word here is what the usage shows for it.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Display, PartialEq)]
 pub(crate) enum Slot {
     Number(&'static str),
     /// Any number of numbers.
+    #[display("{_0},...")]
     Numbers(&'static str),
     /// Rows and columns.
+    #[display("ROWS x COLUMNS")]
     Size,
     /// The digits of an octal or hexadecimal game.
+    #[display("CODE")]
     Code,
     /// A board or a row, in quotes.
+    #[display("\"{_0}\"")]
     Drawing(&'static str),
     /// A graph or the name of its file, in quotes.
+    #[display("\"GRAPH\"")]
     Graph(Kind),
     /// A graph of a named family, such as `path(5)`.
+    #[display("FAMILY")]
     Family,
     Vertex(&'static str),
     /// Any number of vertices.
+    #[display("\"VERTEX\",...")]
     Vertices,
-}
-
-impl fmt::Display for Slot {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Slot::Number(word) | Slot::Vertex(word) => f.write_str(word),
-            Slot::Numbers(word) => write!(f, "{word},..."),
-            Slot::Size => f.write_str("ROWS x COLUMNS"),
-            Slot::Code => f.write_str("CODE"),
-            Slot::Drawing(sample) => write!(f, "\"{sample}\""),
-            Slot::Graph(_) => f.write_str("\"GRAPH\""),
-            Slot::Family => f.write_str("FAMILY"),
-            Slot::Vertices => f.write_str("\"VERTEX\",..."),
-        }
-    }
 }
 
 /// The notation of the game `name`, if `fill` can write every slot.

@@ -1,7 +1,6 @@
 //! What is known of each game before its rules are compiled: its arguments and its players.
 
-use std::ops::Index;
-
+use derive_more::Index;
 use hashbrown::HashMap;
 
 use crate::error::{Error, Result};
@@ -53,8 +52,9 @@ impl Signature {
 }
 
 /// The games that a set of rules defines, in the order of their first rules.
-#[derive(Default)]
+#[derive(Default, Index)]
 pub(in crate::rules) struct Signatures {
+    #[index]
     pub(super) games: Vec<Signature>,
     by_name: HashMap<String, usize>,
 }
@@ -141,13 +141,5 @@ impl Signatures {
                 self.games[game].negative = self.games.len() - 1;
             }
         }
-    }
-}
-
-impl Index<usize> for Signatures {
-    type Output = Signature;
-
-    fn index(&self, game: usize) -> &Signature {
-        &self.games[game]
     }
 }
