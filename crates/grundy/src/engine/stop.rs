@@ -56,6 +56,7 @@ impl From<Error> for Stop {
     }
 }
 
+#[doc(hidden)]
 impl From<Stop> for Error {
     fn from(stop: Stop) -> Error {
         match stop {

@@ -48,7 +48,7 @@ impl<'a> Subject<'a> {
         Subject { components, play, partizan, starter, explained: false, alone: 0, is_alone, cycle }
     }
 
-    pub(super) fn to_explain(self) -> Subject<'a> {
+    pub(super) fn for_explaining(self) -> Subject<'a> {
         Subject { explained: true, ..self }
     }
 

@@ -96,7 +96,7 @@ pub(crate) fn judge_to_explain(
     play: Play,
     cx: &mut Context,
 ) -> Result<Verdict> {
-    judge_subject(Subject::new(position.components(), play).to_explain(), cx)
+    judge_subject(Subject::new(position.components(), play).for_explaining(), cx)
 }
 
 fn judge_subject(subject: Subject, cx: &mut Context) -> Result<Verdict> {
