@@ -63,9 +63,13 @@ pub(super) fn choose(
         random_move(position, mover, rng, cx)?
     };
     if choices.is_empty() {
-        return Err(Error::limit("this position is won, but no winning move was found"));
+        return Err(no_move_found());
     }
     Ok(choices.swap_remove(rng.usize(..choices.len())))
+}
+
+pub(super) fn no_move_found() -> Error {
+    Error::limit("this position is won, but no winning move was found")
 }
 
 /// How many moves each component has, up to a share of [`MOVES_COUNTED`].

@@ -1,9 +1,14 @@
 //! Where a game was won and lost.
 
+use super::opponent::no_move_found;
 use super::{Match, Side};
+use crate::choices::{MoveNamer, first_winning_by};
 use crate::engine::plan::judge;
 use crate::error::Result;
 use crate::solver::Solver;
+
+/// After this many turning points, any winning move is offered instead of the quickest.
+const BEST_MOVES_FOUND: usize = 100;
 
 /// A move that gave away a win or a draw.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -31,13 +36,19 @@ impl Match {
             );
         }
         let changes = winners.windows(2).enumerate().filter(|(_, pair)| pair[0] != pair[1]);
-        changes
-            .map(|(turn, pair)| {
-                let better = Match::new(self.position_after(turn).clone(), self.play)
-                    .with_first(self.role(Side::after(turn)))
-                    .hint(solver)?;
-                Ok(TurningPoint { turn, winner_before: pair[0], winner_after: pair[1], better })
-            })
-            .collect()
+        let point = |(count, (turn, pair)): (usize, (usize, &[Option<Side>]))| {
+            let (position, mover) = (self.position_after(turn), self.role(Side::after(turn)));
+            let better = if count < BEST_MOVES_FOUND || pair[0].is_none() {
+                Match::new(position.clone(), self.play).with_first(mover).hint(solver)?
+            } else {
+                solver.request(|cx| {
+                    let verdict = judge(position, self.play, cx)?;
+                    let (wins, _) = first_winning_by(position, &verdict, mover, 1, cx)?;
+                    Ok(MoveNamer::new(position).label(wins.first().ok_or_else(no_move_found)?))
+                })?
+            };
+            Ok(TurningPoint { turn, winner_before: pair[0], winner_after: pair[1], better })
+        };
+        changes.enumerate().map(point).collect()
     }
 }

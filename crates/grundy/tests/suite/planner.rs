@@ -218,3 +218,13 @@ fn a_lone_misere_outcome_needs_no_canonical_form() {
         assert_eq!(ask(&mut solver, text, Play::Misere).outcome, outcome, "{text}");
     }
 }
+
+#[test]
+fn a_long_match_is_reviewed_with_a_winning_move_at_every_turning_point() {
+    let mut solver = Solver::new();
+    let mut game = grundy::Match::new(solver.parse("nim(300,1)").unwrap(), Play::Normal);
+    (0..250).for_each(|_| drop(game.play(&mut solver, "heap 1: take 1").unwrap()));
+    let points = game.turning_points(&mut solver).unwrap();
+    let better: Vec<String> = points.into_iter().map(|point| point.better).collect();
+    assert_eq!(better, Vec::from_iter((50..300).rev().map(|take| format!("heap 1: take {take}"))));
+}

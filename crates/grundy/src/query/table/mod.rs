@@ -10,6 +10,7 @@ use serde::Serialize;
 
 use super::members::{Member, each_prepared};
 use crate::choices::{ListedMove, listed_winning};
+use crate::engine::loopy;
 use crate::engine::plan::{self, Need, STEPS_FOR_VALUE, Verdict, judge};
 use crate::engine::stop::Stop;
 use crate::error::{Error, Result};
@@ -249,9 +250,10 @@ fn complete(
     let play = options.play;
     if options.show == Show::Value && options.only.is_none() {
         add_value(&mut row, position, play, cx)?;
-        row.outcome = match row.number() {
-            Some(nimber) => Outcome::from_mover_wins(nimber != 0),
-            None => judge(position, play, cx)?.outcome,
+        row.outcome = match (row.number(), &row.value) {
+            (Some(nimber), _) => Outcome::from_mover_wins(nimber != 0),
+            (_, Some(value @ Value::Infinite(_))) => loopy::outcome_of(value),
+            _ => judge(position, play, cx)?.outcome,
         };
         return Ok(row);
     }
