@@ -109,8 +109,9 @@ impl<A: Additive> Fold for Labelling<'_, '_, A> {
         }
         sides.iter_mut().for_each(Vec::clear);
         while let Some((owner, parts)) = self.arena.next_move(&mut moves) {
-            let mut option = A::ENDED;
-            for label in parts.iter().filter_map(|part| marks.get(part).label()) {
+            let mut labels = parts.iter().filter_map(|part| marks.get(part).label());
+            let mut option = labels.next().unwrap_or(A::ENDED);
+            for label in labels {
                 option = self.algebra.add(option, label, meter)?;
             }
             if !A::PARTIZAN {
