@@ -129,9 +129,9 @@ impl Meter {
         work: impl FnOnce() -> Result<T>,
     ) -> Result<Option<T>> {
         let outer = self.last_step.load(Relaxed);
-        let last = self.steps.load(Relaxed).saturating_add(steps).min(outer);
-        self.last_step.store(last, Relaxed);
-        self.next_check.store(self.next_check.load(Relaxed).min(last), Relaxed);
+        self.last_step.store(self.steps.load(Relaxed).saturating_add(steps).min(outer), Relaxed);
+        // Its first step looks at the clock, since an attempt can be slow to fail in few steps.
+        self.next_check.store(0, Relaxed);
         let (refusals, result) = (self.memory.refusals.load(Relaxed), work());
         self.last_step.store(outer, Relaxed);
         match within_reach(result)? {

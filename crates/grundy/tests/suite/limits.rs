@@ -112,12 +112,12 @@ fn a_saved_game_that_meets_a_limit_is_not_called_damaged() {
     assert!(error.kind() == ErrorKind::Limit && error.to_string().contains("moves"), "{error}");
 }
 
-/// The clock counts its readings, so the timeout bounds the steps.
+/// The clock counts its readings, of which each attempt at a theorem takes one.
 #[test]
 fn many_tokens_on_a_large_graph_label_it_once() {
     let readings = AtomicU64::new(0);
     let clock = move || Duration::from_millis(readings.fetch_add(1, Relaxed));
-    let budget = Budget::new().timeout(Duration::from_millis(500)).clock(clock);
+    let budget = Budget::new().timeout(Duration::from_millis(2500)).clock(clock);
     let mut solver = Solver::with_budget(budget);
     let arcs: Vec<String> = (1..3000).map(|end| format!("0>{end}")).collect();
     let text = format!("token[\"{}\"](...[0 for i in 1..2001])", arcs.join(","));
