@@ -250,6 +250,12 @@ impl Ruleset for FunctionRules {
 
     fn moves(&self, &position: &u32, visit: &mut impl Visitor<u32>) -> Visit {
         let options = self.options(position)?;
+        if options.extras.is_empty() {
+            return match options.ends.is_empty() {
+                true => options.parts.iter().try_for_each(|part| visit(Move::to(part))),
+                false => options.sums().try_for_each(|parts| visit(Move::to_sum(parts))),
+            };
+        }
         let mut extras = options.extras.iter().peekable();
         for (index, parts) in options.sums().enumerate() {
             let option = Move::to_sum(parts);

@@ -246,23 +246,29 @@ impl<R: Ruleset> Fold for Visits<'_, '_, R> {
         *batch = if misere { batch.saturating_mul(2).max(1) } else { next_batch(*batch) };
         let Options { labels, wanted, lease } = self.options;
         let (queued, steps) = (queue.len(), steps_per_move(position));
-        let mut ended_early = None;
+        let (marks, mut ended_early) = (&mut *self.labels, None);
         labels.clear();
         finished(rules.moves(position, &mut |option: Move<'_, R::Position>| {
             meter.tick(steps)?;
-            require_impartial(option.player)?;
-            let (mut label, mut parts, mut pushed, before) = (0, 0, Ok(()), queue.len());
+            let (mut label, mut parts, mut failed, before) = (0, 0, None, queue.len());
             for part in option.parts {
                 rules.simplify(part, &mut |part| {
                     parts += 1;
-                    match self.labels.get(part) {
+                    match marks.get(part) {
                         Mark::Done(known) => label ^= known,
-                        _ if pushed.is_ok() => pushed = queue.push(part.clone()),
-                        _ => {}
+                        _ => failed = failed.take().or_else(|| queue.push(part.clone()).err()),
                     }
                 });
             }
-            pushed?;
+            failed.map_or(Ok(()), Err)?;
+            if !misere
+                && queue.len() == before
+                && option.player.is_none()
+                && option.others.is_none()
+            {
+                return Ok(lease.push(labels, label)?);
+            }
+            require_impartial(option.player)?;
             let others = option.others.map_or(&[][..], Position::components);
             if misere && (parts > 1 || !others.is_empty()) {
                 ended_early = Some(Err(Stop::Unsuited));

@@ -6,6 +6,10 @@ use smallvec::{SmallVec, smallvec};
 /// The least whole number that is not among `values`.
 pub(crate) fn mex<T: Copy + Into<u64>>(values: &[T]) -> u64 {
     // The answer is at most the count, so larger values cannot matter.
+    if values.len() < 64 {
+        let seen = values.iter().fold(0u64, |seen, &value| seen | 1 << value.into().min(63));
+        return seen.trailing_ones().into();
+    }
     let mut seen: SmallVec<[u64; 8]> = smallvec![0; values.len() / 64 + 1];
     for value in values.iter().map(|&value| value.into()) {
         if value < values.len() as u64 {
