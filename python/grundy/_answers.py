@@ -13,7 +13,7 @@ from ._errors import LimitError
 from ._native import Forms, Position
 from ._records import Answer, Drawn, Readers, Record, Typeset, each
 from ._stored import Reduced, reduced
-from ._values import Relation, Value, printed, wrapped
+from ._values import Relation, Value, fraction, printed, wrapped
 
 if TYPE_CHECKING:
     from typing_extensions import Self
@@ -164,7 +164,7 @@ class Valuation(Value, Valued):
     @cached_property
     def _heat(self) -> tuple[Fraction | None, ...]:
         texts = (self._fields[name] for name in ("temperature", "mean", "left_stop", "right_stop"))
-        return tuple(None if text is None else Fraction(text) for text in texts)
+        return tuple(None if text is None else fraction(text) for text in texts)
 
     def __str__(self) -> str:
         # A survey's file holds only the JSON, which has null for such a value.
@@ -199,7 +199,7 @@ class Comparison(Answer):
 
 
 def _corner(corner: list[str]) -> tuple[Fraction, ...]:
-    return tuple(map(Fraction, corner))
+    return tuple(map(fraction, corner))
 
 
 class Thermograph(Drawn, Valued):
@@ -213,7 +213,7 @@ class Thermograph(Drawn, Valued):
     right_wall: list[tuple[Fraction, Fraction]]
 
     _readers: ClassVar[Readers] = {
-        **dict.fromkeys(("temperature", "mean"), Fraction),
+        **dict.fromkeys(("temperature", "mean"), fraction),
         **dict.fromkeys(("left_wall", "right_wall"), each(_corner)),
     }
     _shown = ("position", "temperature", "mean")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Hashable
+from decimal import Decimal
 from functools import lru_cache
 from numbers import Rational
 from typing import TYPE_CHECKING, Any
@@ -45,7 +46,9 @@ def converted(operand: object) -> Position | None:
     if isinstance(operand, Position):
         return operand
     if isinstance(operand, Rational):
-        return read(f"{operand.numerator}/{operand.denominator}".removesuffix("/1"))
+        # `str` refuses an `int` of more than a few thousand digits.
+        above, below = Decimal(int(operand.numerator)), Decimal(int(operand.denominator))
+        return read(f"{above}/{below}".removesuffix("/1"))
     as_position = getattr(type(operand), "_as_position", None)
     return None if as_position is None else position_of(as_position(operand))
 

@@ -136,7 +136,8 @@ class Answer(Record):
         printer.text("\n".join(lines))
 
     def __reduce__(self) -> Reduced:
-        return reduced(type(self).__name__, self._written())
+        forms = self._written()
+        return reduced(type(self).__name__, forms, version=2 if "outlines" in forms else 1)
 
 
 class Drawn(Answer):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Hashable
+from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property
 from numbers import Rational
@@ -58,7 +59,7 @@ class Value:
     def number(self) -> Fraction | None:
         """The number that this value is, if it is one."""
         text = self._value.number()
-        return None if text is None else Fraction(text)
+        return None if text is None else fraction(text)
 
     @property
     def left_options(self) -> tuple[Value, ...]:
@@ -75,7 +76,7 @@ class Value:
         if self._value.is_infinite():
             return (None,) * 4
         with lend({}, brief=True) as engine:
-            return tuple(map(Fraction, engine.heat(self._value)))
+            return tuple(map(fraction, engine.heat(self._value)))
 
     @property
     def temperature(self) -> Fraction | None:
@@ -180,7 +181,13 @@ class Value:
 
     def __reduce__(self) -> Reduced:
         stored = self._stored or json.loads(self._value.outline() or "null") or str(self)
-        return reduced("Value", stored)
+        return reduced("Value", stored, version=2 if isinstance(stored, list) else 1)
+
+
+def fraction(text: str) -> Fraction:
+    """`Fraction(text)`, which refuses more than a few thousand digits."""
+    above, _, below = text.partition("/")
+    return Fraction(int(Decimal(above)), int(Decimal(below or 1)))
 
 
 def _exact(number: Any) -> Fraction:

@@ -152,3 +152,17 @@ def test_a_value_that_is_too_long_to_write_is_still_a_value(tmp_path: Path) -> N
     grundy.survey("value", [SWITCHES], tmp_path / "long.jsonl")
     [result] = grundy.Survey.read(tmp_path / "long.jsonl")
     assert (result.answer.temperature, str(result.answer)) == (26, "(too long to write down)")
+
+
+def test_a_long_value_pickled_in_the_second_format_still_loads() -> None:
+    stored = (Path(__file__).parent / "data" / "long-value-v2.pickle").read_bytes()
+    value = Value(SWITCHES)
+    assert pickle.loads(stored) == value
+    assert [each.__reduce__()[1][0] for each in (Value("^"), value)] == [1, 2]
+
+
+def test_numbers_of_thousands_of_digits() -> None:
+    big = 2**20000
+    assert (Value(big).number, hash(Value("2**20000"))) == (big, hash(big))
+    assert Value(Fraction(1, big)).temperature == Fraction(-1, big)
+    assert grundy.value("+-(2**20000)").left_stop == grundy.thermograph("2**20000").mean == big

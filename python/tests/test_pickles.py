@@ -80,9 +80,10 @@ def test_the_first_format_still_loads() -> None:
 
 
 def test_a_later_format_is_refused() -> None:
-    restore, (version, *state) = grundy.Value("*").__reduce__()
+    assert {samples()[name].__reduce__()[1][0] for name in ("table", "solution", "value")} == {1}
+    restore, (_, *state) = grundy.Value("*").__reduce__()
     with pytest.raises(grundy.UnsupportedError, match="newer release"):
-        restore(version + 1, *state)
+        restore(3, *state)
 
 
 def test_a_game_of_a_notebook_travels_by_value() -> None:

@@ -280,8 +280,14 @@ impl Lease {
 
     #[cold]
     fn enlarge<T>(&mut self, items: &mut Vec<T>, extra: usize) -> Result<()> {
-        let capacity = items.len().saturating_add(extra).max(items.capacity() / 2 * 3).max(16);
-        self.grow(((capacity - items.capacity()) as u64).saturating_mul(size_of::<T>() as u64))?;
+        let mut grow_by = |share: usize| {
+            let roomy = items.capacity() + items.capacity() / share;
+            let capacity = items.len().saturating_add(extra).max(roomy).max(16);
+            let added = (capacity - items.capacity()) as u64;
+            self.grow(added.saturating_mul(size_of::<T>() as u64)).map(|()| capacity)
+        };
+        // Near the limit, room that may never be used is not worth a refusal.
+        let capacity = grow_by(2).or_else(|_| grow_by(16))?;
         items.try_reserve_exact(capacity - items.len()).map_err(|_| out_of_memory())
     }
 

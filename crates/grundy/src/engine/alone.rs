@@ -3,9 +3,7 @@
 use super::normal::OwnSearch;
 use super::options::moves_where;
 use super::plan::{self, Decision, Engine, Fact, Strategy, Subject, Turn, WinningSink};
-use super::stop::{Stop, Tried};
-use crate::budget::meter::within_reach;
-use crate::error::ErrorKind;
+use super::stop::{Stop, Tried, exhaustive};
 use crate::position::{Component, ErasedMove, Position};
 use crate::ruleset::context::Context;
 use crate::ruleset::moves::Visit;
@@ -39,13 +37,8 @@ fn by_search(subject: &Subject, cx: &mut Context) -> Tried<Decision> {
         return Err(Stop::Unsuited);
     }
     let found = component.consult::<dyn OwnSearch, _>(cx, |it, cx| it.nimber(play, cx));
-    match found.unwrap_or(Err(Stop::Unsuited)) {
-        Ok(nimber) => Ok((Outcome::from_mover_wins(nimber != 0), Box::new(Alone { index, play }))),
-        // A search that stops at its first win may never come to a faulty rule, or to the limit.
-        Err(Stop::Failed(error)) if error.kind() == ErrorKind::Input => Err(Stop::Unsuited),
-        Err(Stop::Failed(error)) => within_reach(Err(error))?.map_err(|_| Stop::Unsuited),
-        Err(stop) => Err(stop),
-    }
+    let nimber = exhaustive(found.ok_or(Stop::Unsuited)?)?;
+    Ok((Outcome::from_mover_wins(nimber != 0), Box::new(Alone { index, play })))
 }
 
 impl Strategy for Alone {

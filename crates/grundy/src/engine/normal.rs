@@ -14,7 +14,7 @@ use crate::position::{Component, Game, Position};
 use crate::ruleset::context::Context;
 use crate::ruleset::moves::{Halt, Move, finished, require_impartial};
 use crate::ruleset::{Numbering, Ruleset};
-use crate::value::{Method, Play, mex};
+use crate::value::{Method, Outcome, Play, mex};
 
 /// A position of a game that has a search of its own, which can meet a cycle.
 pub(crate) trait OwnSearch {
@@ -48,7 +48,15 @@ pub(crate) fn nimber_of_sum(components: &[Component], cx: &mut Context) -> Tried
 /// Whether the player to move wins a lone component under misère play. A move that leaves a sum
 /// does not suit this.
 pub(super) fn wins_misere(component: &Component, cx: &mut Context) -> Tried<bool> {
-    Ok(search(component, Play::Misere, cx)? != 0)
+    let known = label_without_search(component, Play::Misere, cx)?;
+    Ok(known.map_or_else(|| search(component, Play::Misere, cx), Ok)? != 0)
+}
+
+fn label_without_search(component: &Component, play: Play, cx: &mut Context) -> Tried<Option<u64>> {
+    match play {
+        Play::Normal => without_search(component, cx),
+        Play::Misere => Ok(component.outcome_alone(play, cx)?.map(|it| (it == Outcome::N).into())),
+    }
 }
 
 fn search(root: &Component, play: Play, cx: &mut Context) -> Tried<u64> {
@@ -67,7 +75,7 @@ fn search(root: &Component, play: Play, cx: &mut Context) -> Tried<u64> {
             match search.resume(found, cx)? {
                 Step::Done(label) => found = searches.pop().map(|_| label),
                 Step::Needs(other) => {
-                    found = without_search(&other, cx)?;
+                    found = label_without_search(&other, play, cx)?;
                     unknown = found.is_none().then_some(other);
                 }
             }
@@ -120,9 +128,9 @@ impl<P: Clone + Eq + Hash> Marks<P, u64> for Labels<P> {
 }
 
 struct Memo<P> {
-    /// By convention.
+    /// Each by convention.
     own: [Labels<P>; 2],
-    others: Table<Component, u64>,
+    others: [Table<Component, u64>; 2],
 }
 
 pub(crate) struct Search<R: Ruleset> {
@@ -162,7 +170,7 @@ impl<R: Ruleset> Search<R> {
                 Some(number) => Labels::Numbered(number, Dense::new(meter)),
                 None => Labels::Hashed(Table::new(meter)),
             };
-            Memo { own: std::array::from_fn(labels), others: Table::new(meter) }
+            Memo { own: std::array::from_fn(labels), others: [(); 2].map(|()| Table::new(meter)) }
         };
         cx.for_owner(self.game.owner(), |cx| cx.table(make, |memo, cx| work(self, memo, cx)))
     }
@@ -172,7 +180,7 @@ impl<R: Ruleset> Search<R> {
         if *play == Play::Misere && roots.len() != 1 {
             return Err(Stop::Unsuited);
         }
-        let (labels, others) = (&mut memo.own[*play as usize], &memo.others);
+        let (labels, others) = (&mut memo.own[*play as usize], &memo.others[*play as usize]);
         let mut fold = Visits { game, play: *play, labels, others, options, cx };
         loop {
             while let Some(other) = fold.options.wanted.last() {
@@ -198,7 +206,7 @@ impl<R: Ruleset> Task for Search<R> {
             if let Some(nimber) = asked_for
                 && let Some(other) = search.options.wanted.pop()
             {
-                memo.others.insert(other, nimber)?;
+                memo.others[search.play as usize].insert(other, nimber)?;
             }
             search.run(memo, cx)
         })
@@ -270,19 +278,21 @@ impl<R: Ruleset> Fold for Visits<'_, '_, R> {
             }
             require_impartial(option.player)?;
             let others = option.others.map_or(&[][..], Position::components);
-            if misere && (parts > 1 || !others.is_empty()) {
+            let mut is_known = queue.len() == before;
+            if misere && parts + others.len() > 1 {
                 ended_early = Some(Err(Stop::Unsuited));
-            } else if misere && (label, parts, queue.len()) == (0, 1, before) {
-                ended_early = Some(Ok(Some(1)));
-            } else {
-                for other in others {
-                    match self.others.get(other) {
-                        Some(known) => label ^= known,
-                        None => lease.push(wanted, other.clone())?,
-                    }
-                }
-                lease.push(labels, label)?;
+                return Err(Halt::ENOUGH);
             }
+            for other in others {
+                match self.others.get(other) {
+                    Some(known) => label ^= known,
+                    None => is_known = lease.push(wanted, other.clone()).map(|()| false)?,
+                }
+            }
+            if misere && is_known && (label, parts + others.len()) == (0, 1) {
+                ended_early = Some(Ok(Some(1)));
+            }
+            lease.push(labels, label)?;
             let has_room = queue.len() - queued + wanted.len() < *batch as usize;
             if has_room && ended_early.is_none() { Ok(()) } else { Err(Halt::ENOUGH) }
         }))?;

@@ -1,6 +1,7 @@
 //! Why an engine gave no answer.
 
-use crate::error::Error;
+use crate::budget::meter::within_reach;
+use crate::error::{Error, ErrorKind};
 use crate::ruleset::context::Context;
 use crate::ruleset::moves::Halt;
 
@@ -37,6 +38,18 @@ pub(crate) fn unless_failed<T>(tried: Tried<T>) -> Result<Tried<T>, Error> {
     match tried {
         Err(Stop::Failed(error)) => Err(error),
         other => Ok(other),
+    }
+}
+
+/// For a search of everything, where another that stops at its first win is still to come. That one
+/// may never meet the limit or the faulty rule, and reports them if it does.
+pub(super) fn exhaustive<T>(tried: Tried<T>) -> Tried<T> {
+    match tried {
+        Err(Stop::Failed(error)) if error.kind() != ErrorKind::Input => {
+            within_reach(Err(error))?.map_err(|_| Stop::Unsuited)
+        }
+        Err(Stop::Failed(_)) => Err(Stop::Unsuited),
+        other => other,
     }
 }
 

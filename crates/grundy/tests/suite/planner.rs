@@ -223,8 +223,55 @@ fn a_lone_misere_outcome_needs_no_canonical_form() {
 fn a_long_match_is_reviewed_with_a_winning_move_at_every_turning_point() {
     let mut solver = Solver::new();
     let mut game = grundy::Match::new(solver.parse("nim(300,1)").unwrap(), Play::Normal);
-    (0..250).for_each(|_| drop(game.play(&mut solver, "heap 1: take 1").unwrap()));
+    (0..250).for_each(|_| _ = game.play(&mut solver, "heap 1: take 1").unwrap());
     let points = game.turning_points(&mut solver).unwrap();
     let better: Vec<String> = points.into_iter().map(|point| point.better).collect();
     assert_eq!(better, Vec::from_iter((50..300).rev().map(|take| format!("heap 1: take {take}"))));
+}
+
+#[test]
+fn many_heaps_of_a_game_with_large_amounts_share_one_sequence() {
+    let (first, amounts) = (17_000_000, [1_000_000, 3_000_001]);
+    let nimber = |heap: u64| {
+        let mut known = std::collections::BTreeMap::new();
+        let reachable = (0..18).flat_map(|a| (0..6).map(move |b| a * amounts[0] + b * amounts[1]));
+        let mut heaps: Vec<u64> = reachable.filter_map(|taken| heap.checked_sub(taken)).collect();
+        heaps.sort_unstable();
+        for heap in heaps {
+            let options = amounts.map(|taken| heap.checked_sub(taken).map(|left| known[&left]));
+            known.insert(heap, (0u64..).find(|&n| !options.contains(&Some(n))).unwrap());
+        }
+        known[&heap]
+    };
+    for game in ["subtraction[10**6,3*10**6+1]", "s"] {
+        let mut solver = Solver::with_budget(Budget::new().memory(40 << 20));
+        solver.add_rules(["s(n) -> s(n-k) for k in [10**6,3*10**6+1]"]).unwrap();
+        let family = format!("{game}(n) for n in {first}..{first}+100000");
+        let table = rows(&mut solver, &family, Play::Normal);
+        for n in (0..9).chain(99_990..100_000) {
+            assert_eq!(table[n as usize].nimber, Some(nimber(first + n)), "{game} at {n}");
+        }
+    }
+    let mut solver = within_steps(100_000, "s(n) -> s(n-k) for k in [10**10,3*10**10]");
+    assert_eq!(ask(&mut solver, "s(10**19+10**10)", Play::Normal).nimber, Some(1));
+}
+
+#[test]
+fn a_lone_misere_game_may_end_at_once_or_pass_into_another() {
+    let rules = "a(n) -> a(n-k*k) for k in 1..isqrt(n); a(n) -> 0 for k in 1..n/7 if n % 7 == 0
+        b(x,y) -> wythoff(x,y); b(x,y) -> b(x-1,y) if x < 9; b(x,y) -> fibonacci(x,y) if x < 5";
+    let mut solver = within_steps(10_000_000, rules);
+    let mut reference = over_positions(Play::Misere);
+    let small = (0..70).flat_map(|n| [format!("a({n})"), format!("b({},{})", n % 10, n / 10)]);
+    for text in small {
+        let (position, answer) =
+            (solver.parse(&text).unwrap(), ask(&mut solver, &text, Play::Misere));
+        let wins = reference.winning_options(&position).len();
+        let outcome = Outcome::from_mover_wins(reference.label(&position).mover_wins());
+        assert_eq!((answer.outcome, answer.winning_moves.len()), (outcome, wins), "{text}");
+    }
+    assert_eq!(ask(&mut solver, "b(700,900)", Play::Misere).outcome, Outcome::P);
+    let mut solver = within_steps(2_000_000, "a(n) -> a(n-k*k) for k in 1..isqrt(n); a(1) -> 0");
+    let same = crate::solve("subtraction[...[k*k for k in 1..150]](20000)", Play::Misere);
+    assert_eq!(ask(&mut solver, "a(20000)", Play::Misere).outcome, same.outcome);
 }

@@ -31,7 +31,7 @@ mod window;
 
 pub(crate) use pattern::{Period, observe};
 pub(crate) use proof::{Proof, Theorem};
-pub(crate) use reduction::Way;
+pub(crate) use reduction::{Way, outweighs_sequence};
 pub(crate) use rules::{HeapRules, MoveBounds, range_nimber};
 pub(crate) use sequence::Sequence;
 pub(crate) use survey::{Findings, Plan, survey};

@@ -36,6 +36,11 @@ impl HeapRules {
     }
 }
 
+/// Whether a search of so many positions costs more than the sequence up to `heap`.
+pub(crate) fn outweighs_sequence(positions: u64, heap: u64) -> bool {
+    (heap as f64) < LONGEST_SEQUENCE.min(positions as f64 * HEAPS_PER_POSITION)
+}
+
 fn way_with_large_amounts(all: &[std::ops::RangeInclusive<u64>], heap: u64) -> Way {
     // Amounts above the heap are never taken, and a factor common to the rest only scales the game.
     let set = &all[..all.partition_point(|amounts| *amounts.start() <= heap)];

@@ -1,10 +1,9 @@
 //! What the planner knows of a position. Each fact is worked out when an engine first needs it.
 
-use crate::budget::meter::within_reach;
 use crate::engine::loopy::OnGraph;
 use crate::engine::normal;
-use crate::engine::stop::{Stop, unless_failed};
-use crate::error::{Error, ErrorKind, Result};
+use crate::engine::stop::{Stop, exhaustive, unless_failed};
+use crate::error::{Error, Result};
 use crate::position::Component;
 use crate::ruleset::context::Context;
 use crate::value::{Play, Player};
@@ -94,14 +93,11 @@ impl<'a> Subject<'a> {
     fn ends(&mut self, cx: &mut Context) -> Result<bool> {
         for component in self.components.iter().filter(|component| component.heap_rules().is_none())
         {
-            match within_reach(unless_failed(normal::nimber(component, cx))) {
-                Ok(Ok(Err(Stop::Cycles(cycle)))) => {
-                    self.cycle = Some(cycle);
-                    return Ok(false);
-                }
-                // A faulty rule may lie beyond the first win. If not, the search will report it.
-                Err(error) if error.kind() != ErrorKind::Input => return Err(error),
-                _ => {}
+            if let Err(Stop::Cycles(cycle)) =
+                unless_failed(exhaustive(normal::nimber(component, cx)))?
+            {
+                self.cycle = Some(cycle);
+                return Ok(false);
             }
         }
         Ok(true)

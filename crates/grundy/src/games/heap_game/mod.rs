@@ -8,7 +8,8 @@ mod table_top;
 
 use std::ops::RangeInclusive;
 
-use crate::engine::heap::{HeapRules, Sequence, Way, range_nimber};
+use crate::budget::meter::within_reach;
+use crate::engine::heap::{HeapRules, Sequence, Way, outweighs_sequence, range_nimber};
 use crate::engine::heaps::{HeapFilter, HeapTheory};
 use crate::error::Result;
 use crate::position::{At, MoveSink, Presented, Spelling, offers};
@@ -32,6 +33,9 @@ pub(crate) struct Loaded(pub(crate) Vec<Sequence>);
 /// The sequences of the simpler games that large heaps have been reduced to.
 #[derive(Default)]
 struct Reduced(Vec<Sequence>);
+
+/// How many heaps have been left to a search; `None` once the sequence has proved too long.
+struct Searched(Option<u64>);
 
 /// Computes `sequence` as far as `heap`.
 fn reach(sequence: &mut Sequence, heap: u64, cx: &mut Context) -> Result<()> {
@@ -69,6 +73,22 @@ impl HeapGame {
                         None => lend(own.insert(Sequence::new(self.rules.clone(), cx.meter)), cx),
                     }
                 })
+            },
+        )
+    }
+
+    /// The nimber from the sequence, once this game's searches have cost as much as that would.
+    fn instead_of_search(&self, heap: u64, cx: &mut Context) -> Result<Option<u64>> {
+        cx.rely_on(Method::Search);
+        cx.table(
+            |_| Searched(Some(0)),
+            |Searched(searched), cx| {
+                *searched = searched.map(|positions| positions + 1);
+                if searched.is_none_or(|positions| !outweighs_sequence(positions, heap)) {
+                    return Ok(None);
+                }
+                let found = within_reach(self.sequence(heap, cx, |values, _| values.get(heap)))?;
+                Ok(found.inspect_err(|_| *searched = None).ok().flatten())
             },
         )
     }
@@ -132,7 +152,7 @@ impl Ruleset for HeapGame {
                     reach(&mut all[index], heap, cx).map(|()| all[index].get(heap))
                 },
             ),
-            Way::Search => Ok(None),
+            Way::Search => self.instead_of_search(heap, cx),
         }
     }
 

@@ -65,8 +65,9 @@ impl Book {
         meter: &Meter,
     ) -> Result<Book> {
         for (game, rules) in signatures.games.iter_mut().zip(&rules) {
-            let is_one =
-                |rule: &Rule| matches!(rule.leaves[..], [Term { kind: TermKind::Own(..), .. }]);
+            let is_one = |rule: &Rule| {
+                matches!(rule.leaves[..], [] | [Term { kind: TermKind::Own(..), .. }])
+            };
             game.splits = !rules.iter().all(is_one);
         }
         let handovers = rules.iter().enumerate().map(|(game, rules)| {
@@ -169,16 +170,16 @@ impl Book {
         Some(outsider.at(arguments, &self.registry, meter))
     }
 
-    /// The heap game that gives the nimber of this position, if any does.
+    /// The heap game that gives the nimbers of `game`, if any does.
     #[inline]
-    pub(super) fn handover(&self, game: usize, arguments: &[u64]) -> Option<&Handover> {
-        self.handovers[game].as_ref().filter(|handover| handover.suits(arguments[0]))
+    pub(super) fn handover(&self, game: usize) -> Option<&Handover> {
+        self.handovers[game].as_ref()
     }
 
     /// The heap game that finds and reads the moves of a position with too many to walk through.
     fn handover_of_moves(&self, from: &State) -> Option<&Handover> {
         let many = self.effort(from).is_some_and(|e| e.moves > e.positions * MOVES_WORTH_WALKING);
-        self.handover(from.game, &from.arguments).filter(|_| many)
+        self.handover(from.game).filter(|_| many)
     }
 
     /// Passes on that heap game's moves as this game's.
@@ -248,7 +249,7 @@ impl Ruleset for Book {
     }
 
     fn effort(&self, state: &State) -> Option<Effort> {
-        self.handover(state.game, &state.arguments)?.game.ruleset().effort(&state.arguments[0])
+        self.handover(state.game)?.game.ruleset().effort(&state.arguments[0])
     }
 
     fn is_partizan(&self, state: &State) -> bool {
@@ -282,7 +283,7 @@ impl Ruleset for Book {
 impl OwnSearch for At<Book> {
     fn nimber(&self, play: Play, cx: &mut Context) -> Tried<u64> {
         let state @ State { game, arguments } = &self.position;
-        match self.handover(*game, arguments) {
+        match self.handover(*game) {
             _ if self.signatures[*game].partizan => Err(Stop::Unsuited),
             Some(heaps) if play == Play::Normal => Ok(heaps.nimber(arguments[0], cx)?),
             _ => search::nimber(self, state, play, cx),
@@ -321,17 +322,15 @@ impl Presented for At<Book> {
 
 impl HeapTheory for At<Book> {
     fn acts_as_nim_heap(&self) -> bool {
-        self.handovers[self.position.game]
-            .as_ref()
-            .is_some_and(|to| to.game.ruleset().is_subtraction())
+        self.handover(self.position.game).is_some_and(|to| to.game.ruleset().is_subtraction())
     }
 
     fn nimbers(&self, sizes: RangeInclusive<u64>, cx: &mut Context) -> Result<Vec<u64>> {
-        let Some(to) = &self.handovers[self.position.game] else { return Ok(Vec::new()) };
+        let Some(to) = self.handover(self.position.game) else { return Ok(Vec::new()) };
         to.game.enter(cx, |heaps, cx| heaps.run(sizes, cx))
     }
 
     fn rules(&self) -> Option<HeapRules> {
-        self.handovers[self.position.game].as_ref()?.bounded_rules()
+        self.handover(self.position.game)?.bounded_rules()
     }
 }

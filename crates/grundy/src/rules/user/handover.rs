@@ -10,7 +10,8 @@ use std::ops::RangeInclusive;
 use super::Rule;
 use super::affine::{Condition, Linear, Reader, UNKNOWNS, both};
 use super::pattern::Step;
-use crate::engine::heap::{HeapRules, Way};
+use crate::engine::heap::HeapRules;
+use crate::engine::normal;
 use crate::error::Result;
 use crate::games::heap_game::HeapGame;
 use crate::position::Game;
@@ -32,14 +33,9 @@ pub(super) struct Handover {
 }
 
 impl Handover {
-    #[inline]
-    pub(super) fn suits(&self, heap: u64) -> bool {
-        self.game.ruleset().rules.way(heap) != Way::Search
-    }
-
     pub(super) fn nimber(&self, heap: u64, cx: &mut Context) -> Result<u64> {
         let nimber = self.game.enter(cx, |game, cx| game.normal_nimber(&heap, cx))?;
-        Ok(nimber.expect("the heap engine gives a nimber or an error"))
+        Ok(nimber.map_or_else(|| normal::nimber(&self.game.component(heap), cx), Ok)?)
     }
 
     /// The rules, unless a move may take any amount: that is a subtraction game only below 2^64.
@@ -315,7 +311,7 @@ fn heap_rules(found: &[Moves]) -> Option<HeapRules> {
     };
     let (set, most) = (leaving(1), found.iter().map(|moves| *moves.amounts.end()).max()?);
     if found.iter().all(|moves| moves.heaps < 2) && leaving(0) == set {
-        return (set.len() == 1 || most < 1 << 32).then_some(HeapRules::Subtraction(set));
+        return (set.len() == 1 || most < u64::MAX).then_some(HeapRules::Subtraction(set));
     }
     let mut digits = vec![0; Some(most).filter(|&most| most < LONGEST_CODE)? as usize + 1];
     for moves in found {

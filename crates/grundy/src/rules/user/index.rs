@@ -10,7 +10,7 @@ use super::Rule;
 use super::pattern::Step;
 use crate::budget::meter::Meter;
 use crate::error::Result;
-use crate::rules::code::{Loop, Number, NumberKind, Slot, Test};
+use crate::rules::code::{List, Loop, Number, NumberKind, Slot, Test};
 use crate::syntax::tree::Relation;
 
 /// With no more rules that hold a constant, trying each is quicker.
@@ -111,7 +111,7 @@ fn path(rule: &Rule, unordered: bool) -> Vec<Edge> {
     path
 }
 
-/// Notes each leading `n == 17` of a test. It stops at anything else, which could be an error.
+/// Notes each leading `n == 17` or `n in [17]` of a test. It stops at anything else, which could be an error.
 fn pin(test: &Number, pinned: &mut Vec<(Slot, u64)>) -> Option<()> {
     use NumberKind::{And, Comparison, Constant, Variable};
     let (first, tests) = match &test.kind {
@@ -119,7 +119,11 @@ fn pin(test: &Number, pinned: &mut Vec<(Slot, u64)>) -> Option<()> {
         Comparison(first, tests) => (first, &tests[..]),
         _ => return None,
     };
-    let [Test::Against(Relation::Equal, second)] = tests else { return None };
+    let second = match tests {
+        [Test::Against(Relation::Equal, second)] => second,
+        [Test::Among(true, List::Items(items))] if items.len() == 1 => items[0].one()?,
+        _ => return None,
+    };
     let ((Variable(slot), Constant(value)) | (Constant(value), Variable(slot))) =
         (&first.kind, &second.kind)
     else {

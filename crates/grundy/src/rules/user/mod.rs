@@ -59,6 +59,9 @@ impl From<&str> for RuleText {
     }
 }
 
+/// Each outsider has tables of its own, which a file that lists its positions would not use twice.
+const MOST_OUTSIDERS: usize = 256;
+
 /// A compiled rule.
 struct Rule {
     /// Its place among the rules of all games.
@@ -133,7 +136,10 @@ pub(crate) fn define(texts: &[RuleText], registry: &mut Registry, meter: &Meter)
             let body = compiler.within(&rule.clauses, |this| {
                 let leaves = this.signed_terms(&rule.leaves, game != own)?;
                 let is_own = |term: &Term| matches!(term.kind, TermKind::Own(..));
-                if signatures[game].partizan || leaves.iter().all(is_own) {
+                if signatures[game].partizan
+                    || leaves.iter().all(is_own)
+                    || outsiders.len() >= MOST_OUTSIDERS
+                {
                     return Ok((leaves, None));
                 }
                 this.outsiders = Some(std::mem::take(&mut outsiders));

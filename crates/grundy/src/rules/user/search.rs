@@ -225,7 +225,7 @@ impl Visits<'_, '_> {
     /// Looks at every move of a rule whose pattern has just matched.
     #[inline]
     fn follow(&mut self, rule: &Rule, machine: &mut Machine, queue: &mut Queue<State>) -> Visit {
-        match Sweeper::last_range(rule) {
+        match Sweeper::last_range(rule).filter(|_| !rule.leaves.is_empty()) {
             Some(last) => machine
                 .loops(&rule.loops[..last], &mut |machine| self.sweep(rule, last, machine, queue)),
             None => self.one_by_one(rule, &rule.loops, machine, queue),
@@ -261,7 +261,7 @@ impl Visits<'_, '_> {
             let nimber = unless_failed(normal::nimber_of_sum(others.components(), cx))?;
             nimber.map_err(|cause| *stop = Some(cause)).map_err(|()| Halt::ENOUGH)
         };
-        let mut nimber = 0;
+        let mut nimber = u64::from(*play == Play::Misere && tables.parts.own().next().is_none());
         for (game, arguments) in tables.parts.own() {
             let cell = tables.cells[game].get(arguments);
             if cell & UNSOLVED == 0 {
@@ -270,9 +270,7 @@ impl Visits<'_, '_> {
             }
             let known = if let Some(outsider) = book.outsider(game, arguments, cx.meter) {
                 elsewhere(&outsider?, cx)?
-            } else if let Some(heaps) =
-                book.handover(game, arguments).filter(|_| *play == Play::Normal)
-            {
+            } else if let Some(heaps) = book.handover(game).filter(|_| *play == Play::Normal) {
                 heaps.nimber(arguments[0], cx)?
             } else {
                 queue.push(State { game, arguments: arguments.iter().copied().collect() })?;
