@@ -37,6 +37,7 @@ def seeds() -> dict[str, list[str]]:
     rules = [text for text in everything if re.search(r"\) *->", text)]
     families = [text for text in everything if re.search(r"for \w+ in", text) and "->" not in text]
     graphs = [text for text in everything if re.search(r"\n|\w *(>|--?) *\w|^[{\[]", text)]
+    graphs += [file.read_text() for file in HERE.parent.glob("crates/grundy/tests/data/graphs/*")]
     positions = [text for text in everything if re.fullmatch(r"[a-z]+[(\[].*\)|[-+*^{].*", text)]
     requests: list[object] = [
         *({"ask": ASKS[i % len(ASKS)], "position": text} for i, text in enumerate(positions)),

@@ -4,7 +4,7 @@
 use std::io::{self, Read};
 use std::time::SystemTime;
 
-use grundy::GraphFormat::{Adjacency, Arrows, Dot, Edges, Graph6, Json};
+use grundy::GraphFormat::{Adjacency, Arrows, Csv, Dimacs, Dot, Edges, Gml, Graph6, GraphMl, Json};
 use grundy::{Files, FirstLine, GraphOptions, LabelledGraph, Play};
 use grundy_fuzz::{answer, solver};
 
@@ -29,10 +29,10 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     solver.set_files(OneFile(bytes.to_vec()));
     let first_lines =
         [None, Some(FirstLine::Counts), Some(FirstLine::Header), Some(FirstLine::Arc)];
-    let formats = [Edges, Arrows, Adjacency, Dot, Json, Graph6].map(Some);
-    for format in [None, formats[bytes.len() % 6]] {
+    let formats = [Edges, Arrows, Adjacency, Csv, Dot, Json, Gml, GraphMl, Dimacs, Graph6].map(Some);
+    for format in [None, formats[bytes.len() % 10]] {
         let mut options = GraphOptions::default();
-        (options.format, options.first_line) = (format, first_lines[bytes.len() / 6 % 4]);
+        (options.format, options.first_line) = (format, first_lines[bytes.len() / 10 % 4]);
         solver.set_graph_options(options);
         answer(solver.parse("nodekayles(\"graph.txt\")"));
         answer(solver.parse("hackenbush(\"graph.txt\")"));

@@ -27,7 +27,7 @@ from ._checks import Check, Counterexample, check
 from ._engines import Options, clear_cache
 from ._errors import Error, InputError, LimitError, UnsupportedError
 from ._functions import Game, game, left, move, right
-from ._graphs import LabelledGraph, Vertex, graph
+from ._graphs import LabelledGraph, Vertex, graph, read_graphs
 from ._native import Position
 from ._playing import Match, Turn, TurningPoint, play
 from ._progress import Progress
@@ -101,6 +101,7 @@ __all__ = [
     "period",
     "play",
     "quotient",
+    "read_graphs",
     "right",
     "solve",
     "survey",

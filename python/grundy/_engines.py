@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 RuleTexts = tuple[tuple[str | None, str], ...]
 """Texts of rules, each with the name of its file."""
 FileName = str | os.PathLike[str]
+GraphFormat = Literal["edges", "arrows", "adjacency", "csv", "dot", "json", "gml", "graphml", "dimacs", "graph6", "sparse6", "digraph6"]
 
 MOST_IDLE = 8
 LARGE_BYTES = 64 << 20
@@ -43,7 +44,7 @@ class Options(TypedDict, total=False):
     """`True` for a line on standard error, or a function to call."""
     load: FileName | Iterable[FileName] | None
     """Files that `period(save=...)` wrote, to take heap values from."""
-    graph_format: Literal["edges", "arrows", "adjacency", "dot", "json", "graph6"] | None
+    graph_format: GraphFormat | None
     """For a graph file that could be read two ways."""
     first_line: Literal["counts", "header", "arc"] | None
     """For a graph file that could be read two ways."""

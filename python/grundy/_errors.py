@@ -4,6 +4,9 @@ from __future__ import annotations
 
 import json
 import operator
+import os
+import traceback
+import warnings
 from typing import Any, ClassVar, SupportsIndex
 
 
@@ -77,3 +80,11 @@ def natural(name: str, number: SupportsIndex, least: int = 0) -> int:
 
 def natural_or_none(name: str, number: SupportsIndex | None, least: int = 0) -> int | None:
     return None if number is None else natural(name, number, least)
+
+
+def warn(message: str) -> None:
+    """Warns at the line that called into the package."""
+    package = os.path.dirname(__file__) + os.sep
+    files = [frame.filename for frame in reversed(traceback.extract_stack())]
+    outside = (level for level, file in enumerate(files, 1) if not file.startswith(package))
+    warnings.warn(message, stacklevel=next(outside, 1))

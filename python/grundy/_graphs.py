@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 import os
-import warnings
 from collections.abc import Hashable, Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from ._answers import Outcome, Play
-from ._engines import Options, lend
+from ._engines import FileName, Options, lend
+from ._errors import InputError, warn
 from ._frames import frame
 from ._graph_text import GraphText, is_graph, name_of
+from ._native import graph_codes
 from ._records import Drawn, Readers, Record, each
 from ._values import Value, printed
 
@@ -80,12 +81,12 @@ def graph(source: Any, *, misere: bool = False, **options: Unpack[Options]) -> L
     2
 
     `source` is a NetworkX `DiGraph`, a dictionary from each node to those it moves to, a file, or
-    the text of a graph: any string with a `>` or a line break in it.
+    the text of a graph: any string with a `>` or a line break in it, or a digraph6 code.
     """
     file, text = None, ""
     if is_graph(source):
         text = GraphText(source).json()
-    elif isinstance(source, str) and (">" in source or "\n" in source):
+    elif isinstance(source, str) and _is_text(source):
         text = source
     elif isinstance(source, str | os.PathLike):
         file = source
@@ -95,5 +96,22 @@ def graph(source: Any, *, misere: bool = False, **options: Unpack[Options]) -> L
         forms, warning = engine.graph(file, text, bool(misere))
     # Nodes that are objects were not mistyped.
     if warning and not is_graph(source):
-        warnings.warn(warning, stacklevel=2)
+        warn(warning)
     return LabelledGraph(forms)
+
+
+def _is_text(source: str) -> bool:
+    is_code = source.startswith("&") and not os.path.exists(source)
+    return ">" in source or "\n" in source or is_code
+
+
+def read_graphs(file: FileName) -> list[str]:
+    """The code of each graph in a file of graph6, sparse6 or digraph6, as `geng` writes.
+
+    A code stands wherever a graph does: `[value(nodekayles(code)) for code in read_graphs(file)]`.
+    """
+    try:
+        with open(file, "rb") as stream:
+            return graph_codes(stream.read(), os.fsdecode(file))
+    except OSError as error:
+        raise InputError(f"{os.fspath(file)} could not be read: {error.strerror}") from error

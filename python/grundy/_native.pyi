@@ -21,6 +21,7 @@ __all__ = [
     "Position",
     "Value",
     "decode",
+    "graph_codes",
 ]
 
 VERSION: str
@@ -32,6 +33,7 @@ _Subject: TypeAlias = Position | str | Value
 _Members: TypeAlias = str | tuple[str, list[str], list[tuple[Sequence[int], Position]], bool]
 
 def decode(content: bytes, file: str, rules: bool) -> str: ...
+def graph_codes(content: bytes, file: str) -> list[str]: ...
 
 @final
 class Position:

@@ -35,7 +35,20 @@ export interface Context {
   /** Graphs as text, by the names that positions give them: `token["mine.dot"]("a")`. */
   files?: Record<string, string>;
   /** Settles a graph in `files` that could be read two ways. */
-  graph_format?: "edges" | "arrows" | "adjacency" | "dot" | "json" | "graph6" | null;
+  graph_format?:
+    | "edges"
+    | "arrows"
+    | "adjacency"
+    | "csv"
+    | "dot"
+    | "json"
+    | "gml"
+    | "graphml"
+    | "dimacs"
+    | "graph6"
+    | "sparse6"
+    | "digraph6"
+    | null;
   first_line?: "counts" | "header" | "arc" | null;
 }
 
@@ -414,8 +427,10 @@ export interface Graph {
   svg: string | null;
   /** Every vertex's labels, if it is directed. */
   csv: string | null;
-  /** Something that was read as written, but may be a slip. */
+  /** What was assumed in reading it, and what was read as written but may be a slip. */
   warning: string | null;
+  /** The first 200 graphs, if the file holds many. Their positions need no `files`. */
+  batch: { line: number; code: string; positions: Graph["positions"] }[] | null;
 }
 
 export interface Vertex {

@@ -14,7 +14,21 @@ const CHOICES = /** @type {const} */ ({
   marks: ["off", "on"],
   why: ["on", "off"],
   show: ["value", "outcome"],
-  graph_format: ["", "edges", "arrows", "adjacency", "dot", "json", "graph6"],
+  graph_format: [
+    "",
+    "edges",
+    "arrows",
+    "adjacency",
+    "csv",
+    "dot",
+    "json",
+    "gml",
+    "graphml",
+    "dimacs",
+    "graph6",
+    "sparse6",
+    "digraph6",
+  ],
   first_line: ["", "counts", "header", "arc"],
 });
 

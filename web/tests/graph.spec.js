@@ -72,3 +72,18 @@ test("a file in UTF-16 is read, and one in Latin-1 is refused at its line", asyn
   await expect(page.locator(".problem")).toContainText("Line 2 of the file: this is not UTF-8");
   await expect(app.field("Graph")).toHaveValue(text);
 });
+
+test("a file of many graphs gets an answer for each, and a guess is stated", async ({
+  app,
+  page,
+}) => {
+  await app.open({ view: "graph" });
+  await app.field("Graph").fill("3 5\n1 2\n2 3\n1 3\n3 1\n2 1\n");
+  await expect(page.locator(".note")).toContainText("Line 1 was taken for the counts");
+  await app.field("Graph").fill("CF\nCU\nC\\\n");
+  await app.field("Game").selectOption("Node Kayles");
+  await expect(page.locator(".working tbody td:last-child")).toHaveText(["*", "0", "*2"]);
+  await page.locator(".working a").last().click();
+  await app.settled();
+  await expect(page.locator(".spot")).toHaveCount(4);
+});

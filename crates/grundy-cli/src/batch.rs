@@ -1,8 +1,8 @@
-//! `-` in place of a position: one question a line from standard input.
+//! Many questions in one run: a line of standard input each, or a graph of a file each.
 
 use std::ops::ControlFlow;
 
-use grundy::{Error, ErrorKind};
+use grundy::{Error, ErrorKind, GraphBatch};
 
 use crate::failure::{Failure, Result};
 use crate::input::{Input, Line};
@@ -17,7 +17,48 @@ pub fn each_line(
     session: &mut Session,
     mut answer: impl FnMut(&mut Session, &str) -> Result,
 ) -> Result {
-    each_numbered_line(session, |session, _, line| answer(session, line).map(ControlFlow::Continue))
+    each_numbered_line(session, |session, _, line| {
+        let alone = answer(session, line);
+        or_each_graph(alone, session, line, &mut answer).map(ControlFlow::Continue)
+    })
+}
+
+/// If `position` was refused for naming a file of many graphs, calls `answer` with it on each.
+pub fn or_each_graph(
+    alone: Result,
+    session: &mut Session,
+    position: &str,
+    mut answer: impl FnMut(&mut Session, &str) -> Result,
+) -> Result {
+    match graphs_behind(&alone).filter(|graphs| graphs.position(position, "").is_some()) {
+        None => alone,
+        Some(graphs) => each_graph(session, graphs, |session, code| {
+            answer(session, &graphs.position(position, code).expect("it names the file"))
+        }),
+    }
+}
+
+pub fn graphs_behind(result: &Result) -> Option<GraphBatch<'_>> {
+    let Err(Failure::Refused(error)) = result else { return None };
+    GraphBatch::behind(error)
+}
+
+/// Calls `answer` with each code. A bad one is reported with its line, and the others are still
+/// answered.
+pub fn each_graph(
+    session: &mut Session,
+    graphs: GraphBatch<'_>,
+    mut answer: impl FnMut(&mut Session, &str) -> Result,
+) -> Result {
+    for (line, code) in graphs.codes() {
+        match answer(session, code) {
+            Err(Failure::Refused(error)) if error.kind() != ErrorKind::Interrupted => {
+                session.report(error.on_line(line).into(), Some(line));
+            }
+            answered => answered?,
+        }
+    }
+    Ok(())
 }
 
 /// Like [`each_line`], and gives `answer` the line's number too. It can also stop the batch.

@@ -9,7 +9,7 @@ use crate::lines::Lines;
 use crate::session::Session;
 
 pub enum Line {
-    Whole(Decoded),
+    Whole(Decoded<'static>),
     /// Its end may never come, so it is not looked for.
     TooLong,
 }

@@ -2,11 +2,11 @@
 
 use grundy::Decoded;
 
-type Decode = dyn FnMut(&[u8]) -> Decoded;
+type Decode = dyn FnMut(&[u8]) -> Decoded<'static>;
 
 pub struct Lines {
     decode: Box<Decode>,
-    line: Decoded,
+    line: Decoded<'static>,
     /// Whether the last byte may have been half of a line's end in UTF-16.
     half_ended: bool,
     after_return: bool,
@@ -20,13 +20,13 @@ impl Lines {
 
     /// Takes some of `bytes`, and gives their number and the line that they complete, if any.
     /// No bytes mean that the stream has ended.
-    pub fn feed(&mut self, bytes: &[u8]) -> (usize, Option<Decoded>) {
+    pub fn feed(&mut self, bytes: &[u8]) -> (usize, Option<Decoded<'static>>) {
         let is_end = |byte: &u8| matches!(byte, b'\r' | b'\n');
         let stop = bytes.iter().position(|byte| self.half_ended || is_end(byte));
         let piece = stop.map_or(bytes, |last| &bytes[..=last]);
         let more = (self.decode)(piece);
         self.line.damaged |= more.damaged;
-        let text = &mut self.line.lossy;
+        let text = self.line.lossy.to_mut();
         text.push_str(&more.lossy);
         let end = text.ends_with(['\r', '\n']).then(|| text.pop()).flatten();
         self.half_ended = end.is_none() && piece.last().is_some_and(is_end);
@@ -55,7 +55,7 @@ mod tests {
             }
         }
         lines.extend(cutter.feed(&[]).1);
-        lines.into_iter().map(|line| line.text().ok()).collect()
+        lines.into_iter().map(|line| line.text().ok().map(String::from)).collect()
     }
 
     #[test]
@@ -74,7 +74,7 @@ mod tests {
             if rng.bool() {
                 *rng.choice(&mut bytes).unwrap() = 0xd8;
             }
-            let whole = Decoded::new(bytes.clone()).unwrap().lossy;
+            let whole = Decoded::new(&bytes).lossy;
             let whole = whole.replace("\r\n", "\n").replace('\r', "\n");
             let sound = |line: &str| (!line.contains(['\0', '\u{fffd}'])).then(|| line.to_owned());
             let expected: Vec<_> = whole.lines().map(sound).collect();

@@ -41,7 +41,8 @@ pub struct GraphFlags {
     /// What the first line is: counts, header or arc
     #[arg(long, global = true, value_name = "WHAT")]
     first_line: Option<FirstLine>,
-    /// The format: edges, arrows, adjacency, dot, json or graph6
+    /// The format: edges, arrows, adjacency, csv, dot, json, gml, graphml, dimacs, graph6, sparse6
+    /// or digraph6
     #[arg(long, global = true, value_name = "FORMAT")]
     graph_format: Option<GraphFormat>,
 }

@@ -35,7 +35,7 @@ impl RuleFlags {
             let bytes =
                 session.interrupt.waiting(|| read(path)).map_err(|e| unreadable(path, &e))?;
             let name = path.to_string_lossy();
-            let text = Decoded::new(bytes)?.notation().map_err(|error| error.in_file(&name))?;
+            let text = Decoded::rules(&bytes).map_err(|error| error.in_file(&name))?;
             texts.push(RuleText::from_file(&name, &text));
         }
         for (text, number) in self.rule.iter().zip(1..) {

@@ -1,8 +1,9 @@
 //! One run of the command: its solver, its output and its exit status.
 
+use std::collections::HashSet;
 use std::fmt::Display;
 use std::io::{self, BufWriter, IsTerminal, Stdout, Write};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use grundy::{Budget, Disk, Error, Solver};
 use serde::Serialize;
@@ -11,6 +12,11 @@ use crate::failure::{self, Failure, Result};
 use crate::interrupt::Interrupt;
 use crate::options::Global;
 use crate::progress::Indicator;
+
+pub fn warn(warning: &str) {
+    // If standard error is closed, the answer still stands.
+    let _ = writeln!(io::stderr(), "warning: {warning}");
+}
 
 pub struct Session {
     pub solver: Solver,
@@ -41,6 +47,14 @@ impl Session {
         let mut solver = Solver::with_budget(budget);
         solver.set_files(Disk);
         solver.set_graph_options(global.graphs.options());
+        // A family reads its graph again for each member.
+        let (heard, progress) = (Mutex::new(HashSet::new()), Arc::clone(&indicator));
+        solver.on_warning(move |warning| {
+            if heard.lock().is_ok_and(|mut heard| heard.insert(warning.to_owned())) {
+                progress.clear();
+                warn(warning);
+            }
+        });
         Session {
             solver,
             json: global.json,

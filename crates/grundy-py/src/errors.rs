@@ -2,17 +2,18 @@
 
 use std::str::FromStr;
 
-use grundy::Error;
+use grundy::{Error, GraphBatch};
 use pyo3::prelude::*;
 use serde_json::json;
 
 /// The exception from `grundy._errors` that carries `error`.
 pub fn exception(py: Python<'_>, error: &Error) -> PyErr {
     let place = error.place();
+    let batch = GraphBatch::behind(error).map(|_| "`grundy.read_graphs(file)` gives each of them");
     let fields = json!({
         "kind": error.kind(),
         "message": error.message(),
-        "hint": error.hint(),
+        "hint": batch.or(error.hint()),
         "file": place.and_then(|place| place.file.as_ref()),
         "line": place.map(|place| place.line),
         "column": place.map(|place| place.column),

@@ -20,6 +20,7 @@ mod native {
     use crate::{
         answer::Forms,
         decoding::decode,
+        decoding::graph_codes,
         engine::Engine,
         functions::{Function, MarkedMove},
         playing::Match,

@@ -4,6 +4,7 @@
 //! work on the calling thread. So the clock is where Python gets its turn, with no thread of ours
 //! that a fork could lose.
 
+use std::collections::BTreeSet;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::{self, ThreadId};
@@ -40,6 +41,7 @@ struct Request {
     observer: Option<Arc<Py<PyAny>>>,
     report: Option<Report>,
     raised: Option<PyErr>,
+    warnings: BTreeSet<String>,
 }
 
 /// Locks a mutex that is never held while Python runs, or is only ever used by one thread.
@@ -83,6 +85,11 @@ impl Watch {
         lock(&self.request).report = Some((task, done, None, String::new()));
     }
 
+    /// Keeps a warning until the request ends, when Python can be called.
+    pub fn warn(&self, warning: &str) {
+        lock(&self.request).warnings.insert(warning.into());
+    }
+
     /// Runs one request. Work that calls Python often keeps the GIL, since winning it back from a
     /// busy thread for every position would take far longer than the work.
     pub fn run<T: Send>(
@@ -104,6 +111,10 @@ impl Watch {
 
         self.next_turn.store(u64::MAX, Relaxed);
         let raised = lock(&self.request).raised.take();
+        let warnings = std::mem::take(&mut lock(&self.request).warnings);
+        for warning in warnings.into_iter().filter(|_| raised.is_none()) {
+            py.import("grundy._errors")?.call_method1("warn", (warning,))?;
+        }
         raised.map_or_else(|| result.map_err(|error| exception(py, &error)), Err)
     }
 

@@ -59,6 +59,8 @@ impl World {
     pub fn solver(&self, rules: &Rules) -> Result<Solver> {
         let mut solver = Solver::with_budget(self.budget.clone());
         solver.set_files(Disk);
+        let watch = Arc::clone(&self.watch);
+        solver.on_warning(move |warning| watch.warn(warning));
         solver.set_graph_options(self.graph_options.clone());
         solver.add_rules(rules.iter().map(|(file, text)| match file {
             Some(file) => RuleText::from_file(file, text),

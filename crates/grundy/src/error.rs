@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::ops::Range;
+use std::sync::Arc;
 
 use serde::Serialize;
 
@@ -117,6 +118,20 @@ struct Details {
     place: Option<Place>,
     /// Whether the limit is that of time, which no other way of working would get round.
     timeout: bool,
+    graphs: Option<ManyGraphs>,
+}
+
+/// The text that held many graphs where one was wanted. A pipe could not be read again for them.
+#[derive(Clone, PartialEq, Eq)]
+struct ManyGraphs {
+    file: String,
+    text: Arc<str>,
+}
+
+impl fmt::Debug for ManyGraphs {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.file.fmt(f)
+    }
 }
 
 impl Error {
@@ -131,6 +146,7 @@ impl Error {
             span: None,
             place: None,
             timeout: false,
+            graphs: None,
         }))
     }
 
@@ -157,6 +173,20 @@ impl Error {
 
     pub(crate) fn is_timeout(&self) -> bool {
         self.0.timeout
+    }
+
+    /// The refusal of `count` graphs, one on each line of `text`, where one was wanted.
+    pub(crate) fn many_graphs(count: usize, text: &str) -> Error {
+        let commands = Remedy::Command("`grundy solve`, `value` and `graph` answer for each");
+        let mut error = Error::input(format!("the file holds {count} graphs, one a line"))
+            .with_remedy("ask about one at a time; {}", [commands]);
+        error.0.graphs = Some(ManyGraphs { file: String::new(), text: text.into() });
+        error
+    }
+
+    /// The name and the text of the file, if it held many graphs.
+    pub(crate) fn graphs(&self) -> Option<(&str, &str)> {
+        self.0.graphs.as_ref().map(|graphs| (&*graphs.file, &*graphs.text))
     }
 
     /// Adds advice on what to do instead.
@@ -235,6 +265,9 @@ impl Error {
     pub fn in_file(mut self, file: &str) -> Error {
         if let Some(place) = &mut self.0.place {
             place.file.get_or_insert_with(|| file.to_owned());
+        }
+        if let Some(graphs) = self.0.graphs.as_mut().filter(|graphs| graphs.file.is_empty()) {
+            graphs.file = file.to_owned();
         }
         self
     }

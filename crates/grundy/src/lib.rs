@@ -27,6 +27,7 @@ mod engine;
 mod error;
 mod explain;
 mod games;
+mod graph;
 mod layered;
 mod names;
 mod play;
@@ -49,6 +50,9 @@ pub use error::{Error, ErrorKind, Place, Result};
 pub use explain::Explanation;
 pub use games::files::{Disk, Files};
 pub use games::registry::GameInfo;
+#[doc(hidden)]
+pub use graph::GraphBatch;
+pub use graph::{FirstLine, GraphFormat, GraphOptions};
 pub use play::{Level, Match, Side, Turn, TurningPoint};
 pub use position::{Game, Position};
 pub use query::check::{Check, Claim, Counterexample};
@@ -77,5 +81,4 @@ pub use ruleset::{Effort, Ruleset};
 pub use solver::Solver;
 #[doc(hidden)]
 pub use syntax::Decoded;
-pub use syntax::graph::{FirstLine, GraphFormat, GraphOptions};
 pub use value::{CanonicalForm, Dyadic, Method, Outcome, Play, Player, Value};

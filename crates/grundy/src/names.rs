@@ -3,10 +3,10 @@
 use std::str::FromStr;
 
 use crate::error::{Error, Result};
+use crate::graph::{FirstLine, GraphFormat};
 use crate::play::{Level, Side};
 use crate::query::table::Show;
 use crate::render::table::TableFormat;
-use crate::syntax::graph::{FirstLine, GraphFormat};
 use crate::text::choose;
 use crate::value::{Outcome, Play, Player};
 
@@ -25,7 +25,7 @@ macro_rules! named {
 }
 
 named!(FirstLine: Counts, Header, Arc);
-named!(GraphFormat: Edges, Arrows, Adjacency, Dot, Json, Graph6);
+named!(GraphFormat: Edges, Arrows, Adjacency, Dot, Json, Graph6, Csv, Sparse6, Digraph6, Dimacs, Gml, GraphMl);
 named!(Level: Random, Easy, Medium, Hard, Perfect);
 named!(Outcome: N, P, L, R, D);
 named!(Play: Normal, Misere);

@@ -8,11 +8,11 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::games::Registry;
 use crate::games::files::Files;
 use crate::games::registry::{Call, GameInfo};
+use crate::graph::GraphOptions;
 use crate::position::{Component, Game, Position};
 use crate::rules::{RuleText, build_position, build_ruleset, define};
 use crate::ruleset::Ruleset;
 use crate::ruleset::context::{Context, Store};
-use crate::syntax::graph::GraphOptions;
 use crate::syntax::{Source, parse_position};
 
 /// Reads positions and answers questions about them.
@@ -68,6 +68,12 @@ impl Solver {
     /// Settles how graph files are read, where they could be read in more than one way.
     pub fn set_graph_options(&mut self, options: GraphOptions) {
         self.registry.graphs.options = options;
+    }
+
+    /// Passes `listener` each assumption that is made in reading the graph of a position, such as
+    /// a first line taken for counts. It may hear the same one again.
+    pub fn on_warning(&mut self, listener: impl Fn(&str) + Send + Sync + 'static) {
+        self.registry.graphs.listener = Some(Arc::new(listener));
     }
 
     /// Reads a position, such as `nim(3,4,5) + kayles(20)`.

@@ -94,3 +94,8 @@ pub(crate) fn choose<T: Copy>(word: &str, choices: &[(&str, T)]) -> Result<T, St
         format!("`{}` is not one of {}", shorten(word, 40), words.join(", "))
     })
 }
+
+/// Text in quotes, as the notation reads it back.
+pub(crate) fn quote(text: &str) -> String {
+    format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\""))
+}

@@ -8,6 +8,7 @@
 import { start } from "../data.js";
 import { contextOf, GRAPH_FILE, shared, writeLink } from "../link.js";
 import { OUTCOME_WORDS } from "../play/why.js";
+import { graphBatch } from "../tables/graphs.js";
 import { legend } from "../tables/results.js";
 import { button, menu } from "../ui/controls.js";
 import { capital, fill, h, scroller, withCode } from "../ui/dom.js";
@@ -30,9 +31,15 @@ const FORMATS = [
   ["edges", "Edges"],
   ["arrows", "Arrows"],
   ["adjacency", "Adjacency list"],
+  ["csv", "CSV"],
   ["dot", "DOT"],
   ["json", "JSON"],
+  ["gml", "GML"],
+  ["graphml", "GraphML"],
+  ["dimacs", "DIMACS"],
   ["graph6", "graph6"],
+  ["sparse6", "sparse6"],
+  ["digraph6", "digraph6"],
 ];
 
 /** @type {[Link["first_line"], string][]} */
@@ -64,7 +71,7 @@ export function graphScreen(visit) {
         editor.accept();
         fill(
           results,
-          ...(graph ? labelled(graph, visit) : [h("p", { class: "hint" }, "No graph yet.")]),
+          ...(graph ? labelled(graph, visit, stop) : [h("p", { class: "hint" }, "No graph yet.")]),
         );
         results.inert = false;
       },
@@ -108,7 +115,7 @@ export function graphScreen(visit) {
     chooser,
   );
   const lead =
-    "Paste a graph or drop a file: arrows such as a -> b, edges such as a -- b, CSV, DOT, JSON or graph6.";
+    "Paste a graph or drop a file: arrows such as a -> b, edges such as a -- b, CSV, DOT, JSON, GML, GraphML, DIMACS or graph6.";
   const screen = h(
     "div",
     { class: "stack loose" },
@@ -148,8 +155,15 @@ function acceptDrops(target, open, signal) {
 /**
  * @param {Graph} graph
  * @param {Visit} visit
+ * @param {AbortSignal} signal Ends when the graph is replaced.
  */
-function labelled({ positions, vertices, svg, csv, warning }, { link, go }) {
+function labelled({ positions, vertices, svg, csv, warning, batch }, { link, go }, signal) {
+  const note = warning && h("p", { class: "note" }, ...withCode(capital(warning)));
+  if (batch) {
+    /** @param {string} position */
+    const linkTo = (position) => writeLink({ play: link.play, position });
+    return [note, ...graphBatch(batch, { context: { play: link.play }, signal }, linkTo)];
+  }
   const starts = positions.map(({ title, position }) =>
     h(
       "a",
@@ -163,7 +177,7 @@ function labelled({ positions, vertices, svg, csv, warning }, { link, go }) {
       text !== null && downloadButton(format, () => download(`graph.${format}`, text)),
   );
   return [
-    warning && h("p", { class: "note" }, ...withCode(capital(warning))),
+    note,
     h("h2", {}, "Play on it"),
     h("div", { class: "chips" }, ...starts),
     vertices && h("h2", {}, "Who wins from each vertex"),

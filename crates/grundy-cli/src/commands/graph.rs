@@ -1,18 +1,19 @@
 use std::fs::File;
-use std::io::{self, Read, Write};
+use std::io::{self, Read};
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
-use grundy::Error;
+use grundy::{Error, LabelledGraph};
 
+use crate::batch;
 use crate::failure::Result;
 use crate::options::Convention;
-use crate::session::Session;
+use crate::session::{Session, warn};
 
 /// Label every vertex of a directed graph: outcome, nimber, remoteness and depth
 ///
-/// Reads edge lists, adjacency lists, CSV, Graphviz DOT, JSON, and the contest form that starts
-/// with the counts `n m`. A cycle may make a vertex a draw.
+/// Reads edge lists, adjacency lists, CSV, Graphviz DOT, JSON, GML, GraphML, DIMACS, digraph6, and
+/// the contest form that starts with the counts `n m`. A cycle may make a vertex a draw.
 #[derive(Args)]
 pub struct Graph {
     /// The file, `-` for standard input, or the arcs themselves, such as "a>b,b>c"
@@ -50,13 +51,24 @@ impl Graph {
             }
         };
         let label = || session.solver.label_graph(input, name, self.convention.play());
-        let graph = if path == "-" { session.interrupt.waiting(label) } else { label() }?;
+        let graph = if path == "-" { session.interrupt.waiting(label) } else { label() };
+        let alone = graph.map_err(Into::into).and_then(|graph| self.show(session, &graph));
+        let Some(graphs) = batch::graphs_behind(&alone) else { return alone };
+        batch::each_graph(session, graphs, |session, code| {
+            let announced = format!(">>digraph6<<{code}");
+            let graph =
+                session.solver.label_graph(announced.as_bytes(), code, self.convention.play())?;
+            self.show(session, &graph)?;
+            if session.json { Ok(()) } else { session.print("") }
+        })
+    }
+
+    fn show(&self, session: &mut Session, graph: &LabelledGraph) -> Result {
         if let Some(warning) = graph.warning() {
-            // If standard error is closed, the answer still stands.
-            let _ = writeln!(io::stderr(), "warning: {warning}");
+            warn(&warning);
         }
         match self.format {
-            Format::Text | Format::Json => session.answer(&graph, &graph),
+            Format::Text | Format::Json => session.answer(graph, graph),
             Format::Csv => session.print(graph.to_csv()),
             Format::Dot => session.print(graph.to_dot()?.trim_end()),
             Format::Svg => session.print(graph.to_svg()?.trim_end()),

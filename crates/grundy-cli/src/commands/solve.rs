@@ -11,7 +11,7 @@ use crate::session::Session;
 /// Say who wins a position, its value, and every winning move
 ///
 /// With `-` as the position, reads one position a line from standard input and answers each on
-/// one line.
+/// one line. A position that names a file of many graphs is answered likewise, for each.
 #[derive(Args)]
 pub struct Solve {
     #[command(flatten)]
@@ -43,19 +43,22 @@ enum Format {
 
 impl Solve {
     pub fn run(&self, session: &mut Session) -> Result {
+        let one_of_many = |session: &mut Session, text: &str| {
+            let solution = self.solve(session, text)?;
+            match self.explain || self.format != Format::Text {
+                true => self.show(session, &solution, "\n"),
+                false => session.answer(&solution, format_args!("{solution:#}")),
+            }
+        };
         match self.position.text().as_str() {
-            "-" => batch::each_line(session, |session, line| {
-                let solution = self.solve(session, line)?;
-                match self.explain || self.format != Format::Text {
-                    true => self.show(session, &solution, "\n"),
-                    false => session.answer(&solution, format_args!("{solution:#}")),
-                }
-            }),
+            "-" => batch::each_line(session, one_of_many),
             text => {
                 if session.json || self.format != Format::Text {
                     self.position.note_lone_number();
                 }
-                self.solve(session, text).and_then(|solution| self.show(session, &solution, ""))
+                let alone = self.solve(session, text);
+                let alone = alone.and_then(|solution| self.show(session, &solution, ""));
+                batch::or_each_graph(alone, session, text, one_of_many)
             }
         }
     }

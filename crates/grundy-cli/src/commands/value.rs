@@ -7,7 +7,8 @@ use crate::session::Session;
 
 /// Print the value of a position, alone on a line
 ///
-/// With `-` as the position, reads one position a line from standard input.
+/// With `-` as the position, reads one position a line from standard input. A position that names
+/// a file of many graphs gets a line for each.
 #[derive(Args)]
 pub struct Value {
     #[command(flatten)]
@@ -38,7 +39,7 @@ impl Value {
             "-" => batch::each_line(session, answer),
             text => {
                 self.position.note_lone_number();
-                answer(session, text)
+                batch::or_each_graph(answer(session, text), session, text, answer)
             }
         }
     }

@@ -90,3 +90,47 @@ fn cycles_are_explained_and_drawn() {
     let graph = grundy(&["draw", &position(r#"("x")"#), "--format", "dot"]).stdout;
     assert!(graph.contains(r#"token[...](\"x\")\ninf{0} (N)"#), "{graph}");
 }
+
+fn saved(name: &str, text: &str) -> String {
+    let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
+    std::fs::write(&path, text).unwrap();
+    path.to_str().unwrap().into()
+}
+
+#[test]
+fn a_file_of_many_graphs_gets_one_answer_for_each() {
+    let five = concat!(env!("CARGO_MANIFEST_DIR"), "/../grundy/tests/data/graphs/five.g6");
+    let codes = std::fs::read_to_string(five).unwrap();
+    let typed: String = codes.lines().map(|code| format!("nodekayles({code:?}) + *2\n")).collect();
+    for command in ["value", "solve"] {
+        let run = grundy(&[command, &format!("nodekayles('{five}') + *2")]);
+        assert_eq!((run.status, run.stdout.lines().count()), (0, 34), "{}", run.stderr);
+        assert_eq!(run.stdout, grundy_with_input(&[command, "-"], &typed).stdout);
+    }
+
+    // A star, a mistyped code, a path, and a triangle with a tail, whose code holds a backslash.
+    let position = format!("nodekayles({:?})", saved("geng.txt", "CF\nCUU\nCU\nC\\\n"));
+    let run = grundy(&["value", &position]);
+    assert_eq!((run.status, run.stdout.as_str()), (2, "*\n0\n*2\n"));
+    assert!(run.stderr.contains("line 2: this is not graph6"), "{}", run.stderr);
+    let refusal = grundy(&["draw", &position]).stderr;
+    assert!(refusal.contains("holds 4 graphs") && !refusal.contains("--graph-format"), "{refusal}");
+
+    let labels = grundy_with_input(&["graph", "-", "--json"], "&AO\n&AW\n").stdout;
+    let first =
+        |line: &str| line.parse::<serde_json::Value>().unwrap()["vertices"][0]["outcome"].take();
+    assert_eq!(labels.lines().map(first).collect::<Vec<_>>(), ["N", "D"]);
+}
+
+#[test]
+fn a_guess_is_stated_once_in_every_command() {
+    let path = saved("counted.txt", "3 5\n1 2\n2 3\n1 3\n3 1\n2 1\n");
+    let (position, family) =
+        (format!("token[{path:?}](1)"), format!("nodekayles({path:?}) + nim(n) for n in 0..3"));
+    for args in [["graph", &path], ["solve", &position], ["table", &family]] {
+        let run = grundy(&args);
+        assert_eq!((run.status, run.stderr.lines().count()), (0, 1), "{}", run.stderr);
+        assert!(run.stderr.contains("line 1 was taken for the counts"), "{}", run.stderr);
+        assert_eq!(grundy(&[args[0], args[1], "--first-line", "counts"]).stderr, "");
+    }
+}

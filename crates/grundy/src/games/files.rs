@@ -6,7 +6,8 @@ use std::time::SystemTime;
 
 use crate::budget::meter::Meter;
 use crate::error::{Error, Result};
-use crate::syntax::graph::{Graph, GraphOptions, Kind, is_file};
+use crate::graph::{Graph, GraphOptions, Kind, is_file};
+pub(crate) use crate::text::quote;
 use crate::text::shorten;
 
 /// Where the files that positions name come from. A solver reads none until it is given this.
@@ -37,7 +38,11 @@ impl Files for Disk {
 pub(crate) struct GraphSources {
     pub(crate) files: Option<Arc<dyn Files>>,
     pub(crate) options: GraphOptions,
+    pub(crate) listener: Option<Arc<Listener>>,
 }
+
+/// Hears what was assumed in reading the graph of a position.
+type Listener = dyn Fn(&str) + Send + Sync;
 
 /// All that decides, beside its quoted text, what a graph is.
 #[derive(PartialEq, Eq)]
@@ -51,9 +56,17 @@ impl GraphSources {
 
     /// The graph that stands between the quotes, or in the file named there.
     pub(crate) fn read(&self, quoted: &str, kind: Kind, meter: &Meter) -> Result<Graph> {
-        if !is_file(quoted) {
-            return Graph::inline(quoted, kind, meter);
+        let (graph, name) = match is_file(quoted) {
+            true => (self.read_file(quoted, kind, meter)?, quoted),
+            false => (Graph::inline(quoted, kind, meter)?, "the graph"),
+        };
+        if let Some(listener) = &self.listener {
+            graph.notes.iter().for_each(|note| listener(&format!("in {name}, {note}")));
         }
+        Ok(graph)
+    }
+
+    fn read_file(&self, quoted: &str, kind: Kind, meter: &Meter) -> Result<Graph> {
         let Some(files) = &self.files else {
             let message =
                 format!("`{}` names a file, and none can be read here", shorten(quoted, 60));
@@ -84,7 +97,7 @@ impl GraphSources {
         }
         bytes.shrink_to_fit();
         drop(lease);
-        Graph::from_file(bytes, name, kind, &self.options, meter)
+        Graph::from_file(&bytes, name, kind, &self.options, meter)
     }
 }
 
@@ -97,9 +110,4 @@ pub(crate) fn is_plain_name(name: &str) -> bool {
     !name.is_empty()
         && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
         && !["graph", "digraph", "strict"].iter().any(|word| name.eq_ignore_ascii_case(word))
-}
-
-/// Text in quotes, as the notation reads it back.
-pub(crate) fn quote(text: &str) -> String {
-    format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\""))
 }

@@ -14,12 +14,12 @@ use crate::engine::normal::OwnSearch;
 use crate::engine::retrograde::{Digraph, Label};
 use crate::engine::stop::{Stop, Tried};
 use crate::error::{Error, Result};
+use crate::graph::{Kind, Names};
 use crate::position::{At, Position, Presented, Spelling, offers};
 use crate::ruleset::Ruleset;
 use crate::ruleset::context::Context;
 use crate::ruleset::moves::{Move, Visit, Visitor};
 use crate::ruleset::scene::{Figure, Scene};
-use crate::syntax::graph::{Kind, Names};
 use crate::text::{Commas, shorten};
 use crate::value::Play;
 

@@ -8,8 +8,8 @@ use serde::{Serialize, Serializer};
 use crate::budget::meter::Meter;
 use crate::engine::retrograde::{Digraph, Label, Labels};
 use crate::error::Result;
+use crate::graph::{Graph, Kind, Names};
 use crate::solver::Solver;
-use crate::syntax::graph::{Graph, Kind, Names};
 use crate::text::shorten;
 use crate::value::{Outcome, Play, Value};
 
@@ -20,6 +20,7 @@ pub struct LabelledGraph {
     names: Names,
     graph: Digraph,
     labels: Labels,
+    notes: Vec<String>,
 }
 
 /// What is known of one vertex, as the start of a game with one token.
@@ -68,14 +69,18 @@ impl Solver {
 }
 
 fn label(graph: Graph, play: Play, meter: &Meter) -> Result<LabelledGraph> {
-    let (names, graph) = (graph.names, graph.edges);
+    let (names, mut notes, graph) = (graph.names, graph.notes, graph.edges);
+    if let Some([one, other]) = names.lookalikes(meter)?.map(|two| two.map(|n| shorten(n, 40))) {
+        notes
+            .push(format!("{one:?} and {other:?} are spelt differently, so they are two vertices"));
+    }
     let graph = Digraph::new(names.len(), graph, meter)?;
     let mut labels = Labels::new(meter);
     let nimber = (play == Play::Normal).then_some(Label::Nimber);
     for label in [Label::Remoteness(play), Label::Depth].into_iter().chain(nimber) {
         labels.complete(label, &graph, meter)?;
     }
-    Ok(LabelledGraph { play, names, graph, labels })
+    Ok(LabelledGraph { play, names, graph, labels, notes })
 }
 
 impl LabelledGraph {
@@ -109,18 +114,9 @@ impl LabelledGraph {
         })
     }
 
-    /// Something in the input that was read as written, but may be a slip.
+    /// What was assumed in reading the input, and what was read as written but may be a slip.
     pub fn warning(&self) -> Option<String> {
-        if let Some(name) = ["NA", "NaN", "N/A", "n/a", "#N/A", "NULL", "null", "None", "none"]
-            .into_iter()
-            .find(|name| self.names.find(name).is_some())
-        {
-            return Some(format!(
-                "{name:?} was read as the name of a vertex, not as an empty cell"
-            ));
-        }
-        let [one, other] = self.names.lookalikes()?.map(|name| shorten(name, 40));
-        Some(format!("{one:?} and {other:?} are spelt differently, so they are two vertices"))
+        (!self.notes.is_empty()).then(|| self.notes.join("; "))
     }
 }
 

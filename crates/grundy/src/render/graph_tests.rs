@@ -3,8 +3,8 @@ use super::graph_layout::Layout;
 use super::graph_svg::svg;
 use crate::Budget;
 use crate::budget::meter::Meter;
+use crate::graph::{Graph, Kind};
 use crate::query::diagram::{Arc, Border, Diagram, Vertex};
-use crate::syntax::graph::{Graph, Kind};
 
 fn diagram(labels: &[&str], arcs: &[(usize, usize)]) -> Diagram {
     let vertex = |label: &&str| Vertex { label: (*label).to_owned(), ..Vertex::default() };

@@ -11,10 +11,10 @@ use serde_json::{Map, Value};
 
 use crate::error::{Error, Result};
 use crate::games::files::Files;
+use crate::graph::{GraphOptions, is_file};
 use crate::position::Position;
 use crate::rules::RuleText;
 use crate::solver::Solver;
-use crate::syntax::graph::{GraphOptions, is_file};
 use crate::text::{choose, did_you_mean, shorten, within};
 use crate::value::Play;
 

@@ -7,20 +7,30 @@ use super::json::{Json, encode, field};
 use crate::error::{Error, ErrorKind, Result};
 use crate::games::files::quote;
 use crate::games::registry::{GameInfo, Slot, spell};
+use crate::graph::{GraphBatch, decode_graph};
 use crate::query::graph::LabelledVertex;
 use crate::solver::Solver;
-use crate::syntax::graph::decode_graph;
 use crate::text::shorten;
 
 const MOST_VERTICES: usize = 20_000;
+const MOST_GRAPHS: usize = 200;
 
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 struct Answer<'a> {
     positions: Vec<Start>,
     vertices: Option<Vec<Vertex<'a>>>,
     svg: Option<String>,
     csv: Option<String>,
     warning: Option<String>,
+    batch: Option<Vec<Member<'a>>>,
+}
+
+/// One graph of a file of many.
+#[derive(Serialize)]
+struct Member<'a> {
+    line: usize,
+    code: &'a str,
+    positions: Vec<Start>,
 }
 
 #[derive(Serialize)]
@@ -37,9 +47,9 @@ struct Vertex<'a> {
 }
 
 pub(super) fn decode(solver: &mut Solver, request: &Request) -> Result<Json> {
-    let bytes = request.get("bytes")?.ok_or_else(|| missing("bytes"))?;
+    let bytes: Vec<u8> = request.get("bytes")?.ok_or_else(|| missing("bytes"))?;
     // The request holds no text for a place to point into, so the message names the line.
-    let text = decode_graph(bytes, &mut solver.meter.lease()).map_err(|error| {
+    let text = decode_graph(&bytes, &mut solver.meter.lease()).map_err(|error| {
         let (Some(place), Some(hint)) = (error.place(), error.hint()) else { return error };
         Error::input(format!("line {} of the file: {}", place.line, error.message()))
             .with_hint(hint)
@@ -52,24 +62,29 @@ pub(super) fn graph(solver: &mut Solver, request: &Request) -> Result<Json> {
     let absent = || Error::input(format!("`files` holds no `{}`", shorten(file, 60)));
     let text = request.file(file).ok_or_else(absent)?;
     let games = solver.games();
+    let mut notes = Vec::new();
     let labelled = match solver.label_graph(text.as_bytes(), file, request.play()?) {
         Ok(labelled) => Some(labelled),
         Err(error) if error.kind() != ErrorKind::Input => return Err(error),
         Err(error) => {
-            let reads = |kind| solver.registry.graphs.read(file, kind, &solver.meter).is_ok();
             let mut slots = games.iter().flat_map(GameInfo::slots);
-            if !slots.any(|slot| matches!(slot, Slot::Graph(kind) if reads(kind))) {
-                return Err(error);
+            let mut refusals = vec![error];
+            let graph = slots.find_map(|slot| {
+                let Slot::Graph(kind) = slot else { return None };
+                let graph = solver.registry.graphs.read(file, kind, &solver.meter);
+                graph.map_err(|error| refusals.push(error)).ok()
+            });
+            match (graph, refusals.iter().find_map(GraphBatch::behind)) {
+                (Some(graph), _) => notes = graph.notes,
+                (None, Some(graphs)) => return batch(solver, &games, file, graphs),
+                (None, None) => return Err(refusals.swap_remove(0)),
             }
             None
         }
     };
     let first = labelled.as_ref().and_then(|graph| graph.vertices().next());
-    let positions = games.iter().filter_map(|game| {
-        let position = starting(game, file, first.as_ref().map(|vertex| vertex.name))?;
-        solver.parse(&position).is_ok().then(|| Start { title: game.title.clone(), position })
-    });
-    let positions = positions.collect();
+    let vertex = first.as_ref().map(|vertex| vertex.name);
+    let positions = starts(solver, &games, |game| starting(game, file, vertex));
     let from_vertex = games.iter().find(|game| game.slots().any(|slot| slot == Slot::Vertices));
     let graph = labelled.as_ref();
     let vertices = graph.map(|graph| {
@@ -86,8 +101,36 @@ pub(super) fn graph(solver: &mut Solver, request: &Request) -> Result<Json> {
         vertices,
         svg: graph.and_then(|graph| graph.to_svg().ok()),
         csv: graph.map(|graph| format!("{}\n", graph.to_csv())),
-        warning: graph.and_then(|graph| graph.warning()),
+        warning: graph
+            .map_or((!notes.is_empty()).then(|| notes.join("; ")), |graph| graph.warning()),
+        batch: None,
     })
+}
+
+fn batch(solver: &mut Solver, games: &[GameInfo], file: &str, graphs: GraphBatch) -> Result<Json> {
+    let members = graphs.codes().take(MOST_GRAPHS).map(|(line, code)| {
+        // The vertices of a code are numbered from 0.
+        let spell = |game: &GameInfo| graphs.position(&starting(game, file, Some("0"))?, code);
+        Member { line, code, positions: starts(solver, games, spell) }
+    });
+    let (batch, count) = (Some(members.collect()), graphs.codes().count());
+    solver.meter.check()?;
+    let warning = (count > MOST_GRAPHS)
+        .then(|| format!("the file holds {count} graphs, and the first {MOST_GRAPHS} are listed"));
+    encode(&Answer { batch, warning, ..Answer::default() })
+}
+
+/// Of the position that `spell` gives for each game, those that can be played.
+fn starts(
+    solver: &mut Solver,
+    games: &[GameInfo],
+    spell: impl Fn(&GameInfo) -> Option<String>,
+) -> Vec<Start> {
+    let start = |game: &GameInfo| {
+        let position = spell(game)?;
+        solver.parse(&position).is_ok().then(|| Start { title: game.title.clone(), position })
+    };
+    games.iter().filter_map(start).collect()
 }
 
 /// A position of `game` on the graph in `file`, if that and a `vertex` are all that it needs.

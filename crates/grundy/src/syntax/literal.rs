@@ -3,8 +3,12 @@
 use num_bigint::BigInt;
 
 use super::cursor::{Cursor, EXPR_BYTES};
+use super::source::Source;
 use super::tree::{Expr, ExprKind};
+use crate::budget::Budget;
+use crate::budget::meter::Meter;
 use crate::error::{Error, Result};
+use crate::text::quote;
 
 /// The size of the largest number in a value.
 pub(crate) const MOST_BITS: u64 = 1 << 20;
@@ -110,4 +114,22 @@ impl<'a> Cursor<'a> {
         let error = Error::input("this quote is never closed").at(self.next_span());
         Err(error.with_hint(format!("add {closing}")))
     }
+}
+
+/// `position` with the text `new` wherever `old` stands in quotes, or `None` if it nowhere does.
+pub(crate) fn respell_quoted(position: &str, old: &str, new: &str) -> Option<String> {
+    let meter = Meter::new(Budget::new());
+    let source = Source::new(position, &meter);
+    let (mut cursor, mut text, mut copied) = (Cursor::new(&source).ok()?, String::new(), 0);
+    while !cursor.at_end() {
+        match cursor.quoted().ok()? {
+            Some(Expr { kind: ExprKind::Text(quoted), span }) if quoted == old => {
+                text.extend([&position[copied..span.start], &quote(new)]);
+                copied = span.end;
+            }
+            Some(_) => {}
+            None => cursor.advance(cursor.next_span().len()),
+        }
+    }
+    (copied > 0).then(|| text + &position[copied..])
 }

@@ -5,7 +5,6 @@ mod decoding;
 mod deep;
 mod expression;
 mod fraction;
-pub(crate) mod graph;
 mod literal;
 mod position;
 mod rule;
@@ -14,7 +13,7 @@ pub(crate) mod tree;
 mod value;
 
 pub use decoding::Decoded;
-pub(crate) use literal::MOST_BITS;
+pub(crate) use literal::{MOST_BITS, respell_quoted};
 pub(crate) use position::parse_position;
 pub(crate) use rule::{parse_expression, parse_family, parse_rules, position_hint};
 pub(crate) use source::Source;

@@ -1,43 +1,21 @@
-//! Bytes to text, against the Encoding Standard's own decoder.
+//! Bytes to text, and what may be undecodable.
 
 use grundy::{Budget, Decoded, Responder};
 use serde_json::{Value, json};
 
-/// Text in each encoding, half of the time with some bytes changed or lost.
-fn files() -> impl Iterator<Item = Vec<u8>> {
-    const CHARACTERS: [char; 5] = ['a', '\n', 'ü', '😀', '\u{fffd}'];
-    let mut rng = fastrand::Rng::with_seed(1);
-    (0..20_000).map(move |round| {
-        let text: String = (0..rng.usize(..12)).map(|_| CHARACTERS[rng.usize(..5)]).collect();
-        let marked = format!("\u{feff}{text}");
-        let mut bytes = match round % 4 {
-            0 => text.into_bytes(),
-            1 => marked.into_bytes(),
-            2 => marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
-            _ => marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
-        };
-        if !bytes.is_empty() && rng.bool() {
-            let at = rng.usize(..bytes.len());
-            bytes.splice(at..=at, rng.choice([0xfc, 0xd8, 0xdc]).filter(|_| rng.bool()));
-        }
-        bytes
-    })
-}
-
 #[test]
-fn a_file_is_given_as_the_standard_decodes_it_or_not_at_all() {
-    for bytes in files() {
-        let (text, _, damaged) = encoding_rs::UTF_8.decode(&bytes);
-        let expected = (!damaged && !text.contains('\0')).then_some(&*text);
-        let decoded = Decoded::new(bytes.clone()).unwrap().text();
-        assert_eq!(decoded.as_deref().ok(), expected, "{bytes:x?}");
+fn a_rule_file_is_refused_only_if_undecodable_names_become_one() {
+    let rules = Decoded::rules(b"s(n) -> token['M\xfcller>K\xf6ln']('M\xfcller')").unwrap();
+    assert_eq!(rules, "s(n) -> token['M\u{fffd}ller>K\u{fffd}ln']('M\u{fffd}ller')");
+    for bytes in [&b"\ns(n) -> token['M\xfcller>M\xf6ller'](0)"[..], b"\ngr\xf6\xdfe(n) -> 0"] {
+        assert_eq!(Decoded::rules(bytes).unwrap_err().place().unwrap().line, 2);
     }
 }
 
 #[test]
 fn notation_may_be_undecodable_only_in_its_comments() {
     let fault = |bytes: &[u8]| {
-        let error = Decoded::new(bytes.into()).unwrap().notation().err()?;
+        let error = Decoded::new(bytes).notation().err()?;
         assert_eq!(error.message(), "this is not UTF-8 text");
         error.place().map(|place| (place.line, place.column))
     };

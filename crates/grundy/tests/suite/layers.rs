@@ -23,6 +23,7 @@ const ANSWER_PARTS: &[&str] =
 /// What each module may use beside itself and the base. The first line that covers a module counts.
 const LAYERS: &[(&str, &[&[&str]])] = &[
     ("syntax", &[]),
+    ("graph", &[&["syntax"]]),
     ("engine::chomp", &[&["engine::cell"]]),
     ("engine::heap", &[&["engine::cell"]]),
     ("engine::retrograde", &[]),
@@ -33,16 +34,19 @@ const LAYERS: &[(&str, &[&[&str]])] = &[
     ("engine", &[KNOT]),
     ("choices", &[KNOT]),
     ("explain", &[KNOT, &["choices"]]),
-    ("games", &[KNOT, TEACHING_AIDS, &["syntax"]]),
+    ("games", &[KNOT, TEACHING_AIDS, &["syntax", "graph"]]),
     ("rules", &[KNOT, &["syntax", "games"]]),
-    ("solver", &[KNOT, &["syntax", "games", "rules"]]),
+    ("solver", &[KNOT, &["syntax", "graph", "games", "rules"]]),
     ("play", &[KNOT, &["choices", "solver"]]),
-    ("query", &[KNOT, &["syntax", "choices", "explain", "games", "rules", "solver"]]),
+    ("query", &[KNOT, &["syntax", "graph", "choices", "explain", "games", "rules", "solver"]]),
     ("render", &[ANSWER_PARTS, &["query"]]),
-    ("names", &[&["syntax", "play", "query", "render"]]),
+    ("names", &[&["syntax", "graph", "play", "query", "render"]]),
     (
         "request",
-        &[KNOT, &["syntax", "choices", "games", "rules", "solver", "play", "query", "render"]],
+        &[
+            KNOT,
+            &["syntax", "graph", "choices", "games", "rules", "solver", "play", "query", "render"],
+        ],
     ),
 ];
 

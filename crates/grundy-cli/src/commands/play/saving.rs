@@ -19,7 +19,7 @@ fn read(path: &Path) -> io::Result<String> {
     if bytes.len() as u64 > LARGEST_FILE {
         return Err(io::Error::other("a saved game is at most 128 MiB long"));
     }
-    Decoded::new(bytes).and_then(Decoded::text).map_err(io::Error::other)
+    Decoded::new(&bytes).text().map(String::from).map_err(io::Error::other)
 }
 
 pub fn load(session: &mut Session, path: &Path) -> Result<Match> {

@@ -56,6 +56,7 @@ fn requests() -> Vec<Value> {
         json!({"ask": "draw", "position": "nim(2)", "winning": true, "format": "tikz"}),
         json!({"ask": "decode", "bytes": b"a>b"}),
         json!({"ask": "graph", "file": "g.txt", "files": files}),
+        json!({"ask": "graph", "file": "g.txt", "files": {"g.txt": "CF\nCU"}}),
         json!({"ask": "practice", "game": "nim", "seed": 1}),
         json!({"ask": "grade", "position": "nim(1,2)", "outcome": "P", "moves": ["heap 1: take 1"]}),
     ]

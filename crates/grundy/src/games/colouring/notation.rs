@@ -12,8 +12,8 @@ use crate::games::arguments::{Argument, Given};
 use crate::games::files::quote;
 use crate::games::network::Network;
 use crate::games::registry::Call;
+use crate::graph::{escaped, unescaped};
 use crate::ruleset::Ruleset;
-use crate::syntax::graph::{escaped, unescaped};
 use crate::text::{Commas, shorten};
 
 /// The name of each list, its side, and whether its vertices are coloured.

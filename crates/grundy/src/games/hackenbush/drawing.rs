@@ -10,7 +10,7 @@ use super::walk::{Edge, charge, first_floating};
 use crate::budget::meter::{Lease, Meter};
 use crate::error::{Error, Result};
 use crate::games::files::is_plain_name;
-use crate::syntax::graph::{Colour, Graph, Names, escaped};
+use crate::graph::{Colour, Graph, Names, escaped};
 use crate::text::shorten;
 use crate::value::Player;
 

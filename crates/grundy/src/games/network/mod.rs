@@ -14,7 +14,7 @@ use super::registry::{Call, Signature, Slot};
 use crate::dice::Dice;
 use crate::engine::search::bits::Bits;
 use crate::error::{Error, Result};
-use crate::syntax::graph::{Graph, Kind, escaped};
+use crate::graph::{Graph, Kind, escaped};
 use family::Family;
 
 const MOST_VERTICES: usize = 128;

@@ -4,9 +4,9 @@ use super::{Made, Registry};
 use crate::budget::meter::Meter;
 use crate::error::{Error, Result};
 use crate::games::arguments::Arguments;
+use crate::graph::{Graph, Kind};
 use crate::position::{Game, Position};
 use crate::ruleset::Ruleset;
-use crate::syntax::graph::{Graph, Kind};
 
 /// How many games on graphs a solver remembers.
 const GRAPHS_KEPT: usize = 256;

@@ -2,7 +2,7 @@
 
 use derive_more::Display;
 
-use crate::syntax::graph::Kind;
+use crate::graph::Kind;
 
 /// One way to write a game's positions: its parameters, then its arguments.
 pub(crate) type Signature = (&'static [Slot], &'static [Slot]);

@@ -1,28 +1,33 @@
-//! One reader for every way that people write a graph down.
+//! Graphs from text, with a reader for each format.
 //!
-//! The format is told from the text. Where the text can be read two ways, the error names the
-//! option that settles it.
+//! `recognise` picks the reader. Where a text can be read two ways, the error names the option that
+//! settles it, and what a reader assumes unasked is kept as a note.
 
+mod batch;
 mod builder;
+mod dimacs;
 mod dot;
 mod escape;
-mod first_line;
-mod graph6;
+mod gml;
+mod graphml;
 mod json;
-mod layout;
 mod lists;
 mod names;
+mod nauty;
+mod notes;
 mod options;
+mod recognise;
 #[cfg(test)]
 mod tests;
 mod text;
-mod tokens;
 
 use std::ops::Range;
 
+pub use batch::GraphBatch;
 use builder::Builder;
 pub(crate) use escape::{escaped, unescaped};
 pub(crate) use names::Names;
+use notes::Notes;
 pub use options::{FirstLine, GraphFormat, GraphOptions};
 pub(crate) use text::decode_graph;
 
@@ -67,6 +72,8 @@ pub(crate) struct Graph {
     pub(crate) edges: Vec<[u32; 2]>,
     /// The colour of each edge if the graph is [`Kind::Coloured`], and otherwise empty.
     pub(crate) colours: Vec<Colour>,
+    /// What was assumed in reading it.
+    pub(crate) notes: Vec<String>,
     /// Where each edge stands in `text`. A directed graph, which may be huge, keeps neither.
     spans: Vec<Range<u32>>,
     text: String,
@@ -77,12 +84,12 @@ pub(crate) struct Graph {
 impl Graph {
     /// Reads a graph typed in a position, such as `a>b,b>c` or `0-1,1-2 blue`.
     pub(crate) fn inline(text: &str, kind: Kind, meter: &Meter) -> Result<Graph> {
-        read(text.into(), None, kind, &GraphOptions::default(), meter)
+        read(text.as_bytes(), None, kind, &GraphOptions::default(), meter)
     }
 
     /// Reads the contents of a file, which errors call `file`.
     pub(crate) fn from_file(
-        bytes: Vec<u8>,
+        bytes: &[u8],
         file: &str,
         kind: Kind,
         options: &GraphOptions,
@@ -102,13 +109,15 @@ impl Graph {
     }
 }
 
-/// Whether a quoted graph names a file: it holds a path separator or ends in an extension.
+/// Whether a quoted graph names a file: it holds a path separator or ends in an extension, and is
+/// none of nauty's codes, in which a backslash is a digit.
 pub(crate) fn is_file(quoted: &str) -> bool {
     let is_extension = |end: &str| {
         end.starts_with(|c: char| c.is_ascii_alphabetic())
             && end.bytes().all(|byte| byte.is_ascii_alphanumeric())
     };
-    quoted.contains(['/', '\\'])
+    let is_code = || quoted.starts_with(">>") || nauty::is_code(quoted.trim());
+    (quoted.contains(['/', '\\']) && !is_code())
         || quoted.rsplit_once('.').is_some_and(|(_, end)| is_extension(end))
 }
 
@@ -116,15 +125,35 @@ pub(crate) fn is_file(quoted: &str) -> bool {
 #[derive(Clone, Copy)]
 struct Source<'a> {
     text: &'a str,
+    /// In lower case; empty if there is none.
+    extension: &'a str,
     /// Whether the text was typed in a position.
     inline: bool,
     kind: Kind,
     options: &'a GraphOptions,
     meter: &'a Meter,
+    notes: &'a Notes,
 }
 
+impl Source<'_> {
+    /// Where a slice of the text stands in it.
+    fn span(&self, part: &str) -> Range<usize> {
+        let start = part.as_ptr().addr() - self.text.as_ptr().addr();
+        start..start + part.len()
+    }
+
+    /// Notes what was assumed of the line that holds byte `at`, unless it has been of another.
+    fn assume(&self, at: usize, what: &'static str) {
+        let line = || self.text.as_bytes()[..at].iter().filter(|&&byte| byte == b'\n').count() + 1;
+        self.notes.add(what, || format!("line {} {what}", line()));
+    }
+}
+
+/// What exports write in an empty cell.
+const ABSENCES: [&str; 9] = ["NA", "NaN", "N/A", "n/a", "#N/A", "NULL", "null", "None", "none"];
+
 fn read(
-    bytes: Vec<u8>,
+    bytes: &[u8],
     file: Option<&str>,
     kind: Kind,
     options: &GraphOptions,
@@ -132,38 +161,39 @@ fn read(
 ) -> Result<Graph> {
     let mut lease = meter.lease();
     lease.resize(bytes.len() as u64)?;
-    let text = decode_graph(bytes, &mut lease)?;
-    let source = Source { text: &text, inline: file.is_none(), kind, options, meter };
-    let mut graph = parse(source, file)
-        .map_err(|error| error.after("the graph was still being read").within(&text))?;
-    if graph.names.len() == 0 && !source.inline {
-        return Err(Error::input(format!("{} holds no vertices", file.unwrap_or_default())));
+    let (text, notes) = (&*decode_graph(bytes, &mut lease)?, &Notes::default());
+    let extension = file.and_then(|file| file.rsplit_once('.')).map(|(_, end)| end.to_lowercase());
+    let (extension, inline) = (&extension.unwrap_or_default(), file.is_none());
+    let source = Source { text, extension, inline, kind, options, meter, notes };
+    let mut graph = parse(source)
+        .map_err(|error| error.after("the graph was still being read").within(text))?;
+    if let Some(file) = file {
+        if graph.names.len() == 0 {
+            return Err(Error::input(format!("{file} holds no vertices")));
+        } else if let Some(name) = ABSENCES.iter().find(|name| graph.names.find(name).is_some()) {
+            let note = format!("{name:?} was read as the name of a vertex, not as an empty cell");
+            graph.notes.push(note);
+        }
     }
+    graph.notes.extend(notes.take());
     if kind != Kind::Directed {
-        drop(lease);
         graph._lease.grow(text.len() as u64)?;
-        graph.text = text;
+        graph.text = text.into();
         graph.file = file.map(str::to_owned);
     }
     Ok(graph)
 }
 
-fn parse(source: Source<'_>, file: Option<&str>) -> Result<Graph> {
-    let extension = file.and_then(|file| file.rsplit_once('.')).map(|(_, end)| end.to_lowercase());
-    let format = match (source.options.format, extension.as_deref()) {
-        (Some(format), _) => Some(format),
-        (None, Some("g6" | "graph6")) => Some(GraphFormat::Graph6),
-        _ if graph6::fits(source) => Some(GraphFormat::Graph6),
-        _ if dot::fits(source.text) => Some(GraphFormat::Dot),
-        _ if json::fits(source)? => Some(GraphFormat::Json),
-        _ => None,
-    };
-    match format {
-        Some(GraphFormat::Graph6) => graph6::read(source),
-        Some(GraphFormat::Dot) => dot::read(source),
-        Some(GraphFormat::Json) => json::read(source),
-        _ if json::fits(source)? && source.text.trim_start().starts_with('[') => json::read(source),
-        _ => first_line::read(source),
+fn parse(source: Source<'_>) -> Result<Graph> {
+    use GraphFormat::*;
+    match recognise::format(source)? {
+        Some(Graph6 | Sparse6 | Digraph6) => nauty::read(source),
+        Some(Dimacs) => dimacs::read(source),
+        Some(Dot) => dot::read(source),
+        Some(Gml) => gml::read(source),
+        Some(GraphMl) => graphml::read(source),
+        Some(Json) => json::read(source),
+        Some(Edges | Arrows | Adjacency | Csv) | None => lists::read(source),
     }
     .map(Builder::finish)
 }

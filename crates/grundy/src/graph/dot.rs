@@ -14,7 +14,7 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use hashbrown::{HashMap, HashSet};
+use hashbrown::HashMap;
 use smallvec::SmallVec;
 use winnow::Parser;
 use winnow::ascii::{digit0, digit1, till_line_ending};
@@ -107,7 +107,7 @@ pub(super) fn read(source: Source<'_>) -> Result<Builder<'_>> {
         rest,
         builder: Builder::new(source),
         link: "->",
-        merged: (strict && source.kind == Kind::Coloured).then(HashSet::new),
+        merged: (strict && source.kind == Kind::Coloured).then(HashMap::new),
         subgraphs: HashMap::new(),
     };
     let start = reader.here();
@@ -120,7 +120,7 @@ pub(super) fn read(source: Source<'_>) -> Result<Builder<'_>> {
         return Err(reader.expected("`digraph` or `graph`"));
     }
     reader.optional_id()?;
-    reader.block(0, Colour::Green)?;
+    reader.block(0, Colour::Green, &mut None)?;
     if reader.here() < source.text.len() && !(reader.take(";") && reader.rest.trim().is_empty()) {
         return Err(reader.expected("the end of the file, after one graph"));
     }
@@ -133,9 +133,9 @@ struct Reader<'a> {
     builder: Builder<'a>,
     link: &'static str,
     /// The edges so far, if the graph is `strict` and repeats would count.
-    merged: Option<HashSet<[u32; 2]>>,
-    /// The vertices of each named subgraph, which a later mention adds to.
-    subgraphs: HashMap<Cow<'a, str>, Ends>,
+    merged: Option<HashMap<[u32; 2], usize>>,
+    /// The vertices of each named subgraph, and its default colour, which a later mention goes on from.
+    subgraphs: HashMap<Cow<'a, str>, (Ends, Option<Colour>)>,
 }
 
 impl<'a> Reader<'a> {
@@ -180,8 +180,9 @@ impl<'a> Reader<'a> {
         self.optional_id()?.ok_or_else(|| self.expected("a name"))
     }
 
-    /// Reads a block, and gives the vertices in it unless it is the whole graph.
-    fn block(&mut self, depth: usize, mut colour: Colour) -> Result<Ends> {
+    /// Reads a block, and gives the vertices in it unless it is the whole graph. Its `own` default
+    /// colour hides the `outer` one.
+    fn block(&mut self, depth: usize, outer: Colour, own: &mut Option<Colour>) -> Result<Ends> {
         let open = self.here();
         if !self.take("{") {
             return Err(self.expected("`{`"));
@@ -197,11 +198,11 @@ impl<'a> Reader<'a> {
             } else if self.take(";") || self.take(",") {
                 continue;
             } else if keyword(&mut self.rest, "edge") {
-                colour = self.attributes(true)?.unwrap_or(colour);
+                *own = self.attributes(true)?.or(*own);
             } else if keyword(&mut self.rest, "node") || keyword(&mut self.rest, "graph") {
                 self.attributes(false)?;
             } else if !self.assignment()? {
-                let chain = self.chain(depth, colour)?;
+                let chain = self.chain(depth, own.unwrap_or(outer))?;
                 members.extend(chain.into_iter().flatten().filter(|_| depth > 0));
             }
         }
@@ -261,14 +262,23 @@ impl<'a> Reader<'a> {
                 return Err(error.with_hint("a name with a dash needs quotes"));
             }
         }
-        let colour = self.attributes(chain.len() > 1)?.unwrap_or(colour);
+        let stated = self.attributes(chain.len() > 1)?;
         let span = self.since(start);
         for pair in chain.windows(2) {
             for &source in &pair[0] {
                 for &target in &pair[1] {
-                    let key = [source.min(target), source.max(target)];
-                    if self.merged.as_mut().is_none_or(|seen| seen.insert(key)) {
-                        self.builder.edge([source, target], colour, span.clone())?;
+                    let turned = self.link == "--" && source > target;
+                    let key = if turned { [target, source] } else { [source, target] };
+                    let new = self.builder.edges.len();
+                    match self.merged.as_mut().map(|seen| *seen.entry(key).or_insert(new)) {
+                        Some(known) if known < new => {
+                            self.source.meter.tick(1)?;
+                            stated.into_iter().for_each(|colour| self.builder.paint(known, colour));
+                        }
+                        _ => {
+                            let colour = stated.unwrap_or(colour);
+                            self.builder.edge([source, target], colour, span.clone())?;
+                        }
                     }
                 }
             }
@@ -280,14 +290,13 @@ impl<'a> Reader<'a> {
         let is_subgraph = keyword(&mut self.rest, "subgraph");
         if is_subgraph || self.rest.starts_with('{') {
             let name = self.optional_id()?;
-            let mut members = self.block(depth + 1, colour)?;
-            members.extend(
-                name.as_ref().and_then(|name| self.subgraphs.remove(name)).into_iter().flatten(),
-            );
+            let known = name.as_ref().and_then(|name| self.subgraphs.remove(name));
+            let (mut members, mut own) = known.unwrap_or_default();
+            members.extend(self.block(depth + 1, colour, &mut own)?);
             self.source.meter.tick(members.len() as u64)?;
             members.sort_unstable();
             members.dedup();
-            self.subgraphs.extend(name.map(|name| (name, members.clone())));
+            self.subgraphs.extend(name.map(|name| (name, (members.clone(), own))));
             return Ok(members);
         }
         let mut ends = Ends::new();

@@ -10,8 +10,9 @@ use serde::Deserializer as _;
 use serde::de::{self, MapAccess, SeqAccess, Visitor};
 use serde_json::value::RawValue;
 
+use super::lists::{Columns, is_one_word};
 use super::names::{numeral, whole_number};
-use super::tokens::{Lines, Mark};
+use super::recognise::unread;
 use super::{Builder, Colour, GraphFormat, Kind, Source, not_directed};
 use crate::error::{Error, Remedy, Result};
 
@@ -34,9 +35,8 @@ pub(super) fn fits(source: Source<'_>) -> Result<bool> {
     if line.len() > 1000 || line.matches(['{', '[']).count() != line.matches(['}', ']']).count() {
         return Ok(true);
     }
-    let mut lines = Lines::from(source, source.text.len() - rest.len());
-    let one_word = matches!(lines.next()?, Some([only]) if only.mark == Mark::Word);
-    Ok(one_word && (line.contains(':') || lines.next()?.is_none()))
+    let alone = without_comments(&rest[line.len()..]).is_empty();
+    Ok((alone || line.contains(':')) && is_one_word(source, source.span(line))?)
 }
 
 pub(super) fn read(source: Source<'_>) -> Result<Builder<'_>> {
@@ -60,8 +60,7 @@ struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     fn span(&self, value: &str) -> Range<usize> {
-        let start = value.as_ptr().addr() - self.source.text.as_ptr().addr();
-        start..start + value.len()
+        self.source.span(value)
     }
 
     fn expected(&self, what: &str, value: &str) -> Error {
@@ -87,6 +86,9 @@ impl<'a> Reader<'a> {
             [b'[', ..] if !value[1..].contains(['"', '[', '{']) => {
                 Ok(value.split_whitespace().collect::<String>().into())
             }
+            [b'[', ..] if value.len() < 10_000 => serde_json::from_str::<serde_json::Value>(value)
+                .map(|tuple| tuple.to_string().into())
+                .map_err(|error| self.malformed(value, &error)),
             _ => Err(self.expected("the name of a vertex", value)),
         }
     }
@@ -105,10 +107,14 @@ impl<'a> Reader<'a> {
             inner(links).starts_with(['{', '[']) || (inner(links) == "]" && nodes.is_some())
         });
         let Some(links) = links else {
-            return each(root, |key, targets| {
+            if let Some(format) = foreign(root)? {
+                return Err(unread(format).at(self.span(root)));
+            }
+            each(root, |key, targets| {
                 let source = self.vertex(key)?;
                 self.fan(source, targets)
-            });
+            })?;
+            return self.builder.merge_mirrors();
         };
         if let (Kind::Directed, Some(value @ "false")) = (self.source.kind, directed) {
             return Err(not_directed().at(self.span(value)));
@@ -146,7 +152,17 @@ impl<'a> Reader<'a> {
             let (target, colour) = match (key, value.as_bytes()[0]) {
                 (_, b'[') => return Err(self.expected("the name of a vertex", value)),
                 ("", _) => (value, None),
-                (_, b'{') => (key, fields(value, [COLOUR])?[0]),
+                (_, b'{') => {
+                    let [colour, parallel] = fields(value, [COLOUR, &["0"]])?;
+                    if self.source.kind == Kind::Coloured && parallel.is_some() {
+                        let format = "the dictionaries of a NetworkX multigraph";
+                        return Err(unread(format).at(self.span(value)));
+                    }
+                    (key, colour)
+                }
+                _ if value == "false" || value.parse() == Ok(0.0) => {
+                    return Err(unread("an adjacency matrix").at(self.span(value)));
+                }
                 (_, b'"') => (key, Some(value)),
                 _ => (key, None),
             };
@@ -194,22 +210,30 @@ impl<'a> Reader<'a> {
 
     /// A list of arcs, or the moves of vertex 0, vertex 1 and so on.
     fn list(&mut self, root: &'a str) -> Result<()> {
-        let (mut count, mut pairs, mut most) = (0, true, Some(0));
+        let (mut count, mut most, mut zero_diagonal, mut bits) = (0, Some(0), true, true);
+        let (mut shortest, mut longest) = (u32::MAX, 0);
         each(root, |_, item| {
-            count += 1;
             let mut length = 0;
             if item.starts_with('[') {
                 each(item, |_, value| {
-                    length += 1;
                     most = most.zip(numeral(value)).map(|(most, number)| number.max(most));
+                    zero_diagonal &= length != count || value.parse() == Ok(0.0);
+                    bits &= ["0", "1", "0.0", "1.0", "false", "true"].contains(&value);
+                    length += 1;
                     self.source.meter.tick(1)
                 })?;
             } else {
                 most = None;
             }
-            pairs &= length == 2;
+            (count, shortest, longest) = (count + 1, shortest.min(length), longest.max(length));
             Ok(())
         })?;
+        let width = Some(longest).filter(|&longest| longest == shortest);
+        let (pairs, unasked) =
+            (width == Some(2), self.source.options.format != Some(GraphFormat::Edges));
+        if width == Some(count) && count > 2 && (bits || zero_diagonal) && unasked {
+            return Err(unread("an adjacency matrix").at(self.span(root)));
+        }
         let indices = most.is_some_and(|most| most < count);
         let adjacency = match self.source.options.format {
             Some(GraphFormat::Adjacency) => true,
@@ -229,6 +253,11 @@ impl<'a> Reader<'a> {
         if !adjacency {
             return each(root, |_, link| self.link(link, false, false));
         }
+        if width == Some(3) && self.source.options.format != Some(GraphFormat::Adjacency) {
+            let what =
+                "starts lists of three, each taken for a vertex's moves and not a weighted arc";
+            self.source.assume(self.span(root).start, what);
+        }
         self.builder = Builder::numbered(self.source, 0..count)?;
         let mut source = 0;
         each(root, |_, targets| {
@@ -240,8 +269,42 @@ impl<'a> Reader<'a> {
                 );
             }
             Ok(())
-        })
+        })?;
+        self.builder.merge_mirrors()
     }
+}
+
+/// The name of the format, if an object is one that only looks like lists of moves.
+fn foreign(root: &str) -> Result<Option<&'static str>> {
+    let (mut keys, mut values) = (Vec::new(), Vec::new());
+    each(root, |key, value| {
+        if keys.len() < 20 {
+            keys.push(key.trim_matches('"'));
+            values.push(value);
+        }
+        Ok(())
+    })?;
+    let has = |wanted: &[&str]| wanted.iter().all(|key| keys.contains(key));
+    let length = |list: &str| {
+        let mut length = 0;
+        let counted = each(list, |_, _| {
+            length += 1;
+            Ok(())
+        });
+        counted.map_or(0, |()| length)
+    };
+    // In a graph with a vertex called `target`, some move leads to it.
+    let is_table = Columns::named(&keys).is_some_and(|Columns { ends: [_, target], .. }| {
+        let (rows, name) = (length(values[0]), format!("\"{}\"", keys[target]));
+        rows > 0 && values.iter().all(|column| length(column) == rows && !column.contains(&name))
+    });
+    Ok(if has(&["nodes", "adjacency", "directed"]) {
+        Some("NetworkX's adjacency data")
+    } else if has(&["elements", "data"]) {
+        Some("Cytoscape's JSON")
+    } else {
+        (is_table || has(&["columns", "data"])).then_some("a pandas table, column by column")
+    })
 }
 
 const COLOUR: &[&str] = &["color", "colour"];

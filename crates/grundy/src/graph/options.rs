@@ -4,7 +4,7 @@
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct GraphOptions {
-    /// The format, or `None` to tell it from the text.
+    /// The format, or `None` to tell it from the text and the extension.
     pub format: Option<GraphFormat>,
     /// What the first line is, or `None` to tell it from the text.
     pub first_line: Option<FirstLine>,
@@ -26,6 +26,18 @@ pub enum GraphFormat {
     Json,
     /// The graph6 code of an undirected graph.
     Graph6,
+    /// A table as RFC 4180 has it, with commas, semicolons or tabs.
+    Csv,
+    /// The sparse6 code of an undirected graph.
+    Sparse6,
+    /// The digraph6 code of a directed graph.
+    Digraph6,
+    /// The format of the DIMACS challenges: `p edge 3 2`, `e 1 2` and so on.
+    Dimacs,
+    /// The Graph Modelling Language.
+    Gml,
+    /// GraphML.
+    GraphMl,
 }
 
 /// What the first line of a list of arcs is. It parses from its name in lower case.

@@ -1,14 +1,14 @@
 //! Cuts the lines of a list into words and the marks that may separate them.
 //!
-//! Which marks do separate depends on the file: a colon is part of a name in a CSV file. So a name
-//! is a run of tokens, and its text is the stretch of the file that they cover.
+//! Which marks do separate depends on the file: a colon is part of a name beside an arrow. So a
+//! name is a run of tokens, and its text is the stretch of the file that they cover.
 
 use std::borrow::Cow;
 use std::ops::Range;
 
-use super::Source;
 use crate::budget::meter::Lease;
 use crate::error::{Error, Result};
+use crate::graph::Source;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Mark {
@@ -46,6 +46,8 @@ pub(super) struct Token {
     pub(super) start: u32,
     pub(super) end: u32,
 }
+
+pub(super) type Run<'t> = &'t [Token];
 
 /// The bytes that some tokens cover.
 #[inline]
@@ -91,7 +93,7 @@ pub(super) fn text_of<'a>(text: &'a str, run: &[Token]) -> Cow<'a, str> {
     let raw = &text[span(run)];
     match run {
         [Token { mark: Mark::Quoted, .. }] => {
-            let inner = raw[1..raw.len() - 1].trim();
+            let inner = &raw[1..raw.len() - 1];
             if inner.contains(['"', '\r']) {
                 inner.replace("\"\"", "\"").replace('\r', "").into()
             } else {
@@ -164,11 +166,6 @@ impl<'a> Lines<'a> {
         }
     }
 
-    /// The lines from `start` to the end of the text.
-    pub(super) fn from(source: Source<'a>, start: usize) -> Lines<'a> {
-        Lines::new(source, start..source.text.len())
-    }
-
     /// Where the next line starts.
     pub(super) fn offset(&self) -> usize {
         self.at
@@ -194,7 +191,7 @@ impl<'a> Lines<'a> {
                     self.at += 1;
                     break;
                 }
-                b'#' | b'/' | b'%' if self.starts_comment() => (None, self.line_end(start)),
+                b'#' | b'/' | b'%' if self.starts_comment() => (None, self.comment_end()),
                 b'"' | b'\'' => match self.quote_end()? {
                     Some(end) => (Some(Mark::Quoted), end),
                     None => (Some(Mark::Word), self.word_end()),
@@ -243,6 +240,19 @@ impl<'a> Lines<'a> {
             [b'#', ..] | [b'/', b'/', ..] => spaced,
             _ => false,
         }
+    }
+
+    /// Notes a comment that could be data, such as the boards `#.. ...`.
+    fn comment_end(&self) -> usize {
+        let end = self.line_end(self.at);
+        let comment = self.source.text[self.at..end].trim_start_matches(['#', '%', '/']);
+        let names = comment.split([' ', '\t', ',', ';', '>']).filter(|name| name.trim() != "-");
+        let could_be_arc = names.filter(|name| !name.trim().is_empty()).count() == 2;
+        let tight = comment.starts_with(|c: char| !c.is_whitespace());
+        if tight && (could_be_arc || !self.tokens.is_empty()) {
+            self.source.assume(self.at, super::COMMENT);
+        }
+        end
     }
 
     /// The end of the quoted name that starts here, or `None` if this is an apostrophe or inch mark.

@@ -2,8 +2,10 @@
 
 use std::ops::Range;
 
+use hashbrown::HashMap;
+
 use super::{Colour, Graph, Kind, Names, Source, unescaped};
-use crate::budget::meter::{Lease, Meter};
+use crate::budget::meter::Lease;
 use crate::error::{Error, Result};
 use crate::text::shorten;
 
@@ -29,13 +31,11 @@ pub(super) struct Builder<'a> {
     pub(super) edges: Vec<[u32; 2]>,
     colours: Vec<Colour>,
     spans: Vec<Range<u32>>,
-    text: &'a str,
+    source: Source<'a>,
     /// The names in the text up to here have been brought into the cache.
     warmed_until: usize,
     /// Whether the text was typed in a position, and may hold escapes.
     has_escapes: bool,
-    kind: Kind,
-    meter: &'a Meter,
     lease: Lease,
 }
 
@@ -47,11 +47,9 @@ impl<'a> Builder<'a> {
             edges: Vec::new(),
             colours: Vec::new(),
             spans: Vec::new(),
-            text: source.text,
+            source,
             warmed_until: 0,
             has_escapes: source.inline && source.text.contains("&#"),
-            kind: source.kind,
-            meter: source.meter,
             lease: source.meter.lease(),
         }
     }
@@ -76,15 +74,25 @@ impl<'a> Builder<'a> {
         if self.has_escapes { self.names.intern(&unescaped(name)) } else { self.names.intern(name) }
     }
 
+    /// Adds a vertex in a format that lists each once.
+    pub(super) fn declare(&mut self, name: &str, span: Range<usize>) -> Result<()> {
+        let known = self.names.len();
+        if (self.names.intern(name)? as usize) < known {
+            let message = format!("there are two nodes with the id `{}`", shorten(name, 40));
+            return Err(Error::input(message).at(span));
+        }
+        Ok(())
+    }
+
     /// Guesses at the names that come next. A wrong guess costs only time.
     #[inline]
     pub(super) fn look_ahead(&mut self, at: usize) {
         if at < self.warmed_until || self.names.len() <= FITS_THE_CACHE {
             return;
         }
-        self.warmed_until = self.text.len().min(at + LOOKAHEAD);
-        let ahead =
-            self.text.as_bytes()[at..self.warmed_until].split(|&byte| !IN_NAMES[usize::from(byte)]);
+        self.warmed_until = self.source.text.len().min(at + LOOKAHEAD);
+        let ahead = self.source.text.as_bytes()[at..self.warmed_until]
+            .split(|&byte| !IN_NAMES[usize::from(byte)]);
         self.names.warm(ahead.filter(|word| !word.is_empty()));
     }
 
@@ -95,12 +103,12 @@ impl<'a> Builder<'a> {
         colour: Colour,
         span: Range<usize>,
     ) -> Result<()> {
-        self.meter.tick(1)?;
+        self.source.meter.tick(1)?;
         self.lease.push(&mut self.edges, ends)?;
-        if self.kind != Kind::Directed {
+        if self.source.kind != Kind::Directed {
             self.lease.push(&mut self.spans, span.start as u32..span.end as u32)?;
         }
-        if self.kind == Kind::Coloured {
+        if self.source.kind == Kind::Coloured {
             self.lease.push(&mut self.colours, colour)?;
         }
         Ok(())
@@ -108,7 +116,7 @@ impl<'a> Builder<'a> {
 
     /// The colour that a word at `span` names. Only a coloured graph looks at it.
     pub(super) fn colour(&self, word: &str, span: Range<usize>) -> Result<Colour> {
-        if self.kind != Kind::Coloured || word.is_empty() {
+        if self.source.kind != Kind::Coloured || word.is_empty() {
             return Ok(Colour::Green);
         }
         Colour::named(word).ok_or_else(|| {
@@ -118,8 +126,47 @@ impl<'a> Builder<'a> {
         })
     }
 
+    /// Changes the colour of an edge, if colours are kept.
+    pub(super) fn paint(&mut self, edge: usize, colour: Colour) {
+        if let Some(kept) = self.colours.get_mut(edge) {
+            *kept = colour;
+        }
+    }
+
+    /// Takes an edge that is listed from both its ends for one edge, where repeats would count.
+    pub(super) fn merge_mirrors(&mut self) -> Result<()> {
+        let mut lease = self.source.meter.lease();
+        lease.resize(self.colours.len() as u64 * 48)?;
+        let mut counts = HashMap::<_, u32>::new();
+        let coloured = || self.edges.iter().copied().zip(self.colours.iter().copied());
+        coloured().for_each(|edge| *counts.entry(edge).or_default() += 1);
+        let mirrors = |([a, b], colour): ([u32; 2], Colour)| counts.get(&([b, a], colour));
+        let Some(first) = coloured().position(|e| e.0[0] != e.0[1] && mirrors(e).is_some()) else {
+            return Ok(());
+        };
+        let span = self.spans[first].start as usize..self.spans[first].end as usize;
+        if coloured().any(|edge| mirrors(edge) != counts.get(&edge)) {
+            return Err(Error::input(
+                "this edge is listed from both ends, so it may be one or two",
+            )
+            .with_hint("list every edge from both its ends, or every edge from one")
+            .at(span));
+        }
+        let what =
+            "lists an edge that its other end lists too, and each such pair is taken for one";
+        self.source.assume(span.start, what);
+        let kept = || self.edges.iter().map(|[a, b]| a <= b);
+        self.colours =
+            kept().zip(&self.colours).filter(|kept| kept.0).map(|kept| *kept.1).collect();
+        self.spans =
+            kept().zip(&self.spans).filter(|kept| kept.0).map(|kept| kept.1.clone()).collect();
+        self.edges.retain(|[a, b]| a <= b);
+        Ok(())
+    }
+
     pub(super) fn finish(self) -> Graph {
-        let Builder { names, edges, colours, spans, lease, .. } = self;
-        Graph { names, edges, colours, spans, text: String::new(), file: None, _lease: lease }
+        let Builder { names, edges, colours, spans, lease: _lease, .. } = self;
+        let (notes, text, file) = Default::default();
+        Graph { names, edges, colours, notes, spans, text, file, _lease }
     }
 }

@@ -1,10 +1,12 @@
 //! Lines of arcs written with arrows, or of edges written with dashes.
 
-use super::{List, Run};
+use std::ops::Range;
+
+use super::List;
+use super::style::Style;
+use super::tokens::{Mark, Run, Token, span, split, trim, words};
 use crate::error::{Error, Remedy, Result};
-use crate::syntax::graph::layout::Style;
-use crate::syntax::graph::tokens::{Mark, Token, span, split, trim, words};
-use crate::syntax::graph::{Colour, GraphFormat, Kind};
+use crate::graph::{Colour, GraphFormat, Kind};
 use crate::text::shorten;
 
 impl List<'_> {
@@ -25,8 +27,7 @@ impl List<'_> {
             {
                 return Err(Error::input("is a name here that has no arrow a vertex on its own?")
                     .with_remedy(
-                        "{} {} if so, or {} if \
-                         `a -> b, c` is two arcs",
+                        "{} {} if so, or {} if `a -> b, c` is two arcs",
                         [
                             Remedy::Pass,
                             Remedy::GraphFormat("arrows"),
@@ -43,7 +44,7 @@ impl List<'_> {
                     let ends = [source, self.linked_vertex(item, false)?];
                     self.builder.edge(ends, Colour::Green, span(item))?;
                 } else if words(item).nth(1).is_some() {
-                    return Err(self.no_link(item));
+                    return Err(self.no_link(span(item)));
                 } else {
                     let vertex = self.linked_vertex(item, true)?;
                     self.note_lone(vertex);
@@ -61,7 +62,7 @@ impl List<'_> {
             && last.mark.is_text()
             && (before.mark.is_text() || matches!(before.mark, Mark::Tab | Mark::Colon))
         {
-            colour = self.colour(&[*last])?;
+            colour = self.colour(&self.cell(&[*last]))?;
             rest = trim(&item[..item.len() - 1], |mark| matches!(mark, Mark::Tab | Mark::Colon));
         }
         let (mut first, mut previous) = (None, None::<(u32, Token)>);
@@ -72,7 +73,7 @@ impl List<'_> {
                 && self.format_is(GraphFormat::Adjacency)
             {
                 return Ok(first);
-            } else if self.is_blank(name) {
+            } else if self.cell(name).text.is_empty() || name.iter().all(|t| t.mark == Mark::Dash) {
                 return Err(Error::input("a name is missing at one end of this arc")
                     .with_hint("a vertex with no move is written alone")
                     .at(span(item)));
@@ -99,29 +100,32 @@ impl List<'_> {
         }
     }
 
-    pub(in super::super) fn no_link(&self, item: Run<'_>) -> Error {
+    pub(super) fn no_link(&self, item: Range<usize>) -> Error {
         let example = match self.source.kind {
             Kind::Directed => "an arc, such as `a>b`",
             _ => "an edge, such as `0-1`",
         };
-        Error::input(format!("expected {example}")).at(span(item))
+        Error::input(format!("expected {example}")).at(item)
     }
 
     /// A vertex beside an arrow, whose name may have spaces.
     fn linked_vertex(&mut self, run: Run<'_>, alone: bool) -> Result<u32> {
         let known = self.builder.names.len();
-        let vertex = self.vertex(run)?;
+        let cell = self.cell(run);
+        let vertex = self.vertex(&cell)?;
         if self.builder.names.len() > known && self.suspects.len() < 1000 {
             let odd = (alone && run.len() > 1)
                 || words(run).nth(1).is_some()
-                || (!self.layout.bracketed_names && self.is_bracketed(run));
+                || (!self.layout.bracketed_names
+                    && run[0].mark == Mark::Word
+                    && cell.is_bracketed());
             self.suspects.extend(odd.then(|| span(run)));
         }
         Ok(vertex)
     }
 
     /// Fails on a name such as `b c` in `a -> b c`, if `b` has turned out to be a vertex.
-    pub(in super::super) fn check_suspects(&self) -> Result<()> {
+    pub(super) fn check_suspects(&self) -> Result<()> {
         let names = &self.builder.names;
         let mut moves = vec![false; if self.suspects.is_empty() { 0 } else { names.len() }];
         if !self.suspects.is_empty() {

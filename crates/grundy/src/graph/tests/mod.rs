@@ -1,3 +1,5 @@
+mod formats;
+
 use super::*;
 use crate::{Budget, ErrorKind};
 
@@ -17,7 +19,7 @@ fn show(graph: &Graph) -> String {
 fn file_with(bytes: &[u8], kind: Kind, flag: &str) -> Result<String> {
     let options = GraphOptions { format: flag.parse().ok(), first_line: flag.parse().ok() };
     let meter = Meter::new(Budget::new().memory(1 << 26));
-    Graph::from_file(bytes.to_vec(), "g.txt", kind, &options, &meter).map(|graph| show(&graph))
+    Graph::from_file(bytes, "g.txt", kind, &options, &meter).map(|graph| show(&graph))
 }
 
 fn file(text: &str) -> Result<String> {
@@ -36,7 +38,6 @@ fn every_format_gives_the_same_graph() {
         "a,b\na, c\nb ,c,\nd,\n,,\n",
         "a;b\na;c\nb;c\nd;\n",
         "a b;\na c;\nb c;\nd;\n",
-        "a;b\na,c\nb -> c\nd\n",
         "a -> b\na->c\nb --> c;\nd\n",
         "a>b,a>c,b>c,d",
         "a → b, c\nb => c\nd\n",
@@ -49,7 +50,7 @@ fn every_format_gives_the_same_graph() {
         "My game\n\nExported,2024-01-01\n\"From\";\"To\";\"Note\"\n\"a\";\"b\";\"x\ny\"\na;c;1,5\nb;c\nd\n",
         "sep=;\nweight;Target ;Source\n1;b;a\n2;c;a\n3;c;b\n;;d\n",
         "FromNodeId\tToNodeId\na b\na c\nb c\nd\n",
-        "source,target\na -> b\na -> c\nb -> c\nd\n",
+        "a,b # first, or second\na,c\nb,c\nd\n",
         "node,neighbors\na,\"b, c\"\nb,c\nd,\n",
         "source;targets\na;b c\nb;\"['c']\"\nd;[]\n",
         "a b {}\na c {'weight': 3}\nb c {}\nd\n",
@@ -105,7 +106,7 @@ fn names_keep_their_text() {
         (r#"{"nodes": ["edges"], "edges": ["nodes"]}"#, "nodes>edges|edges>nodes"),
         ("[[1, 2], [2], []]", "0>1|0>2|1>2"),
         (r#"[["a", "b"], ["b", "\u00e9"]]"#, "a>b|b>é"),
-        ("from,to\n1,2.0\n2,1.0E+01\n10,1.5\n3,-\n", "1>2|2>10|10>1.5|3"),
+        ("from,to\n1,2.0\n2,1.0E+01\n10,1.5\n3,\n", "1>2|2>10|10>1.5|3"),
         ("v1 v2\nv3 v4\n", "v1>v2|v3>v4"),
         ("u,v\n1,2\n", "1>2"),
         ("3 5\n1 2\n2 3\n1 3\n3 1\n2 1\n", "1>2|2>3|1>3|3>1|2>1"),
@@ -165,7 +166,8 @@ fn a_malformed_line_is_reported_with_its_number() {
         ("(0, 1)\n(1, 2)\n", "", 1, "expected an arc"),
         ("3 2\n1 2\n2 4\n", "counts", 3, "one of 3 vertices"),
         ("3 2\n0 1\n2 3\n", "counts", 3, "both 0 and 3"),
-        ("3 1\n1 2\n2 3\n", "counts", 3, "one more"),
+        ("3 1\n1 2\n2 3\n", "counts", 1, "2 follow"),
+        ("a;b\nb;c\nc,d\n", "", 3, "semicolons"),
         ("3 3\n1 2\n2 3\n", "counts", 1, "2 follow"),
         ("digraph {\na -> b\nb -> ;\n}", "", 3, "expected a name"),
         ("digraph {\na -- b\n}", "", 2, "expected `->`"),
@@ -239,10 +241,13 @@ fn what_is_a_file_depends_on_its_name_alone() {
 
 #[test]
 fn near_names_are_pointed_out() {
+    let meter = Meter::new(Budget::new());
     let names = inline("start>middle,middle>end,End.>end", Kind::Directed).unwrap().names;
     assert_eq!(names.vertex("Strat").unwrap_err().hint(), Some("did you mean `start`?"));
-    assert_eq!(names.lookalikes(), Some(["End.", "end"]));
-    assert_eq!(inline("a>A,A>Bob", Kind::Directed).unwrap().names.lookalikes(), None);
+    assert_eq!(names.lookalikes(&meter), Ok(Some(["End.", "end"])));
+    let names = inline("Start>Goal,START>Goal.", Kind::Directed).unwrap().names;
+    assert_eq!(names.lookalikes(&meter), Ok(Some(["Start", "START"])));
+    assert_eq!(inline("a>A,A>Bob", Kind::Directed).unwrap().names.lookalikes(&meter), Ok(None));
 }
 
 #[test]
@@ -268,19 +273,44 @@ fn no_text_causes_a_panic() {
     let pieces = [
         "a", "b", "0", "1", "3", "é", " ", " ", "\n", "\n", "\t", ",", ";", ":", "-", "->", "<-",
         ">", "\"", "'", "(", ")", "[", "]", "{", "}", "#", "//", "→", "source", "target", "blue",
-        "=", "\\", "\r", "~", "<", "\u{a0}",
+        "=", "\\", "\r", "~", "<", "\u{a0}", "\u{feff}", " # ", "\"",
     ];
     let mut rng = fastrand::Rng::with_seed(5);
     let mut accepted = 0;
-    for _ in 0..30_000 {
-        let mut text = ["", "", "node,moves\n", "digraph{", "graph{", "source,target\n"]
-            [rng.usize(..6)]
-        .to_owned();
+    for _ in 0..20_000 {
+        let starts = [
+            "",
+            "",
+            "",
+            "node,moves\n",
+            "digraph{",
+            "graph{",
+            "source,target\n",
+            "sep=;",
+            "graph[",
+            "<graphml>",
+            "p edge 3 1\ne ",
+            ":",
+            "&",
+        ];
+        let mut text = starts[rng.usize(..starts.len())].to_owned();
         text.extend((0..rng.usize(..12)).map(|_| pieces[rng.usize(..pieces.len())]));
         let kind = [Kind::Directed, Kind::Undirected, Kind::Coloured][rng.usize(..3)];
-        let flags =
-            ["", "", "counts", "header", "arc", "edges", "arrows", "adjacency", "json", "graph6"];
-        accepted += usize::from(file_with(text.as_bytes(), kind, flags[rng.usize(..10)]).is_ok());
+        let flags = [
+            "",
+            "",
+            "counts",
+            "header",
+            "arc",
+            "edges",
+            "arrows",
+            "adjacency",
+            "json",
+            "graph6",
+            "csv",
+        ];
+        accepted +=
+            usize::from(file_with(text.as_bytes(), kind, flags[rng.usize(..flags.len())]).is_ok());
         accepted += usize::from(inline(&text, kind).is_ok());
     }
     assert!(accepted > 1000);

@@ -83,16 +83,24 @@ impl Names {
     }
 
     /// Two vertices whose names may be one name typed twice: `Start` and `start`.
-    pub(crate) fn lookalikes(&self) -> Option<[&str; 2]> {
-        self.iter().filter(|name| name.len() > 1).find_map(|name| {
-            let plain = match name.is_ascii() {
-                true => name.to_ascii_lowercase(),
-                false => name.nfkc().collect::<String>().to_lowercase(),
-            };
-            let plain = plain.trim().trim_end_matches('.');
-            let other = if plain == name { None } else { self.find(plain) };
-            other.map(|other| [name, self.name(other)])
-        })
+    pub(crate) fn lookalikes(&self, meter: &Meter) -> Result<Option<[&str; 2]>> {
+        let (mut folded, mut lease) = (Vec::new(), meter.lease());
+        let names = self.iter().zip(0..).filter(|(name, _)| name.len() > 1);
+        for (name, vertex) in names.filter(|(name, _)| numeral(name).is_none()) {
+            meter.tick(1)?;
+            let plain = plain(name);
+            if plain == name {
+                continue;
+            } else if let Some(other) = self.find(&plain) {
+                return Ok(Some([name, self.name(other)]));
+            }
+            lease.push(&mut folded, (self.hasher.hash_one(plain), vertex))?;
+        }
+        folded.sort_unstable();
+        let pairs =
+            folded.windows(2).filter(|two| two[0].0 == two[1].0).map(|two| [two[0].1, two[1].1]);
+        let alike = pairs.filter(|&[one, other]| plain(self.name(one)) == plain(self.name(other)));
+        Ok(alike.min().map(|pair| pair.map(|vertex| self.name(vertex))))
     }
 
     /// The vertex called `name`, which is added if it is new.
@@ -201,6 +209,15 @@ impl Names {
         let free = self.probes(slot.key).find(|&at| self.keyed[at].key == 0);
         self.keyed[free.expect("the table is never full")] = slot;
     }
+}
+
+/// A name without its case and a last full stop. A board such as `X..` keeps its stops.
+fn plain(name: &str) -> String {
+    let lower = match name.is_ascii() {
+        true => name.to_ascii_lowercase(),
+        false => name.nfkc().collect::<String>().to_lowercase(),
+    };
+    lower.strip_suffix('.').filter(|rest| !rest.ends_with('.')).map(String::from).unwrap_or(lower)
 }
 
 /// The value of up to nine digits with no leading zero.
