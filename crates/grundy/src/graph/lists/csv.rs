@@ -24,6 +24,7 @@ pub(super) struct Rows<'a> {
     /// The number of columns, if an extension or a header has said that this is CSV. Otherwise it
     /// is a list, with comments and with brackets that hold names together.
     width: Option<usize>,
+    joins: bool,
     reader: Reader<Take<&'a [u8]>>,
     longest: u64,
     record: ByteRecord,
@@ -46,7 +47,18 @@ impl<'a> Rows<'a> {
         let spare = (text.len() as u64 >= SHORT_ROW).then(|| source.meter.memory_left());
         let longest = (spare.unwrap_or(0) / BYTES_PER_BYTE).max(SHORT_ROW);
         let (record, cells, lease) = (ByteRecord::new(), Vec::new(), source.meter.lease());
-        Rows { source, stretch, delimiter, width, reader, longest, record, cells, lease }
+        Rows {
+            source,
+            stretch,
+            delimiter,
+            width,
+            joins: false,
+            reader,
+            longest,
+            record,
+            cells,
+            lease,
+        }
     }
 
     /// Where the next row starts.
@@ -93,54 +105,60 @@ impl<'a> Rows<'a> {
     }
 
     /// Finds each field in the text. The crate gives no places, and passes over a stray quote.
-    fn cut(&mut self, mut at: usize) -> Result<()> {
-        let (text, row_end) = (self.source.text, self.offset());
+    fn cut(&mut self, mut start: usize) -> Result<()> {
+        let (text, row_end, mut at) = (self.source.text, self.offset(), start);
         self.cells.clear();
-        for field in &self.record {
-            let quoted = text[at..].starts_with('"');
+        for (field, after) in self.record.iter().zip((0..self.record.len()).rev()) {
+            let quoted = text.as_bytes().get(at) == Some(&b'"');
             let quotes = if quoted { 2 + field.iter().filter(|&&b| b == b'"').count() } else { 0 };
             let end = at + field.len() + quotes;
-            let raw = text.get(at..end).filter(|_| end <= row_end).unwrap_or("\"");
+            let raw = text.get(start..end).filter(|_| end <= row_end).unwrap_or("\"");
             let name = raw.trim();
-            let inner = name.strip_prefix('"').map(|rest| rest.strip_suffix('"'));
-            let name_text: Cow<str> = match inner {
-                None => name.into(),
-                Some(Some(inner)) if !inner.contains(['"', '\r']) => inner.into(),
-                Some(Some(inner)) if !inner.replace("\"\"", "").contains('"') => {
-                    inner.replace("\"\"", "\"").replace('\r', "").into()
-                }
-                Some(_) => {
-                    return Err(Error::input("this quote is not closed at the end of its cell")
-                        .with_hint(
-                            "double a quote inside a name, and put no space before the first",
-                        )
-                        .at(at..at + 1));
-                }
-            };
-            let usual =
-                if self.cells.is_empty() { raw } else { raw.strip_prefix(' ').unwrap_or(raw) };
-            if inner.is_none() && !name.is_empty() && usual != name && self.width.is_some() {
-                self.source.assume(at, "has spaces around a name, which count only inside quotes");
+            at = end + 1;
+            // To the crate, a quote after a space is text, so it has cut `, "a, b"` in two.
+            if !quoted && after > 0 && name.starts_with('"') && !name[1..].ends_with('"') {
+                continue;
             }
-            let remark = name.find(" # ").or(name.find(" // "));
-            let remark = remark.filter(|_| inner.is_none() && self.width.is_none());
-            let name = remark.map_or(name, |remark| name[..remark].trim_end());
-            let text = if remark.is_some() { name.into() } else { name_text };
+            let unclosed = || {
+                Error::input("this quote is not closed at the end of its cell")
+                    .with_hint("inside a name, write a quote twice")
+                    .at(start..start + 1)
+            };
+            let is_bare = !name.starts_with('"');
+            let remark = (is_bare && name.contains(['#', '/']))
+                .then(|| name.find(" # ").or(name.find(" // ")));
+            let (name, ends_row) = match (remark.flatten(), self.width) {
+                (Some(remark), None) => (name[..remark].trim_end(), true),
+                (Some(_), Some(_)) => {
+                    self.source.assume(start, "has what may be a comment, read as part of a name");
+                    (name, false)
+                }
+                (None, _) => (name, false),
+            };
+            let text = if is_bare { name.into() } else { unquoted(name).ok_or_else(unclosed)? };
+            let spaces = raw.len()
+                - name.len()
+                - usize::from(raw.starts_with(' ') && !self.cells.is_empty());
+            if is_bare && spaces > 0 && !name.is_empty() && self.width.is_some() {
+                self.source
+                    .assume(start, "has spaces around a name, which count only inside quotes");
+            }
             self.lease.push(&mut self.cells, Cell { text, span: self.source.span(name) })?;
-            if remark.is_some() {
-                self.source.assume(at, COMMENT);
+            if ends_row {
+                self.source.assume(start, COMMENT);
                 break;
             }
-            at = end + 1;
+            start = at;
         }
         while self.cells.pop_if(|cell| cell.text.is_empty()).is_some() {}
-        if self.delimiter != b'\t' && self.width.is_none_or(|width| self.cells.len() > width) {
+        if self.delimiter != b'\t' {
             self.join_brackets();
         }
         Ok(())
     }
 
-    /// Makes `(1, 2)` one name again, if every bracket of the row is closed.
+    /// Makes `(1, 2)` one name again, if every bracket of the row is closed. In CSV that is done only
+    /// from the first row on that has too many cells.
     fn join_brackets(&mut self) {
         let text = self.source.text;
         let step = |byte| i64::from(b"([{".contains(&byte)) - i64::from(b")]}".contains(&byte));
@@ -152,6 +170,14 @@ impl<'a> Rows<'a> {
         if self.cells.iter().all(|cell| opened(cell) == 0)
             || self.cells.iter().try_fold(0, depth) != Some(0)
         {
+            return;
+        }
+        let start = self.cells[0].span.start;
+        self.joins |= self.width.is_none_or(|width| self.cells.len() > width);
+        if !self.joins {
+            if self.cells.len() > 2 {
+                self.source.assume(start, "has a separator inside brackets, which parts two cells");
+            }
             return;
         }
         let mut depth = opened(&self.cells[0]);
@@ -166,7 +192,17 @@ impl<'a> Rows<'a> {
         });
         if self.width.is_some() || self.cells.len() == 1 {
             let what = "has a separator inside brackets, which was taken for part of a name";
-            self.source.assume(self.cells[0].span.start, what);
+            self.source.assume(start, what);
         }
     }
+}
+
+/// The text between a pair of quotes, if every quote in it is doubled.
+fn unquoted(cell: &str) -> Option<Cow<'_, str>> {
+    let inner = cell.strip_prefix('"')?.strip_suffix('"')?;
+    if !inner.contains(['"', '\r']) {
+        return Some(inner.into());
+    }
+    let paired = !inner.split("\"\"").any(|part| part.contains('"'));
+    paired.then(|| inner.replace("\"\"", "\"").replace('\r', "").into())
 }

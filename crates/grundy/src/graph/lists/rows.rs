@@ -25,7 +25,8 @@ impl List<'_> {
         {
             return Err(self.odd_line(only.span.clone()));
         }
-        let aligned = self.columns.is_none() && self.layout.style == Style::Delimited(b'\t');
+        let aligned = !(self.columns.is_some() && self.layout.is_csv)
+            && self.layout.style == Style::Delimited(b'\t');
         if aligned && cells.iter().any(|cell| cell.text.is_empty()) {
             let filled = cells.iter().filter(|cell| !cell.text.is_empty());
             let copy = |cell: &Cell<'_>| Cell {

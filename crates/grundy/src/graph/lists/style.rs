@@ -121,7 +121,8 @@ impl Layout {
         let mut layout =
             Layout { style: Style::Spaces, is_csv, one_line, spaced_names, bracketed_names };
         if let Some(delimiter) = csv {
-            let mut rows = Rows::new(source, stretch, delimiter, Some(usize::MAX));
+            let notes = &Default::default();
+            let mut rows = Rows::new(Source { notes, ..source }, stretch, delimiter, Some(0));
             for _ in 0..SAMPLE {
                 let Some(cells) = rows.next()? else { break };
                 let name = cells.get(header.map_or(0, |columns| columns.ends[0]));

@@ -94,7 +94,7 @@ impl Top {
     fn cut_at(source: Source<'_>, start: usize, delimiter: u8) -> Top {
         let notes = &Default::default();
         let stretch = start..source.text.len();
-        let mut rows = Rows::new(Source { notes, ..source }, stretch, delimiter, Some(usize::MAX));
+        let mut rows = Rows::new(Source { notes, ..source }, stretch, delimiter, Some(0));
         let mut lines = Vec::new();
         while lines.len() < MOST_LINES
             && let Ok(Some(cells)) = rows.next()

@@ -86,6 +86,7 @@ fn in_csv_every_character_of_a_cell_is_data() {
         ("((,))\n)),end\n", "((>))|))>end"),
         (">.,.>\n.>,'a'\n", ">.>.>|.>>'a'"),
         ("\"a,\"\"\nb\",c\nc,5\"\n", "a,\"\nb>c|c>5\""),
+        ("\"a\" , \"b, c\"\n\"b, c\", d\n", "a>b, c|b, c>d"),
         ("(1, 2),(0, 2)\n# a remark\n(0, 2),x\n", "(1, 2)>(0, 2)|(0, 2)>x"),
     ];
     for (rows, graph) in cases {
@@ -98,6 +99,8 @@ fn in_csv_every_character_of_a_cell_is_data() {
     );
     assert_eq!(shown("g.csv", gephi, Kind::Undirected), "a>b|b>c");
     assert_eq!(shown("g.csv", "a -> b, c\nb -> c\n", Kind::Directed), "a>b|a>c|b>c");
+    assert_eq!(shown("g.csv", "(1,2) -> (0,2)\n", Kind::Directed), "(1,2)>(0,2)");
+    assert_eq!(file("from\t\tto\nNew York\tb\nb\t\tc\n").unwrap(), "New York>b|b>c");
 }
 
 #[test]
@@ -199,6 +202,8 @@ fn every_guess_is_stated() {
         ("a -> b\nb -> Room #A\n", "line 2 holds what was taken for a comment"),
         ("source,target\nX  ,XO\n", "line 2 has spaces around a name"),
         ("source,target\n(1,2),a\n", "line 2 has a separator inside brackets"),
+        ("from,to,weight\n[1,2],a\n", "line 2 has a separator inside brackets, which parts"),
+        ("source,target\na,b # c\n", "line 2 has what may be a comment"),
         ("source,target\na,-\n", "\"-\" was read as the name"),
         ("a,b\nb,NA\n", "\"NA\" was read as the name"),
     ];
