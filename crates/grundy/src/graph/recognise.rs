@@ -54,8 +54,8 @@ pub(super) fn format(source: Source<'_>) -> Result<Option<GraphFormat>> {
     use GraphFormat::*;
     let text = source.text.trim_start();
     match source.options.format {
-        // These two also say what a JSON list of pairs is.
-        Some(Edges | Adjacency) if text.starts_with('[') && json::fits(source)? => {
+        // These two also settle JSON that could be read two ways.
+        Some(Edges | Adjacency) if json::fits(source)? => {
             return Ok(Some(Json));
         }
         Some(format) => return Ok(Some(format)),

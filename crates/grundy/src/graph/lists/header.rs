@@ -12,7 +12,7 @@ pub(in crate::graph) struct Columns {
     /// Whether the target column has a plural name such as `moves`, so that its cells are lists.
     pub(super) lists: bool,
     /// Whether the names are hardly ever those of vertices: `source,target`, but not `start,end`.
-    pub(super) certain: bool,
+    pub(in crate::graph) certain: bool,
 }
 
 const CERTAIN: [(&[&str], &[&str]); 3] = [

@@ -137,8 +137,13 @@ impl<'a> List<'a> {
             let hint = "no line joins two vertices; if that is meant, {} {}";
             let pieces = [Remedy::Pass, Remedy::GraphFormat("edges")];
             return Err(if plain() { error.with_remedy(hint, pieces) } else { error });
-        } else if names.find("-").is_some() && matches!(self.layout.style, Style::Delimited(_)) {
-            let note = "\"-\" was read as the name of a vertex, not as an empty cell";
+        } else if names.find("-").is_some() && !source.inline {
+            let note = match self.layout.style {
+                Style::Delimited(_) => {
+                    "\"-\" was read as the name of a vertex, not as an empty cell"
+                }
+                _ => "\"-\" is a vertex, but as a move it was taken for none unless in quotes",
+            };
             source.notes.add("dash", || note.into());
         }
         if self.fanned {

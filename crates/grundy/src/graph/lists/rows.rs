@@ -140,7 +140,9 @@ impl List<'_> {
             }
             let (source, list) = (self.cell(source), trim(list, Mark::is_comma));
             match list {
-                [word] if word.mark == Mark::Word => self.fan_listed(&source, &self.cell(list))?,
+                [word] if word.mark == Mark::Word && self.cell(list).is_bracketed() => {
+                    self.fan_listed(&source, &self.cell(list))?
+                }
                 _ => self.fan_run(&source, list, self.source.text, None)?,
             }
         }
@@ -154,22 +156,18 @@ impl List<'_> {
             return Err(wrong("a list of moves has to stay on one line"));
         }
         let brackets = usize::from(list.is_bracketed() && !self.layout.bracketed_names);
-        // With the bracket or quote before it out of sight, the first name could start a comment.
-        let (text, notes) = (
-            &format!("\"\",{}", &list.text[brackets..list.text.len() - brackets]),
-            &Default::default(),
-        );
+        // The empty name in front keeps a first name such as `#..` from starting a comment.
+        let text = &format!("\"\",{}", &list.text[brackets..list.text.len() - brackets]);
+        let notes = &Default::default();
         let mut inside = Lines::new(Source { text, notes, ..self.source }, 0..text.len());
-        let names = inside.next().map_err(|error| match error.span() {
-            Some(_) => wrong(error.message()),
-            None => error,
-        })?;
-        if !notes.take().is_empty() {
-            return Err(
-                wrong("part of this list would be a comment").with_hint("put its names in quotes")
-            );
+        let names =
+            inside.next().map_err(|e| e.span().map_or(e.clone(), |_| wrong(e.message())))?;
+        let names = names.unwrap_or_default();
+        if span(names).end < text.trim_end().len() {
+            let error = wrong("part of this list would be a comment");
+            return Err(error.with_hint("put its names in quotes"));
         }
-        self.fan_run(source, &names.unwrap_or_default()[2..], text, Some(&list.span))
+        self.fan_run(source, &names[2..], text, Some(&list.span))
     }
 
     /// Arcs to the names among tokens of `text`, which is the file or else the cell at `within`.

@@ -50,7 +50,8 @@ impl Top {
     /// CSV is known by Excel's note of its separator, by a header, by an option or by its extension.
     fn of_csv(source: Source<'_>) -> Result<Option<Top>> {
         let asked = source.options.format == Some(GraphFormat::Csv);
-        if source.inline && !source.text.trim().contains('\n') {
+        let arrows = source.options.format == Some(GraphFormat::Arrows);
+        if arrows || (source.inline && !source.text.trim().contains('\n')) {
             return Ok(None);
         } else if let [b's', b'e', b'p', b'=', delimiter @ 0..128, ..] = source.text.as_bytes() {
             return Ok(Some(Top::cut_at(source, 5, *delimiter)));

@@ -153,6 +153,7 @@ fn other_formats_are_refused_by_name_and_with_no_flag() {
             assert!(refusal.contains(format) && !refusal.contains("--"), "{text}: {refusal}");
         }
     }
+    assert_eq!(file(r#"{"u":["data"],"v":["x"],"data":["u"]}"#).unwrap(), "u>data|v>x|data>u");
     let multigraph = r#"{"0":{"1":{"0":{"color":"blue"}}}}"#;
     assert!(shown("g.json", multigraph, Kind::Coloured).contains("multigraph"));
     assert_eq!(file(r#"{"source":["target"],"target":["a"]}"#).unwrap(), "source>target|target>a");
@@ -181,6 +182,7 @@ fn a_damaged_file_is_refused_at_its_line() {
         ("<graphml><graph>\n</graphml>", 2, "not valid XML"),
         ("<graphml><graph/>\n<graph/></graphml>", 2, "several graphs"),
         ("source,target\na,\"b\"c\n", 2, "quote"),
+        ("node,moves\na,b # c\n", 2, "would be a comment"),
     ];
     for (text, line, cause) in cases {
         let error = named("g.txt", text, Kind::Undirected).err().expect(text);

@@ -1,16 +1,16 @@
 //! JSON: an object of lists, NetworkX node-link data, a list of arcs, or a list of lists.
-//!
-//! Values are visited as slices of the text, which keeps their places and builds no tree.
+
+mod foreign;
+mod visit;
 
 use std::borrow::Cow;
-use std::fmt;
 use std::ops::Range;
 
-use serde::Deserializer as _;
-use serde::de::{self, MapAccess, SeqAccess, Visitor};
+use foreign::foreign;
 use serde_json::value::RawValue;
+use visit::{each, fields};
 
-use super::lists::{Columns, is_one_word};
+use super::lists::is_one_word;
 use super::names::{numeral, whole_number};
 use super::recognise::unread;
 use super::{Builder, Colour, GraphFormat, Kind, Source, not_directed};
@@ -63,6 +63,10 @@ impl<'a> Reader<'a> {
         self.source.span(value)
     }
 
+    fn is_unasked(&self) -> bool {
+        matches!(self.source.options.format, None | Some(GraphFormat::Json))
+    }
+
     fn expected(&self, what: &str, value: &str) -> Error {
         Error::input(format!("expected {what}")).at(self.span(value))
     }
@@ -107,7 +111,7 @@ impl<'a> Reader<'a> {
             inner(links).starts_with(['{', '[']) || (inner(links) == "]" && nodes.is_some())
         });
         let Some(links) = links else {
-            if let Some(format) = foreign(root)? {
+            if let Some(format) = foreign(root)?.filter(|_| self.is_unasked()) {
                 return Err(unread(format).at(self.span(root)));
             }
             each(root, |key, targets| {
@@ -229,8 +233,7 @@ impl<'a> Reader<'a> {
             Ok(())
         })?;
         let width = Some(longest).filter(|&longest| longest == shortest);
-        let (pairs, unasked) =
-            (width == Some(2), self.source.options.format != Some(GraphFormat::Edges));
+        let (pairs, unasked) = (width == Some(2), self.is_unasked());
         if width == Some(count) && count > 2 && (bits || zero_diagonal) && unasked {
             return Err(unread("an adjacency matrix").at(self.span(root)));
         }
@@ -253,7 +256,7 @@ impl<'a> Reader<'a> {
         if !adjacency {
             return each(root, |_, link| self.link(link, false, false));
         }
-        if width == Some(3) && self.source.options.format != Some(GraphFormat::Adjacency) {
+        if width == Some(3) && unasked {
             let what =
                 "starts lists of three, each taken for a vertex's moves and not a weighted arc";
             self.source.assume(self.span(root).start, what);
@@ -274,96 +277,4 @@ impl<'a> Reader<'a> {
     }
 }
 
-/// The name of the format, if an object is one that only looks like lists of moves.
-fn foreign(root: &str) -> Result<Option<&'static str>> {
-    let (mut keys, mut values) = (Vec::new(), Vec::new());
-    each(root, |key, value| {
-        if keys.len() < 20 {
-            keys.push(key.trim_matches('"'));
-            values.push(value);
-        }
-        Ok(())
-    })?;
-    let has = |wanted: &[&str]| wanted.iter().all(|key| keys.contains(key));
-    let length = |list: &str| {
-        let mut length = 0;
-        let counted = each(list, |_, _| {
-            length += 1;
-            Ok(())
-        });
-        counted.map_or(0, |()| length)
-    };
-    // In a graph with a vertex called `target`, some move leads to it.
-    let is_table = Columns::named(&keys).is_some_and(|Columns { ends: [_, target], .. }| {
-        let (rows, name) = (length(values[0]), format!("\"{}\"", keys[target]));
-        rows > 0 && values.iter().all(|column| length(column) == rows && !column.contains(&name))
-    });
-    Ok(if has(&["nodes", "adjacency", "directed"]) {
-        Some("NetworkX's adjacency data")
-    } else if has(&["elements", "data"]) {
-        Some("Cytoscape's JSON")
-    } else {
-        (is_table || has(&["columns", "data"])).then_some("a pandas table, column by column")
-    })
-}
-
 const COLOUR: &[&str] = &["color", "colour"];
-
-/// The values of an object's keys, each of which has several spellings.
-fn fields<'a, const N: usize>(object: &'a str, keys: [&[&str]; N]) -> Result<[Option<&'a str>; N]> {
-    let mut values = [None; N];
-    each(object, |key, value| {
-        let key = key.trim_matches('"');
-        let spelt = |spellings: &&[&str]| spellings.iter().any(|s| s.eq_ignore_ascii_case(key));
-        if let Some(at) = keys.iter().position(spelt) {
-            values[at] = Some(value);
-        }
-        Ok(())
-    })?;
-    Ok(values)
-}
-
-/// Visits each key and value of an object, or each item of a list with an empty key.
-fn each<'a>(json: &'a str, visit: impl FnMut(&'a str, &'a str) -> Result<()>) -> Result<()> {
-    let mut failure = None;
-    let visitor = Each { visit, failure: &mut failure };
-    serde_json::Deserializer::from_str(json)
-        .deserialize_any(visitor)
-        .map_err(|_| failure.unwrap_or_else(|| Error::input("expected a JSON object or list")))
-}
-
-struct Each<'f, F> {
-    visit: F,
-    failure: &'f mut Option<Error>,
-}
-
-impl<'a, F: FnMut(&'a str, &'a str) -> Result<()>> Each<'_, F> {
-    fn call<E: de::Error>(&mut self, key: &'a str, value: &'a RawValue) -> Result<(), E> {
-        (self.visit)(key, value.get()).map_err(|error| {
-            *self.failure = Some(error);
-            E::custom("stopped")
-        })
-    }
-}
-
-impl<'a, F: FnMut(&'a str, &'a str) -> Result<()>> Visitor<'a> for Each<'_, F> {
-    type Value = ();
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("an object or a list")
-    }
-
-    fn visit_seq<A: SeqAccess<'a>>(mut self, mut items: A) -> Result<(), A::Error> {
-        while let Some(item) = items.next_element()? {
-            self.call("", item)?;
-        }
-        Ok(())
-    }
-
-    fn visit_map<A: MapAccess<'a>>(mut self, mut entries: A) -> Result<(), A::Error> {
-        while let Some((key, value)) = entries.next_entry::<&RawValue, _>()? {
-            self.call(key.get(), value)?;
-        }
-        Ok(())
-    }
-}
