@@ -21,7 +21,20 @@ if TYPE_CHECKING:
 RuleTexts = tuple[tuple[str | None, str], ...]
 """Texts of rules, each with the name of its file."""
 FileName = str | os.PathLike[str]
-GraphFormat = Literal["edges", "arrows", "adjacency", "csv", "dot", "json", "gml", "graphml", "dimacs", "graph6", "sparse6", "digraph6"]
+GraphFormat = Literal[
+    "edges",
+    "arrows",
+    "adjacency",
+    "csv",
+    "dot",
+    "json",
+    "gml",
+    "graphml",
+    "dimacs",
+    "graph6",
+    "sparse6",
+    "digraph6",
+]
 
 MOST_IDLE = 8
 LARGE_BYTES = 64 << 20

@@ -4,10 +4,9 @@ from __future__ import annotations
 
 from pathlib import Path
 
+import grundy
 import networkx as nx
 import pytest
-
-import grundy
 
 
 @pytest.mark.parametrize(

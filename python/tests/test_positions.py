@@ -198,7 +198,8 @@ def test_graph_files(tmp_path: Path) -> None:
     frame = grundy.graph(file, first_line="counts").to_pandas()
     assert frame["nimber"].tolist() == [0, 1, 0]
     file.write_text("a -> b\nb -> NA\n")
-    assert grundy.solve(grundy.token[file]("b")).nimber == 1
+    with pytest.warns(UserWarning, match="NA"):
+        assert grundy.solve(grundy.token[file]("b")).nimber == 1
     with pytest.warns(UserWarning, match="NA"):
         grundy.graph(str(file))
 

@@ -56,14 +56,15 @@ pub(super) fn read(source: Source<'_>) -> Result<Builder<'_>> {
     let mut codes = codes(source.text).map(|(_, code)| code);
     let Some(word) = codes.next() else { return Ok(Builder::new(source)) };
     let span = source.span(word);
-    if source.kind == Kind::Directed && !word.starts_with('&') {
+    let code = Code::of(word).map_err(|error| error.at(span.clone()));
+    if source.kind == Kind::Directed && code.as_ref().is_ok_and(|code| code.prefix != "&") {
         return Err(not_directed().with_hint("of nauty's formats, digraph6 has arcs").at(span));
     } else if let Some(second) = codes.next() {
         // The error keeps a copy of the text.
         source.meter.lease().resize(source.text.len() as u64)?;
         return Err(Error::many_graphs(2 + codes.count(), source.text).at(source.span(second)));
     }
-    let code = Code::of(word).map_err(|error| error.at(span.clone()))?;
+    let code = code?;
     let mut builder = Builder::numbered(source, 0..code.order)?;
     code.edges(&mut builder, source, span)?;
     Ok(builder)

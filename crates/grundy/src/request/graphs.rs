@@ -77,7 +77,11 @@ pub(super) fn graph(solver: &mut Solver, request: &Request) -> Result<Json> {
             match (graph, refusals.iter().find_map(GraphBatch::behind)) {
                 (Some(graph), _) => notes = graph.notes,
                 (None, Some(graphs)) => return batch(solver, &games, file, graphs),
-                (None, None) => return Err(refusals.swap_remove(0)),
+                // The reading that got furthest is the one that was meant.
+                (None, None) => {
+                    let line = |error: &Error| error.place().map(|place| place.line);
+                    return Err(refusals.into_iter().rev().max_by_key(line).expect("one was made"));
+                }
             }
             None
         }

@@ -379,3 +379,14 @@ fn equal_heaps_each_have_their_own_winning_move() {
     assert_eq!(grade["correct"], false);
     assert_eq!(column(&grade["missed"], "move"), json!(["heap 2: take 7"]));
 }
+
+#[test]
+fn a_faulty_undirected_graph_is_refused_for_its_fault() {
+    for (text, cause) in
+        [("graph {\na -- b\nb -- ;\n}", "expected a name"), (">>graph6<<Dhcc", "not graph6")]
+    {
+        let request = json!({"ask": "graph", "file": "g.txt", "files": {"g.txt": text}});
+        let refusal = Responder::new(Budget::new()).respond(&request.to_string());
+        assert!(refusal.contains(cause), "{refusal}");
+    }
+}
