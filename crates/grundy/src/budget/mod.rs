@@ -1,5 +1,7 @@
 //! What the caller allows a request to spend.
 
+#[cfg(not(target_family = "wasm"))]
+mod machine;
 pub(crate) mod meter;
 pub(crate) mod table;
 pub(crate) mod writing;
@@ -7,6 +9,9 @@ pub(crate) mod writing;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
+
+#[cfg(not(target_family = "wasm"))]
+use machine::machine_memory;
 
 /// How far a long computation has come.
 #[derive(Clone, Copy, Debug)]
@@ -44,7 +49,7 @@ pub struct Budget {
 }
 
 impl Budget {
-    /// Three quarters of the memory that the machine or its container has free, every core, and
+    /// Three quarters of the memory that the machine and its control groups have free, every core, and
     /// no time limit.
     pub fn new() -> Budget {
         Budget {
@@ -118,31 +123,7 @@ fn system_clock() -> Clock {
     Arc::new(|| Duration::ZERO)
 }
 
-/// The default memory budget. The last quarter is left for what engines do not count.
-#[cfg(not(target_family = "wasm"))]
-fn machine_memory() -> u64 {
-    let mut system = sysinfo::System::new();
-    system.refresh_memory();
-    let machine = Some(system.available_memory()).filter(|&bytes| bytes > 0).unwrap_or(4 << 30);
-    let container =
-        system.cgroup_limits().map(|group| group.total_memory.saturating_sub(group.rss));
-    let limits = [container, address_space_limit()];
-    limits.into_iter().flatten().fold(machine, u64::min) / 4 * 3
-}
-
 #[cfg(target_family = "wasm")]
 fn machine_memory() -> u64 {
     1 << 30
-}
-
-/// What `ulimit -v` leaves, after the address space that thread stacks and allocators reserve.
-#[cfg(unix)]
-fn address_space_limit() -> Option<u64> {
-    let (soft, _) = rlimit::Resource::AS.get().ok()?;
-    (soft != rlimit::INFINITY).then(|| soft.saturating_sub(256 << 20).max(soft / 4))
-}
-
-#[cfg(not(any(unix, target_family = "wasm")))]
-fn address_space_limit() -> Option<u64> {
-    None
 }
