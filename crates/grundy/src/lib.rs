@@ -34,6 +34,7 @@ mod play;
 mod position;
 mod query;
 mod render;
+mod replacing;
 mod request;
 mod rules;
 mod ruleset;
@@ -69,6 +70,8 @@ pub use query::table::{Row, Show, TableOptions};
 pub use query::thermograph::Thermograph;
 pub use query::value::Valuation;
 pub use render::table::{TableFormat, TableWriter};
+#[doc(hidden)]
+pub use replacing::write_whole;
 pub use request::Responder;
 pub use rules::{Family, RuleText, Setting};
 #[doc(hidden)]

@@ -71,7 +71,7 @@ impl Draw {
         };
         let unwritable =
             |error| Error::input(format!("{} could not be written: {error}", file.display()));
-        std::fs::write(file, text).map_err(unwritable)?;
+        grundy::write_whole(file, text.as_bytes()).map_err(unwritable)?;
         if session.json {
             session.answer(&json!({"format": name, "file": file.to_string_lossy()}), "")
         } else {

@@ -1,5 +1,7 @@
 //! The command, run as a user runs it.
 
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+mod clusters;
 mod decoding;
 mod every_game;
 mod graph;

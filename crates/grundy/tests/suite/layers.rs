@@ -4,7 +4,7 @@
 use std::path::{Path, PathBuf};
 
 /// From the bottom up. Each may use those before it, and every module may use them all.
-const BASE: [&str; 6] = ["text", "dice", "layered", "error", "value", "budget"];
+const BASE: [&str; 7] = ["replacing", "text", "dice", "layered", "error", "value", "budget"];
 const KNOT: &[&str] = &["ruleset", "position", "engine"];
 /// Where a component enters the engines that are generic over its ruleset.
 const ENTRANCES: &[&str] = &[

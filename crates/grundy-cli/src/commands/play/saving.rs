@@ -1,11 +1,10 @@
 //! Saved games on disk.
 
 use std::fs::File;
-use std::io::{self, Read, Write};
+use std::io::{self, Read};
 use std::path::Path;
 
 use grundy::{Decoded, Error, Match, Result, Solver};
-use tempfile::NamedTempFile;
 
 use crate::failure::about;
 use crate::session::Session;
@@ -42,12 +41,6 @@ pub fn save(game: &Match, solver: &Solver, path: &Path) -> Result<()> {
         return Err(error.with_hint("choose another name"));
     }
     let text = game.save(solver)?;
-    let write = || -> io::Result<()> {
-        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
-        let mut file = NamedTempFile::new_in(folder.unwrap_or(Path::new(".")))?;
-        file.write_all(text.as_bytes())?;
-        file.as_file().sync_all()?;
-        Ok(file.persist(path).map(drop)?)
-    };
-    write().map_err(|error| Error::input(format!("{name} could not be written: {}", error.kind())))
+    grundy::write_whole(path, text.as_bytes())
+        .map_err(|error| Error::input(format!("{name} could not be written: {}", error.kind())))
 }

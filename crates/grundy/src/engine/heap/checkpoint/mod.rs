@@ -1,5 +1,6 @@
 //! Checkpoint files. A new one is written beside the old, synced, and renamed over it, so the name
-//! always leads to a whole file. The run that saves to a file holds a lock on it.
+//! always leads to a whole file. The run that saves to a file holds a lock on it, where the file
+//! system has locks.
 
 mod format;
 
@@ -18,6 +19,7 @@ use super::values::{Values, with_cells};
 use super::window::Trail;
 use crate::budget::meter::Meter;
 use crate::error::{Error, Result};
+use crate::replacing::replace;
 use crate::text::shorten;
 
 /// What a file holds.
@@ -29,12 +31,14 @@ pub(super) struct Saved {
     pub(super) trail: Option<Trail>,
 }
 
-/// A file that this run alone may write.
+/// The file that a run saves to.
 pub(super) struct Checkpoint {
     /// The path as it was given, and with links followed.
     name: PathBuf,
     path: PathBuf,
     file: File,
+    /// Whether a lock keeps other runs out.
+    locked: bool,
     due: Duration,
 }
 
@@ -44,21 +48,22 @@ const USUAL_INTERVAL: Duration = Duration::from_secs(60);
 impl Checkpoint {
     /// Opens and locks the file, making an empty one if there is none.
     pub(super) fn claim(name: &Path, meter: &Meter) -> Result<Checkpoint> {
+        // The page has no files, and is smaller without the code for them.
+        if cfg!(target_family = "wasm") {
+            return Err(cannot_open(name, &IoKind::Unsupported.into()));
+        }
         let failed = |error| cannot_open(name, &error);
         let file =
             open(name, OpenOptions::new().read(true).write(true).create(true).truncate(false))?;
-        let locked = match file.try_lock() {
-            Ok(()) => true,
-            Err(TryLockError::WouldBlock) => false,
-            Err(TryLockError::Error(error)) => return Err(failed(error)),
-        };
+        let lock = file.try_lock();
         // A lock is worthless if its last holder has just renamed a newer file over this one.
         let current = || Ok(Handle::from_file(file.try_clone()?)? == Handle::from_path(name)?);
-        if !locked || !current().map_err(failed)? {
+        if matches!(lock, Err(TryLockError::WouldBlock)) || !current().map_err(failed)? {
             return Err(Error::input(format!("{} is in use by another process", name.display())));
         }
         let path = fs::canonicalize(name).map_err(failed)?;
-        Ok(Checkpoint { name: name.to_owned(), path, file, due: meter.elapsed() + LEAST_INTERVAL })
+        let due = meter.elapsed() + LEAST_INTERVAL;
+        Ok(Checkpoint { name: name.to_owned(), path, file, locked: lock.is_ok(), due })
     }
 
     /// The saved run of `rules`, or `None` if the file is empty.
@@ -80,33 +85,23 @@ impl Checkpoint {
 
     pub(super) fn save(&mut self, run: &Run, meter: &Meter) -> Result<()> {
         let began = meter.elapsed();
-        let mut draft = self.path.clone().into_os_string();
-        draft.push(".grundy-draft");
-        self.file = self.replace(run, draft.as_ref()).map_err(|error| {
-            // The draft is of no use, and may be what fills the disk.
-            let _ = fs::remove_file(&draft);
-            Error::limit(format!("cannot save to {}: {error}", self.name.display()))
-                .with_hint("its last checkpoint is still good")
+        let mut locked = false;
+        let saved = replace(&self.path, self.locked, |draft| {
+            locked = draft.try_lock().is_ok();
+            format::write(run, BufWriter::new(draft))
+        });
+        self.file = saved.map_err(|error| {
+            let some = self.file.metadata().is_ok_and(|found| found.len() > 0);
+            Error::limit(format!("cannot save to {}: {error}", self.name.display())).with_hint(
+                if some { "its last checkpoint is still good" } else { "nothing was saved" },
+            )
         })?;
+        self.locked = locked;
         // A crash should lose little of the run, and saving should take little of it.
         let now = meter.elapsed();
         self.due = now
             + (now / 4).clamp(LEAST_INTERVAL, USUAL_INTERVAL).max(30 * now.saturating_sub(began));
         Ok(())
-    }
-
-    fn replace(&self, run: &Run, draft: &Path) -> io::Result<File> {
-        // A killed run may have left a draft. Making it anew never writes through a link.
-        let _ = fs::remove_file(draft);
-        let file = File::create_new(draft)?;
-        file.try_lock()?;
-        file.set_permissions(self.file.metadata()?.permissions())?;
-        format::write(run, BufWriter::new(&file))?;
-        file.sync_all()?;
-        fs::rename(draft, &self.path)?;
-        // Not every system can sync a folder. Without it a power cut leaves the older checkpoint.
-        let _ = self.path.parent().map(|folder| File::open(folder)?.sync_all());
-        Ok(file)
     }
 }
 
