@@ -3,7 +3,7 @@
 //! ```text
 //! whole      = heaps | form
 //! heaps      = "[" items "]" | "(" items ")" | plain plain {plain}     informal Nim
-//! form       = term {("+" | "-") term}
+//! form       = term {("+" | "-") term | switch}                a switch spelt with "±"
 //! term       = "-" term | "(" form ")" | "sum" "(" form clauses ")" | value
 //!            | code [arguments] | name [parameters] [arguments]
 //! parameters = "[" (code | items) "]" | "{" items "}"
@@ -36,7 +36,7 @@ impl Cursor<'_> {
         let mut ahead = self.clone();
         let Some(heaps) = ahead.informal_heaps()? else { return self.form() };
         *self = ahead;
-        if self.sees("+") || self.sees("-") {
+        if self.sees("+") || self.sees("-") || self.sees("±") {
             let error = Error::input("a bare list of heaps cannot be part of a sum").at(heaps.span);
             return Err(error.with_hint("name the game, as in `nim(3,4) + kayles(5)`"));
         }
@@ -100,7 +100,7 @@ impl Cursor<'_> {
             loop {
                 cursor.refuse_plus_minus()?;
                 let sign = cursor.position();
-                if cursor.eat("+") {
+                if cursor.sees("±") || cursor.eat("+") {
                     terms.push(cursor.term()?);
                 } else if !cursor.sees("->") && cursor.eat("-") {
                     let kind = FormKind::Negated(Box::new(cursor.term()?));
@@ -117,15 +117,13 @@ impl Cursor<'_> {
     }
 
     fn refuse_plus_minus(&self) -> Result<()> {
-        if !self.sees("+-") {
+        if !self.sees("+-") || self.sees("±") {
             return Ok(());
         }
-        let error = Error::input("`+-` or `±` is a switch, which cannot stand here");
-        let start = self.position();
-        let end = start + if self.rest().starts_with('±') { '±'.len_utf8() } else { 2 };
+        let error = Error::input("`+-` here could add a switch or a negative");
         Err(error
-            .at(start..end)
-            .with_hint("to subtract, write `G - H`, and to add a switch, `G + +-1`"))
+            .at(self.position()..self.position() + 2)
+            .with_hint("to subtract, write `G - H`, and to add a switch, `G + +-1` or `G ± 1`"))
     }
 
     pub(super) fn term(&mut self) -> Result<Form> {

@@ -1,4 +1,4 @@
-//! The notation for values, as CGSuite spells them.
+//! The notation for values, which reads what CGSuite prints.
 //!
 //! ```text
 //! value    = "+-" (term | "{" forms "}" | "(" forms ")") | word

@@ -11,7 +11,7 @@ use crate::text::LONGEST_TEXT;
 /// How much is shown of a form that is too long to write down.
 const START_SHOWN: usize = 200;
 
-/// The simplest game that equals a partizan position. It prints as CGSuite spells it, or as its
+/// The simplest game that equals a partizan position. It prints much as CGSuite spells it, or as its
 /// start and its length if that would take more than 64 MiB.
 ///
 /// Two are equal exactly when the games are, even if different solvers made them.

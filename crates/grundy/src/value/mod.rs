@@ -105,7 +105,7 @@ impl Outcome {
     }
 }
 
-/// The value of a position under normal play. It prints and serialises as CGSuite spells it.
+/// The value of a position under normal play. It prints and serialises much as CGSuite spells it.
 ///
 /// The notation can be exponential in the size of a form. Beyond 64 MiB a value prints as its start
 /// and its length, and serialises as null.
