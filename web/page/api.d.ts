@@ -416,6 +416,8 @@ export interface Pattern {
   variable: string;
   last: Integer;
   outcomes_only: boolean;
+  /** What repeats, or does not. */
+  of: "nimbers" | "misere_nimbers" | "genera" | "values" | "outcomes" | "entries";
 }
 
 export interface Graph {

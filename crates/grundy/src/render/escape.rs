@@ -15,23 +15,6 @@ pub(crate) fn xml(text: &str) -> String {
     })
 }
 
-/// For LaTeX's text mode, with no package loaded.
-pub(crate) fn latex(text: &str) -> String {
-    escape(text, "{}$&#%_", |character| match character {
-        '\\' => Some(r"\textbackslash{}"),
-        '^' => Some(r"\textasciicircum{}"),
-        '~' => Some(r"\textasciitilde{}"),
-        '<' => Some(r"\textless{}"),
-        '>' => Some(r"\textgreater{}"),
-        '|' => Some(r"\textbar{}"),
-        '"' => Some(r"\texttt{\char34}"),
-        // After `\\` or `\item`, these two would be read as options.
-        '[' => Some("{[}"),
-        '*' => Some("{*}"),
-        _ => None,
-    })
-}
-
 /// For running text or a table cell in GitHub's Markdown.
 pub(crate) fn markdown(text: &str) -> String {
     escape(text, r"\`*_[]<>|#&~$", |_| None)
@@ -57,7 +40,7 @@ pub(crate) fn csv(text: &str) -> Cow<'_, str> {
 }
 
 /// Control characters become spaces, since no format shows them and some forbid them.
-fn escape(
+pub(super) fn escape(
     text: &str,
     backslashed: &str,
     replacement: impl Fn(char) -> Option<&'static str>,

@@ -4,11 +4,15 @@ use std::fmt;
 
 use textwrap::{Options, WordSplitter};
 
-use super::escape;
+use super::{escape, latex};
 use crate::explain::Explanation;
 use crate::ruleset::lesson::{Cell, Grid, Step};
 
 const LINE_WIDTH: usize = 80;
+
+/// The headings of the columns that hold values or positions.
+const NOTATION: [&str; 8] =
+    ["", "value", "sum", "branches on it", "part", "component", "heap", "leaves"];
 
 impl fmt::Display for Explanation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -22,9 +26,11 @@ impl Explanation {
         self.join(markdown_step)
     }
 
-    /// The explanation as LaTeX for the body of a document. It needs no package.
+    /// The explanation as LaTeX for the body of a document. It needs no package, and says in a
+    /// comment if a name needs more than pdfLaTeX.
     pub fn to_latex(&self) -> String {
-        self.join(latex_step)
+        let body = self.join(latex_step);
+        [latex::needs(&body), &body].concat()
     }
 
     fn join(&self, render: fn(&Step) -> String) -> String {
@@ -119,26 +125,30 @@ fn markdown_step(step: &Step) -> String {
 }
 
 fn latex_step(step: &Step) -> String {
-    let mut lines = vec![escape::latex(&step.text)];
+    let mut lines = vec![latex::prose(&step.text)];
     if !step.items.is_empty() {
         lines.push(r"\begin{itemize}".into());
-        lines.extend(step.items.iter().map(|item| format!(r"  \item {}", escape::latex(item))));
+        lines.extend(step.items.iter().map(|item| format!(r"  \item {}", latex::prose(item))));
         lines.push(r"\end{itemize}".into());
     }
     if let Some(grid) = &step.table {
         let alignment: String = (0..grid.header.len())
             .map(|column| if grid.is_numeric(column) { 'r' } else { 'l' })
             .collect();
-        let show = |cell: &Cell| match escape::latex(&cell.text) {
-            text if cell.highlight => format!(r"\fbox{{{text}}}"),
-            text => text,
+        let show = |(cell, heading): (&Cell, &Cell)| {
+            let set = match &*heading.text {
+                "move" if grid.header[0].text == "player" => latex::partizan_move,
+                heading if NOTATION.contains(&heading) => latex::notation,
+                _ => latex::prose,
+            };
+            if cell.highlight { format!(r"\fbox{{{}}}", set(&cell.text)) } else { set(&cell.text) }
         };
         lines.push(format!(
             r"\begin{{center}}\setlength{{\tabcolsep}}{{3pt}}\begin{{tabular}}{{{alignment}}}"
         ));
         for (index, line) in grid.lines().enumerate() {
             let ruled = index == 0 || (index == grid.rows.len() && grid.total.is_some());
-            let cells: Vec<String> = line.iter().map(show).collect();
+            let cells: Vec<String> = line.iter().zip(&grid.header).map(show).collect();
             lines.push(format!(
                 r"  {} \\{}",
                 cells.join(" & "),

@@ -10,6 +10,7 @@ mod graph_layout;
 mod graph_svg;
 #[cfg(test)]
 mod graph_tests;
+mod latex;
 mod period;
 mod picture;
 mod quotient;

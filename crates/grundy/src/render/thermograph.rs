@@ -2,7 +2,8 @@
 
 use std::fmt::{self, Write};
 
-use super::escape::{latex, xml};
+use super::escape::xml;
+use super::latex;
 use super::svg::opening;
 use crate::query::thermograph::Thermograph;
 use crate::text::abridged;
@@ -149,10 +150,14 @@ impl Thermograph {
         }
         for (point, anchor, text) in &sketch.labels {
             let anchor = if matches!(anchor, Anchor::End) { "base east" } else { "base" };
-            let _ =
-                writeln!(out, "  \\node[anchor={anchor}] at {} {{{}}};", at(point), latex(text));
+            let _ = writeln!(
+                out,
+                "  \\node[anchor={anchor}] at {} {{{}}};",
+                at(point),
+                latex::notation(text)
+            );
         }
-        out + "\\end{tikzpicture}\n"
+        [latex::needs(&out), &out, "\\end{tikzpicture}\n"].concat()
     }
 }
 

@@ -143,6 +143,11 @@ impl Family {
         self.bare
     }
 
+    /// Whether the clauses are one `for` over a range, and no `if`.
+    pub(crate) fn is_one_range(&self) -> bool {
+        matches!(self.loops[..], [Loop::For(_, List::Range(..))])
+    }
+
     /// The names of the variables, in the order of the `for` clauses.
     pub fn variables(&self) -> &[String] {
         &self.names

@@ -15,6 +15,7 @@ mod limits;
 mod listed_rules;
 mod misere;
 mod notation;
+mod output;
 mod partizan;
 mod partizan_known;
 mod partizan_reference;

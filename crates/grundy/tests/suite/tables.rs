@@ -11,7 +11,7 @@ use grundy::{
 use crate::BOTH_PLAYS;
 use crate::rules::{with_folder, with_rules};
 
-fn table(
+pub fn table(
     solver: &mut Solver,
     family: &str,
     options: impl Into<TableOptions>,
@@ -47,8 +47,17 @@ fn count(solver: &mut Solver, family: &str) -> [u128; 2] {
     [counts.of(Outcome::P), counts.of(Outcome::N)]
 }
 
-fn written(family: &str, options: impl Into<TableOptions>, format: TableFormat) -> String {
-    let (solver, options) = (&mut Solver::new(), options.into());
+pub fn written(family: &str, options: impl Into<TableOptions>, format: TableFormat) -> String {
+    written_by(&mut Solver::new(), family, options, format)
+}
+
+pub fn written_by(
+    solver: &mut Solver,
+    family: &str,
+    options: impl Into<TableOptions>,
+    format: TableFormat,
+) -> String {
+    let options = options.into();
     let mut writer = TableWriter::new(format, &solver.family(family).unwrap(), &options).unwrap();
     let ((rows, pattern), mut out) = (table(solver, family, options), String::new());
     rows.iter().for_each(|row| writer.row(row, &mut out).unwrap());

@@ -29,7 +29,7 @@ mod tuning;
 mod values;
 mod window;
 
-pub(crate) use pattern::{Period, observe};
+pub(crate) use pattern::{FEWEST_OBSERVED, Period, observe};
 pub(crate) use proof::{Proof, Theorem};
 pub(crate) use reduction::{Way, outweighs_sequence};
 pub(crate) use rules::{HeapRules, MoveBounds, range_nimber};

@@ -11,10 +11,13 @@ pub(crate) struct Period {
     pub(crate) saltus: u64,
 }
 
+/// A few values that happen to be alike are no pattern.
+pub(crate) const FEWEST_OBSERVED: usize = 6;
+
 /// The pattern that at least three repeats show over at least the last half of `values`.
 pub(crate) fn observe<T: Copy + Into<u64>>(values: &[T], meter: &Meter) -> Result<Option<Period>> {
     let len = values.len();
-    if len < 3 {
+    if len < FEWEST_OBSERVED {
         return Ok(None);
     }
     // Any such pattern repeats the last third, and by Fine and Wilf's theorem so does its least
@@ -22,7 +25,7 @@ pub(crate) fn observe<T: Copy + Into<u64>>(values: &[T], meter: &Meter) -> Resul
     let found = repeat_with_saltus(values, len / 3 - 1, meter)?;
     Ok(found.filter(|found| {
         let covered = len as u64 - found.preperiod;
-        covered >= 3 * found.period && 2 * covered >= len as u64
+        covered >= (3 * found.period).max(FEWEST_OBSERVED as u64) && 2 * covered >= len as u64
     }))
 }
 

@@ -182,7 +182,8 @@ impl Solver {
         // A request that is run again must not repeat the rows that it has passed on.
         let mut passed_on = 0u64;
         self.request(|cx| {
-            let (mut tracker, mut cheap) = (Tracker::new(family, cx.meter), options.cheap_values);
+            let (mut tracker, mut cheap) =
+                (Tracker::new(family, &options, cx.meter), options.cheap_values);
             let (mut count, mut stop) = (0, None);
             each_prepared(family, options.need(), cx, |at, member, cx| {
                 let row = row(at, member, &options, &mut cheap, cx)?;

@@ -1,10 +1,12 @@
 //! The period of a table with one variable.
 
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+
 use serde::Serialize;
 
 use super::{Row, Show, TableOptions};
 use crate::budget::meter::{Lease, Meter};
-use crate::engine::heap::{Period, Sequence, Way, observe};
+use crate::engine::heap::{FEWEST_OBSERVED, Period, Sequence, Way, observe};
 use crate::error::Result;
 use crate::position::Component;
 use crate::query::members::Member;
@@ -38,6 +40,18 @@ pub struct Pattern {
     pub last: i128,
     /// Whether only the outcomes were seen to repeat.
     pub outcomes_only: bool,
+    /// What repeats, or does not: `nimbers`, `misere_nimbers`, `genera`, `values` (some of which
+    /// are no nimbers), `outcomes`, or `entries` (misère values, and outcomes where play can cycle).
+    pub of: &'static str,
+    /// Whether the table shows only outcomes, of which the nimbers tell more.
+    #[serde(skip)]
+    pub(crate) behind_outcomes: bool,
+    /// Whether the rows are too few to show anything.
+    #[serde(skip)]
+    pub(crate) too_few: bool,
+    /// For a picture of partizan values, which shows their outcomes.
+    #[serde(skip)]
+    pub(crate) pictured: Option<Box<Pattern>>,
 }
 
 /// Keeps what a pattern needs of the rows.
@@ -46,27 +60,41 @@ pub(super) struct Tracker {
     variable: Option<String>,
     first: i128,
     outcomes: Vec<u8>,
-    /// As far as every row has had one.
-    nimbers: Vec<u64>,
+    /// For each row its nimber, or a hash of what is shown instead, as far as every row has had one.
+    entries: Vec<u64>,
+    /// What the entries are, as [`Pattern::of`] says it.
+    of: &'static str,
+    /// Whether the table shows a value for every position.
+    valued: bool,
+    genera: bool,
     /// The empty heap of a game in the heap engine, while each row is the heap of its variable.
     empty_heap: Option<Component>,
     /// Whether the family goes on as its rows begin.
     bare: bool,
-    /// Whether the values are no numbers in which a period could show.
     partizan: bool,
     lease: Lease,
 }
 
 impl Tracker {
-    pub(super) fn new(family: &Family, meter: &Meter) -> Tracker {
+    pub(super) fn new(family: &Family, options: &TableOptions, meter: &Meter) -> Tracker {
+        let (partizan, normal) = (family.may_be_partizan(), options.play == Play::Normal);
+        let valued = options.show == Show::Value && options.only.is_none() && (normal || !partizan);
         Tracker {
             variable: family.variables().first().filter(|_| family.variables().len() == 1).cloned(),
             first: 0,
             outcomes: Vec::new(),
-            nimbers: Vec::new(),
+            entries: Vec::new(),
+            of: match (normal, partizan) {
+                (true, false) => "nimbers",
+                (true, true) => "values",
+                (false, _) if valued && options.spell_genus => "genera",
+                (false, _) => "misere_nimbers",
+            },
+            valued,
+            genera: valued && options.spell_genus,
             empty_heap: None,
             bare: family.is_bare(),
-            partizan: family.may_be_partizan(),
+            partizan,
             lease: meter.lease(),
         }
     }
@@ -88,40 +116,72 @@ impl Tracker {
             let heap = u64::try_from(at).ok().and_then(|size| empty.heap(size));
             heap.is_none_or(|heap| position.components() != [heap])
         });
-        if let Some(nimber) = row.number().filter(|_| !self.partizan && self.nimbers.len() == count)
+        if self.entries.len() == count
+            && let Some(entry) = self.entry(row)
         {
-            self.lease.push(&mut self.nimbers, nimber)?;
+            self.lease.push(&mut self.entries, entry)?;
         }
         self.lease.push(&mut self.outcomes, row.outcome as u8)
     }
 
+    /// A hash stands for a value, since a long table cannot keep the values that it has written.
+    fn entry(&mut self, row: &Row) -> Option<u64> {
+        match row.number() {
+            Some(nimber) if !self.partizan && !self.genera => return Some(nimber),
+            _ if !self.valued => return None,
+            None if row.value.is_some() => self.of = "values",
+            None => self.of = "entries",
+            Some(_) => {}
+        }
+        let shown = (row.outcome, &row.value, &row.genus);
+        Some(BuildHasherDefault::<DefaultHasher>::new().hash_one(shown))
+    }
+
     pub(super) fn pattern(self, options: &TableOptions, cx: &Context) -> Result<Option<Pattern>> {
-        let (Some(variable), count @ 1..) = (&self.variable, self.outcomes.len()) else {
+        let kept = |&outcome: &u8| options.only.is_none_or(|only| only as u8 == outcome);
+        let (Some(variable), true) = (&self.variable, self.outcomes.iter().any(kept)) else {
             return Ok(None);
         };
+        let count = self.outcomes.len();
         let last = self.first + (count as i128 - 1);
-        let pattern = |status, found: Option<Period>, origin: i128, outcomes_only| Pattern {
-            status,
-            period: found.map(|found| found.period),
-            preperiod: found.map(|found| origin + i128::from(found.preperiod)),
-            saltus: found.map(|found| found.saltus),
-            variable: variable.clone(),
-            last,
-            outcomes_only,
+        let pattern = |of, found: Option<Period>, proved| {
+            let origin = if proved { 0 } else { self.first };
+            Pattern {
+                status: match found {
+                    Some(_) if proved => PeriodStatus::Proved,
+                    Some(_) => PeriodStatus::Observed,
+                    None => PeriodStatus::None,
+                },
+                period: found.map(|found| found.period),
+                preperiod: found.map(|found| origin + i128::from(found.preperiod)),
+                saltus: found.map(|found| found.saltus),
+                variable: variable.clone(),
+                last,
+                outcomes_only: of == "outcomes" && (found.is_some() || self.partizan),
+                of,
+                behind_outcomes: of != "outcomes" && options.show != Show::Value,
+                too_few: !proved && count < FEWEST_OBSERVED,
+                pictured: None,
+            }
         };
-        let seen =
-            if self.nimbers.len() == count { observe(&self.nimbers, cx.meter)? } else { None };
+        let of_outcomes = || -> Result<Pattern> {
+            let found = observe(&self.outcomes, cx.meter)?.filter(|found| found.saltus == 0);
+            Ok(pattern("outcomes", found, false))
+        };
+        let whole = self.entries.len() == count;
+        let seen = if whole { observe(&self.entries, cx.meter)? } else { None };
+        let seen = seen.filter(|found| found.saltus == 0 || self.of.ends_with("nimbers"));
         if options.play == Play::Normal
             && let proved @ Some(_) = self.proof(last, seen.is_some(), cx.meter)?
         {
-            return Ok(Some(pattern(PeriodStatus::Proved, proved, 0, false)));
+            return Ok(Some(pattern("nimbers", proved, true)));
         }
-        let of_outcomes = seen.is_none() && (self.partizan || options.show != Show::Value);
-        let outcomes = if of_outcomes { observe(&self.outcomes, cx.meter)? } else { None };
-        let outcomes = outcomes.filter(|found| found.saltus == 0);
-        let found = seen.or(outcomes);
-        let status = if found.is_some() { PeriodStatus::Observed } else { PeriodStatus::None };
-        Ok(Some(pattern(status, found, self.first, outcomes.is_some() || self.partizan)))
+        // Of a table that keeps some genera, the misère nimbers say nothing.
+        if !self.valued && (seen.is_none() || options.spell_genus) {
+            return of_outcomes().map(Some);
+        }
+        let pictured = self.partizan.then(of_outcomes).transpose()?.map(Box::new);
+        Ok(Some(Pattern { pictured, ..pattern(self.of, seen, false) }))
     }
 
     /// The period that the heap engine proves, from the table's own heaps if they look `periodic`,

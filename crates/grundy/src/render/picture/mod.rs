@@ -18,7 +18,7 @@ impl Picture {
 
     /// A `tikzpicture` environment, which needs only `\usepackage{tikz}`.
     pub fn to_tikz(&self) -> String {
-        tikz::tikz(&layout::lay_out(self))
+        tikz::tikz(&layout::lay_out(self), self)
     }
 }
 

@@ -1,21 +1,33 @@
 //! A drawing as TikZ.
 
 use super::layout::{Colour, Drawing, Point, Primitive};
-use crate::render::escape::latex;
+use crate::query::draw::{Panel, Picture};
+use crate::render::latex;
 
 /// A cell's side in millimetres, unless the picture would then be wider than a page's text.
 const CELL: f64 = 7.0;
 const PAGE_WIDTH: f64 = 150.0;
 
-pub(super) fn tikz(drawing: &Drawing) -> String {
+pub(super) fn tikz(drawing: &Drawing, picture: &Picture) -> String {
     let cell = CELL.min(PAGE_WIDTH / drawing.size[0]);
     let mut lines = vec![format!(
         r"\begin{{tikzpicture}}[x={cell:.2}mm, y=-{cell:.2}mm, font=\sffamily, inner sep=0]"
     )];
-    let line = |primitive| format!("  {};", command(primitive, cell / CELL));
+    let line = |primitive| format!("  {};", command(primitive, cell / CELL, picture));
     lines.extend(drawing.primitives.iter().map(line));
     lines.push("\\end{tikzpicture}\n".into());
-    lines.join("\n")
+    let body = lines.join("\n");
+    [latex::needs(&body), &body].concat()
+}
+
+/// Only the picture's positions are known to be notation. Any other text may name a vertex.
+fn set(text: &str, picture: &Picture) -> String {
+    let shows = |panel: &Panel| {
+        let unnamed = text.strip_prefix(&panel.name).and_then(|rest| rest.strip_prefix(": "));
+        unnamed.unwrap_or(text).starts_with(panel.position.trim_end_matches('.'))
+    };
+    let is_position = text == picture.title || picture.panels.iter().any(shows);
+    if is_position { latex::notation(text) } else { latex::prose(text) }
 }
 
 /// Written out in place, so that the picture defines no names in the user's document.
@@ -28,7 +40,7 @@ fn point([x, y]: &Point) -> String {
     format!("({x:.2},{y:.2})")
 }
 
-fn command(primitive: &Primitive, scale: f64) -> String {
+fn command(primitive: &Primitive, scale: f64, picture: &Picture) -> String {
     match primitive {
         Primitive::Circle { centre, radius, fill, stroke } => {
             let (fill, stroke) = (colour(fill), colour(stroke));
@@ -65,7 +77,7 @@ fn command(primitive: &Primitive, scale: f64) -> String {
             size * scale,
             if *centred { "center" } else { "west" },
             point(at),
-            latex(text)
+            set(text, picture)
         ),
     }
 }

@@ -63,6 +63,7 @@ impl TableWriter {
                 200,
             ),
             variables: family.variables().to_vec(),
+            consecutive: family.is_one_range() && options.only.is_none(),
             play: options.play,
             show: options.show,
             only: options.only,
@@ -116,6 +117,8 @@ impl TableWriter {
 struct Heading {
     family: String,
     variables: Vec<String>,
+    /// Whether the rows are sure to be those of one variable that counts up by 1.
+    consecutive: bool,
     play: Play,
     show: Show,
     only: Option<Outcome>,
@@ -183,16 +186,23 @@ fn moves_text(row: &Row) -> String {
 
 impl fmt::Display for Pattern {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Pattern { variable, last, .. } = self;
+        let (Pattern { variable, last, .. }, what) = (self, self.of.replace("misere_", "misère "));
         let (Some(period), Some(start)) = (self.period, self.preperiod) else {
-            return write!(f, "No period shows up to {variable} = {last}.");
+            return match self.too_few {
+                true => f.write_str("There are too few rows to tell."),
+                false => write!(f, "No period shows in the {what} up to {variable} = {last}."),
+            };
         };
-        let what = if self.outcomes_only { "outcomes" } else { "nimbers" };
         write!(f, "The {what} have period {period}")?;
         if let Some(saltus @ 1..) = self.saltus {
             write!(f, " and saltus {saltus}")?;
         }
-        write!(f, " from {variable} = {start} on: ")?;
+        write!(f, " from {variable} = {start} on")?;
+        f.write_str(match (self.behind_outcomes, self.saltus) {
+            (false, _) => ": ",
+            (true, Some(1..)) => ", so after one period all are N: ",
+            (true, _) => ", so the outcomes repeat: ",
+        })?;
         match self.status {
             PeriodStatus::Proved => write!(f, "proved for every {variable}."),
             _ => write!(f, "observed up to {variable} = {last}, and it may yet break."),

@@ -10,7 +10,7 @@ use crate::query::table::{Row, Show};
 use crate::render::escape::xml;
 use crate::render::svg::opening;
 use crate::text::shorten;
-use crate::value::Outcome;
+use crate::value::{Outcome, Play};
 
 /// Every point is kept until the ranges of the axes are known.
 const MOST_POINTS: usize = 1 << 22;
@@ -37,6 +37,8 @@ enum Paint {
     Drawn,
     Left,
     Right,
+    /// A win with no nimber, among nimbers.
+    Beyond,
     Shade(u8),
 }
 
@@ -47,6 +49,7 @@ impl Paint {
             Paint::Drawn => "#f2c14e".to_owned(),
             Paint::Left => "#14284b".to_owned(),
             Paint::Right => "#f4a9a0".to_owned(),
+            Paint::Beyond => "#9a6fc4".to_owned(),
             Paint::Shade(shade) => {
                 let mix = |pale: i32, deep: i32| {
                     pale + (deep - pale) * i32::from(shade) / i32::from(SHADES - 1)
@@ -69,6 +72,8 @@ pub(super) struct Plot {
     heading: Heading,
     origin: [i128; 2],
     points: Vec<Point>,
+    /// The largest nimber, which a point holds only roughly.
+    largest: u64,
 }
 
 /// Whole numbers from `origin + low` to `origin + high`, each given an equal stretch.
@@ -130,19 +135,30 @@ impl Plot {
                 Error::unsupported("a picture shows values or outcomes over one or two variables");
             return Err(error.with_hint("fix the other variables, or choose another format"));
         }
-        Ok(Plot { heading, origin: [0; 2], points: Vec::new() })
+        Ok(Plot { heading, origin: [0; 2], points: Vec::new(), largest: 0 })
     }
 
     fn axis(&self, variable: usize) -> Axis {
         Axis::over(self.origin[variable], self.points.iter().map(|point| point.at[variable]))
     }
 
-    fn paint(point: &Point, shade: u8) -> Paint {
+    /// Whether a point is one of a table of nimbers, and has none.
+    fn is_beyond(&self, point: &Point) -> bool {
+        self.heading.show == Show::Value && point.nimber.is_none()
+    }
+
+    /// What stands for the nimber of such a point.
+    fn beyond(&self) -> &'static str {
+        if self.heading.play == Play::Normal { "inf" } else { "none" }
+    }
+
+    fn paint(&self, point: &Point, shade: u8) -> Paint {
         match point.outcome {
             Outcome::P => Paint::Losing,
             Outcome::D => Paint::Drawn,
             Outcome::L => Paint::Left,
             Outcome::R => Paint::Right,
+            _ if self.is_beyond(point) => Paint::Beyond,
             _ => Paint::Shade(shade),
         }
     }
@@ -150,20 +166,30 @@ impl Plot {
     /// Draws the points, and gives the height of their area.
     fn scatter(&self, out: &mut String) -> f64 {
         let shows_nimbers = self.heading.show == Show::Value;
-        let level = |point: &Point| match point.outcome {
-            Outcome::L => 2.0,
-            Outcome::R => -1.0,
-            outcome => point.nimber.unwrap_or(f32::from(outcome == Outcome::N)),
+        let has = |outcome| self.points.iter().any(|point| point.outcome == outcome);
+        let mut outcomes = vec![Outcome::R, Outcome::P, Outcome::D, Outcome::N, Outcome::L];
+        outcomes.retain(|&outcome| outcome == Outcome::P || has(outcome));
+        let level = |point: &Point| match shows_nimbers {
+            true => point.nimber,
+            false => outcomes.iter().position(|&each| each == point.outcome).map(|at| at as f32),
         };
-        let (across, up) = (self.axis(0), Axis::over(0, self.points.iter().map(level)));
+        let (across, up) = (self.axis(0), Axis::over(0, self.points.iter().filter_map(level)));
         let height = if shows_nimbers { SCATTER_HEIGHT } else { SCATTER_HEIGHT / 4.0 };
+        // Points with no nimber get a line of their own, above the scale.
+        let any_beyond = self.points.iter().any(|point| self.is_beyond(point));
+        let (scale, above) = (if any_beyond { 0.9 } else { 1.0 }, 0.95);
+        if any_beyond {
+            let y = TOP + height * (1.0 - scale);
+            let line = format!(r#"stroke-dasharray="2 3" d="M{LEFT} {y:.1}h{SIDE}""#);
+            let _ = writeln!(out, r##"<path stroke="#555" {line}/>"##);
+        }
         let mut dots: BTreeMap<Paint, BTreeSet<(u32, u32)>> = BTreeMap::new();
         for point in &self.points {
             let (x, y) = (
                 LEFT + SIDE * across.place(point.at[0]),
-                TOP + height * (1.0 - up.place(level(point))),
+                TOP + height * (1.0 - level(point).map_or(above, |level| scale * up.place(level))),
             );
-            dots.entry(Plot::paint(point, SHADES - 1))
+            dots.entry(self.paint(point, SHADES - 1))
                 .or_default()
                 .insert((x.round() as u32, y.round() as u32));
         }
@@ -176,21 +202,20 @@ impl Plot {
             );
             let _ = writeln!(out, r#"<path {stroke} d="{path}"/>"#);
         }
-        let label = |(place, tick): (f64, i128)| match (shows_nimbers, tick) {
-            (true, _) => (place, tick.to_string()),
-            (false, 0) => (place, "P".to_owned()),
-            (false, -1) => (place, "R".to_owned()),
-            (false, 2) => (place, "L".to_owned()),
-            (false, _) => (place, "N".to_owned()),
+        let label = |(place, tick): (f64, i128)| match shows_nimbers {
+            true => (scale * place, tick.to_string()),
+            false => (place, outcomes[tick as usize].to_string()),
         };
+        let ticks = up.ticks().into_iter().map(label);
+        let ticks = ticks.chain(any_beyond.then(|| (above, self.beyond().to_owned())));
         let names = [&self.heading.variables[0], self.heading.quantity()];
-        frame(out, (SIDE, height), across, up.ticks().into_iter().map(label), names);
+        frame(out, (SIDE, height), across, ticks, names);
         height
     }
 
     /// Draws the cells, the first variable across and the second up, and gives the height of their area.
-    fn heat_map(&self, largest: f32, out: &mut String) -> f64 {
-        let (across, up) = (self.axis(0), self.axis(1));
+    fn heat_map(&self, out: &mut String) -> f64 {
+        let (across, up, largest) = (self.axis(0), self.axis(1), self.largest as f32);
         let (columns, rows) = (across.count().min(MOST_CELLS), up.count().min(MOST_CELLS));
         let side = (SIDE / columns.max(rows)).min(40.0);
         let (width, height) = ((side * columns).max(160.0), (side * rows).max(160.0));
@@ -200,7 +225,7 @@ impl Plot {
         };
         for point in &self.points {
             let share = point.nimber.map_or(0.0, |nimber| nimber / largest.max(1.0));
-            let paint = Plot::paint(point, (share * f32::from(SHADES - 1)).round() as u8);
+            let paint = self.paint(point, (share * f32::from(SHADES - 1)).round() as u8);
             let row = rows as usize - 1 - cell(up, rows, point.at[1]);
             let shown = &mut cells[row * columns as usize + cell(across, columns, point.at[0])];
             *shown = Some(shown.map_or(paint, |other| other.min(paint)));
@@ -223,13 +248,12 @@ impl Plot {
             let _ = writeln!(out, r#"<path fill="{}" d="{path}"/>"#, paint.colour());
         }
         out.push_str("</g>\n");
-        if side >= 24.0 && largest < 1000.0 {
-            for (point, nimber) in
-                self.points.iter().filter_map(|point| Some((point, point.nimber?)))
-            {
+        if side >= 24.0 && largest < 1000.0 && self.heading.show == Show::Value {
+            for point in &self.points {
                 let (x, y) =
                     (width * across.place(point.at[0]), height * (1.0 - up.place(point.at[1])));
-                text(out, (LEFT + x, TOP + y + 4.0), "middle", &nimber.to_string());
+                let label = point.nimber.map_or(self.beyond().to_owned(), |n| n.to_string());
+                text(out, (LEFT + x, TOP + y + 4.0), "middle", &label);
             }
         }
         let ticks = up.ticks().into_iter().map(|(place, tick)| (place, tick.to_string()));
@@ -243,24 +267,25 @@ impl Plot {
         height
     }
 
-    fn legend(&self, largest: f32, y: f64, out: &mut String) {
-        let has = |outcome| self.points.iter().any(|point| point.outcome == outcome);
-        let graded = self.heading.variables.len() == 2 && largest > 0.0;
+    fn legend(&self, y: f64, out: &mut String) {
+        let largest = self.largest;
+        let graded = self.heading.variables.len() == 2 && largest > 0;
         let winning = match graded {
             true => format!("N: darker up to {} {largest}", self.heading.quantity()),
             false => "N: the player to move wins".to_owned(),
         };
-        let blue =
-            Paint::Shade(if graded || self.heading.variables.len() == 1 { SHADES - 1 } else { 0 });
-        let keys = [
-            (Outcome::P, Paint::Losing, "P: the player to move loses"),
-            (Outcome::N, blue, &winning),
-            (Outcome::D, Paint::Drawn, "D: a draw"),
-            (Outcome::L, Paint::Left, "L: Left wins"),
-            (Outcome::R, Paint::Right, "R: Right wins"),
+        let shade = if graded || self.heading.variables.len() == 1 { SHADES - 1 } else { 0 };
+        let mut keys = vec![
+            (Paint::Losing, "P: the player to move loses"),
+            (Paint::Shade(shade), &winning),
+            (Paint::Beyond, "N, with no nimber"),
+            (Paint::Drawn, "D: a draw"),
+            (Paint::Left, "L: Left wins"),
+            (Paint::Right, "R: Right wins"),
         ];
-        let mut x = LEFT;
-        for (_, paint, meaning) in keys.into_iter().filter(|key| has(key.0)) {
+        keys.retain(|key| self.points.iter().any(|point| self.paint(point, shade) == key.0));
+        let (mut x, tight) = (LEFT, self.heading.partizan || keys.len() > 2);
+        for (paint, meaning) in keys {
             let colour = paint.colour();
             let _ = writeln!(
                 out,
@@ -268,7 +293,7 @@ impl Plot {
                 y - 10.0
             );
             text(out, (x + 18.0, y), "start", meaning);
-            x += if self.heading.partizan { 26.0 + 6.2 * meaning.len() as f64 } else { 250.0 };
+            x += if tight { 26.0 + 6.2 * meaning.len() as f64 } else { 250.0 };
         }
     }
 }
@@ -311,6 +336,7 @@ impl Layout for Plot {
         }
         let at = [0, 1].map(|variable| offset(at[variable], self.origin[variable]) as f32);
         let nimber = row.number().filter(|_| self.heading.show == Show::Value);
+        self.largest = self.largest.max(nimber.unwrap_or(0));
         self.points.push(Point {
             at,
             nimber: nimber.map(|nimber| nimber as f32),
@@ -320,17 +346,21 @@ impl Layout for Plot {
     }
 
     fn finish(&mut self, pattern: Option<&Pattern>, out: &mut String) {
-        let largest = self.points.iter().filter_map(|point| point.nimber).fold(0.0, f32::max);
         let mut body = String::new();
         let area = match self.heading.variables.len() {
             1 => self.scatter(&mut body),
-            _ => self.heat_map(largest, &mut body),
+            _ => self.heat_map(&mut body),
         };
         let mut bottom = TOP + area + 66.0;
-        self.legend(largest, bottom, &mut body);
-        if let Some(pattern) = pattern {
-            bottom += 24.0;
-            text(&mut body, (LEFT, bottom), "start", &pattern.to_string());
+        self.legend(bottom, &mut body);
+        let pattern = pattern.map(|pattern| pattern.pictured.as_deref().unwrap_or(pattern));
+        if let Some(pattern) = pattern.filter(|pattern| !pattern.too_few) {
+            bottom += 6.0;
+            let sentence = pattern.to_string();
+            for line in sentence.split_inclusive(|c| c == ':' && sentence.len() > 104) {
+                bottom += 18.0;
+                text(&mut body, (LEFT, bottom), "start", line.trim_start());
+            }
         }
         let (title, height) = (self.heading.title(), (bottom + 20.0).round());
         out.push_str(&opening(

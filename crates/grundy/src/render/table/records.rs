@@ -62,10 +62,20 @@ impl Layout for Csv {
     }
 }
 
+/// The most terms that wait to see whether the variable has a gap.
+const MOST_HELD: usize = 1 << 20;
+
+/// Indices must be consecutive, so the variable is the index only if it counts up by 1.
 pub(super) struct BFile {
     /// Whether the terms are the variable's values at one outcome, and not nimbers.
     lists_variable: bool,
-    written: i128,
+    /// Whether the index is the variable, for all that is known yet.
+    by_variable: bool,
+    /// The index of the first term that is not written yet.
+    next: Option<i128>,
+    held: Vec<i128>,
+    /// Whether nothing is held back any more.
+    settled: bool,
 }
 
 impl BFile {
@@ -81,27 +91,56 @@ impl BFile {
             let error = Error::unsupported("a b-file has one number a line");
             return Err(error.with_remedy(hint, [Remedy::Flag("`--only P`")]));
         }
-        Ok(BFile { lists_variable, written: 0 })
+        let by_variable = !lists_variable && heading.variables.len() == 1;
+        let next = (!by_variable).then_some(lists_variable.into());
+        let settled = !by_variable || heading.consecutive;
+        Ok(BFile { lists_variable, by_variable, next, held: Vec::new(), settled })
+    }
+
+    fn flush(&mut self, out: &mut String) {
+        for term in self.held.drain(..) {
+            let index = self.next.unwrap_or(0);
+            let _ = writeln!(out, "{index} {term}");
+            self.next = Some(index.wrapping_add(1));
+        }
     }
 }
 
 impl Layout for BFile {
     fn row(&mut self, row: &Row, out: &mut String) -> Result<()> {
-        let _ = match (row.at.values(), row.number()) {
-            ([value], _) if self.lists_variable => writeln!(out, "{} {value}", self.written + 1),
-            ([index], Some(nimber)) => writeln!(out, "{index} {nimber}"),
-            (_, Some(nimber)) => writeln!(out, "{} {nimber}", self.written),
+        let term = match (row.at.values(), row.number()) {
+            (&[value], _) if self.lists_variable => value,
+            (_, Some(nimber)) => nimber.into(),
             (_, None) => {
                 let message =
                     format!("a b-file holds numbers, and there is no nimber at {}", row.at);
                 return Err(Error::unsupported(message).with_hint("CSV holds any value"));
             }
         };
-        self.written += 1;
+        if let (true, &[at]) = (self.by_variable, row.at.values())
+            && self.next.get_or_insert(at).wrapping_add(self.held.len() as i128) != at
+        {
+            if self.settled {
+                let message = format!("a b-file's indices have no gaps, but it came to {}", row.at);
+                return Err(Error::unsupported(message).with_hint("CSV holds any rows"));
+            }
+            (self.by_variable, self.next, self.settled) = (false, Some(0), true);
+        }
+        self.held.push(term);
+        self.settled |= self.held.len() == MOST_HELD;
+        if self.settled {
+            self.flush(out);
+        }
         Ok(())
     }
 
-    fn finish(&mut self, _: Option<&Pattern>, _: &mut String) {}
+    fn finish(&mut self, _: Option<&Pattern>, out: &mut String) {
+        self.flush(out);
+    }
+
+    fn abandon(&mut self, out: &mut String) {
+        self.flush(out);
+    }
 }
 
 #[derive(Default)]

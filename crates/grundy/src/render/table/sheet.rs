@@ -7,7 +7,7 @@ use super::{Heading, Layout, moves_text};
 use crate::error::Result;
 use crate::query::table::pattern::Pattern;
 use crate::query::table::{Row, Show};
-use crate::render::escape;
+use crate::render::{escape, latex};
 
 /// A sequence or a grid needs all its cells first. With more than this, rows are written as they come.
 const MOST_CELLS: usize = 1 << 16;
@@ -46,8 +46,14 @@ impl Sheet {
         let shaped = matches!(heading.variables.len(), 1 | 2)
             && heading.only.is_none()
             && heading.show != Show::Moves;
-        let pen =
-            Pen { markup, widths: Vec::new(), labelled: false, prose: heading.show == Show::Moves };
+        let pen = Pen {
+            markup,
+            widths: Vec::new(),
+            labelled: false,
+            prose: heading.show == Show::Moves,
+            genus: heading.genus,
+            warned: false,
+        };
         Sheet { heading, pen, held: shaped.then(Vec::new) }
     }
 
@@ -175,14 +181,18 @@ struct Pen {
     labelled: bool,
     /// Whether the last column is running text.
     prose: bool,
+    genus: bool,
+    /// Whether a comment has said what LaTeX needs.
+    warned: bool,
 }
 
 impl Pen {
-    fn escaped(&self, text: &str) -> String {
+    /// `set` is how LaTeX takes this text.
+    fn escaped(&self, text: &str, set: fn(&str) -> String) -> String {
         match self.markup {
             Markup::Text => text.replace(char::is_control, "\u{fffd}"),
             Markup::Markdown => escape::markdown(text),
-            Markup::Latex => escape::latex(text),
+            Markup::Latex => set(text),
         }
     }
 
@@ -201,10 +211,12 @@ impl Pen {
             let widths = self.widths.iter_mut().zip(line);
             widths.for_each(|(width, cell)| *width = cell.chars().count().max(*width));
         }
-        let (title, subtitle) = (self.escaped(&heading.title()), heading.subtitle());
+        let (title, subtitle) =
+            (self.escaped(&heading.title(), latex::notation), heading.subtitle());
+        let prose = self.prose.then(|| header.len() - 1);
         let columns = |left: &str, right: &str| -> Vec<String> {
             (0..header.len())
-                .map(|column| if self.is_prose(column) { left } else { right }.to_owned())
+                .map(|column| if prose == Some(column) { left } else { right }.to_owned())
                 .collect()
         };
         let _ = match self.markup {
@@ -219,7 +231,7 @@ impl Pen {
                 )
             }
         };
-        self.line(header, out);
+        self.write(header, latex::text, out);
         let _ = match self.markup {
             Markup::Text if self.labelled => {
                 let rest: usize = self.widths[1..].iter().map(|width| width + 1).sum();
@@ -232,13 +244,25 @@ impl Pen {
         lines.iter().for_each(|line| self.line(line, out));
     }
 
-    fn line(&self, cells: &[String], out: &mut String) {
-        let cell =
-            |column| cells.get(column).map_or(String::new(), |cell: &String| self.escaped(cell));
+    fn line(&mut self, cells: &[String], out: &mut String) {
+        self.write(cells, if self.genus { latex::prose } else { latex::notation }, out);
+    }
+
+    fn write(&mut self, cells: &[String], set: fn(&str) -> String, out: &mut String) {
+        let moves = |text: &str| text.split("; ").map(latex::prose).collect::<Vec<_>>().join("; ");
+        let cell = |column| {
+            let set = if self.is_prose(column) { moves } else { set };
+            cells.get(column).map_or(String::new(), |cell: &String| self.escaped(cell, set))
+        };
         let cells = (0..self.widths.len()).map(cell);
         let _ = match self.markup {
             Markup::Markdown => writeln!(out, "| {} |", cells.collect::<Vec<_>>().join(" | ")),
-            Markup::Latex => writeln!(out, "{} \\\\", cells.collect::<Vec<_>>().join(" & ")),
+            Markup::Latex => {
+                let line = cells.collect::<Vec<_>>().join(" & ");
+                let needs = if self.warned { "" } else { latex::needs(&line) };
+                self.warned |= !needs.is_empty();
+                writeln!(out, "{needs}{line} \\\\")
+            }
             Markup::Text => {
                 for (column, cell) in cells.enumerate() {
                     let width = if self.is_prose(column) { 0 } else { self.widths[column] };
@@ -265,9 +289,9 @@ impl Pen {
         if self.markup == Markup::Latex {
             out.push_str("\\end{tabular}\n");
         }
-        if let Some(pattern) = pattern {
+        if let Some(pattern) = pattern.filter(|pattern| !pattern.too_few) {
             let lead = if self.markup == Markup::Latex { "% " } else { "\n" };
-            out.extend([lead, &self.escaped(&pattern.to_string()), "\n"]);
+            out.extend([lead, &self.escaped(&pattern.to_string(), latex::text), "\n"]);
         }
     }
 }

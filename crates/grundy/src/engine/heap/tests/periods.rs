@@ -31,7 +31,7 @@ fn observed_patterns_match_the_definition() {
             let v =
                 (0..len).find(|&v| (v..len - p).all(|n| values[n + p] == values[n] + saltus))?;
             let period = Period { preperiod: v as u64, period: p as u64, saltus };
-            (len - v >= 3 * p && 2 * (len - v) >= len).then_some(period)
+            (len - v >= (3 * p).max(6) && 2 * (len - v) >= len).then_some(period)
         });
         patterns += usize::from(expected.is_some());
         assert_eq!(observe(&values, &meter()).unwrap(), expected, "{values:?}");
