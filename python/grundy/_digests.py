@@ -9,20 +9,29 @@ import dis
 import hashlib
 import inspect
 import json
+import re
 from collections.abc import Iterator, Mapping
 from collections.abc import Set as AbstractSet
 from contextlib import suppress
 from functools import partial
 from types import CodeType, FunctionType, MethodType, ModuleType
-from typing import Any
+from typing import Any, NamedTuple
 
 from ._engines import RuleTexts
 from ._functions import Game
+from ._graph_files import GraphFiles
 from ._graph_text import is_graph
 from ._native import Position
-from ._rulesets import Rules, Ruleset
+from ._rulesets import Rules, Ruleset, games
 
 DEEPEST = 40
+
+
+class Digest(NamedTuple):
+    rules: str | None
+    """Of what defines an item's games, if they are not built in."""
+    files: str | None
+    """Of the contents of the graph files that it names, if any."""
 
 
 class Digests:
@@ -30,24 +39,33 @@ class Digests:
 
     def __init__(self, rules: RuleTexts) -> None:
         self._rules = rules
-        self._games: dict[Game[...], str] = {}
+        self._games: dict[Game[...], tuple[str, list[str]]] = {}
+        self._files = GraphFiles()
 
-    def of(self, item: object) -> str | None:
-        terms: list[tuple[Any, Any]] = [("", self._rules)]
+    def of(self, item: object) -> Digest:
+        terms: list[tuple[Any, Any]]
         if isinstance(item, Position):
             terms = item._terms()
         elif isinstance(item, Game):
             terms = [(item, None)]
-        elif isinstance(item, Ruleset):
-            terms = [("", item._rules)]
-        texts = []
+        else:
+            terms = [(str(item), item._rules if isinstance(item, Ruleset) else self._rules)]
+        texts: list[str] = []
+        notations: list[str] = []
         for first, second in terms:
-            texts += [text for _, text in second] if isinstance(first, str) else [self._game(first)]
-        return _digest(texts) if texts else None
+            if isinstance(first, str):
+                texts += [text for _, text in second]
+                notations += [first, *(text for _, text in second)]
+            else:
+                digest, own = self._game(first)
+                texts.append(digest)
+                notations += own
+        return Digest(_digest(texts) if texts else None, self._files.digest(notations))
 
-    def _game(self, game: Game[...]) -> str:
+    def _game(self, game: Game[...]) -> tuple[str, list[str]]:
         if game not in self._games:
-            self._games[game] = _digest(_Reader(game).read(game))
+            reader = _Reader(game)
+            self._games[game] = _digest(reader.read(game)), reader.notations
         return self._games[game]
 
 
@@ -62,6 +80,8 @@ class _Reader:
         self._modules = {game.__module__}
         self._functions: dict[FunctionType, int] = {}
         self._open: list[int] = []
+        self.notations: list[str] = []
+        """The positions that the function holds or spells out, which may name graph files."""
 
     def read(self, thing: Any) -> object:
         if thing is None or isinstance(thing, str | bool):
@@ -90,6 +110,8 @@ class _Reader:
             return sorted(json.dumps([self.read(key), self.read(thing[key])]) for key in thing)
         if isinstance(thing, type | ModuleType):
             return thing.__name__
+        if isinstance(thing, Position | Ruleset | Rules):
+            self.notations.append(str(thing))
         if (parts := _parts(thing)) is not None:
             return list(map(self.read, parts))
         text = repr(thing)
@@ -116,7 +138,11 @@ class _Reader:
             return [function.__qualname__, self.read(held)]
         names = sorted(function.__globals__.keys() & _globals_read(function.__code__))
         held += [function.__globals__[name] for name in names]
-        return [_source(function), self.read(held)]
+        source = _source(function)
+        # Any other file that it names may be one that it writes.
+        call = rf"""\b(?:{"|".join(games())})[(\[]\s*(?:Path\()?("[^"]*"|'[^']*')"""
+        self.notations += re.findall(call, source)
+        return [source, self.read(held)]
 
 
 def _parts(thing: Any) -> list[object] | None:

@@ -10,7 +10,7 @@ from numbers import Integral
 from typing import TYPE_CHECKING, Any
 
 from . import _answers, _questions, _survey_file
-from ._digests import Digests
+from ._digests import Digest, Digests
 from ._engines import FileName, Options, RuleTexts, rule_texts, settings_of
 from ._errors import InputError, UnsupportedError, natural
 from ._frames import frame
@@ -21,8 +21,9 @@ from ._progress import Progress, Reporter
 from ._records import Record
 from ._rulesets import Rules, Ruleset
 from ._stored import Reduced, reduced
+from ._survey_crew import Crew
 from ._survey_file import Line
-from ._survey_work import CRASHED, Crew
+from ._survey_work import CRASHED
 
 if TYPE_CHECKING:
     import pandas
@@ -153,14 +154,12 @@ def _options_asked(question: str, options: dict[str, Any]) -> dict[str, Any]:
     }
 
 
-def _named(
-    items: Iterable[object], rules: RuleTexts
-) -> tuple[dict[str, Any], dict[str, str | None]]:
+def _named(items: Iterable[object], rules: RuleTexts) -> tuple[dict[str, Any], dict[str, Digest]]:
     """The items and their digests, by name. Digests come before any work can change a global."""
     if isinstance(items, str):
         raise TypeError("`items` must be a list of rulesets or positions, not one string")
     named: dict[str, Any] = {}
-    digests: dict[str, str | None] = {}
+    digests: dict[str, Digest] = {}
     digest_of = Digests(rules).of
     for given in items:
         item = given if isinstance(given, Ruleset | Game) else subject(given)
@@ -218,7 +217,7 @@ def survey(
         waiting = {}
         for item, given in named.items():
             if (line := results.lines.get(item)) is not None:
-                results.require_rules(line, digests[item])
+                results.require_same(line, *digests[item])
             if line is None or (retry and line["error"]):
                 waiting[item] = given
         done, failed = len(named) - len(waiting), 0
@@ -226,7 +225,7 @@ def survey(
         def arrived(item: str, result: Line) -> None:
             nonlocal done, failed
             done, failed = done + 1, failed + bool(result["error"])
-            line = _survey_file.line(name, asked, item, digests[item], result)
+            line = _survey_file.line(name, asked, item, *digests[item], result)
             if result["error"] and result["error"]["kind"] == CRASHED:
                 results.lines[item] = line
             else:

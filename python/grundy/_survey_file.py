@@ -25,11 +25,16 @@ _FIELDS = {"grundy_survey", "question", "options", "item", "rules", "answer", "e
 
 
 def line(
-    question: str, options: dict[str, Any], item: str, rules: str | None, result: Line
+    question: str,
+    options: dict[str, Any],
+    item: str,
+    rules: str | None,
+    files: str | None,
+    result: Line,
 ) -> Line:
-    """`rules` is a digest of what defines the item's games, if they are not built in."""
+    """`rules` and `files` are the item's digests. Few items name files, so few lines have that."""
     asked = {"question": question, "options": options, "item": item, "rules": rules}
-    return {"grundy_survey": VERSION, **asked, **result}
+    return {"grundy_survey": VERSION, **asked, **({"files": files} if files else {}), **result}
 
 
 def _question(line: Line) -> str:
@@ -62,7 +67,7 @@ class Results:
                 first = first or line
                 self.require_question(line, first["question"], first["options"])
                 if (earlier := self.lines.get(line["item"])) is not None:
-                    self.require_rules(earlier, line["rules"])
+                    self.require_same(earlier, line["rules"], line.get("files"))
                 self._take(line)
             end += len(text)
         return end
@@ -95,10 +100,16 @@ class Results:
             message = f"{self.name} holds answers to {_question(line)}, not to {other}"
             raise InputError(message, "give each question a file of its own")
 
-    def require_rules(self, line: Line, rules: str | None) -> None:
+    def require_same(self, line: Line, rules: str | None, files: str | None) -> None:
         if line["rules"] != rules:
             message = f"{self.name} holds an answer for {line['item']} under other rules"
             raise InputError(message, "after changing the rules or the function, name a new file")
+        # After a failure the graph may be mended, and the item retried.
+        if line["error"] is None and files and line.get("files", files) != files:
+            message = f"{self.name} holds an answer for {line['item']} on another graph"
+            raise InputError(
+                message, "after changing a graph's file, name a new file for the survey"
+            )
 
     def add(self, line: Line) -> None:
         if self._stream:
@@ -136,8 +147,7 @@ def appending(file: FileName | None, question: str, options: dict[str, Any]) -> 
         yield Results("the survey")
         return
     results = Results(os.fspath(file))
-    with _open(file, "a+b") as stream:
-        _lock(stream, results.name)
+    with _open(file, "a+b") as stream, _locked(stream, results.name):
         stream.seek(0)
         end = results.read(stream)
         for line in results.lines.values():
@@ -150,11 +160,34 @@ def appending(file: FileName | None, question: str, options: dict[str, Any]) -> 
         yield results
 
 
-def _lock(stream: IO[bytes], name: str) -> None:
-    """The lock ends with the process, however that ends. Some file systems have none."""
-    if sys.platform != "win32":
-        try:
-            fcntl.lockf(stream, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except OSError as error:
-            if error.errno in (errno.EACCES, errno.EAGAIN):
-                raise InputError(f"another survey is writing to {name}") from None
+_locked_files: set[int] = set()
+
+
+@contextmanager
+def _locked(stream: IO[bytes], name: str) -> Iterator[None]:
+    """The lock ends with the process, however that ends. Some file systems have none.
+
+    It is `flock`, because a process loses a `lockf` lock when it closes any copy of the file.
+    """
+    _locked_files.add(stream.fileno())
+    try:
+        if sys.platform != "win32":
+            try:
+                fcntl.flock(stream, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except OSError as error:
+                if error.errno in (errno.EACCES, errno.EAGAIN):
+                    raise InputError(f"another survey is writing to {name}") from None
+        yield
+    finally:
+        _locked_files.discard(stream.fileno())
+
+
+def _leave_locks() -> None:
+    """A forked worker shares its parent's locks, and may outlive the survey."""
+    while _locked_files:
+        with open(os.devnull, "wb") as nothing:
+            os.dup2(nothing.fileno(), _locked_files.pop(), inheritable=False)
+
+
+if sys.platform != "win32":
+    os.register_at_fork(after_in_child=_leave_locks)

@@ -1,20 +1,17 @@
-"""Answers a survey's items, on threads or on someone else's executor."""
+"""Answers one item of a survey, on a thread or in another process."""
 
 from __future__ import annotations
 
-import os
-import queue
 import sys
 import threading
-from collections.abc import Callable, Iterator
-from concurrent.futures import Executor, Future, ThreadPoolExecutor
-from contextlib import contextmanager
-from itertools import islice
+import time
+from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 from . import _questions
-from ._engines import Alone, lend
-from ._errors import Error, natural
+from ._engines import Alone
+from ._errors import Error
 from ._survey_file import Line
 
 CRASHED = "crashed"
@@ -48,6 +45,12 @@ def failure(kind: str, message: str, hint: str | None = None) -> Line:
     return {"answer": None, "error": {"kind": kind, "message": message, "hint": hint}}
 
 
+@cache
+def _let_worker_settle() -> None:
+    """Dask may not restart a worker that dies in its first moments, as a fatal item would make it."""
+    time.sleep(0.3)
+
+
 def _dask_worker() -> tuple[int | None, Callable[[], bool]]:
     """On a Dask worker, this task's share of its memory, and whether it has been cancelled."""
     try:
@@ -56,96 +59,5 @@ def _dask_worker() -> tuple[int | None, Callable[[], bool]]:
         share = int(limit * SHARE_OF_WORKER / worker.state.nthreads) if limit else None
     except (KeyError, ValueError, AttributeError):
         return None, lambda: False
+    _let_worker_settle()
     return share, lambda: getattr(worker.state.tasks.get(key), "state", None) == "cancelled"
-
-
-def _cores() -> int:
-    affinity = getattr(os, "sched_getaffinity", None)
-    return len(affinity(0)) if affinity else os.cpu_count() or 1
-
-
-class Crew:
-    """An executor, and what each task that it is given needs."""
-
-    def __init__(self, client: Any, workers: int | None) -> None:
-        if client is not None and workers is not None:
-            raise TypeError("give either `client` or `workers`")
-        self._client = client
-        self._workers = _cores() if workers is None else natural("workers", workers, 1)
-        self._on_dask = hasattr(client, "get_executor")
-        if not (client is None or self._on_dask or isinstance(client, Executor)):
-            raise TypeError(f"`client` must be a Dask Client or an Executor, not {client!r}")
-
-    def default_memory(self) -> int | None:
-        """Items that run side by side share the machine. A Dask worker shares out its own."""
-        if self._on_dask:
-            return None
-        with lend({}, brief=True) as engine:
-            return engine.memory_limit() // self._workers
-
-    def _in_flight(self) -> int:
-        """Enough to keep every thread busy, and few enough to cancel at once."""
-        threads = sum(self._client.nthreads().values()) if self._on_dask else self._workers
-        return max(8 * threads, 256 if self._on_dask else 64)
-
-    @contextmanager
-    def _executor(self) -> Iterator[tuple[Executor, threading.Event | None]]:
-        if self._client is not None:
-            yield (self._client.get_executor(pure=False) if self._on_dask else self._client), None
-            return
-        stop = threading.Event()
-        with ThreadPoolExecutor(self._workers, "grundy") as executor:
-            try:
-                yield executor, stop
-            finally:
-                stop.set()
-
-    def run(
-        self,
-        question: str,
-        items: dict[str, Any],
-        options: dict[str, Any],
-        arrived: Callable[[str, Line], None],
-        waiting: Callable[[], None],
-    ) -> None:
-        """Passes on each result as it arrives, and calls `waiting` a few times a second at least."""
-        unsent = iter(items.items())
-        sent: dict[Future[Line], str] = {}
-        finished: queue.SimpleQueue[Future[Line]] = queue.SimpleQueue()
-        most = self._in_flight()
-        with self._executor() as (executor, stop):
-            try:
-                while True:
-                    for name, item in islice(unsent, most - len(sent)):
-                        future = executor.submit(answer, question, item, options, stop)
-                        sent[future] = name
-                        future.add_done_callback(finished.put)
-                    if not sent:
-                        return
-                    try:
-                        future = finished.get(timeout=0.2)
-                    except queue.Empty:
-                        self._require_client()
-                    else:
-                        arrived(sent.pop(future), _result(future))
-                    waiting()
-            finally:
-                for future in sent:
-                    future.cancel()
-
-    def _require_client(self) -> None:
-        if self._on_dask and self._client.status in ("closing", "closed"):
-            raise _abandoned()
-
-
-def _abandoned() -> Error:
-    return Error("the cluster gave up the survey's tasks", "run it again to go on from its file")
-
-
-def _result(future: Future[Line]) -> Line:
-    if future.cancelled():
-        raise _abandoned()
-    crash = future.exception()
-    if isinstance(crash, Exception):
-        return failure(CRASHED, f"{type(crash).__name__}: {crash}")
-    return future.result()

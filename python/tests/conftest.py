@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -39,16 +40,22 @@ def command(root: Path) -> Callable[..., Any]:
 @pytest.fixture(scope="session")
 def client(tmp_path_factory: pytest.TempPathFactory) -> Iterator[Any]:
     """A Dask cluster of two worker processes on loopback."""
+    with local_client(2, tmp_path_factory.mktemp("dask")) as client:
+        yield client
+
+
+@contextmanager
+def local_client(workers: int, folder: Path) -> Iterator[Any]:
     dask: Any = distributed
     with (
         dask.LocalCluster(
-            n_workers=2,
+            n_workers=workers,
             threads_per_worker=1,
             processes=True,
             host="127.0.0.1",
             dashboard_address=None,
             scheduler_kwargs={"dashboard_address": "127.0.0.1:0", "allowed_failures": 1},
-            local_directory=tmp_path_factory.mktemp("dask"),
+            local_directory=folder,
         ) as cluster,
         dask.Client(cluster) as client,
     ):

@@ -12,6 +12,7 @@ from typing import Any
 
 import grundy
 import pytest
+from conftest import local_client
 from sample_games import fatal, gated, halve
 
 CODES = [f"0.{code:03o}" for code in range(0, 512, 3)]
@@ -92,3 +93,10 @@ def test_an_item_that_kills_its_workers_is_left_for_next_time(client: Any, tmp_p
     results = grundy.survey("value", [halve(10), fatal(13), fatal(1)], file, client=client)
     assert [result.error and result.error.kind for result in results] == [None, "crashed", None]
     assert sorted(items_in(file)) == ["fatal(1)", "halve(10)"]
+
+
+def test_items_that_wait_on_a_dying_worker_are_not_blamed(tmp_path: Path) -> None:
+    """Dask blames every task that a dead worker held, and here one worker holds them all."""
+    with local_client(1, tmp_path) as client:
+        results = grundy.survey("value", map(fatal, range(13, 19)), client=client)
+    assert [result.item for result in results.failures] == ["fatal(13)"]
