@@ -5,10 +5,10 @@ from __future__ import annotations
 import json
 from collections.abc import Callable
 from fractions import Fraction
-from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
 from . import _display, _native
+from ._cached import cached_property
 from ._errors import LimitError
 from ._native import Forms, Position
 from ._records import Answer, Drawn, Readers, Record, Typeset, each

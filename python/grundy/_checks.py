@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from ._answers import Play
-from ._engines import Options, lend
+from ._engines import Options
 from ._families import Family, FamilyLike, asked, positional_parameters
 from ._native import Engine, Forms
 from ._records import Answer, Readers, Record
@@ -74,7 +74,7 @@ def check(
     if conjecture is None or (claim is not None and nimber is not None):
         raise TypeError("give either `claim` or `nimber`")
     listed = Family(family, ranges, options)
-    with lend(options, listed.first) as engine:
+    with listed.engine() as engine:
         if callable(conjecture):
             return _check_function(engine, listed, conjecture, claim is None, bool(misere))
         listed.refuse_expression()

@@ -3,17 +3,20 @@
 from __future__ import annotations
 
 import inspect
-from collections.abc import Callable, Iterable, Sequence
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from itertools import product
 from math import prod
 from numbers import Integral
 from typing import Any, NamedTuple
 
-from ._engines import Options, rule_texts
+from ._engines import Options, lend, rule_texts
 from ._errors import InputError, LimitError, natural
 from ._functions import Game
-from ._native import Position
+from ._native import Engine, Position
 from ._positions import read, under
+from ._records import brief
 from ._rulesets import Ruleset
 
 FamilyLike = str | Callable[..., Any] | Iterable[Any]
@@ -87,6 +90,26 @@ class Family:
 
     def values(self, names: Sequence[str], numbers: Sequence[int]) -> dict[str, Any]:
         return setting(self.axes, dict(zip(names, numbers, strict=True)))
+
+    @contextmanager
+    def engine(self) -> Iterator[Engine]:
+        """A solver for a question about the family."""
+        try:
+            with lend(self._options, self.first) as engine:
+                yield engine
+        except LimitError as error:
+            if self.axes:
+                error.message = re.sub(
+                    "(?<=the family stopped at )[^;]*", self._named, error.message
+                )
+                error.args = (error.message,)
+            raise
+
+    def _named(self, place: re.Match[str]) -> str:
+        """The library's `a = 1, b = 2`, with values in place of indexes."""
+        at = {name: int(number) for name, number in re.findall(r"(\w+) = (-?\d+)", place[0])}
+        values = setting(self.axes, at).items()
+        return ", ".join(f"{name} = {brief.repr(value)}" for name, value in values)
 
     def refuse_expression(self) -> None:
         for name in self.axes:

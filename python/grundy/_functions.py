@@ -5,11 +5,12 @@ from __future__ import annotations
 import inspect
 import sys
 from collections.abc import Callable, Hashable, Iterable, Iterator
-from functools import cached_property, partial, reduce, update_wrapper
+from functools import partial, reduce, update_wrapper
 from itertools import islice
 from types import FunctionType
 from typing import TYPE_CHECKING, Any, Generic, Literal, ParamSpec, SupportsIndex, overload
 
+from ._cached import cached_property
 from ._native import Function, MarkedMove, Position
 from ._stored import Reduced, reduced
 

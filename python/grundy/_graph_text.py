@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import operator
 import re
 import unicodedata
 from collections.abc import Hashable, Iterable, Mapping
@@ -23,7 +24,17 @@ def is_graph(thing: object) -> bool:
     return isinstance(thing, Mapping) or all(hasattr(thing, name) for name in methods)
 
 
+def _plain(node: Any) -> Any:
+    """NumPy's numbers and strings equal Python's, but inside a tuple they print differently."""
+    if type(node) in (tuple, frozenset):
+        plain = [_plain(item) for item in node]
+        # A set that is made anew may print in another order.
+        return node if all(map(operator.is_, plain, node)) else type(node)(plain)
+    return node.item() if type(node).__module__ == "numpy" else node
+
+
 def name_of(node: Hashable) -> str:
+    node = _plain(node) if isinstance(node, tuple | frozenset) else node
     text = str(int(node)) if isinstance(node, Integral) else str(node)
     text = unicodedata.normalize("NFC", text)
     return _UNWRITABLE.sub(lambda odd: f"%{ord(odd[0]):02X}", text) or "%"

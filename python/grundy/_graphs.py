@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import os
 from collections.abc import Hashable, Iterator
-from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from ._answers import Outcome, Play
+from ._cached import cached_property
 from ._engines import FileName, Options, lend
 from ._errors import InputError, warn
 from ._frames import frame

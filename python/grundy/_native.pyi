@@ -22,6 +22,7 @@ __all__ = [
     "Value",
     "decode",
     "graph_codes",
+    "write_whole",
 ]
 
 VERSION: str
@@ -34,6 +35,7 @@ _Members: TypeAlias = str | tuple[str, list[str], list[tuple[Sequence[int], Posi
 
 def decode(content: bytes, file: str, rules: bool) -> str: ...
 def graph_codes(content: bytes, file: str) -> list[str]: ...
+def write_whole(file: str | os.PathLike[str], text: str) -> None: ...
 
 @final
 class Position:

@@ -188,9 +188,7 @@ class Match:
         books = {tuple(book) for _, book in self.start._terms() if book}
         if books - {self._settings.rules}:
             raise UnsupportedError("a saved game holds one set of rules", "pickle it instead")
-        text = self._game.save(self._engine)
-        with open(file, "w", encoding="utf-8") as stream:
-            stream.write(text)
+        _native.write_whole(file, self._game.save(self._engine))
 
     @classmethod
     def load(cls, file: FileName, **options: Unpack[Options]) -> Self:

@@ -6,9 +6,9 @@ import copy
 import json
 import reprlib
 from collections.abc import Callable
-from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar
 
+from ._cached import cached_property
 from ._errors import Error, UnsupportedError
 from ._native import Forms
 from ._stored import Reduced, reduced
@@ -18,9 +18,9 @@ if TYPE_CHECKING:
 
 Readers = dict[str, Callable[[Any], Any]]
 
-_brief = reprlib.Repr()
-_brief.maxstring = _brief.maxother = 80
-_brief.maxlist = 3
+brief = reprlib.Repr()
+brief.maxstring = brief.maxother = 80
+brief.maxlist = 3
 
 
 def each(read: Callable[[Any], Any]) -> Callable[[list[Any]], list[Any]]:
@@ -73,7 +73,7 @@ class Record:
 
     def __repr__(self) -> str:
         fields = (
-            f"{name}={_brief.repr(getattr(self, name))}" for name in self._shown or self._fields
+            f"{name}={brief.repr(getattr(self, name))}" for name in self._shown or self._fields
         )
         return f"{type(self).__name__}({', '.join(fields)})"
 

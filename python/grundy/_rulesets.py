@@ -11,10 +11,11 @@ import sys
 from collections.abc import Hashable, Iterable, Iterator
 from collections.abc import Set as AbstractSet
 from decimal import Decimal
-from functools import cache, cached_property
+from functools import cache
 from itertools import compress
 from typing import TYPE_CHECKING, Any, SupportsIndex
 
+from ._cached import cached_property
 from ._engines import FileName, RuleTexts, Settings, lend, parse, rule_texts
 from ._errors import InputError, natural
 from ._graph_text import GraphText, is_graph

@@ -6,14 +6,15 @@ import csv
 import io
 import json
 from collections.abc import Iterable, Iterator
-from functools import cached_property
 from itertools import product
 from math import prod
+from numbers import Number
 from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
 from . import _frames
 from ._answers import Move, Outcome, Valued
-from ._engines import Options, lend
+from ._cached import cached_property
+from ._engines import Options
 from ._errors import InputError, UnsupportedError
 from ._families import Asked, Axes, Family, FamilyLike, asked, setting
 from ._native import Forms
@@ -56,6 +57,8 @@ class Pattern(Record):
     saltus: int | None
     outcomes_only: bool
     """Whether only the outcomes were seen to repeat."""
+    of: Literal["nimbers", "misere_nimbers", "genera", "values", "outcomes", "entries"]
+    """What repeats, or does not."""
 
 
 class Table(Drawn, Typeset, Valued):
@@ -180,15 +183,15 @@ class Table(Drawn, Typeset, Valued):
         if name == "json":
             return json.dumps(self._fields, default=repr)
         columns = self._columns()
-        lines = [
-            list(columns),
-            *([_cell(item) for item in row] for row in zip(*columns.values(), strict=True)),
-        ]
+        rows = [list(columns), *zip(*columns.values(), strict=True)]
         if name == "csv":
+            # No user wrote the values, so they are left as programs must read them.
+            own = [name == "value" and self._asked.show == "value" for name in columns]
             stream = io.StringIO()
-            guarded = ([_as_text(cell) for cell in line] for line in lines)
+            guarded = (map(_csv_cell, row, own) for row in rows)
             csv.writer(stream, lineterminator="\n").writerows(guarded)
             return stream.getvalue()
+        lines = [list(map(_cell, row)) for row in rows]
         if name == "text":
             widths = [max(map(len, cells)) for cells in zip(*lines, strict=True)]
             return "\n".join("  ".join(map(str.ljust, line, widths)).rstrip() for line in lines)
@@ -209,9 +212,12 @@ def _cell(item: object) -> str:
     )
 
 
-def _as_text(cell: str) -> str:
-    """A spreadsheet would run a cell that starts like a formula."""
-    runs = cell.startswith(("=", "+", "-", "@", "\t", "\r")) and not cell[1:].isdigit()
+def _csv_cell(item: object, own: bool) -> str:
+    """A spreadsheet would run text that starts like a formula."""
+    cell = _cell(item)
+    if own or isinstance(item, Number | Value) or cell.removeprefix("-").isdigit():
+        return cell
+    runs = cell.startswith(("\t", "\r")) or cell.lstrip().startswith(("=", "+", "-", "@"))
     return f"'{cell}" if runs else cell
 
 
@@ -237,7 +243,7 @@ def table(
     `"outcome"` with `only`. A `LimitError` holds the rows so far, as `partial`.
     """
     listed, wanted = Family(family, ranges, options), asked(misere, show, only, max_moves)
-    with lend(options, listed.first) as engine:
+    with listed.engine() as engine:
         forms, stopped = engine.table(listed.members, wanted)
         if stopped:
             stopped.partial = Table(forms, wanted, listed.axes)
@@ -254,7 +260,7 @@ def count(
     {'N': 1072693248, 'P': 1048576}
     """
     listed = Family(family, ranges, options)
-    with lend(options, listed.first) as engine:
+    with listed.engine() as engine:
         text = engine.count(listed.members, asked(misere, "outcome", None))
     counts: dict[Outcome, int] = json.loads(text)
     return counts
@@ -275,5 +281,5 @@ def total(
     """
     listed = Family(family, ranges, options)
     listed.refuse_expression()
-    with lend(options, listed.first) as engine:
+    with listed.engine() as engine:
         return engine.total(listed.members, of, asked(misere, "outcome", only))

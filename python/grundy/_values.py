@@ -6,11 +6,11 @@ import json
 from collections.abc import Hashable
 from decimal import Decimal
 from fractions import Fraction
-from functools import cached_property
 from numbers import Rational
 from typing import TYPE_CHECKING, Any, Literal, SupportsIndex
 
 from . import _native
+from ._cached import cached_property
 from ._engines import lend
 from ._functions import game, left, right
 from ._native import Position

@@ -109,3 +109,33 @@ def test_a_child_forked_during_a_call_can_solve() -> None:
         released.set()
     assert results.get(timeout=30) == 5 ^ 2
     process.join()
+
+
+def test_a_child_forked_while_another_thread_reads_an_answer_does_not_wait() -> None:
+    inside, forked = threading.Event(), threading.Event()
+
+    class SlowForms(dict[str, str]):
+        def get(self, *_: Any) -> Any:
+            inside.set()
+            forked.wait(20)
+
+    reader = threading.Thread(target=grundy.Periodicity(SlowForms()).to_dict)
+    reader.start()
+    assert inside.wait(20)
+    child = multiprocessing.get_context("fork").Process(
+        target=lambda: grundy.value("nim(3)").to_dict()
+    )
+    child.start()
+    forked.set()
+    reader.join()
+    child.join(20)
+    child.kill()
+    assert child.exitcode == 0
+
+
+@pytest.mark.parametrize("question", [grundy.solve, grundy.value])
+@pytest.mark.parametrize("budget", [{"timeout": 0.2}, {"memory": "1M"}])
+def test_misere_work_says_how_far_it_got(question: Any, budget: dict[str, Any]) -> None:
+    for position in (endless(0), endless(0) + pins(5)):
+        with pytest.raises(grundy.LimitError, match=r"; .*\d positions"):
+            question(position, misere=True, **budget)

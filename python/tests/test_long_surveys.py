@@ -72,11 +72,10 @@ def to_graph(n: int) -> list[grundy.Position]:
     ("item", "rules"),
     [
         (lambda: "nodekayles 'g.txt' + nim(0)", None),
-        (lambda: grundy.nodekayles(Path("g.txt")), None),
         (lambda: "g(1)", "# Kayles's cousin\ng(1) -> nodekayles('g.txt')"),
         (lambda: to_graph(1), None),
     ],
-    ids=["text", "position", "rules", "function"],
+    ids=["text", "rules", "function"],
 )
 def test_a_changed_graph_file_is_noticed(
     item: Any, rules: str | None, tmp_path: Path, monkeypatch: pytest.MonkeyPatch

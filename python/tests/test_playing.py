@@ -3,6 +3,7 @@
 import io
 import pickle
 import random
+import resource
 from collections import Counter
 from pathlib import Path
 
@@ -73,3 +74,18 @@ def test_the_prompt(monkeypatch: pytest.MonkeyPatch, capsys: pytest.CaptureFixtu
 def test_bad_terms_are_named() -> None:
     with pytest.raises(grundy.InputError, match="`level` is wrong: .* one of random"):
         grundy.play("nim(3)", level="expert")  # type: ignore[arg-type]
+
+
+def test_a_failed_save_leaves_the_old_file(tmp_path: Path) -> None:
+    file, match = tmp_path / "game.json", grundy.play(grundy.nim(3, 4, 5))
+    file.write_text("old")
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (8, limits[1]))
+    try:
+        with pytest.raises(OSError, match=r"game\.json"):
+            match.save(file)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert (file.read_text(), list(tmp_path.iterdir())) == ("old", [file])
+    with pytest.raises(FileNotFoundError):
+        match.save(tmp_path / "missing" / "game.json")

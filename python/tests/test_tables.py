@@ -1,6 +1,9 @@
 """Tables, checks, arrays and frames."""
 
+from typing import Any
+
 import grundy
+import networkx as nx
 import numpy as np
 import pytest
 from sample_games import halve, pins, queen
@@ -122,3 +125,33 @@ def test_no_period_is_proved_for_a_function_that_may_change_course() -> None:
 
     assert grundy.table(changing, range(80)).pattern.status == "observed"
     assert grundy.table(grundy.subtraction[1, 2], range(80)).pattern.status == "proved"
+
+
+def test_csv_has_values_as_the_command_writes_them() -> None:
+    table = grundy.table(lambda text: text, ["-1/2", "+-1"])
+    assert table.to_csv() == "text,outcome,value,nimber\n'-1/2,R,-1/2,\n'+-1,N,+-1,\n"
+    numbers = grundy.table(lambda x: grundy.nim(0), [-0.5, grundy.Value("-1/2")])
+    assert numbers.to_csv() == "x,outcome,value,nimber\n-0.5,P,0,0\n-1/2,P,0,0\n"
+
+
+@pytest.mark.parametrize("question", [grundy.table, grundy.count])
+def test_a_limit_names_the_value_at_which_it_was_met(question: Any) -> None:
+    def board(size: str, heap: int) -> grundy.Position:
+        return grundy.cram(size) + grundy.nim(heap)
+
+    with pytest.raises(grundy.LimitError, match="stopped at size = '9x9', heap = 7"):
+        question(board, ["1x2", "9x9"], [7], timeout=0.3)
+
+
+def test_a_pattern_says_what_it_is_of() -> None:
+    pattern = grundy.table(grundy.octal["0.123"], range(61), misere=True, show="genus").pattern
+    assert pattern is not None
+    assert (pattern.of, pattern.period, pattern.preperiod) == ("genera", 5, 5)
+
+
+def test_nodes_may_be_tuples_of_numpy_integers() -> None:
+    start, end = tuple(np.array([0, 1])), tuple(np.array([0, 0]))
+    graph = nx.DiGraph([(start, end)])
+    labels = grundy.graph(graph)
+    assert (labels[0, 1].name, labels[start].nimber, labels[0, 0].nimber) == ("(0, 1)", 1, 0)
+    assert grundy.token[graph]((0, 1)) == grundy.token[graph](start)

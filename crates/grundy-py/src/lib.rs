@@ -8,6 +8,7 @@ mod errors;
 mod functions;
 mod playing;
 mod position;
+mod saving;
 mod table;
 mod terms;
 mod value;
@@ -25,6 +26,7 @@ mod native {
         functions::{Function, MarkedMove},
         playing::Match,
         position::Position,
+        saving::write_whole,
         value::Value,
     };
 

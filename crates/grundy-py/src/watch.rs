@@ -135,7 +135,7 @@ impl Watch {
             _ if self.cancel.load(Relaxed) => Err(interrupted()),
             Some(timeout) if elapsed >= timeout => {
                 let seconds = timeout.as_secs_f64();
-                Err(Error::limit(format!("the time limit of {seconds} s was reached")))
+                Err(Error::timeout(format!("the time limit of {seconds} s was reached")))
             }
             _ => Ok(()),
         }

@@ -195,8 +195,13 @@ impl World {
             return Ok(());
         }
         let mebibytes = self.allowance as f64 / f64::from(1 << 20);
+        let how_far = match lock(&self.games).values().map(|game| game.ruleset().count()).sum() {
+            0usize => String::new(),
+            count => format!("; the game functions had given {count} positions"),
+        };
         Err(Error::limit(format!(
-            "this keeps more than {mebibytes:.1} MiB for Python, which is half of the memory limit"
+            "this keeps more than {mebibytes:.1} MiB for Python, which is half of the memory \
+             limit{how_far}"
         )))
     }
 }

@@ -165,7 +165,9 @@ impl Error {
         Error::new(ErrorKind::Limit, message)
     }
 
-    pub(crate) fn timeout(message: String) -> Error {
+    /// A limit that no other way of working would get round.
+    #[doc(hidden)]
+    pub fn timeout(message: String) -> Error {
         let mut error = Error::limit(message);
         error.0.timeout = true;
         error

@@ -102,6 +102,11 @@ impl FunctionRules {
         lock(&self.known).numbering.key(py, number)
     }
 
+    /// How many positions have been met.
+    pub fn count(&self) -> usize {
+        lock(&self.known).numbering.len()
+    }
+
     /// Drops the moves, which may hold other games that hold this one.
     pub fn forget_moves(&self) {
         lock(&self.known).options = Vec::new();
