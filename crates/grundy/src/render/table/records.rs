@@ -9,6 +9,16 @@ use crate::query::table::{Row, Show};
 use crate::render::escape::{csv, csv_text};
 use crate::value::Play;
 
+/// Appends a number and what ends it. `write!` would take as long as a quick row's solving.
+fn put(number: i128, end: char, out: &mut String) {
+    let mut digits = itoa::Buffer::new();
+    out.push_str(match u64::try_from(number) {
+        Ok(short) => digits.format(short),
+        Err(_) => digits.format(number),
+    });
+    out.push(end);
+}
+
 pub(super) struct Csv {
     heading: Heading,
     begun: bool,
@@ -35,9 +45,7 @@ impl Csv {
 impl Layout for Csv {
     fn row(&mut self, row: &Row, out: &mut String) -> Result<()> {
         self.begin(out);
-        for value in row.at.values() {
-            let _ = write!(out, "{value},");
-        }
+        row.at.values().iter().for_each(|&value| put(value, ',', out));
         let _ = write!(out, "{}", row.outcome);
         match self.heading.show {
             Show::Value => {
@@ -100,7 +108,8 @@ impl BFile {
     fn flush(&mut self, out: &mut String) {
         for term in self.held.drain(..) {
             let index = self.next.unwrap_or(0);
-            let _ = writeln!(out, "{index} {term}");
+            put(index, ' ', out);
+            put(term, '\n', out);
             self.next = Some(index.wrapping_add(1));
         }
     }
