@@ -12,7 +12,7 @@ use crate::budget::table::{Table, steps_per_move};
 use crate::error::Result;
 use crate::position::{Component, Game, Position};
 use crate::ruleset::context::Context;
-use crate::ruleset::moves::{Halt, Move, finished, require_impartial};
+use crate::ruleset::moves::{Halt, Move, Visit, finished, require_impartial};
 use crate::ruleset::{Numbering, Ruleset};
 use crate::value::{Method, Outcome, Play, mex};
 
@@ -147,6 +147,8 @@ struct Options {
     labels: Vec<u64>,
     /// The components of other games whose nimbers it lacked.
     wanted: Vec<Component>,
+    /// What one option showed of the position, whatever the others are.
+    settled: Option<Tried<u64>>,
     lease: Lease,
 }
 
@@ -154,7 +156,8 @@ impl<R: Ruleset> Search<R> {
     pub(crate) fn new(game: Game<R>, position: &R::Position, play: Play, meter: &Meter) -> Self {
         let mut roots = SmallVec::new();
         game.ruleset().simplify(position, &mut |part| roots.push(part.clone()));
-        let options = Options { labels: Vec::new(), wanted: Vec::new(), lease: meter.lease() };
+        let (labels, wanted, settled) = Default::default();
+        let options = Options { labels, wanted, settled, lease: meter.lease() };
         Search { game, play, roots, walk: Walk::new(meter), options }
     }
 
@@ -227,6 +230,64 @@ struct Visits<'a, 'b, R: Ruleset> {
     cx: &'a mut Context<'b>,
 }
 
+impl<R: Ruleset> Visits<'_, '_, R> {
+    /// Notes the commonest option of a numbered game, for which anything more would show in the time.
+    #[inline(always)]
+    fn is_noted(&mut self, option: &Move<'_, R::Position>) -> bool {
+        let (Labels::Numbered(number, marks), labels) =
+            (&mut *self.labels, &mut self.options.labels)
+        else {
+            return false;
+        };
+        let plain = self.play == Play::Normal && option.player.is_none() && option.others.is_none();
+        let add = |sum, part| Some(sum ^ marks.get(&number(part)).label()?);
+        let label = option.parts.iter().try_fold(0, add);
+        let label = label.filter(|_| plain && labels.len() < labels.capacity());
+        label.map(|label| labels.push(label)).is_some()
+    }
+
+    /// Notes the label of an option, or queues what that needs, until the queue is `full`.
+    #[inline(never)]
+    fn look_at(
+        &mut self,
+        option: &Move<'_, R::Position>,
+        queue: &mut Queue<R::Position>,
+        full: usize,
+    ) -> Visit {
+        require_impartial(option.player)?;
+        let Options { labels, wanted, settled, lease } = self.options;
+        let (mut label, mut parts, mut pushed) = (0, 0, Ok(()));
+        let waiting = queue.len() + wanted.len();
+        for part in option.parts {
+            self.game.ruleset().simplify(part, &mut |part| {
+                parts += 1;
+                match self.labels.get(part) {
+                    Mark::Done(known) => label ^= known,
+                    _ if pushed.is_ok() => pushed = queue.push(part.clone()),
+                    _ => {}
+                }
+            });
+        }
+        pushed?;
+        for other in option.others.map_or(&[][..], Position::components) {
+            parts += 1;
+            match self.others.get(other) {
+                Some(known) => label ^= known,
+                None => lease.push(wanted, other.clone())?,
+            }
+        }
+        lease.push(labels, label)?;
+        let now_waiting = queue.len() + wanted.len();
+        match (self.play, parts) {
+            (Play::Misere, 2..) => *settled = Some(Err(Stop::Unsuited)),
+            (Play::Misere, 1) if (label, now_waiting) == (0, waiting) => *settled = Some(Ok(1)),
+            _ if now_waiting < full => return Ok(()),
+            _ => {}
+        }
+        Err(Halt::ENOUGH)
+    }
+}
+
 impl<R: Ruleset> Fold for Visits<'_, '_, R> {
     type Node = R::Position;
     type Label = u64;
@@ -252,52 +313,20 @@ impl<R: Ruleset> Fold for Visits<'_, '_, R> {
         }
         // Under misère play the first lost option makes the others needless, so fewer are queued.
         *batch = if misere { batch.saturating_mul(2).max(1) } else { next_batch(*batch) };
-        let Options { labels, wanted, lease } = self.options;
         let (queued, steps) = (queue.len(), steps_per_move(position));
-        let (marks, mut ended_early) = (&mut *self.labels, None);
-        labels.clear();
+        let full = queued + *batch as usize;
+        self.options.labels.clear();
         finished(rules.moves(position, &mut |option: Move<'_, R::Position>| {
             meter.tick(steps)?;
-            let (mut label, mut parts, mut failed, before) = (0, 0, None, queue.len());
-            for part in option.parts {
-                rules.simplify(part, &mut |part| {
-                    parts += 1;
-                    match marks.get(part) {
-                        Mark::Done(known) => label ^= known,
-                        _ => failed = failed.take().or_else(|| queue.push(part.clone()).err()),
-                    }
-                });
-            }
-            failed.map_or(Ok(()), Err)?;
-            if !misere
-                && queue.len() == before
-                && option.player.is_none()
-                && option.others.is_none()
-            {
-                return Ok(lease.push(labels, label)?);
-            }
-            require_impartial(option.player)?;
-            let others = option.others.map_or(&[][..], Position::components);
-            let mut is_known = queue.len() == before;
-            if misere && parts + others.len() > 1 {
-                ended_early = Some(Err(Stop::Unsuited));
-                return Err(Halt::ENOUGH);
-            }
-            for other in others {
-                match self.others.get(other) {
-                    Some(known) => label ^= known,
-                    None => is_known = lease.push(wanted, other.clone()).map(|()| false)?,
-                }
-            }
-            if misere && is_known && (label, parts + others.len()) == (0, 1) {
-                ended_early = Some(Ok(Some(1)));
-            }
-            lease.push(labels, label)?;
-            let has_room = queue.len() - queued + wanted.len() < *batch as usize;
-            if has_room && ended_early.is_none() { Ok(()) } else { Err(Halt::ENOUGH) }
+            if self.is_noted(&option) { Ok(()) } else { self.look_at(&option, queue, full) }
         }))?;
+        let Options { labels, wanted, settled, .. } = self.options;
+        if settled.is_some() {
+            wanted.clear();
+        }
         let label = || if misere { labels.is_empty().into() } else { mex(labels) };
-        ended_early.unwrap_or(Ok((queue.len() == queued && wanted.is_empty()).then(label)))
+        let is_whole = queue.len() == queued && wanted.is_empty();
+        settled.take().map_or(Ok(is_whole.then(label)), |label| label.map(Some))
     }
 
     fn task(&self, _: &R::Position) -> String {

@@ -63,7 +63,12 @@ impl Total {
     const ZERO: Total = Total { simple: Form::ZERO, body: Form::ZERO };
 
     fn add(&mut self, value: Form, algebra: &mut Algebra) -> Result<()> {
-        let part = if algebra.is_simple(value) { &mut self.simple } else { &mut self.body };
+        let is_simple = algebra.is_simple(value);
+        // Sums are quadratic and negatives linear, and a game that meets its negative needs no sum.
+        if !is_simple && self.body != Form::ZERO {
+            algebra.negate(value)?;
+        }
+        let part = if is_simple { &mut self.simple } else { &mut self.body };
         algebra.add(*part, value).map(|sum| *part = sum)
     }
 

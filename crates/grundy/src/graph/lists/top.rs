@@ -9,10 +9,12 @@ use super::tokens::{Lines, Mark, span, split, text_of};
 use crate::error::{Error, Result};
 use crate::graph::recognise::unread;
 use crate::graph::{GraphFormat, Kind, Source};
+use crate::text::shorten;
 
-/// How many lines are looked at, and how many names in each.
+/// How many lines are looked at, how many names in each, and how much of a name.
 const MOST_LINES: usize = 20;
 const MOST_NAMES: usize = 1000;
+const LONGEST_NAME: usize = 10_000;
 
 pub(super) struct Line {
     pub(super) names: Vec<String>,
@@ -171,7 +173,8 @@ fn token_lines(source: Source<'_>) -> Result<Vec<Line>> {
         let fields = style.unwrap_or(Style::Spaces).fields(line);
         let parts = fields.into_iter().flat_map(|field| split(field, |mark| mark == Mark::Tab));
         let parts = parts.filter(|part| !part.is_empty());
-        let mut names: Vec<_> = parts.map(|part| text_of(source.text, part).into_owned()).collect();
+        let name = |part| shorten(&text_of(source.text, part), LONGEST_NAME);
+        let mut names: Vec<_> = parts.map(name).collect();
         names.resize(names.len().max(1), String::new());
         top.push(Line { names, style, span, next: lines.offset() });
     }
