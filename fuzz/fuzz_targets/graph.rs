@@ -29,7 +29,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     solver.set_files(OneFile(bytes.to_vec()));
     let first_lines =
         [None, Some(FirstLine::Counts), Some(FirstLine::Header), Some(FirstLine::Arc)];
-    let formats = [Edges, Arrows, Adjacency, Csv, Dot, Json, Gml, GraphMl, Dimacs, Graph6].map(Some);
+    let formats =
+        [Edges, Arrows, Adjacency, Csv, Dot, Json, Gml, GraphMl, Dimacs, Graph6].map(Some);
     for format in [None, formats[bytes.len() % 10]] {
         let mut options = GraphOptions::default();
         (options.format, options.first_line) = (format, first_lines[bytes.len() / 10 % 4]);
