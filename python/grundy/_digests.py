@@ -14,6 +14,7 @@ from collections.abc import Iterator, Mapping
 from collections.abc import Set as AbstractSet
 from contextlib import suppress
 from functools import partial
+from pathlib import PurePath
 from types import CodeType, FunctionType, MethodType, ModuleType
 from typing import Any, NamedTuple
 
@@ -130,18 +131,25 @@ class _Reader:
             return self._functions[function]
         self._functions[function] = len(self._functions)
         held: list[object] = [function.__defaults__, function.__kwdefaults__]
-        for cell in function.__closure__ or ():
+        enclosed = {}
+        for name, cell in zip(
+            function.__code__.co_freevars, function.__closure__ or (), strict=True
+        ):
             # The cell of a variable that has no value yet is empty.
             with suppress(ValueError):
-                held.append(cell.cell_contents)
+                enclosed[name] = cell.cell_contents
+        held += enclosed.values()
         if function.__module__ not in self._modules:
             return [function.__qualname__, self.read(held)]
         names = sorted(function.__globals__.keys() & _globals_read(function.__code__))
         held += [function.__globals__[name] for name in names]
         source = _source(function)
         # Any other file that it names may be one that it writes.
-        call = rf"""\b(?:{"|".join(games())})[(\[]\s*(?:Path\()?("[^"]*"|'[^']*')"""
-        self.notations += re.findall(call, source)
+        call = rf"""\b(?:{"|".join(games())})[(\[]\s*(?:Path\()?("[^"]*"|'[^']*'|\w+)"""
+        for word in re.findall(call, source):
+            file = enclosed.get(word, function.__globals__.get(word))
+            is_named = isinstance(file, str | PurePath)
+            self.notations.append(json.dumps(str(file), ensure_ascii=False) if is_named else word)
         return [source, self.read(held)]
 
 

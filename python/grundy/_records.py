@@ -137,7 +137,8 @@ class Answer(Record):
 
     def __reduce__(self) -> Reduced:
         forms = self._written()
-        return reduced(type(self).__name__, forms, version=2 if "outlines" in forms else 1)
+        version = 1 if forms.get("outlines", "{}") == "{}" else 2
+        return reduced(type(self).__name__, forms, version=version)
 
 
 class Drawn(Answer):

@@ -68,14 +68,23 @@ def to_graph(n: int) -> list[grundy.Position]:
     return [grundy.nodekayles("g.txt")]
 
 
+GRAPH_FILE = Path("g.txt")
+
+
+@grundy.game
+def to_named_graph(n: int) -> list[grundy.Position]:
+    return [grundy.nodekayles(GRAPH_FILE)]
+
+
 @pytest.mark.parametrize(
     ("item", "rules"),
     [
         (lambda: "nodekayles 'g.txt' + nim(0)", None),
         (lambda: "g(1)", "# Kayles's cousin\ng(1) -> nodekayles('g.txt')"),
         (lambda: to_graph(1), None),
+        (lambda: to_named_graph(1), None),
     ],
-    ids=["text", "rules", "function"],
+    ids=["text", "rules", "function", "global"],
 )
 def test_a_changed_graph_file_is_noticed(
     item: Any, rules: str | None, tmp_path: Path, monkeypatch: pytest.MonkeyPatch

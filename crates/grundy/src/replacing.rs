@@ -17,6 +17,9 @@ pub fn write_whole(name: &Path, bytes: &[u8]) -> io::Result<()> {
     };
     if !old.metadata()?.is_file() {
         return write(&old);
+    } else if name.starts_with("/dev/stdout") || name.starts_with("/dev/fd") {
+        // The shell has that file open, and would go on writing to the one that was replaced.
+        return write(&OpenOptions::new().append(true).open(name)?);
     }
     drop(old);
     // A file in a closed folder, or one that is mounted alone, can only be written in place.

@@ -2,7 +2,7 @@
 
 use super::names::numeral;
 use super::recognise::unread;
-use super::{Builder, Colour, Kind, Source, not_directed};
+use super::{Builder, Kind, Source, not_directed};
 use crate::error::{Error, Result};
 
 /// The lines that are not comments.
@@ -50,7 +50,10 @@ pub(super) fn read(source: Source<'_>) -> Result<Builder<'_>> {
             let number = words.next().and_then(numeral).filter(|at| (1..=order).contains(at));
             number.ok_or_else(|| wrong(format!("expected two vertices from 1 to {order}"), line))
         };
-        builder.edge([end()? - 1, end()? - 1], Colour::Green, source.span(line))?;
+        let ends = [end()? - 1, end()? - 1];
+        // A number after the ends is a weight.
+        let word = words.find(|word| word.parse::<f64>().is_err()).unwrap_or_default();
+        builder.edge(ends, builder.colour(word, source.span(line))?, source.span(line))?;
     }
     // Published files that list each edge from both ends may count it once.
     let (found, size) = (builder.edges.len(), size as usize);

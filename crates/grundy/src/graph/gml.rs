@@ -74,7 +74,7 @@ fn each<'a>(
                 }
             }
             (["graph", _], Some(value)) => {
-                let slot = KEYS.iter().position(|&known| known == key);
+                let slot = KEYS.iter().position(|known| known.eq_ignore_ascii_case(key));
                 if slot.is_some_and(|at| fields[at].replace(value).is_some() && at < 4) {
                     return wrong("this key is given twice", key);
                 }

@@ -186,7 +186,8 @@ fn read(
 
 fn parse(source: Source<'_>) -> Result<Graph> {
     use GraphFormat::*;
-    match recognise::format(source)? {
+    let format = recognise::format(source)?;
+    let graph = match format {
         Some(Graph6 | Sparse6 | Digraph6) => nauty::read(source),
         Some(Dimacs) => dimacs::read(source),
         Some(Dot) => dot::read(source),
@@ -194,8 +195,16 @@ fn parse(source: Source<'_>) -> Result<Graph> {
         Some(GraphMl) => graphml::read(source),
         Some(Json) => json::read(source),
         Some(Edges | Arrows | Adjacency | Csv) | None => lists::read(source),
+    }?
+    .finish();
+    let green = !graph.colours.is_empty() && graph.colours.iter().all(|&c| c == Colour::Green);
+    // Editors keep colours among their own drawing's data.
+    if matches!(format, Some(Gml | GraphMl)) && green && source.text.contains("fill") {
+        source.notes.add("fill", || "only an edge's `color` is read, so all are green".into());
+    } else if format.is_none() && ["json", "dot", "gv"].contains(&source.extension) {
+        source.assume(0, "is not of the format that the file's name gives, and starts a list");
     }
-    .map(Builder::finish)
+    Ok(graph)
 }
 
 /// The refusal of an undirected graph where a move needs a direction.

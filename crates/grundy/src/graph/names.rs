@@ -82,25 +82,30 @@ impl Names {
         })
     }
 
-    /// Two vertices whose names may be one name typed twice: `Start` and `start`.
-    pub(crate) fn lookalikes(&self, meter: &Meter) -> Result<Option<[&str; 2]>> {
-        let (mut folded, mut lease) = (Vec::new(), meter.lease());
+    /// The first few pairs of vertices that may be one name typed twice: `Start` and `start`.
+    pub(crate) fn lookalikes(&self, meter: &Meter) -> Result<Vec<[&str; 2]>> {
+        const MOST_PAIRS: usize = 5;
+        let (mut folded, mut alike, mut lease) = (Vec::new(), Vec::new(), meter.lease());
         let names = self.iter().zip(0..).filter(|(name, _)| name.len() > 1);
         for (name, vertex) in names.filter(|(name, _)| numeral(name).is_none()) {
             meter.tick(1)?;
             let plain = plain(name);
             if plain == name {
                 continue;
-            } else if let Some(other) = self.find(&plain) {
-                return Ok(Some([name, self.name(other)]));
             }
-            lease.push(&mut folded, (self.hasher.hash_one(plain), vertex))?;
+            match self.find(&plain) {
+                Some(other) => lease.push(&mut alike, [vertex, other])?,
+                None => lease.push(&mut folded, (self.hasher.hash_one(plain), vertex))?,
+            }
         }
         folded.sort_unstable();
         let pairs =
             folded.windows(2).filter(|two| two[0].0 == two[1].0).map(|two| [two[0].1, two[1].1]);
-        let alike = pairs.filter(|&[one, other]| plain(self.name(one)) == plain(self.name(other)));
-        Ok(alike.min().map(|pair| pair.map(|vertex| self.name(vertex))))
+        for pair in pairs.filter(|&[one, other]| plain(self.name(one)) == plain(self.name(other))) {
+            lease.push(&mut alike, pair)?;
+        }
+        alike.sort_unstable();
+        Ok(alike.iter().take(MOST_PAIRS).map(|pair| pair.map(|vertex| self.name(vertex))).collect())
     }
 
     /// The vertex called `name`, which is added if it is new.

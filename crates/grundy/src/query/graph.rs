@@ -70,7 +70,7 @@ impl Solver {
 
 fn label(graph: Graph, play: Play, meter: &Meter) -> Result<LabelledGraph> {
     let (names, mut notes, graph) = (graph.names, graph.notes, graph.edges);
-    if let Some([one, other]) = names.lookalikes(meter)?.map(|two| two.map(|n| shorten(n, 40))) {
+    for [one, other] in names.lookalikes(meter)?.iter().map(|two| two.map(|n| shorten(n, 40))) {
         notes
             .push(format!("{one:?} and {other:?} are spelt differently, so they are two vertices"));
     }

@@ -1,6 +1,7 @@
 //! Bytes to text, for every reader: UTF-8, or UTF-16 with a byte-order mark. Nothing is guessed.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 use encoding_rs::UTF_8;
 use hashbrown::HashMap;
@@ -45,41 +46,56 @@ impl<'a> Decoded<'a> {
 
     /// A position, whose comments may hold anything.
     pub fn notation(self) -> Result<Cow<'a, str>> {
-        self.outside_comments(true)
+        self.outside_comments(|span| self.check(span)).map(|()| self.lossy)
     }
 
     /// A rule file. Stored ones keep opening, so quoted names may hold undecodable bytes too,
     /// unless that makes two of them one.
     pub fn rules(bytes: &'a [u8]) -> Result<Cow<'a, str>> {
+        fn foreign_words(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+            let words = text.split(|byte| byte.is_ascii() && !byte.is_ascii_alphanumeric());
+            words.filter(|word| !word.is_ascii())
+        }
         let (decoded, mut spellings) = (Decoded::new(bytes), HashMap::new());
-        let words = bytes.split(|byte| byte.is_ascii() && !byte.is_ascii_alphanumeric());
-        let mut words = words.filter(|word| !word.is_ascii());
-        let merges = decoded.damaged
-            && words.any(|word| *spellings.entry(Decoded::new(word).lossy).or_insert(word) != word);
-        decoded.outside_comments(merges)
+        let text = decoded.lossy.as_bytes();
+        let place = |word: &[u8]| word.as_ptr().addr() - text.as_ptr().addr();
+        let unmarked = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
+        let mut words = foreign_words(text).zip(foreign_words(unmarked)).peekable();
+        decoded.outside_comments(|quoted| {
+            while let Some((read, written)) = words.next_if(|(read, _)| place(read) < quoted.end) {
+                if place(read) > quoted.start
+                    && *spellings.entry(read).or_insert(written) != written
+                {
+                    decoded.check(quoted.clone())?;
+                }
+            }
+            Ok(())
+        })?;
+        drop((words, spellings));
+        Ok(decoded.lossy)
     }
 
-    fn outside_comments(self, in_quotes_too: bool) -> Result<Cow<'a, str>> {
+    /// Checks the notation, but for its comments and what is `quoted`.
+    fn outside_comments(&self, mut quoted: impl FnMut(Range<usize>) -> Result<()>) -> Result<()> {
         if self.lossy.len() > MAX_LENGTH || self.check(0..self.lossy.len()).is_err() {
             let meter = Meter::new(Budget::new());
             let source = Source::new(&self.lossy, &meter);
             let mut cursor = Cursor::new(&source)?;
             while !cursor.at_end() {
                 let start = cursor.position();
-                let quoted = cursor.quoted().map_err(|error| error.within(&self.lossy))?.is_some();
-                if !quoted {
+                if cursor.quoted().map_err(|error| error.within(&self.lossy))?.is_some() {
+                    quoted(cursor.since(start))?;
+                } else {
                     cursor.advance(cursor.next_span().len());
-                }
-                if in_quotes_too || !quoted {
                     self.check(cursor.since(start))?;
                 }
             }
         }
-        Ok(self.lossy)
+        Ok(())
     }
 
     /// A zero byte is no text either: it is half of a character of UTF-16 without a mark.
-    fn check(&self, span: std::ops::Range<usize>) -> Result<()> {
+    fn check(&self, span: Range<usize>) -> Result<()> {
         let part = &self.lossy[span.clone()];
         let fault = if self.damaged { part.find(['\0', '\u{fffd}']) } else { part.find('\0') };
         let Some(at) = fault.map(|at| span.start + at) else { return Ok(()) };

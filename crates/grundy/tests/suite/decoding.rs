@@ -7,6 +7,8 @@ use serde_json::{Value, json};
 fn a_rule_file_is_refused_only_if_undecodable_names_become_one() {
     let rules = Decoded::rules(b"s(n) -> token['M\xfcller>K\xf6ln']('M\xfcller')").unwrap();
     assert_eq!(rules, "s(n) -> token['M\u{fffd}ller>K\u{fffd}ln']('M\u{fffd}ller')");
+    let remarked = b"# M\xf6ller, \xe0\ns(n) -> token['M\xfcller>\xe9']('\xe9') # \xe8";
+    assert!(Decoded::rules(remarked).is_ok());
     for bytes in [&b"\ns(n) -> token['M\xfcller>M\xf6ller'](0)"[..], b"\ngr\xf6\xdfe(n) -> 0"] {
         assert_eq!(Decoded::rules(bytes).unwrap_err().place().unwrap().line, 2);
     }

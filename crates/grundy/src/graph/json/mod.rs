@@ -35,6 +35,9 @@ pub(super) fn fits(source: Source<'_>) -> Result<bool> {
     if line.len() > 1000 || line.matches(['{', '[']).count() != line.matches(['}', ']']).count() {
         return Ok(true);
     }
+    if serde_json::from_str::<&RawValue>(rest).is_ok() {
+        return Ok(true);
+    }
     let alone = without_comments(&rest[line.len()..]).is_empty();
     Ok((alone || line.contains(':')) && is_one_word(source, source.span(line))?)
 }

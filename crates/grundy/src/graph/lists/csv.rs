@@ -25,11 +25,19 @@ pub(super) struct Rows<'a> {
     /// is a list, with comments and with brackets that hold names together.
     width: Option<usize>,
     joins: bool,
+    /// Whether some bare name has followed its separator directly, and some after a space.
+    spacings: [bool; 2],
     reader: Reader<Take<&'a [u8]>>,
     longest: u64,
     record: ByteRecord,
     cells: Vec<Cell<'a>>,
     lease: Lease,
+}
+
+fn reader(text: &str, delimiter: u8) -> Reader<Take<&[u8]>> {
+    let mut builder = ReaderBuilder::new();
+    builder.has_headers(false).flexible(true).delimiter(delimiter);
+    builder.from_reader(text.as_bytes().take(0))
 }
 
 impl<'a> Rows<'a> {
@@ -40,10 +48,8 @@ impl<'a> Rows<'a> {
         width: Option<usize>,
     ) -> Rows<'a> {
         // The crate skips a byte-order mark, which would shift every place.
-        let text = source.text[stretch.clone()].trim_start_matches('\u{feff}');
-        let mut builder = ReaderBuilder::new();
-        let builder = builder.has_headers(false).flexible(true).delimiter(delimiter);
-        let (reader, stretch) = (builder.from_reader(text.as_bytes().take(0)), source.span(text));
+        let text = source.text[stretch].trim_start_matches('\u{feff}');
+        let (reader, stretch) = (reader(text, delimiter), source.span(text));
         let spare = (text.len() as u64 >= SHORT_ROW).then(|| source.meter.memory_left());
         let longest = (spare.unwrap_or(0) / BYTES_PER_BYTE).max(SHORT_ROW);
         let (record, cells, lease) = (ByteRecord::new(), Vec::new(), source.meter.lease());
@@ -53,6 +59,7 @@ impl<'a> Rows<'a> {
             delimiter,
             width,
             joins: false,
+            spacings: [false; 2],
             reader,
             longest,
             record,
@@ -69,7 +76,14 @@ impl<'a> Rows<'a> {
     /// The next row that is neither blank nor a comment, without the empty cells at its end.
     pub(super) fn next(&mut self) -> Result<Option<&[Cell<'a>]>> {
         loop {
-            let rest = &self.source.text[self.offset()..self.stretch.end];
+            let rest =
+                self.source.text[self.offset()..self.stretch.end].trim_start_matches(['\r', '\n']);
+            let start = self.stretch.end - rest.len();
+            let is_comment = self.is_comment(rest, start);
+            if is_comment && rest.lines().next().is_some_and(|line| line.contains('"')) {
+                self.resume_after(start)?;
+                continue;
+            }
             self.reader.get_mut().set_limit(self.longest);
             if !self.reader.read_byte_record(&mut self.record).expect("a slice is always readable")
             {
@@ -78,8 +92,7 @@ impl<'a> Rows<'a> {
                 return Err(Error::limit("a row of the table is too long for the memory limit"));
             }
             self.source.meter.tick(self.record.len() as u64)?;
-            let start = self.stretch.end - rest.trim_start_matches(['\r', '\n']).len();
-            if !self.is_comment(start) {
+            if !is_comment {
                 self.cut(start)?;
                 if !self.cells.is_empty() {
                     return Ok(Some(&self.cells));
@@ -88,18 +101,31 @@ impl<'a> Rows<'a> {
         }
     }
 
+    /// Goes on from the end of the line that holds `comment`, in which a quote opens nothing.
+    fn resume_after(&mut self, comment: usize) -> Result<()> {
+        let rest = &self.source.text[comment..self.stretch.end];
+        let rest = &rest[rest.find('\n').unwrap_or(rest.len())..];
+        (self.reader, self.stretch) = (reader(rest, self.delimiter), self.source.span(rest));
+        self.source.meter.tick(256)
+    }
+
     /// In CSV, `#..,...` is two boards, and only what reads as a remark is a comment.
-    fn is_comment(&self, start: usize) -> bool {
-        let line = self.source.text[start..self.offset()].trim_start_matches(' ');
-        if !line.starts_with(['#', '%']) && !line.starts_with("//") {
+    fn is_comment(&self, rest: &str, start: usize) -> bool {
+        let rest = rest.trim_start_matches(' ');
+        if !rest.starts_with(['#', '%']) && !rest.starts_with("//") {
             return false;
         }
+        let line = rest.lines().next().unwrap_or_default();
         let words = line.trim_start_matches(['#', '%', '/']);
-        let remark = words.starts_with(' ') && words[1..].starts_with(char::is_alphanumeric);
-        let filled = self.record.iter().filter(|field| !field.is_empty()).count();
-        let is_comment = remark || self.record.len() == 1 || self.width.is_none();
+        let is_wordy = words.trim_start_matches(' ').starts_with(char::is_alphanumeric);
+        let remark = is_wordy && words.starts_with(' ');
+        let cells = || line.split(char::from(self.delimiter));
+        let is_comment = remark || cells().count() == 1 || self.width.is_none();
+        let filled = cells().filter(|cell| !cell.is_empty()).count();
         if is_comment && (filled > 1 || !(remark || words.trim().is_empty())) {
             self.source.assume(start, COMMENT);
+        } else if is_wordy && !is_comment {
+            self.source.assume(start, "starts like a comment, and was read as a row");
         }
         is_comment
     }
@@ -107,6 +133,7 @@ impl<'a> Rows<'a> {
     /// Finds each field in the text. The crate gives no places, and passes over a stray quote.
     fn cut(&mut self, mut start: usize) -> Result<()> {
         let (text, row_end, mut at) = (self.source.text, self.offset(), start);
+        let mut comment = None;
         self.cells.clear();
         for (field, after) in self.record.iter().zip((0..self.record.len()).rev()) {
             let quoted = text.as_bytes().get(at) == Some(&b'"');
@@ -136,19 +163,25 @@ impl<'a> Rows<'a> {
                 (None, _) => (name, false),
             };
             let text = if is_bare { name.into() } else { unquoted(name).ok_or_else(unclosed)? };
-            let spaces = raw.len()
-                - name.len()
-                - usize::from(raw.starts_with(' ') && !self.cells.is_empty());
-            if is_bare && spaces > 0 && !name.is_empty() && self.width.is_some() {
+            // One space after every comma is a habit of typing. After only some, it may be data.
+            let follows = is_bare && !self.cells.is_empty() && self.delimiter != b'\t';
+            let spaced = follows && raw.starts_with(' ');
+            self.spacings[usize::from(spaced)] |= follows && !name.is_empty();
+            let spaces = raw.len() - name.len() - usize::from(spaced);
+            if is_bare && self.width.is_some() && (spaces > 0 || self.spacings == [true; 2]) {
                 self.source
                     .assume(start, "has spaces around a name, which count only inside quotes");
             }
             self.lease.push(&mut self.cells, Cell { text, span: self.source.span(name) })?;
             if ends_row {
                 self.source.assume(start, COMMENT);
+                comment = Some(start);
                 break;
             }
             start = at;
+        }
+        if let Some(comment) = comment.filter(|&at| text[at..row_end].contains('"')) {
+            self.resume_after(comment)?;
         }
         while self.cells.pop_if(|cell| cell.text.is_empty()).is_some() {}
         if self.delimiter != b'\t' {

@@ -20,7 +20,9 @@ pub(in crate::graph) fn read(source: Source<'_>) -> Result<Builder<'_>> {
         }
         (Some(FirstLine::Header), None) => whole(first.next, Columns::named(&first.names))?,
         (Some(FirstLine::Arc), _) => whole(first.span.start, None)?,
-        (None, _) if typed || source.extension == "adjlist" => whole(first.span.start, None)?,
+        (None, header) if typed || (source.extension == "adjlist" && header.is_none()) => {
+            whole(first.span.start, None)?
+        }
         (stated, Some((at, columns))) => {
             let list = whole(top.lines[at].next, Some(columns))?;
             if stated.is_none() {
@@ -50,7 +52,13 @@ fn check_header(list: &List<'_>, top: &[Line], columns: Columns) -> Result<()> {
     };
     if columns.ends.iter().any(|&at| is_vertex(&header.names[at])) || above.iter().any(joins) {
         return Err(either("this line could be a header or an arc", header, &["header", "arc"]));
-    } else if !above.is_empty() {
+    }
+    let target = header.names[columns.ends[1]].to_lowercase();
+    if columns.count > 2 && ["move", "option"].contains(&&*target) {
+        list.source
+            .assume(header.span.start, "names a column that was taken for where a move leads");
+    }
+    if !above.is_empty() {
         list.source
             .assume(header.span.start, "was taken for the header, and all above for a title");
     }
@@ -70,6 +78,12 @@ fn read_unannounced<'a>(source: Source<'a>, top: &Top) -> Result<Builder<'a>> {
                 return result;
             }
         }
+    }
+
+    let second_style = top.lines.get(1).and_then(|line| line.style);
+    if let (Some((_, None)), Some(Style::Colon)) = (counts, second_style) {
+        let message = "the first line could be the count of vertices or a vertex";
+        return Err(either(message, first, &["counts", "arc"]));
     }
 
     let mut list = List::new(source, top, first.span.start, None)?;

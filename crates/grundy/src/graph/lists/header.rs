@@ -15,10 +15,12 @@ pub(in crate::graph) struct Columns {
     pub(in crate::graph) certain: bool,
 }
 
-const CERTAIN: [(&[&str], &[&str]); 3] = [
+const CERTAIN: [(&[&str], &[&str]); 4] = [
     (&["source", "src", "from", "origin"], &["target", "dst", "dest", "destination", "to", "tgt"]),
     (&["parent"], &["child", "children"]),
-    (&["", "name"], &["next", "successor", "follower", "neighbor", "neighbour", "move", "option"]),
+    (&["", "name"], &["next", "successor", "follower", "neighbor", "neighbour", "to", "target"]),
+    // Beside any of those, such a column holds the move's label.
+    (&["", "name"], &["move", "option"]),
 ];
 
 const POSSIBLE: [(&[&str], &[&str]); 6] = [

@@ -7,6 +7,7 @@ use super::header::Columns;
 use super::style::Style;
 use super::tokens::{Lines, Mark, span, split, text_of};
 use crate::error::{Error, Result};
+use crate::graph::names::numeral;
 use crate::graph::recognise::unread;
 use crate::graph::{GraphFormat, Kind, Source};
 use crate::text::shorten;
@@ -83,14 +84,18 @@ impl Top {
         }
         let best = [commas, semicolons, tabs].into_iter().max_by_key(filled);
         // Arrows, colons and dashes between words are another list under this extension.
-        let marks = ["->", ">", "→", ": ", "-"];
+        let marks = ["->", ">", "→", ":", "-"];
         let marks = &marks[..marks.len() - usize::from(source.kind == Kind::Directed)];
         let is_word = |side: &str| side.trim().starts_with(char::is_alphanumeric);
         let is_linked = |line: &Line| {
-            let sides = marks.iter().filter_map(|mark| line.names[0].split_once(mark));
+            let is_own = |mark: &&&str| **mark != ":" || !line.names[1..].concat().contains(':');
+            let sides =
+                marks.iter().filter(is_own).filter_map(|mark| line.names[0].split_once(mark));
             sides.into_iter().any(|(before, after)| is_word(before) && is_word(after))
         };
-        Ok(best.filter(|top| asked || (filled(top) > 0 && !top.lines.iter().all(is_linked))))
+        let is_table =
+            |top: &Top| top.lines.iter().any(|line| line.names.len() > 1 && !is_linked(line));
+        Ok(best.filter(|top| asked || is_table(top)))
     }
 
     /// The rows up to any that is malformed, which is reported when the whole is read.
@@ -122,14 +127,32 @@ impl Top {
         if counts && first.names[1].parse::<u32>().is_ok() && rest.iter().any(is_data) {
             return Some("NetworkX's multiline adjacency list");
         }
+        let numbers = |line: &Line| line.names.iter().map(numeral).collect::<Option<Vec<_>>>();
+        let lines = || source.text.lines().map(str::trim);
+        if let Some(&[order, _]) = numbers(first).filter(|_| counts).as_deref() {
+            let rows = || lines().filter(|line| !line.starts_with('%')).count();
+            let is_pair = |pair: &str| pair.split(' ').filter_map(numeral).count() == 2;
+            let pairs = |line: &str| line.contains("  ") && line.split("  ").all(is_pair);
+            if source.extension == "graph" && rows() == order as usize + 1 {
+                return Some("the format of METIS");
+            } else if lines().nth(1).is_some_and(pairs) {
+                return Some("nauty's listing of edges");
+            }
+        }
+        if first.names.iter().any(|name| ["graph6", "g6", "sparse6"].contains(&&**name)) {
+            return Some("a table of nauty's codes");
+        }
         // In a TGF file, a lone `#` parts the vertices from the edges.
-        let vertices = source.text.lines().take(MOST_NAMES).map(str::trim);
         let is_numbered =
             |(line, number): (&str, u32)| line.split(' ').next() == Some(&number.to_string());
-        let count = vertices.clone().zip(1..).take_while(|&line| is_numbered(line)).count();
+        let numbered = lines().take(MOST_NAMES).zip(u32::from(first.names[0] != "0")..);
+        let count = numbered.take_while(|&line| is_numbered(line)).count();
         let label = first.names.get(1).is_some_and(|label| label.parse::<u32>().is_err());
-        if count > 1 && label && vertices.clone().nth(count) == Some("#") {
+        if count > 1 && label && lines().nth(count) == Some("#") {
             return Some("the Trivial Graph Format");
+        }
+        if self.header().is_some() || ["adjlist", "edgelist", "ncol"].contains(&source.extension) {
+            return None;
         }
         // The columns may have a line of names above them, and the rows those names before them.
         let labels = |names: &[String]| {
@@ -138,8 +161,21 @@ impl Top {
         let labelled = labels(&first.names) || labels(&first.names[1..]);
         let matrix =
             is_matrix(&self.lines, 0) || is_matrix(rest, 0) || (labelled && is_matrix(rest, 1));
-        matrix.then_some("an adjacency matrix")
+        (matrix || is_packed_matrix(&self.lines) || is_packed_matrix(rest))
+            .then_some("an adjacency matrix")
     }
+}
+
+/// Whether words of bits form a square.
+fn is_packed_matrix(rows: &[Line]) -> bool {
+    let width = rows.first().map_or(0, |row| row.names[0].len());
+    let is_row = |row: &Line| matches!(&row.names[..], [bits] if bits.len() == width && bits.bytes().all(|bit| bit | 1 == b'1'));
+    width > 2 && is_square(rows, width) && rows.iter().all(is_row)
+}
+
+/// Whether there are `width` rows, as far as the lines that are looked at can tell.
+fn is_square(rows: &[Line], width: usize) -> bool {
+    rows.len() == width || (MOST_LINES - 1..width).contains(&rows.len())
 }
 
 /// Whether numbers, after `labels` columns, form a square of bits or one with a diagonal of zeros.
@@ -150,9 +186,8 @@ fn is_matrix(rows: &[Line], labels: usize) -> bool {
         cells.collect::<Option<Vec<_>>>().filter(|cells| cells.len() == width)
     };
     let Some(cells) = rows.iter().map(numbers).collect::<Option<Vec<_>>>() else { return false };
-    let square = rows.len() == width || (MOST_LINES - 1..width).contains(&rows.len());
     let bits = cells.iter().flatten().all(|&cell| cell == 0.0 || cell == 1.0);
-    square
+    is_square(rows, width)
         && width + labels > 2
         && (bits || cells.iter().enumerate().all(|(at, row)| row[at] == 0.0))
 }

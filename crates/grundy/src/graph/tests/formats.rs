@@ -104,6 +104,36 @@ fn in_csv_every_character_of_a_cell_is_data() {
 }
 
 #[test]
+fn no_comment_label_or_weight_changes_the_graph() {
+    let cases = [
+        ("g.txt", "a,b\n# was: a,\"x\nb,c\n"),
+        ("g.csv", "source,target\n# sizes 3,\"4\na,b\n#  two, spaces\nb,c\n"),
+        ("g.tsv", "a\tb\n# note\t\"quoted\nb\tc\n"),
+        ("g.txt", "a,b # or,\"d\nb,c\n"),
+        ("g.adjlist", "source,target\na,b\nb,c\n"),
+        ("g.csv", "state,move,next_state\na,left,b\nb,left,c\n"),
+        ("g.csv", "a: b,\nb: c\nc:\n"),
+    ];
+    for (name, text) in cases {
+        assert_eq!(shown(name, text, Kind::Directed), "a>b|b>c", "{text}");
+    }
+    let weighted = "0>1|1>0|1>2";
+    let rows = "source,target,weight\n0,1,5\n1,0,2\n1,2,0\n";
+    assert_eq!(shown("g.csv", rows, Kind::Directed), weighted);
+    assert_eq!(shown("g.edgelist", "0 1 1\n1 0 1\n1 2 0\n", Kind::Directed), weighted);
+    assert_eq!(shown("g.csv", "a:b,c\nb:c,d\n", Kind::Directed), "a>b|a>c|b>c|b>d");
+    assert_eq!(shown("g.csv", "a:1,b:2\n", Kind::Directed), "a:1>b:2");
+    assert_eq!(file(r#"{"5\"": ["x"]}"#).unwrap(), "5\">x");
+    let dimacs = "p edge 3 2\ne 1 2 blue\ne 2 3 7 red\n";
+    assert_eq!(shown("g.col", dimacs, Kind::Coloured), "1>2 Blue|2>3 Red");
+    let listing = "3\n  0 : ;\n  1 : 2;\n  2 : 1;\n";
+    assert!(file(listing).unwrap_err().message().contains("count of vertices"));
+    assert_eq!(file_with(listing.as_bytes(), Kind::Directed, "counts").unwrap(), "1>2|2>1|0");
+    let notes = named("g.json", "404: Not Found", Kind::Directed).unwrap().notes;
+    assert!(notes[0].contains("not of the format"));
+}
+
+#[test]
 fn an_edge_counts_as_often_as_its_format_says() {
     let cases = [
         ("strict graph { 0 -- 1; 1 -- 0 [color=blue] }", "0>1 Blue"),
@@ -145,6 +175,15 @@ fn other_formats_are_refused_by_name_and_with_no_flag() {
         ("g.json", r#"{"a":{"a":0,"b":1},"b":{"a":0,"b":0}}"#, "adjacency matrix"),
         ("g.json", r#"{"source":{"0":"a","1":"b"},"target":{"0":"b","1":"c"}}"#, "pandas"),
         ("g.json", r#"{"from":["a","b"],"to":["b","c"]}"#, "pandas"),
+        ("g.txt", "0 a\n1 b\n#\n0 1\n", "Trivial Graph Format"),
+        ("g.graph", "4 3\n2\n1 3\n2 4\n3\n", "METIS"),
+        ("g.txt", "5 5\n0 1  0 4  1 2  2 3  3 4\n", "nauty's listing"),
+        ("g.csv", "graph6,n\nDhc,5\n", "nauty's codes"),
+        ("g.txt", "3\n010\n001\n000\n", "adjacency matrix"),
+        ("g.json", r#"{"a":[0,1,0],"b":[0,0,1],"c":[0,0,0]}"#, "adjacency matrix"),
+        ("g.json", r#"{"0":{"source":1,"target":2}}"#, "pandas"),
+        ("g.json", r#"{"u":["a","b"],"v":["b","c"]}"#, "pandas"),
+        ("g.json", r#"{"graph":{"directed":true,"nodes":{"a":{}}}}"#, "JSON Graph Format"),
         ("g.json", r#"{"directed":true,"nodes":[{"id":0}],"adjacency":[[]]}"#, "adjacency data"),
     ];
     for (name, text, format) in cases {
@@ -207,6 +246,9 @@ fn every_guess_is_stated() {
         ("from,to,weight\n[1,2],a\n", "line 2 has a separator inside brackets, which parts"),
         ("source,target\na,b # c\n", "line 2 has what may be a comment"),
         ("source,target\na,-\n", "\"-\" was read as the name"),
+        ("source,target\na,b\n#b,c\n", "line 3 starts like a comment"),
+        ("source,target\nXO, X\nX,O\n", "line 3 has spaces around a name"),
+        ("state,move,cost\na,b,1\n", "line 1 names a column that was taken"),
         ("a,b\nb,NA\n", "\"NA\" was read as the name"),
     ];
     for (text, note) in cases {

@@ -244,10 +244,10 @@ fn near_names_are_pointed_out() {
     let meter = Meter::new(Budget::new());
     let names = inline("start>middle,middle>end,End.>end", Kind::Directed).unwrap().names;
     assert_eq!(names.vertex("Strat").unwrap_err().hint(), Some("did you mean `start`?"));
-    assert_eq!(names.lookalikes(&meter), Ok(Some(["End.", "end"])));
+    assert_eq!(names.lookalikes(&meter), Ok(vec![["End.", "end"]]));
     let names = inline("Start>Goal,START>Goal.", Kind::Directed).unwrap().names;
-    assert_eq!(names.lookalikes(&meter), Ok(Some(["Start", "START"])));
-    assert_eq!(inline("a>A,A>Bob", Kind::Directed).unwrap().names.lookalikes(&meter), Ok(None));
+    assert_eq!(names.lookalikes(&meter), Ok(vec![["Start", "START"], ["Goal", "Goal."]]));
+    assert_eq!(inline("a>A,A>Bob", Kind::Directed).unwrap().names.lookalikes(&meter), Ok(vec![]));
 }
 
 #[test]

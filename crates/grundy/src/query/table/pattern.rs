@@ -160,7 +160,7 @@ impl Tracker {
                 outcomes_only: of == "outcomes" && (found.is_some() || self.partizan),
                 of,
                 behind_outcomes: of != "outcomes" && options.show != Show::Value,
-                too_few: !proved && count < FEWEST_OBSERVED,
+                too_few: count <= 3 || (!proved && count < FEWEST_OBSERVED),
                 pictured: None,
             }
         };

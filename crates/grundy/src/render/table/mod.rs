@@ -75,6 +75,9 @@ impl TableWriter {
                 || matches!(format, TableFormat::Bfile | TableFormat::Svg))
         {
             let error = Error::unsupported("a genus belongs to misère play, and is not one number");
+            if options.play == Play::Misere {
+                return Err(error.with_hint("use text, csv, markdown or latex"));
+            }
             return Err(error.with_remedy(
                 "add {}, and use text, csv, markdown or latex",
                 [Remedy::Flag("`--misere`")],
