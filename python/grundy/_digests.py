@@ -9,12 +9,12 @@ import dis
 import hashlib
 import inspect
 import json
+import os
 import re
 from collections.abc import Iterator, Mapping
 from collections.abc import Set as AbstractSet
 from contextlib import suppress
 from functools import partial
-from pathlib import PurePath
 from types import CodeType, FunctionType, MethodType, ModuleType
 from typing import Any, NamedTuple
 
@@ -148,7 +148,7 @@ class _Reader:
         call = rf"""\b(?:{"|".join(games())})[(\[]\s*(?:Path\()?("[^"]*"|'[^']*'|\w+)"""
         for word in re.findall(call, source):
             file = enclosed.get(word, function.__globals__.get(word))
-            is_named = isinstance(file, str | PurePath)
+            is_named = isinstance(file, str | os.PathLike)
             self.notations.append(json.dumps(str(file), ensure_ascii=False) if is_named else word)
         return [source, self.read(held)]
 

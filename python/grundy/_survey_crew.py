@@ -7,13 +7,7 @@ import queue
 import threading
 from collections import deque
 from collections.abc import Callable
-from concurrent.futures import (
-    BrokenExecutor,
-    Executor,
-    Future,
-    ProcessPoolExecutor,
-    ThreadPoolExecutor,
-)
+from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor
 from contextlib import ExitStack
 from typing import Any
 
@@ -93,6 +87,9 @@ class Crew:
     def _renew(self) -> None:
         """A process pool never recovers from a worker's death, so one like it takes over."""
         old: Any = self._executor
+        # Importing this takes a fifth as long as the whole package.
+        from concurrent.futures import ProcessPoolExecutor
+
         if not isinstance(old, ProcessPoolExecutor):
             raise _abandoned()
         settings = ("_max_workers", "_mp_context", "_initializer", "_initargs")

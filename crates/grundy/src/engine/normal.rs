@@ -251,9 +251,11 @@ impl<R: Ruleset> Visits<'_, '_, R> {
     fn look_at(
         &mut self,
         option: &Move<'_, R::Position>,
+        steps: u64,
         queue: &mut Queue<R::Position>,
         full: usize,
     ) -> Visit {
+        self.cx.tick(steps)?;
         require_impartial(option.player)?;
         let Options { labels, wanted, settled, lease } = self.options;
         let (mut label, mut parts, mut pushed) = (0, 0, Ok(()));
@@ -316,17 +318,22 @@ impl<R: Ruleset> Fold for Visits<'_, '_, R> {
         let (queued, steps) = (queue.len(), steps_per_move(position));
         let full = queued + *batch as usize;
         self.options.labels.clear();
-        finished(rules.moves(position, &mut |option: Move<'_, R::Position>| {
-            meter.tick(steps)?;
-            if self.is_noted(&option) { Ok(()) } else { self.look_at(&option, queue, full) }
-        }))?;
+        let mut visit = std::convert::identity(
+            #[inline(always)]
+            |option: Move<'_, R::Position>| match self.is_noted(&option) {
+                true => Ok(()),
+                false => self.look_at(&option, steps, queue, full),
+            },
+        );
+        finished(rules.moves(position, &mut visit))?;
         let Options { labels, wanted, settled, .. } = self.options;
-        if settled.is_some() {
-            wanted.clear();
+        let settled = settled.take().inspect(|_| wanted.clear());
+        if matches!(self.labels, Labels::Numbered(..)) {
+            meter.tick(labels.len() as u64)?;
         }
         let label = || if misere { labels.is_empty().into() } else { mex(labels) };
         let is_whole = queue.len() == queued && wanted.is_empty();
-        settled.take().map_or(Ok(is_whole.then(label)), |label| label.map(Some))
+        settled.map_or(Ok(is_whole.then(label)), |label| label.map(Some))
     }
 
     fn task(&self, _: &R::Position) -> String {
