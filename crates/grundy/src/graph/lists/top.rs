@@ -82,6 +82,9 @@ impl Top {
         {
             return Err(two_delimiters(commas.lines[0].span.clone()));
         }
+        if source.extension == "csv" && filled(&tabs) > 0 && filled(&tabs) == filled(&commas) {
+            source.assume(0, "has both commas and tabs, and the tabs were taken to part the cells");
+        }
         let best = [commas, semicolons, tabs].into_iter().max_by_key(filled);
         // Arrows, colons and dashes between words are another list under this extension.
         let marks = ["->", ">", "→", ":", "-"];

@@ -131,6 +131,8 @@ fn no_comment_label_or_weight_changes_the_graph() {
     assert_eq!(file_with(listing.as_bytes(), Kind::Directed, "counts").unwrap(), "1>2|2>1|0");
     let notes = named("g.json", "404: Not Found", Kind::Directed).unwrap().notes;
     assert!(notes[0].contains("not of the format"));
+    let notes = named("g.csv", "a,b\tc\n", Kind::Directed).unwrap().notes;
+    assert!(notes[0].contains("both commas and tabs"));
 }
 
 #[test]
