@@ -109,6 +109,11 @@ impl Meter {
         if steps < self.next_check.load(Relaxed) { Ok(()) } else { self.check_steps(steps) }
     }
 
+    /// The work that has been counted so far.
+    pub(crate) fn steps(&self) -> u64 {
+        self.steps.load(Relaxed)
+    }
+
     #[cold]
     fn check_steps(&self, steps: u64) -> Result<()> {
         let last = self.last_step.load(Relaxed);

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde::Serialize;
 
-use super::members::{each_prepared, evaluate};
+use super::members::{Member, Wanted, each_prepared, evaluate};
 use crate::choices::first_winning;
 use crate::engine::plan::{self, Need, Verdict, judge};
 use crate::error::{Error, Result};
@@ -75,17 +75,29 @@ impl Solver {
             Claim::PPositions(text) => (text, true),
             Claim::Nimber(text) => (text, false),
         };
-        let need =
-            if of_outcomes || play == Play::Misere { Need::Outcomes(play) } else { Need::Nimbers };
+        let of_nimbers = !of_outcomes && play == Play::Normal;
+        let wanted = if of_nimbers { Need::Nimbers.into() } else { Wanted::outcomes(play, None) };
         let check = |cx: &mut Context| {
             let formula = family.formula(text, of_outcomes, cx.meter)?;
             let trial = Trial { family, formula, play };
             let (mut checked, mut counterexample) = (0, None);
-            each_prepared(family, need, cx, |at, member, cx| {
-                let (claimed, position) = (evaluate(&trial.formula, at, cx)?, &member.position());
-                let reason = match of_outcomes {
-                    true => trial.outcome_fault(position, claimed != 0, cx)?,
-                    false => trial.nimber_fault(position, claimed, cx)?,
+            each_prepared(family, wanted, cx, |at, member, cx| {
+                let claimed = evaluate(&trial.formula, at, cx)?;
+                let reason = match member {
+                    Member::InRun { outcome, .. }
+                        if of_outcomes && (outcome == Outcome::P) == (claimed != 0) =>
+                    {
+                        None
+                    }
+                    Member::InRun { nimber: Some(nimber), .. }
+                        if of_nimbers && claimed == nimber.into() =>
+                    {
+                        None
+                    }
+                    _ if of_outcomes => {
+                        trial.outcome_fault(&member.position(), claimed != 0, cx)?
+                    }
+                    _ => trial.nimber_fault(&member.position(), claimed, cx)?,
                 };
                 checked += 1;
                 counterexample = reason.map(|reason| Counterexample { at: at.clone(), reason });

@@ -6,21 +6,20 @@ use std::sync::Arc;
 use serde::{Serialize, Serializer};
 use smallvec::SmallVec;
 
-use super::code::{Input, List, Loop, NumberKind, Reads, Slot, Term, TermKind};
+use super::code::{Input, List, Loop, NumberKind, Slot, Term, TermKind};
 use super::compile::Compiler;
 use super::machine::Machine;
 use crate::budget::meter::Meter;
 use crate::error::{Error, Result};
 use crate::games::Registry;
 use crate::position::Position;
-use crate::ruleset::moves::{Halt, Visit, finished};
 use crate::syntax::tree::Clause;
 use crate::syntax::{Source, parse_family};
 
 /// A position for each setting of some variables, such as `kayles(n) for n in 0..100`. It prints
 /// as it was typed. [`Solver::family`](crate::Solver::family) reads one.
 pub struct Family {
-    text: String,
+    pub(super) text: String,
     names: Arc<[String]>,
     /// The slot of each variable.
     pub(super) variables: Vec<Slot>,
@@ -47,14 +46,15 @@ impl Setting {
         &self.values
     }
 
-    /// The last value, if it could be the size of a heap.
-    pub(crate) fn last_size(&self) -> Option<u64> {
-        self.values.last().and_then(|&last| last.try_into().ok())
+    #[inline]
+    pub(crate) fn set_last(&mut self, value: i128) {
+        self.values.last_mut().into_iter().for_each(|last| *last = value);
     }
 
+    /// Takes the values of another setting of the same family.
     #[inline]
-    pub(crate) fn set_last_size(&mut self, size: u64) {
-        self.values.last_mut().into_iter().for_each(|last| *last = size.into());
+    pub(crate) fn copy_from(&mut self, other: &Setting) {
+        self.values.iter_mut().zip(&other.values).for_each(|(to, &from)| *to = from);
     }
 }
 
@@ -170,65 +170,11 @@ impl Family {
         Machine::new(&self.registry, meter, self.slots)
     }
 
-    /// Visits the members in loop order, and says whether `each` let it reach the end.
-    pub(crate) fn each_member(
-        &self,
-        meter: &Meter,
-        mut each: impl FnMut(Setting, Position) -> Visit,
-    ) -> Result<bool> {
-        self.each_run(meter, |at, position, _| each(at, position).map(|()| 0))
+    /// The variables as the machine has them.
+    pub(super) fn setting(&self, machine: &Machine) -> Setting {
+        let values = self.variables.iter().map(|&slot| machine.slots[slot]).collect();
+        Setting { names: Arc::clone(&self.names), values }
     }
-
-    /// The same, but `each` is told how many further members differ only in that the last variable,
-    /// which is their one argument, counts up. It says how many of those to skip.
-    pub(crate) fn each_run(
-        &self,
-        meter: &Meter,
-        mut each: impl FnMut(Setting, Position, u64) -> Result<u64, Halt>,
-    ) -> Result<bool> {
-        if let Some(members) = &self.listed {
-            return finished(members.iter().try_for_each(|(at, position)| {
-                meter.tick(1)?;
-                each(at.clone(), position.clone(), 0).map(drop)
-            }));
-        }
-        let mut member = |machine: &mut Machine, further| {
-            let values = self.variables.iter().map(|&slot| machine.slots[slot]).collect();
-            let at = Setting { names: Arc::clone(&self.names), values };
-            match machine.position(&self.terms) {
-                Ok(position) => each(at, position, further),
-                Err(error) => Err(failed_at(error, &at).into()),
-            }
-        };
-        let visit = match self.loops.split_last() {
-            Some((&Loop::For(slot, List::Range(ref low, ref high)), outer))
-                if is_only_argument(slot, &self.terms) =>
-            {
-                self.machine(meter).loops(outer, &mut |machine| {
-                    let mut values = machine.number(low)?..=machine.number(high)?;
-                    while let Some(value) = values.next() {
-                        meter.tick(1)?;
-                        machine.slots[slot] = value;
-                        let further = (*values.end()).min(u64::MAX.into()).saturating_sub(value);
-                        if let skipped @ 1.. = member(machine, further.try_into().unwrap_or(0))? {
-                            values.nth(skipped as usize - 1);
-                        }
-                    }
-                    Ok(())
-                })
-            }
-            _ => self.machine(meter).loops(&self.loops, &mut |it| member(it, 0).map(drop)),
-        };
-        finished(visit).map_err(|error| error.within(&self.text))
-    }
-}
-
-/// Whether `terms` are `game(variable)`, for one game at all the variable's values.
-fn is_only_argument(variable: Slot, terms: &[Term]) -> bool {
-    let [Term { kind: TermKind::Call(_, lists, _), .. }] = terms else { return false };
-    let [only] = &lists[1].inputs[..] else { return false };
-    !lists[0].reads.meets(Reads::slot(variable))
-        && only.number().is_some_and(|n| matches!(n.kind, NumberKind::Variable(s) if s == variable))
 }
 
 fn is_bare(terms: &[Term]) -> bool {

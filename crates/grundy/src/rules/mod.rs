@@ -1,6 +1,7 @@
 //! Gives syntax trees their meaning: expressions become numbers, notation becomes positions, and
 //! rules become games. All are compiled once (`code`), and run by one evaluator (`machine`).
 
+mod affine;
 mod arithmetic;
 mod build;
 mod code;
@@ -13,6 +14,7 @@ mod machine;
 mod notation;
 mod number;
 mod outsider;
+mod runs;
 mod user;
 mod values;
 
@@ -21,5 +23,6 @@ pub(crate) use factors::{Factors, Link};
 pub use family::{Family, Setting};
 pub(crate) use formula::Formula;
 pub(crate) use number::heap_size;
+pub(crate) use runs::Next;
 pub use user::RuleText;
 pub(crate) use user::define;

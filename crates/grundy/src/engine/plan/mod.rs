@@ -4,13 +4,13 @@
 //! meets a cycle, or finds that it does not suit, says so with a [`Stop`], and the next is asked.
 
 mod facts;
+mod runs;
 mod tables;
 mod verdict;
 
 pub(crate) use facts::{Fact, Subject, only_one_with_moves};
-pub(crate) use tables::{
-    Need, STEPS_FOR_VALUE, Tabulated, cheap_value, heap_nimbers, is_announced, prepare,
-};
+pub(crate) use runs::{Answered, Arguments, Detail, InRuns, Run};
+pub(crate) use tables::{Need, STEPS_FOR_VALUE, Tabulated, cheap_value, is_announced, prepare};
 pub(crate) use verdict::{Strategy, Turn, Verdict, WinningSink};
 
 use super::misere::Genus;

@@ -1,13 +1,10 @@
 //! What the planner does for games that keep tables of their own: it announces questions, and tells
 //! a cheap value from a costly one.
 
-use std::ops::RangeInclusive;
-
 use hashbrown::HashMap;
 
 use super::Verdict;
 use crate::budget::meter::within_reach;
-use crate::engine::heaps::HeapTheory;
 use crate::error::Result;
 use crate::position::Component;
 use crate::ruleset::context::Context;
@@ -57,19 +54,6 @@ pub(crate) fn prepare<'a>(
         within_reach(prepared.transpose()).map(drop)?;
     }
     Ok(())
-}
-
-/// The nimbers of some heaps of the same game as `like`, if they come at once and settle the `need`.
-/// A failure gives none: asking for each heap then finds how many can be had.
-pub(crate) fn heap_nimbers(
-    like: &Component,
-    sizes: RangeInclusive<u64>,
-    need: Need,
-    cx: &mut Context,
-) -> Vec<u64> {
-    let settles = need != Need::Outcomes(Play::Misere) || like.acts_as_nim_heap();
-    let ask = || like.consult::<dyn HeapTheory, _>(cx, |it, cx| it.nimbers(sizes, cx).ok())?;
-    settles.then(ask).flatten().unwrap_or_default()
 }
 
 /// The value under normal play, if the verdict has it or it takes at most `steps`. Whether it is

@@ -5,7 +5,7 @@
 /// Runs `work`, compiled for the bit and vector instructions of recent x86 processors if `allowed`
 /// and this is one. Only what is inlined into `work` gains.
 #[inline(always)]
-pub(super) fn tuned<T>(allowed: bool, work: impl FnOnce() -> T) -> T {
+pub(crate) fn tuned<T>(allowed: bool, work: impl FnOnce() -> T) -> T {
     #[cfg(target_arch = "x86_64")]
     {
         #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]

@@ -6,7 +6,7 @@
 
 pub(crate) mod bitboard;
 pub(crate) mod bits;
-mod cpu;
+pub(crate) mod cpu;
 mod facts;
 mod options;
 pub(crate) mod packed;

@@ -6,9 +6,8 @@ use serde::Serialize;
 
 use super::TableOptions;
 use super::frequencies::count_by_frequencies;
-use crate::engine::plan::Need;
 use crate::error::{Error, Result};
-use crate::query::members::{each_prepared, evaluate};
+use crate::query::members::{Wanted, each_prepared, evaluate};
 use crate::rules::Family;
 use crate::solver::Solver;
 use crate::value::{Outcome, Play};
@@ -42,10 +41,12 @@ impl Solver {
                 return Ok(BTreeMap::from([(Outcome::N, all - losing), (Outcome::P, losing)]));
             }
             let mut counts = BTreeMap::from([(Outcome::N, 0), (Outcome::P, 0)]);
-            each_prepared(family, Need::Outcomes(options.play), cx, |_, member, cx| {
+            let losing = Wanted::outcomes(options.play, Some(Outcome::P));
+            let winning = each_prepared(family, losing, cx, |_, member, cx| {
                 *counts.entry(member.outcome(options.play, cx)?).or_default() += 1;
                 Ok(())
             })?;
+            *counts.entry(Outcome::N).or_default() += u128::from(winning);
             Ok(counts)
         })?;
         if let Some(only) = options.only {
@@ -65,7 +66,7 @@ impl Solver {
         options.refuse_partizan_outcome(family)?;
         self.request(|cx| {
             let (formula, mut sum) = (family.formula(expression, false, cx.meter)?, 0i128);
-            each_prepared(family, Need::Outcomes(play), cx, |at, member, cx| {
+            each_prepared(family, Wanted::outcomes(play, only), cx, |at, member, cx| {
                 if only.is_none() || only == Some(member.outcome(play, cx)?) {
                     let overflow =
                         || Error::input(format!("overflow: the sum passes 128 bits when {at}"));

@@ -8,7 +8,7 @@ use std::ops::ControlFlow;
 
 use serde::Serialize;
 
-use super::members::{Member, each_prepared};
+use super::members::{Member, Wanted, each_prepared};
 use crate::choices::{ListedMove, listed_winning};
 use crate::engine::loopy;
 use crate::engine::plan::{self, Need, STEPS_FOR_VALUE, Verdict, judge};
@@ -88,10 +88,14 @@ impl TableOptions {
         TableOptions { cheap_values, ..self }
     }
 
-    fn need(&self) -> Need {
+    fn wanted(&self, family: &Family) -> Wanted {
         match (self.show, self.play, self.only) {
-            (Show::Value, Play::Normal, None) => Need::Nimbers,
-            _ => Need::Outcomes(self.play),
+            (Show::Value, Play::Normal, None) => Need::Nimbers.into(),
+            // The pattern of a sequence rests on all its rows, shown or not.
+            (.., Some(Outcome::P)) if family.variables().len() > 1 => {
+                Wanted::outcomes(self.play, self.only)
+            }
+            _ => Need::Outcomes(self.play).into(),
         }
     }
 
@@ -142,6 +146,27 @@ pub struct Row {
 }
 
 impl Row {
+    fn blank(at: &Setting) -> Row {
+        Row {
+            at: at.clone(),
+            outcome: Outcome::D,
+            value: None,
+            nimber: None,
+            genus: None,
+            misere_nimber: None,
+            remoteness: None,
+            winning_moves: None,
+            winning_moves_complete: None,
+        }
+    }
+
+    /// Forgets the answers. One row serves a whole table, since making one can take longer than they do.
+    #[inline]
+    fn clear(&mut self) {
+        (self.value, self.nimber, self.genus, self.misere_nimber) = (None, None, None, None);
+        (self.remoteness, self.winning_moves, self.winning_moves_complete) = (None, None, None);
+    }
+
     /// The nimber of the table's convention.
     pub(crate) fn number(&self) -> Option<u64> {
         self.nimber.or(self.misere_nimber)
@@ -184,14 +209,16 @@ impl Solver {
         self.request(|cx| {
             let (mut tracker, mut cheap) =
                 (Tracker::new(family, &options, cx.meter), options.cheap_values);
-            let (mut count, mut stop) = (0, None);
-            each_prepared(family, options.need(), cx, |at, member, cx| {
-                let row = row(at, member, &options, &mut cheap, cx)?;
-                tracker.note(&row, member)?;
-                count += 1;
-                if count > passed_on && options.only.is_none_or(|only| only == row.outcome) {
+            let (mut count, mut stop, mut row) = (0, None, None);
+            each_prepared(family, options.wanted(family), cx, |at, member, cx| {
+                let row = row.get_or_insert_with(|| Row::blank(at));
+                row.at.copy_from(at);
+                fill(row, member, &options, &mut cheap, cx)?;
+                tracker.note(row, member)?;
+                count += u64::from(options.only.is_none_or(|only| only == row.outcome));
+                if count > passed_on {
                     passed_on = count;
-                    stop = each(&row).break_value();
+                    stop = each(row).break_value();
                 }
                 if stop.is_some() { Err(Halt::ENOUGH) } else { Ok(()) }
             })?;
@@ -203,66 +230,60 @@ impl Solver {
     }
 }
 
-/// `cheap` says whether values that were not asked for are still worth trying.
+/// Answers one member in `row`. `cheap` says whether values that were not asked for are still worth
+/// trying.
 #[inline]
-fn row(
-    at: &Setting,
+fn fill(
+    row: &mut Row,
     member: Member,
     options: &TableOptions,
     cheap: &mut bool,
     cx: &mut Context,
-) -> Result<Row> {
-    let play = options.play;
-    let mut row = Row {
-        at: at.clone(),
-        outcome: Outcome::D,
-        value: None,
-        nimber: None,
-        genus: None,
-        misere_nimber: None,
-        remoteness: None,
-        winning_moves: None,
-        winning_moves_complete: None,
-    };
-    if let Member::Heap { nimber, .. } = member {
-        row.outcome = member.outcome(play, cx)?;
-        if play == Play::Normal {
-            (row.nimber, row.value) = (Some(nimber), Some(Value::Nimber(nimber)));
-        }
-        let is_whole = match options.show {
-            Show::Value => play == Play::Normal,
-            Show::Outcome => play == Play::Normal || !*cheap,
-            Show::Moves => false,
+) -> Result<()> {
+    row.clear();
+    if let Member::InRun { like, outcome, nimber, .. } = member {
+        let wants_more = match options.show {
+            _ if options.only.is_some_and(|only| only != outcome) => false,
+            Show::Moves => true,
+            _ if nimber.is_some() => false,
+            Show::Value => true,
+            Show::Outcome => {
+                *cheap
+                    || options.cheap_values
+                        && options.play == Play::Normal
+                        && like.heap(0).is_some()
+            }
         };
-        if is_whole {
-            return Ok(row);
+        if !wants_more {
+            (row.outcome, row.nimber, row.value) = (outcome, nimber, nimber.map(Value::Nimber));
+            return Ok(());
         }
     }
     complete(row, &member.position(), options, cheap, cx)
 }
 
 fn complete(
-    mut row: Row,
+    row: &mut Row,
     position: &Position,
     options: &TableOptions,
     cheap: &mut bool,
     cx: &mut Context,
-) -> Result<Row> {
+) -> Result<()> {
     let play = options.play;
     if options.show == Show::Value && options.only.is_none() {
-        add_value(&mut row, position, play, cx)?;
+        add_value(row, position, play, cx)?;
         row.outcome = match (row.number(), &row.value) {
             (Some(nimber), _) => Outcome::from_mover_wins(nimber != 0),
             (_, Some(value @ Value::Infinite(_))) => loopy::outcome_of(value),
             _ => judge(position, play, cx)?.outcome,
         };
-        return Ok(row);
+        return Ok(());
     }
     let verdict = judge(position, play, cx)?;
     (row.outcome, row.nimber) = (verdict.outcome, verdict.nimber());
     row.value = row.nimber.map(Value::Nimber);
     if options.only.is_some_and(|only| only != row.outcome) {
-        return Ok(row);
+        return Ok(());
     }
     if options.show == Show::Moves {
         let (moves, complete) = listed_winning(position, &verdict, options.max_moves, cx)?;
@@ -272,12 +293,12 @@ fn complete(
     if row.value.is_some() {
     } else if options.show == Show::Value || options.cheap_values && play == Play::Normal && heaps()
     {
-        add_value(&mut row, position, play, cx)?;
+        add_value(row, position, play, cx)?;
     } else if *cheap {
-        add_cheap_value(&mut row, position, &verdict, cx)?;
+        add_cheap_value(row, position, &verdict, cx)?;
         *cheap = row.value.is_some() || row.misere_nimber.is_some();
     }
-    Ok(row)
+    Ok(())
 }
 
 fn add_value(row: &mut Row, position: &Position, play: Play, cx: &mut Context) -> Result<()> {

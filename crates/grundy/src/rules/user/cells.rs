@@ -2,6 +2,7 @@
 
 use smallvec::SmallVec;
 
+use super::sweep::Program;
 use crate::budget::meter::{Lease, Meter};
 use crate::budget::table::Table;
 use crate::error::Result;
@@ -16,7 +17,7 @@ pub(super) const OPEN: u32 = UNSOLVED | 1;
 pub(super) const CYCLES: u32 = UNSOLVED | 2;
 
 /// The most arguments that index an array.
-const MOST_AXES: usize = 6;
+pub(super) const MOST_AXES: usize = 6;
 
 /// An array may have this many cells for each that is filled: about what hashing them would cost.
 const CELLS_PER_ENTRY: u64 = 24;
@@ -30,12 +31,16 @@ pub(super) struct Grid {
     pub(super) sides: SmallVec<[u64; MOST_AXES]>,
     pub(super) cells: Vec<u32>,
     /// How many positions with this many arguments have been stored, in the array or not.
-    entries: u64,
+    pub(super) entries: u64,
+    /// The rules, compiled for the positions in the array.
+    pub(super) program: Option<Box<Program>>,
+    /// The steps that the machine has spent on those positions, which buy a new program.
+    pub(super) slow_steps: u64,
 }
 
 impl Grid {
     #[inline]
-    fn index(&self, arguments: &[u64]) -> Option<usize> {
+    pub(super) fn index(&self, arguments: &[u64]) -> Option<usize> {
         let mut index = 0;
         for (&argument, &side) in arguments.iter().zip(&self.sides) {
             if argument >= side {
@@ -55,7 +60,7 @@ pub(super) struct Cells {
     /// How often `scattered` was read. That is slow, so it buys larger arrays.
     slow_reads: u64,
     /// If so, a nimber is written under each order of its arguments, and reading needs no sort.
-    unordered: bool,
+    pub(super) unordered: bool,
     lease: Lease,
 }
 
@@ -70,8 +75,19 @@ impl Cells {
         }
     }
 
+    #[inline]
     pub(super) fn grid(&self, axes: usize) -> Option<&Grid> {
         self.grids.get(axes).filter(|grid| !grid.cells.is_empty())
+    }
+
+    pub(super) fn grid_mut(&mut self, axes: usize) -> Option<&mut Grid> {
+        self.grids.get_mut(axes)
+    }
+
+    /// The cells of the positions with so many arguments.
+    #[inline]
+    pub(super) fn array(&self, axes: usize) -> &[u32] {
+        self.grids.get(axes).map_or(&[], |grid| &grid.cells)
     }
 
     #[inline]
@@ -178,7 +194,7 @@ impl Cells {
         if !worthwhile || self.lease.reserve(&mut cells, size as usize).is_err() {
             return Ok(false);
         }
-        let mut wider = Grid { sides, cells, entries: grid.entries };
+        let mut wider = Grid { sides, cells, entries: grid.entries, ..Grid::default() };
         let copied = copy(grid, &mut wider, size as usize, meter);
         if copied.is_ok() {
             std::mem::swap(grid, &mut wider);
@@ -215,7 +231,7 @@ fn copy(from: &Grid, to: &mut Grid, size: usize, meter: &Meter) -> Result<()> {
 }
 
 /// Steps to the next arrangement in dictionary order, if there is one.
-fn next_order(items: &mut [u64]) -> bool {
+pub(super) fn next_order(items: &mut [u64]) -> bool {
     let Some(pivot) = items.windows(2).rposition(|pair| pair[0] < pair[1]) else { return false };
     let next = items.iter().rposition(|&item| item > items[pivot]).unwrap_or(pivot);
     items.swap(pivot, next);

@@ -7,11 +7,12 @@ use smallvec::SmallVec;
 
 use super::handover::{Handover, recognise};
 use super::index::Index;
-use super::{Rule, Signatures, search};
+use super::{Rule, Signatures, search, sieve};
 use crate::budget::meter::Meter;
 use crate::engine::heap::HeapRules;
 use crate::engine::heaps::HeapTheory;
 use crate::engine::normal::OwnSearch;
+use crate::engine::plan::InRuns;
 use crate::engine::stop::{Stop, Tried};
 use crate::error::{Error, Result};
 use crate::games::Registry;
@@ -25,7 +26,7 @@ use crate::ruleset::moves::{Halt, Move, Shortcut, Visit, Visitor, finished};
 use crate::ruleset::words::MoveWords;
 use crate::ruleset::{Effort, Ruleset};
 use crate::text::{Commas, abridged};
-use crate::value::Play;
+use crate::value::{Outcome, Play};
 
 /// With more moves than this, the heap engine finds the winning ones instead of a walk through all.
 const MOVES_WORTH_WALKING: f64 = 10_000.0;
@@ -170,6 +171,11 @@ impl Book {
         Some(outsider.at(arguments, &self.registry, meter))
     }
 
+    /// Whether the engines for whole numbers may take `game`: they know no other rule of play.
+    pub(super) fn is_plain(&self, game: usize) -> bool {
+        !self.signatures[game].partizan
+    }
+
     /// The heap game that gives the nimbers of `game`, if any does.
     #[inline]
     pub(super) fn handover(&self, game: usize) -> Option<&Handover> {
@@ -273,11 +279,25 @@ impl Ruleset for Book {
         })
     }
 
+    fn outcome_alone(&self, at: &State, play: Play, cx: &mut Context) -> Result<Option<Outcome>> {
+        sieve::outcome(self, at, play, cx)
+    }
+
+    fn winning_moves_alone(
+        &self,
+        from: &State,
+        play: Play,
+        cx: &mut Context,
+        visit: &mut impl Visitor<State>,
+    ) -> Shortcut {
+        sieve::winning_moves(self, from, play, cx, visit)
+    }
+
     fn heap(&self, like: &State, size: u64) -> Option<State> {
         self.signatures[like.game].is_heap().then(|| self.state(like.game, &[size]))
     }
 
-    offers!(Presented, HeapTheory, OwnSearch);
+    offers!(Presented, HeapTheory, OwnSearch, InRuns);
 }
 
 impl OwnSearch for At<Book> {

@@ -8,13 +8,13 @@
 use std::ops::RangeInclusive;
 
 use super::Rule;
-use super::affine::{Condition, Linear, Reader, UNKNOWNS, both};
 use super::pattern::Step;
 use crate::engine::heap::HeapRules;
 use crate::engine::normal;
 use crate::error::Result;
 use crate::games::heap_game::HeapGame;
 use crate::position::Game;
+use crate::rules::affine::{Condition, Linear, Reader, UNKNOWNS, both};
 use crate::rules::code::{Item, List, Loop, Number, Term, TermKind};
 use crate::rules::machine::Machine;
 use crate::ruleset::Ruleset;
@@ -55,9 +55,13 @@ struct Moves {
     unequal: bool,
 }
 
-pub(super) fn recognise(game: usize, rules: &[Rule], machine: Machine) -> Result<Option<Handover>> {
+pub(super) fn recognise(
+    game: usize,
+    rules: &[Rule],
+    mut machine: Machine,
+) -> Result<Option<Handover>> {
     let meter = machine.meter;
-    let reader = Reader { machine, unknowns: Vec::new() };
+    let reader = Reader { machine: &mut machine, unknowns: Vec::new() };
     let mut analysis = Analysis { game, reader, found: Vec::new() };
     let complete =
         meter.attempt(MOST_STEPS, || Ok(rules.iter().try_for_each(|r| analysis.rule(r))))?;
@@ -66,13 +70,13 @@ pub(super) fn recognise(game: usize, rules: &[Rule], machine: Machine) -> Result
     Ok(rules.map(|rules| Handover { game: Game::new(HeapGame { name: rules.to_string(), rules }) }))
 }
 
-struct Analysis<'a> {
+struct Analysis<'a, 'm> {
     game: usize,
-    reader: Reader<'a>,
+    reader: Reader<'a, 'm>,
     found: Vec<Moves>,
 }
 
-impl Analysis<'_> {
+impl Analysis<'_, '_> {
     /// Unknown 0 is the heap.
     fn rule(&mut self, rule: &Rule) -> Option<()> {
         let heap = Linear::unknown(0);

@@ -1,14 +1,17 @@
 //! Games that users write as rules.
 
-mod affine;
 mod cells;
+mod compiled;
 mod game;
 mod handover;
 mod index;
-mod lanes;
 mod pattern;
+mod runs;
 mod search;
+mod seen;
+mod sieve;
 mod signatures;
+mod survey;
 mod sweep;
 
 use std::sync::Arc;

@@ -1,20 +1,21 @@
 //! The nimbers of users' games, on dense tables.
 //!
-//! It meets exactly the positions that the one asked about can reach, as the general solver does.
+//! It meets only the positions that the one asked about can reach, unless those are known to be most
+//! of a box in which no rule can fail.
 //! Under misère play a position with no move counts 1, which decides a game that stays in one piece.
 
-use super::Rule;
 use super::cells::{CYCLES, Cells, OPEN, UNSOLVED};
 use super::game::{Book, State};
-use super::sweep::Sweeper;
-use crate::budget::meter::{Lease, Meter};
+use super::seen::Seen;
+use super::survey::{Surveys, cells_up_to};
+use super::sweep::{RuleNumbers, Sweeper};
+use crate::budget::meter::{Meter, POSITIONS_PER_REPORT};
 use crate::engine::normal;
 use crate::engine::stop::{Stop, Tried, unless_failed};
 use crate::engine::walk::{Fold, Mark, Marks, Queue, Walk, next_batch};
-use crate::error::{Error, Result};
+use crate::error::{ErrorKind, Result};
 use crate::position::Position;
 use crate::rules::build::Parts;
-use crate::rules::code::Loop;
 use crate::rules::machine::Machine;
 use crate::ruleset::context::Context;
 use crate::ruleset::moves::{Halt, Visit, finished};
@@ -23,72 +24,8 @@ use crate::value::{Method, Play};
 /// Nimbers from other engines are copied into the cells if they are below this.
 const WORTH_A_CELL: u64 = 1 << 20;
 
-/// The nimbers of one position's options.
-pub(super) struct Seen {
-    /// `stamp` at each nimber seen. The length is a power of two above the nimber in any cell.
-    marks: Vec<u8>,
-    stamp: u8,
-    /// Nimbers beyond `marks`, which only other games have.
-    larger: Vec<u64>,
-    lease: Lease,
-}
-
-impl Seen {
-    fn clear(&mut self) {
-        self.larger.clear();
-        self.stamp = self.stamp.checked_add(1).unwrap_or_else(|| {
-            self.marks.fill(0);
-            1
-        });
-    }
-
-    #[inline]
-    fn add(&mut self, nimber: u64) -> Result<()> {
-        match usize::try_from(nimber).ok().and_then(|nimber| self.marks.get_mut(nimber)) {
-            Some(mark) => *mark = self.stamp,
-            None => self.lease.push(&mut self.larger, nimber)?,
-        }
-        Ok(())
-    }
-
-    /// Adds nimbers that are nim-sums of cells.
-    #[inline]
-    pub(super) fn add_cells(&mut self, nimbers: impl Iterator<Item = u32>) {
-        let (stamp, marks) = (self.stamp, &mut self.marks[..]);
-        nimbers.for_each(|nimber| marks[nimber as usize] = stamp);
-    }
-
-    fn is_empty(&self) -> bool {
-        !self.marks.contains(&self.stamp) && self.larger.is_empty()
-    }
-
-    fn mex(&mut self) -> u64 {
-        let full = [self.stamp; 8];
-        let start = 8 * self.marks.chunks_exact(8).take_while(|marks| *marks == full).count();
-        let rest = self.marks[start..].iter().take_while(|&&mark| mark == self.stamp).count();
-        let mut mex = (start + rest) as u64;
-        if start + rest == self.marks.len() {
-            self.larger.sort_unstable();
-            self.larger.iter().for_each(|&nimber| mex += u64::from(nimber == mex));
-        }
-        mex
-    }
-
-    /// The cell for `nimber`, which can be marked from now on.
-    #[inline]
-    fn admit(&mut self, nimber: u64) -> Result<u32> {
-        if nimber >= UNSOLVED.into() {
-            return Err(Error::limit("a game written as rules can have nimbers up to 2^31"));
-        }
-        while self.marks.len() as u64 <= nimber {
-            let length = self.marks.len();
-            self.lease.reserve(&mut self.marks, length)?;
-            self.marks.resize(2 * length, 0);
-            std::mem::take(&mut self.larger).into_iter().try_for_each(|nimber| self.add(nimber))?;
-        }
-        Ok(nimber as u32)
-    }
-}
+/// Fewer positions are walked sooner than their rules are surveyed.
+const WORTH_FILLING: u64 = 1 << 11;
 
 pub(super) struct Tables {
     /// By game, and then by outsider.
@@ -127,44 +64,124 @@ impl Marks<State, u32> for Tables {
 }
 
 /// One convention's search. Each position's progress is how many options its last visit could queue.
-struct Search(Tables, Walk<State, u32>);
+pub(super) struct Search {
+    play: Play,
+    tables: Tables,
+    walk: Walk<State, u32>,
+}
 
 impl Search {
-    fn new(book: &Book, meter: &Meter) -> Search {
+    /// Lends the search that the solver keeps for these rules.
+    pub(super) fn with<T>(
+        book: &Book,
+        play: Play,
+        cx: &mut Context,
+        work: impl FnOnce(&mut Search, &mut Context) -> T,
+    ) -> T {
+        cx.rely_on(Method::Search);
+        cx.table(
+            |_| [None, None],
+            |searches: &mut [Option<Search>; 2], cx| {
+                let new = || Search::new(book, play, cx.meter);
+                work(searches[play as usize].get_or_insert_with(new), cx)
+            },
+        )
+    }
+
+    fn new(book: &Book, play: Play, meter: &Meter) -> Search {
         let own = book.signatures.games.iter().map(|game| game.unordered);
         let unordered = own.chain(book.outsiders.iter().map(|_| false));
         let tables = Tables {
             cells: unordered.map(|unordered| Cells::new(unordered, meter)).collect(),
-            seen: Seen { marks: vec![0; 64], stamp: 1, larger: Vec::new(), lease: meter.lease() },
-            sweeper: Sweeper::new(book.rules.iter().map(Vec::len).sum(), meter),
+            seen: Seen::new(meter),
+            sweeper: Sweeper::new(meter),
             parts: Parts::default(),
         };
-        Search(tables, Walk::new(meter))
+        Search { play, tables, walk: Walk::new(meter) }
+    }
+
+    /// The arguments of an unordered game must be sorted.
+    #[inline]
+    pub(super) fn nimber(
+        &mut self,
+        book: &Book,
+        game: usize,
+        arguments: &[u64],
+        cx: &mut Context,
+    ) -> Tried<u32> {
+        let (tables, meter) = (&mut self.tables, cx.meter);
+        match tables.cells[game].get(arguments) {
+            // A table asks for each position after its options, and then nothing need be walked.
+            UNSOLVED => {
+                tables.seen.clear();
+                if tables.sweep(game, arguments, 0, meter)?.is_some_and(|it| it.is_all()) {
+                    let nimber = tables.seen.label(self.play)?;
+                    tables.cells[game].insert(arguments, nimber, meter)?;
+                    return Ok(nimber);
+                }
+            }
+            OPEN | CYCLES => {}
+            nimber => return Ok(nimber),
+        }
+        self.walk_from(book, State { game, arguments: arguments.into() }, cx)
+    }
+
+    #[inline(never)]
+    fn walk_from(&mut self, book: &Book, state: State, cx: &mut Context) -> Tried<u32> {
+        let (Search { play, tables, walk }, meter) = (self, cx.meter);
+        let machine = Some(book.machine(meter));
+        let mut visits = Visits { book, play: *play, tables, machine, full_at: 0, stop: None, cx };
+        walk.label(&mut visits, state, meter)
+    }
+
+    /// Whether fewer than half of the positions up to `state` have been met.
+    fn is_far(&self, State { game, arguments }: &State) -> bool {
+        let met = self.tables.cells[*game].grid(arguments.len()).map_or(0, |grid| grid.entries);
+        cells_up_to(arguments) > (2 * met).max(WORTH_FILLING) as f64
+    }
+
+    /// Solves every position up to `state` in order, which is quicker than walking down to them.
+    fn fill(
+        &mut self,
+        book: &Book,
+        State { game, arguments: last }: &State,
+        cx: &mut Context,
+    ) -> Tried<()> {
+        let signature = &book.signatures[*game];
+        let (mut arguments, mut done) = (vec![0; last.len()], 0u64);
+        loop {
+            self.nimber(book, *game, &arguments, cx)?;
+            cx.tick(1)?;
+            done += 1;
+            if done.is_multiple_of(POSITIONS_PER_REPORT as u64) {
+                cx.meter.report(&format!("positions of {}", signature.name), done, None, "");
+            }
+            let Some(axis) = arguments.iter().zip(last).rposition(|(at, last)| at < last) else {
+                return Ok(());
+            };
+            arguments[axis] += 1;
+            let least = if signature.unordered { arguments[axis] } else { 0 };
+            arguments[axis + 1..].fill(least);
+        }
     }
 }
 
 pub(super) fn nimber(book: &Book, state: &State, play: Play, cx: &mut Context) -> Tried<u64> {
-    cx.rely_on(Method::Search);
-    cx.table(
-        |_| [None, None],
-        |searches: &mut [Option<Search>; 2], cx| {
-            let (search, meter) = (&mut searches[play as usize], cx.meter);
-            let Search(tables, walk) = search.get_or_insert_with(|| Search::new(book, meter));
-            if let Mark::Done(nimber) = tables.get(state) {
-                return Ok(nimber.into());
-            }
-            let machine = Some(book.machine(meter));
-            let mut visits = Visits { book, play, tables, machine, full_at: 0, stop: None, cx };
-            walk.label(&mut visits, state.clone(), meter).map(u64::from)
-        },
-    )
+    Search::with(book, play, cx, |search, cx| {
+        if search.is_far(state)
+            && Surveys::with(cx, |it, cx| it.is_worth_filling(book, state, cx.meter))?
+        {
+            search.fill(book, state, cx)?;
+        }
+        search.nimber(book, state.game, &state.arguments, cx).map(u64::from)
+    })
 }
 
 /// Labels a position by running its rules, again and again until all that they leave is known.
-pub(super) struct Visits<'a, 'b> {
+struct Visits<'a, 'b> {
     book: &'a Book,
     play: Play,
-    pub(super) tables: &'a mut Tables,
+    tables: &'a mut Tables,
     /// Absent while it is running.
     machine: Option<Machine<'a>>,
     /// The length of the queue at which the current visit has added enough.
@@ -198,18 +215,16 @@ impl Fold for Visits<'_, '_> {
         *batch = next_batch(*batch);
         self.full_at = queued.saturating_add(*batch as usize);
         self.tables.seen.clear();
-        let mut machine = self.machine.take().ok_or(Stop::Unsuited)?;
-        let body = |rule: &Rule, machine: &mut Machine| self.follow(rule, machine, queue);
-        finished(book.each_match(state.game, &state.arguments, &mut machine, body))?;
-        self.machine = Some(machine);
+        let swept = self.sweep(state, *batch as usize, queue)?;
+        if swept.as_ref().is_none_or(|rules| !rules.is_empty()) && self.stop.is_none() {
+            self.one_by_one(state, swept.as_deref(), queue)?;
+        }
         if let Some(stop) = self.stop.take() {
             return Err(stop);
         } else if queue.len() > queued {
             return Ok(None);
         }
-        let seen = &mut self.tables.seen;
-        let nimber = if self.play == Play::Misere && seen.is_empty() { 1 } else { seen.mex() };
-        Ok(Some(seen.admit(nimber)?))
+        Ok(Some(self.tables.seen.label(self.play)?))
     }
 
     fn task(&self, state: &State) -> String {
@@ -222,70 +237,113 @@ impl Fold for Visits<'_, '_> {
 }
 
 impl Visits<'_, '_> {
-    /// Looks at every move of a rule whose pattern has just matched.
-    #[inline]
-    fn follow(&mut self, rule: &Rule, machine: &mut Machine, queue: &mut Queue<State>) -> Visit {
-        match Sweeper::last_range(rule).filter(|_| !rule.leaves.is_empty()) {
-            Some(last) => machine
-                .loops(&rule.loops[..last], &mut |machine| self.sweep(rule, last, machine, queue)),
-            None => self.one_by_one(rule, &rule.loops, machine, queue),
+    /// Looks at moves by the compiled rules, and gives the numbers of those that are left to the
+    /// machine; `None` if all are.
+    fn sweep(
+        &mut self,
+        state: &State,
+        mut room: usize,
+        queue: &mut Queue<State>,
+    ) -> Result<Option<RuleNumbers>> {
+        let (queued, meter) = (queue.len(), self.cx.meter);
+        loop {
+            let Some(swept) = self.tables.sweep(state.game, &state.arguments, room, meter)? else {
+                return Ok(None);
+            };
+            let missing = std::mem::take(&mut self.tables.sweeper.missing);
+            let looked = missing.moves().try_for_each(|parts| {
+                let parts = parts.iter().map(|part| (part.game, &part.arguments[..]));
+                self.nim_sum(parts, queue).and_then(|nimber| Ok(self.tables.seen.add(nimber)?))
+            });
+            self.tables.sweeper.missing = missing;
+            match finished(looked) {
+                // The machine will say in which rule.
+                Err(error) if error.kind() == ErrorKind::Input => return Ok(None),
+                Ok(true) if queue.len() == queued && swept.is_cut_short => {
+                    room = room.saturating_mul(4)
+                }
+                looked => return looked.map(|_| Some(swept.left_out)),
+            }
         }
     }
 
-    /// Looks at the moves that `loops`, the last of a rule's clauses, give as the machine stands.
-    pub(super) fn one_by_one(
+    /// Looks at the moves of some rules, or of all, as the machine gives them.
+    fn one_by_one(
         &mut self,
-        rule: &Rule,
-        loops: &[Loop],
-        machine: &mut Machine,
+        state: &State,
+        rules: Option<&[usize]>,
         queue: &mut Queue<State>,
-    ) -> Visit {
-        let leaves = rule.searched_leaves();
-        machine.loops(loops, &mut |machine| match self.book.leave(
-            rule,
-            leaves,
-            machine,
-            &mut self.tables.parts,
-        )? {
-            true => self.look_at_option(queue),
-            false => Ok(()),
-        })
+    ) -> Tried<()> {
+        let (book, meter) = (self.book, self.cx.meter);
+        let (mut machine, before) = (self.machine.take().ok_or(Stop::Unsuited)?, meter.steps());
+        let mut parts = std::mem::take(&mut self.tables.parts);
+        finished(book.each_match(state.game, &state.arguments, &mut machine, |rule, machine| {
+            if rules.is_some_and(|rules| !rules.contains(&rule.number)) {
+                return Ok(());
+            }
+            machine.loops(&rule.loops, &mut |machine| match book.leave(
+                rule,
+                rule.searched_leaves(),
+                machine,
+                &mut parts,
+            )? {
+                true => self.look_at_option(&mut parts, queue),
+                false => Ok(()),
+            })
+        }))?;
+        (self.machine, self.tables.parts) = (Some(machine), parts);
+        if rules.is_none() {
+            self.tables.compile_when_due(book, state, meter.steps() - before, meter)?;
+        }
+        Ok(())
     }
 
     /// Notes the nimber of the option in `parts`, or queues those of its parts that are unsolved.
     #[inline]
-    fn look_at_option(&mut self, queue: &mut Queue<State>) -> Visit {
-        let Visits { book, play, tables, stop, cx, .. } = self;
-        // No other game leads back to these rules, so this recursion is one level deep.
-        let mut elsewhere = |others: &Position, cx: &mut Context| {
-            let nimber = unless_failed(normal::nimber_of_sum(others.components(), cx))?;
-            nimber.map_err(|cause| *stop = Some(cause)).map_err(|()| Halt::ENOUGH)
-        };
-        let mut nimber = u64::from(*play == Play::Misere && tables.parts.own().next().is_none());
-        for (game, arguments) in tables.parts.own() {
-            let cell = tables.cells[game].get(arguments);
+    fn look_at_option(&mut self, parts: &mut Parts, queue: &mut Queue<State>) -> Visit {
+        let mut nimber = self.nim_sum(parts.own().map(|(game, it)| (game, &*it)), queue)?;
+        if !parts.others.components().is_empty() {
+            nimber ^= self.elsewhere(&parts.others)?;
+        }
+        self.tables.seen.add(nimber)?;
+        if queue.len() < self.full_at { Ok(()) } else { Err(Halt::ENOUGH) }
+    }
+
+    /// The nimber of a sum of these rules' games. It is wrong if a part had to be queued, which does
+    /// no harm: the position is then visited again.
+    #[inline]
+    fn nim_sum<'p>(
+        &mut self,
+        parts: impl Iterator<Item = (usize, &'p [u64])>,
+        queue: &mut Queue<State>,
+    ) -> Result<u64, Halt> {
+        let (book, meter, mut parts) = (self.book, self.cx.meter, parts.peekable());
+        let mut nimber = u64::from(self.play == Play::Misere && parts.peek().is_none());
+        for (game, arguments) in parts {
+            let cell = self.tables.cells[game].get(arguments);
             if cell & UNSOLVED == 0 {
                 nimber ^= u64::from(cell);
                 continue;
             }
-            let known = if let Some(outsider) = book.outsider(game, arguments, cx.meter) {
-                elsewhere(&outsider?, cx)?
-            } else if let Some(heaps) = book.handover(game).filter(|_| *play == Play::Normal) {
-                heaps.nimber(arguments[0], cx)?
+            let known = if let Some(outsider) = book.outsider(game, arguments, meter) {
+                self.elsewhere(&outsider?)?
+            } else if let Some(heaps) = book.handover(game).filter(|_| self.play == Play::Normal) {
+                heaps.nimber(arguments[0], self.cx)?
             } else {
                 queue.push(State { game, arguments: arguments.iter().copied().collect() })?;
                 continue;
             };
             if known < WORTH_A_CELL {
-                tables.cells[game].insert(arguments, tables.seen.admit(known)?, cx.meter)?;
+                self.tables.cells[game].insert(arguments, self.tables.seen.admit(known)?, meter)?;
             }
             nimber ^= known;
         }
-        if !tables.parts.others.components().is_empty() {
-            nimber ^= elsewhere(&tables.parts.others, cx)?;
-        }
-        // A wrong nimber does no harm: a position that queued a part is visited again.
-        tables.seen.add(nimber)?;
-        if queue.len() < self.full_at { Ok(()) } else { Err(Halt::ENOUGH) }
+        Ok(nimber)
+    }
+
+    /// No other game leads back to these rules, so this recursion is one level deep.
+    fn elsewhere(&mut self, others: &Position) -> Result<u64, Halt> {
+        let nimber = unless_failed(normal::nimber_of_sum(others.components(), self.cx))?;
+        nimber.map_err(|cause| self.stop = Some(cause)).map_err(|()| Halt::ENOUGH)
     }
 }

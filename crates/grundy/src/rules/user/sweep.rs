@@ -1,254 +1,224 @@
-//! Looks at the moves of a rule's last `for` a block at a time.
+//! Finds the nimbers of a position's options by its compiled rules.
+
+use std::array::from_fn;
 
 use smallvec::SmallVec;
 
-use super::Rule;
-use super::cells::{Cells, Grid, UNSOLVED};
-use super::game::State;
-use super::lanes::{Form, Lanes, Values, WIDTH, with_items};
-use super::search::{Seen, Visits};
+use super::cells::{Cells, UNSOLVED};
+use super::compiled::{Bounds, Leaf, Options, Plan, Registers, Runner, lower};
+use super::game::{Book, State};
+use super::search::Tables;
+use super::seen::Seen;
 use crate::budget::meter::{Lease, Meter};
-use crate::engine::walk::Queue;
 use crate::error::Result;
-use crate::rules::code::{List, Loop, Number, NumberKind, Term, TermKind};
-use crate::rules::machine::Machine;
-use crate::ruleset::moves::Visit;
-use crate::syntax::tree::{Operator, Relation};
+use crate::ruleset::moves::{Halt, Visit, finished};
 
-/// A shorter range is quicker one move at a time.
-const SHORTEST: i64 = 4;
+/// A game with more rules lists its positions, and finds them by its index.
+pub(super) const MOST_RULES: usize = 64;
 
-/// The ends of a range must be within this of 0, so that their difference cannot overflow.
-const FARTHEST: i128 = 1 << 61;
+/// The steps of the machine that cost about as much as compiling one rule.
+const STEPS_TO_COMPILE: u64 = 128;
 
-/// The values that pass a test which reads nothing but the variable, such as `isprime(k)`. They are
-/// the same from every position, so each is tested once.
-#[derive(Clone, Default)]
-struct Sieve {
-    passed: Vec<i64>,
-    /// How many values have been tested.
-    tested: i64,
+pub(super) type RuleNumbers = SmallVec<[usize; 2]>;
+
+/// A game's rules, compiled for the positions in one array.
+pub(super) struct Program {
+    plans: Vec<Plan>,
+    /// The rules that could not be compiled.
+    left_out: RuleNumbers,
+    /// The game, the count of arguments and the length of each other array that the plans index.
+    arrays: Vec<(usize, usize, usize)>,
+}
+
+impl Program {
+    /// An array only ever grows, and its own array drops the program when it does.
+    #[inline]
+    fn is_current(&self, cells: &[Cells]) -> bool {
+        self.arrays.iter().all(|&(game, axes, length)| cells[game].array(axes).len() == length)
+    }
+}
+
+/// Moves whose nimbers were not in the arrays.
+#[derive(Default)]
+pub(super) struct Missing {
+    parts: Vec<State>,
+    /// Where the parts of each move end.
+    ends: Vec<usize>,
+}
+
+impl Missing {
+    pub(super) fn moves(&self) -> impl Iterator<Item = &[State]> {
+        let mut start = 0;
+        self.ends.iter().map(move |&end| &self.parts[std::mem::replace(&mut start, end)..end])
+    }
 }
 
 pub(super) struct Sweeper {
-    lanes: Lanes,
-    /// For each lane, the nim-sum of the cells read, with [`UNSOLVED`] set if any had it.
-    sums: [u32; WIDTH],
-    /// The variable's values that are left to the machine.
-    left_over: Vec<i64>,
-    /// By rule.
-    sieves: Vec<Sieve>,
+    runner: Box<Runner>,
+    pub(super) missing: Missing,
     lease: Lease,
 }
 
-impl Visits<'_, '_> {
-    /// Looks at the moves of the range at `rule.loops[last]`, as the machine stands.
-    pub(super) fn sweep(
-        &mut self,
-        rule: &Rule,
-        last: usize,
-        machine: &mut Machine,
-        queue: &mut Queue<State>,
-    ) -> Visit {
-        let Loop::For(slot, List::Range(from, to)) = &rule.loops[last] else { return Ok(()) };
-        let (low, high) = (machine.number(from)?, machine.number(to)?);
-        let near = |end: i128| (-FARTHEST..FARTHEST).contains(&end);
-        if !(near(low) && near(high) && high - low + 1 >= SHORTEST.into()) {
-            return self.one_by_one(rule, &rule.loops[last..], machine, queue);
-        }
-        let (low, high, mut tests) = (low as i64, high as i64, &rule.loops[last + 1..]);
-        let mut sifted = None;
-        if let (NumberKind::Constant(_), [Loop::If(test), later @ ..]) = (&from.kind, tests)
-            && test.reads.at_most(*slot)
-        {
-            (sifted, tests) = (Some(test), later);
-        }
-        let mut done = 0;
-        loop {
-            let sweeper = &mut self.tables.sweeper;
-            sweeper.lanes.slot = *slot;
-            match sifted {
-                Some(test) => sweeper.load_sifted(rule.number, test, low..=high, done, machine)?,
-                None if low + done > high => return Ok(()),
-                None => {
-                    sweeper.lanes.load_range(low + done, high.min(low + done + WIDTH as i64 - 1))
-                }
-            }
-            if sweeper.lanes.len == 0 {
-                return Ok(());
-            }
-            done += sweeper.lanes.len as i64;
-            machine.meter.tick(1 + sweeper.lanes.len as u64 / 4)?;
-            sweeper.block(
-                tests,
-                rule.searched_leaves(),
-                machine,
-                &self.tables.cells,
-                &mut self.tables.seen,
-            );
-            for index in 0..self.tables.sweeper.left_over.len() {
-                machine.slots[*slot] = self.tables.sweeper.left_over[index].into();
-                self.one_by_one(rule, tests, machine, queue)?;
-            }
-        }
+impl Sweeper {
+    pub(super) fn new(meter: &Meter) -> Sweeper {
+        let runner = Box::new(Runner::new());
+        Sweeper { runner, missing: Missing::default(), lease: meter.lease() }
     }
 }
 
-impl Sweeper {
-    pub(super) fn new(rules: usize, meter: &Meter) -> Sweeper {
-        Sweeper {
-            lanes: Lanes::new(),
-            sums: [0; WIDTH],
-            left_over: Vec::new(),
-            sieves: vec![Sieve::default(); rules],
-            lease: meter.lease(),
-        }
-    }
+/// How far the compiled rules got.
+pub(super) struct Swept {
+    /// Whether more moves were missing than there was room for.
+    pub(super) is_cut_short: bool,
+    pub(super) left_out: RuleNumbers,
+}
 
-    /// Where the last `for` of `rule` is, if it walks a range.
+impl Swept {
+    pub(super) fn is_all(&self) -> bool {
+        !self.is_cut_short && self.left_out.is_empty()
+    }
+}
+
+impl Tables {
+    /// Adds the options' nimbers to those seen, and lists up to `room` moves as missing. `None` if
+    /// the position is the machine's.
     #[inline]
-    pub(super) fn last_range(rule: &Rule) -> Option<usize> {
-        let last = rule.loops.iter().rposition(|clause| matches!(clause, Loop::For(..)))?;
-        matches!(rule.loops[last], Loop::For(_, List::Range(..))).then_some(last)
+    pub(super) fn sweep(
+        &mut self,
+        game: usize,
+        arguments: &[u64],
+        room: usize,
+        meter: &Meter,
+    ) -> Result<Option<Swept>> {
+        let Tables { cells, seen, sweeper: Sweeper { runner, missing, lease }, .. } = self;
+        let grid = cells[game].grid(arguments.len()).filter(|it| it.index(arguments).is_some());
+        let program = grid.and_then(|grid| grid.program.as_deref());
+        let Some(program) = program.filter(|it| it.is_current(cells)) else {
+            return Ok(None);
+        };
+        missing.parts.clear();
+        missing.ends.clear();
+        let mut marker = Marker { cells, seen, missing, lease, room, is_doubted: false };
+        let is_cut_short = !finished(runner.run(&program.plans, arguments, &mut marker, meter))?;
+        let left_out =
+            if program.left_out.is_empty() { SmallVec::new() } else { program.left_out.clone() };
+        Ok((!marker.is_doubted).then_some(Swept { is_cut_short, left_out }))
     }
 
-    /// Loads the values in `range` that pass `test`, after the first `skipped` of them.
-    fn load_sifted(
+    /// Counts the steps that the machine spent on a position, and compiles once they would have paid.
+    pub(super) fn compile_when_due(
         &mut self,
-        rule: usize,
-        test: &Number,
-        range: std::ops::RangeInclusive<i64>,
-        skipped: i64,
-        machine: &mut Machine,
+        book: &Book,
+        state: &State,
+        steps: u64,
+        meter: &Meter,
     ) -> Result<()> {
-        let (sieve, skipped) = (&mut self.sieves[rule], skipped as usize);
-        while sieve.passed.len() < skipped + WIDTH
-            && range.contains(&(range.start() + sieve.tested))
-        {
-            let value = range.start() + sieve.tested;
-            machine.meter.tick(1)?;
-            machine.slots[self.lanes.slot] = value.into();
-            if machine.number(test)? != 0 {
-                self.lease.push(&mut sieve.passed, value)?;
-            }
-            sieve.tested += 1;
-        }
-        let block = &sieve.passed[skipped..sieve.passed.len().min(skipped + WIDTH)];
-        let count = match block.last() {
-            Some(last) if last <= range.end() => block.len(),
-            _ => block.partition_point(|value| value <= range.end()),
+        let (game, axes, rules) = (state.game, state.arguments.len(), &book.rules[state.game]);
+        let grid =
+            self.cells[game].grid_mut(axes).filter(|it| it.index(&state.arguments).is_some());
+        let Some(grid) = grid.filter(|_| rules.len() <= MOST_RULES && book.is_plain(game)) else {
+            return Ok(());
         };
-        self.lanes.columns[0][..count].copy_from_slice(&block[..count]);
-        self.lanes.load_column(count);
+        grid.slow_steps += steps + rules.len() as u64;
+        if grid.slow_steps < STEPS_TO_COMPILE * rules.len() as u64 {
+            return Ok(());
+        }
+        grid.slow_steps = 0;
+        let bounds: Vec<Bounds> = grid.sides.iter().map(|&side| Bounds::below(side)).collect();
+        let old = grid.program.take();
+        let program = match old.filter(|it| it.is_current(&self.cells)) {
+            // It only met a position at which a rule might fail.
+            Some(program) => program,
+            None => Box::new(self.compile(book, game, &bounds, meter)?),
+        };
+        if let Some(grid) = self.cells[game].grid_mut(axes) {
+            grid.program = Some(program);
+        }
         Ok(())
     }
 
-    /// Notes the nimbers that the loaded values lead to, and leaves over those that need more.
-    fn block(
-        &mut self,
-        tests: &[Loop],
-        leaves: &[Term],
-        machine: &mut Machine,
-        cells: &[Cells],
-        seen: &mut Seen,
-    ) {
-        self.left_over.clear();
-        let read = self.filter(tests, machine).and_then(|()| self.read(leaves, machine, cells));
-        let Lanes { columns, variable, len, .. } = &self.lanes;
-        let sums = &self.sums[..*len];
-        if read.is_some() && sums.iter().fold(0, |all, sum| all | sum) & UNSOLVED == 0 {
-            return seen.add_cells(sums.iter().copied());
-        }
-        let solved = |sum: &u32| read.is_some() && sum & UNSOLVED == 0;
-        seen.add_cells(sums.iter().copied().filter(solved));
-        with_items!(columns, variable, *len, |values| {
-            let unsolved = values.zip(sums).filter(|(_, sum)| !solved(sum));
-            self.left_over.extend(unsolved.map(|(value, _)| value));
-        });
-    }
-
-    fn filter(&mut self, tests: &[Loop], machine: &mut Machine) -> Option<()> {
-        for test in tests {
-            if let (Loop::If(test), 1..) = (test, self.lanes.len) {
-                self.keep_where(test, machine)?;
-            }
-        }
-        Some(())
-    }
-
-    /// Each side of an `and` sees only the lanes that passed the one before, as in the machine.
-    fn keep_where(&mut self, test: &Number, machine: &mut Machine) -> Option<()> {
-        match &test.kind {
-            _ if self.lanes.len == 0 => Some(()),
-            NumberKind::And(all) => all.iter().try_for_each(|test| self.keep_where(test, machine)),
-            _ => self.lanes.run(test, machine).map(|passed| self.lanes.keep(passed)),
-        }
-    }
-
-    /// Fills `sums`, after dropping the lanes that would leave a negative number.
-    fn read(&mut self, leaves: &[Term], machine: &mut Machine, cells: &[Cells]) -> Option<()> {
-        let mut places = SmallVec::<[(&Grid, Values); 4]>::new();
-        'lanes: while self.lanes.len > 0 {
-            places.clear();
-            for term in leaves {
-                let TermKind::Own(game, items) = &term.kind else { return None };
-                let grid = cells[*game].grid(items.len())?;
-                let mut index = None;
-                for (item, &side) in items.iter().zip(&grid.sides) {
-                    let mut argument = self.lanes.run(item.one()?, machine)?;
-                    if argument.low < 0 || argument.high as u64 >= side {
-                        argument = self.lanes.tightened(argument);
-                    }
-                    if argument.low < 0 {
-                        let legal =
-                            self.lanes.compare(Relation::AtLeast, argument, Values::constant(0))?;
-                        self.lanes.keep(legal);
-                        continue 'lanes;
-                    }
-                    if argument.high as u64 >= side {
-                        return None;
-                    }
-                    if let Some(outer) = index {
-                        let side = Values::constant(side as i64);
-                        let row = self.lanes.operate(Operator::Multiply, outer, side)?;
-                        argument = self.lanes.operate(Operator::Add, row, argument)?;
-                    }
-                    index = Some(argument);
-                }
-                places.push((grid, index.unwrap_or(Values::constant(0))));
-            }
-            let (sums, columns) = (&mut self.sums[..self.lanes.len], &self.lanes.columns);
-            let Some(((grid, index), later)) = places.split_first() else {
-                sums.fill(0);
-                break;
+    fn compile(
+        &self,
+        book: &Book,
+        game: usize,
+        bounds: &[Bounds],
+        meter: &Meter,
+    ) -> Result<Program> {
+        let mut program =
+            Program { plans: Vec::new(), left_out: SmallVec::new(), arrays: Vec::new() };
+        let sides =
+            |leaf: &Leaf| Some(&self.cells[leaf.game].grid(leaf.arguments.len())?.sides[..]);
+        for rule in &book.rules[game] {
+            meter.tick(STEPS_TO_COMPILE)?;
+            let Some(paths) = lower(book, (game, rule), bounds, None) else {
+                program.left_out.push(rule.number);
+                continue;
             };
-            gather(sums, &grid.cells, *index, columns, |_, cell| cell);
-            for (grid, index) in later {
-                gather(sums, &grid.cells, *index, columns, |sum, cell| sum ^ cell | sum & UNSOLVED);
+            for leaf in paths.iter().flat_map(|path| &path.leaves) {
+                let axes = leaf.arguments.len();
+                let array = (leaf.game, axes, self.cells[leaf.game].array(axes).len());
+                if (leaf.game, axes) != (game, bounds.len()) && !program.arrays.contains(&array) {
+                    program.arrays.push(array);
+                }
             }
-            break;
+            let plans = paths.into_iter().map(|path| Plan::new(path, sides, meter));
+            match plans.collect::<Result<Option<Vec<Plan>>>>()? {
+                Some(plans) => program.plans.extend(plans),
+                None => program.left_out.push(rule.number),
+            }
         }
-        Some(())
+        Ok(program)
     }
 }
 
-/// Joins the cell at each lane's index into that lane's sum.
-#[inline]
-fn gather(
-    sums: &mut [u32],
-    cells: &[u32],
-    index: Values,
-    columns: &[[i64; WIDTH]],
-    join: impl Fn(u32, u32) -> u32,
-) {
-    let len = sums.len();
-    let update = |(sum, cell): (&mut u32, &u32)| *sum = join(*sum, *cell);
-    let stretch = || &cells[index.low as usize..][..len];
-    match index.form {
-        Form::Line(_, 1) => sums.iter_mut().zip(stretch()).for_each(update),
-        Form::Line(_, -1) => sums.iter_mut().zip(stretch().iter().rev()).for_each(update),
-        _ => with_items!(columns, index, len, |indexes| {
-            sums.iter_mut().zip(indexes.map(|index| &cells[index as usize])).for_each(update);
-        }),
+struct Marker<'a> {
+    cells: &'a [Cells],
+    seen: &'a mut Seen,
+    missing: &'a mut Missing,
+    lease: &'a mut Lease,
+    room: usize,
+    is_doubted: bool,
+}
+
+impl Options for Marker<'_> {
+    const FIRST_BLOCK: usize = usize::MAX;
+
+    #[inline(always)]
+    fn skim<const N: usize>(
+        &mut self,
+        leaves: &[Leaf],
+        mut moves: impl Iterator<Item = [u64; N]>,
+    ) -> Option<usize> {
+        let arrays: [&[u32]; N] =
+            from_fn(|leaf| self.cells[leaves[leaf].game].array(leaves[leaf].arguments.len()));
+        let mut add = self.seen.adder();
+        moves.position(|indexes| {
+            let mut sum = 0;
+            for (array, index) in arrays.iter().zip(indexes) {
+                let cell = usize::try_from(index).ok().and_then(|index| array.get(index));
+                let Some(&cell) = cell else { return true };
+                sum = sum ^ cell | sum & UNSOLVED;
+            }
+            !add(sum)
+        })
+    }
+
+    fn look_at(&mut self, leaves: &[Leaf], registers: &Registers) -> Visit {
+        if self.missing.ends.len() >= self.room {
+            return Err(Halt::ENOUGH);
+        }
+        for Leaf { game, arguments } in leaves {
+            let mut arguments: SmallVec<_> =
+                arguments.iter().map(|it| it.value(registers) as u64).collect();
+            if self.cells[*game].unordered {
+                arguments.sort_unstable();
+            }
+            self.lease.push(&mut self.missing.parts, State { game: *game, arguments })?;
+        }
+        Ok(self.lease.push(&mut self.missing.ends, self.missing.parts.len())?)
+    }
+
+    fn doubt(&mut self) {
+        self.is_doubted = true;
     }
 }

@@ -99,13 +99,13 @@ fn always() -> Cases {
 }
 
 /// Reads code in which some variables are unknowns, and the machine has the values of the others.
-pub(super) struct Reader<'a> {
-    pub(super) machine: Machine<'a>,
+pub(super) struct Reader<'a, 'm> {
+    pub(super) machine: &'a mut Machine<'m>,
     /// The slot of each unknown.
     pub(super) unknowns: Vec<Slot>,
 }
 
-impl Reader<'_> {
+impl Reader<'_, '_> {
     pub(super) fn varies(&self, code: &Number) -> bool {
         self.unknowns.iter().any(|&slot| code.reads.meets(Reads::slot(slot)))
     }
