@@ -248,6 +248,13 @@ impl Error {
         self
     }
 
+    /// Forgets the bytes at fault, which were not those of any text.
+    #[must_use]
+    pub(crate) fn unplaced(mut self) -> Error {
+        self.0.span = None;
+        self
+    }
+
     /// The bytes at fault, if they were recorded.
     pub(crate) fn span(&self) -> Option<Range<usize>> {
         self.0.span.clone()

@@ -10,7 +10,7 @@ use crate::games::files::Files;
 use crate::games::registry::{Call, GameInfo};
 use crate::graph::GraphOptions;
 use crate::position::{Component, Game, Position};
-use crate::rules::{RuleText, build_position, build_ruleset, define};
+use crate::rules::{RuleText, build_position, build_ruleset, bundled, define};
 use crate::ruleset::Ruleset;
 use crate::ruleset::context::{Context, Store};
 use crate::syntax::{Source, parse_position};
@@ -45,8 +45,10 @@ impl Solver {
 
     /// A solver whose every request stays within `budget`.
     pub fn with_budget(budget: Budget) -> Solver {
-        let (registry, store) = (Registry::default(), Store::default());
-        Solver { registry, meter: Meter::new(budget), store, rules: Vec::new() }
+        let (meter, store) = (Meter::new(budget), Store::default());
+        let twin = meter.twin();
+        let registry = Registry::with_bundled(move || bundled(&twin));
+        Solver { registry, meter, store, rules: Vec::new() }
     }
 
     /// The bytes that the tables hold now.
@@ -71,7 +73,7 @@ impl Solver {
     }
 
     /// Passes `listener` each assumption that is made in reading the graph of a position, such as
-    /// a first line taken for counts. It may hear the same one again.
+    /// a first line taken for counts, and each likely slip in rules. It may hear the same one again.
     pub fn on_warning(&mut self, listener: impl Fn(&str) + Send + Sync + 'static) {
         self.registry.graphs.listener = Some(Arc::new(listener));
     }

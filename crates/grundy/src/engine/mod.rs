@@ -5,6 +5,7 @@ pub(crate) mod alone;
 pub(crate) mod arena;
 mod cell;
 pub(crate) mod chomp;
+pub(crate) mod endings;
 pub(crate) mod heap;
 pub(crate) mod heaps;
 pub(crate) mod loopy;

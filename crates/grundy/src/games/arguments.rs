@@ -1,5 +1,6 @@
 //! The evaluated parameters and arguments that a game is built from.
 
+use super::network::Subgraph;
 use crate::error::{Error, Result};
 use crate::syntax::tree::Span;
 use crate::text::shorten;
@@ -13,6 +14,8 @@ pub(crate) enum Given {
     Size(i128, i128),
     Text(String),
     Code(String),
+    /// A graph that an expression gave.
+    Graph(Subgraph),
     /// A call that is not one of the functions, such as `petersen(7,2)`.
     Named(String, Vec<Argument>),
 }
@@ -50,7 +53,7 @@ impl Argument {
             Given::Range(..) => Err(self
                 .refuse(format!("{what} must be one number, not a range"))
                 .with_hint("`...1..5` spreads a range into 1,2,3,4,5")),
-            Given::Text(_) | Given::Code(_) => {
+            Given::Text(_) | Given::Code(_) | Given::Graph(_) => {
                 Err(self.refuse(format!("{what} must be a whole number")))
             }
             Given::Named(name, _) => Err(self

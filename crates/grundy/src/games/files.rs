@@ -56,49 +56,74 @@ impl GraphSources {
 
     /// The graph that stands between the quotes, or in the file named there.
     pub(crate) fn read(&self, quoted: &str, kind: Kind, meter: &Meter) -> Result<Graph> {
-        let (graph, name) = match is_file(quoted) {
-            true => (self.read_file(quoted, kind, meter)?, quoted),
-            false => (Graph::inline(quoted, kind, meter)?, "the graph"),
+        self.read_as(quoted, meter, |read| read(kind))
+    }
+
+    /// The same, with arcs if the text says that it has any, and otherwise with edges.
+    pub(crate) fn read_either(&self, quoted: &str, meter: &Meter) -> Result<Graph> {
+        self.read_as(quoted, meter, |read| match read(Kind::Undirected)? {
+            Graph { directed: true, .. } => read(Kind::Directed),
+            graph => Ok(graph),
+        })
+    }
+
+    /// `choose` may read the text as more than one kind, and a pipe is still read only once.
+    fn read_as(
+        &self,
+        quoted: &str,
+        meter: &Meter,
+        choose: impl FnOnce(&dyn Fn(Kind) -> Result<Graph>) -> Result<Graph>,
+    ) -> Result<Graph> {
+        let (graph, name) = if is_file(quoted) {
+            let bytes = self.read_file(quoted, meter)?;
+            (choose(&|kind| Graph::from_file(&bytes, quoted, kind, &self.options, meter))?, quoted)
+        } else {
+            (choose(&|kind| Graph::inline(quoted, kind, meter))?, "the graph")
         };
-        if let Some(listener) = &self.listener {
-            graph.notes.iter().for_each(|note| listener(&format!("in {name}, {note}")));
-        }
+        graph.notes.iter().for_each(|note| self.warn(&format!("in {name}, {note}")));
         Ok(graph)
     }
 
-    fn read_file(&self, quoted: &str, kind: Kind, meter: &Meter) -> Result<Graph> {
+    pub(crate) fn warn(&self, warning: &str) {
+        self.listener.iter().for_each(|listener| listener(warning));
+    }
+
+    fn read_file(&self, quoted: &str, meter: &Meter) -> Result<Vec<u8>> {
         let Some(files) = &self.files else {
             let message =
                 format!("`{}` names a file, and none can be read here", shorten(quoted, 60));
             return Err(Error::unsupported(message).with_hint("type the graph between the quotes"));
         };
         let file = files.open(quoted).map_err(|error| unreadable(quoted, &error))?;
-        self.read_from(file, quoted, kind, meter)
+        read_bytes(file, quoted, meter)
     }
 
     /// The graph in a stream, which errors call `name`.
     pub(crate) fn read_from(
         &self,
-        mut input: impl Read,
+        input: impl Read,
         name: &str,
         kind: Kind,
         meter: &Meter,
     ) -> Result<Graph> {
-        const CHUNK: usize = 1 << 16;
-        let (mut bytes, mut lease) = (Vec::new(), meter.lease());
-        // The reader refuses more than 4 GiB, so there is no need to see the rest.
-        while u32::try_from(bytes.len()).is_ok() {
-            let room = meter.check().and_then(|()| lease.reserve(&mut bytes, CHUNK));
-            room.map_err(|error| error.after(format_args!("{name} was still being read")))?;
-            let read = input.by_ref().take(CHUNK as u64).read_to_end(&mut bytes);
-            if read.map_err(|error| unreadable(name, &error))? < CHUNK {
-                break;
-            }
-        }
-        bytes.shrink_to_fit();
-        drop(lease);
-        Graph::from_file(&bytes, name, kind, &self.options, meter)
+        Graph::from_file(&read_bytes(input, name, meter)?, name, kind, &self.options, meter)
     }
+}
+
+fn read_bytes(mut input: impl Read, name: &str, meter: &Meter) -> Result<Vec<u8>> {
+    const CHUNK: usize = 1 << 16;
+    let (mut bytes, mut lease) = (Vec::new(), meter.lease());
+    // The reader refuses more than 4 GiB, so there is no need to see the rest.
+    while u32::try_from(bytes.len()).is_ok() {
+        let room = meter.check().and_then(|()| lease.reserve(&mut bytes, CHUNK));
+        room.map_err(|error| error.after(format_args!("{name} was still being read")))?;
+        let read = input.by_ref().take(CHUNK as u64).read_to_end(&mut bytes);
+        if read.map_err(|error| unreadable(name, &error))? < CHUNK {
+            break;
+        }
+    }
+    bytes.shrink_to_fit();
+    Ok(bytes)
 }
 
 fn unreadable(path: &str, error: &io::Error) -> Error {

@@ -9,12 +9,12 @@ pub(crate) mod deep;
 mod domineering;
 mod fibonacci;
 pub(crate) mod files;
-mod grid;
+pub(crate) mod grid;
 mod hackenbush;
 pub(crate) mod heap_game;
 pub(crate) mod literal;
 mod moore;
-mod network;
+pub(crate) mod network;
 mod nim;
 mod node_kayles;
 mod octal;
@@ -27,7 +27,7 @@ mod toads;
 mod token;
 mod tokens;
 mod turtles;
-mod wythoff;
+pub(crate) mod wythoff;
 
 use registry::Entry;
 

@@ -29,6 +29,8 @@ const IN_NAMES: [bool; 256] = {
 pub(super) struct Builder<'a> {
     pub(super) names: Names,
     pub(super) edges: Vec<[u32; 2]>,
+    /// Whether the text says that an edge has a direction.
+    pub(super) directed: bool,
     colours: Vec<Colour>,
     spans: Vec<Range<u32>>,
     source: Source<'a>,
@@ -45,6 +47,7 @@ impl<'a> Builder<'a> {
             // The table of numerals then never outweighs the text.
             names: Names::new((source.text.len() / 4) as u32, source.meter),
             edges: Vec::new(),
+            directed: false,
             colours: Vec::new(),
             spans: Vec::new(),
             source,
@@ -165,8 +168,8 @@ impl<'a> Builder<'a> {
     }
 
     pub(super) fn finish(self) -> Graph {
-        let Builder { names, edges, colours, spans, lease: _lease, .. } = self;
+        let Builder { names, edges, directed, colours, spans, lease: _lease, .. } = self;
         let (notes, text, file) = Default::default();
-        Graph { names, edges, colours, notes, spans, text, file, _lease }
+        Graph { names, edges, directed, colours, notes, spans, text, file, _lease }
     }
 }

@@ -41,7 +41,7 @@ pub(super) fn read(source: Source<'_>) -> Result<Builder<'_>> {
                 let hint = "in DIMACS, an arc is a line that starts with `a`";
                 return Err(not_directed().with_hint(hint).at(source.span(line)));
             }
-            Some("e" | "a") => {}
+            Some(kind @ ("e" | "a")) => builder.directed |= kind == "a",
             // The weight or the place of a vertex.
             Some("n" | "v") => continue,
             _ => return Err(wrong("expected an edge, as in `e 1 2`".into(), line)),

@@ -119,6 +119,7 @@ pub(super) fn read(source: Source<'_>) -> Result<Builder<'_>> {
     } else if !keyword(&mut reader.rest, "digraph") {
         return Err(reader.expected("`digraph` or `graph`"));
     }
+    reader.builder.directed = reader.link == "->";
     reader.optional_id()?;
     reader.block(0, Colour::Green, &mut None)?;
     if reader.here() < source.text.len() && !(reader.take(";") && reader.rest.trim().is_empty()) {

@@ -107,6 +107,7 @@ pub(super) fn read(source: Source<'_>) -> Result<Builder<'_>> {
         }
         Ok(())
     })?;
+    builder.directed = directed;
     if source.kind == Kind::Directed && !directed && labels.len() > 0 {
         return Err(not_directed().with_hint("in GML, a graph of arcs has `directed 1`"));
     }

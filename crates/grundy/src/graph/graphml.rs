@@ -104,6 +104,7 @@ pub(super) fn read(source: Source<'_>) -> Result<Builder<'_>> {
             "graph" => directed = element.get("edgedefault")?.as_deref() != Some("undirected"),
             "edge" => {
                 let own = element.get("directed")?.map(|word| ["true", "1"].contains(&&*word));
+                builder.directed |= own.unwrap_or(directed);
                 if source.kind == Kind::Directed && !own.unwrap_or(directed) {
                     let hint = "in GraphML, a graph of arcs has `edgedefault=\"directed\"`";
                     return Err(not_directed().with_hint(hint));

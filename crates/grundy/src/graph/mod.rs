@@ -70,6 +70,8 @@ pub(crate) struct Graph {
     pub(crate) names: Names,
     /// The two ends of each edge, the source first.
     pub(crate) edges: Vec<[u32; 2]>,
+    /// Whether the text says that an edge has a direction, however it was read.
+    pub(crate) directed: bool,
     /// The colour of each edge if the graph is [`Kind::Coloured`], and otherwise empty.
     pub(crate) colours: Vec<Colour>,
     /// What was assumed in reading it.

@@ -66,6 +66,7 @@ pub(super) fn read(source: Source<'_>) -> Result<Builder<'_>> {
     }
     let code = code?;
     let mut builder = Builder::numbered(source, 0..code.order)?;
+    builder.directed = code.prefix == "&";
     code.edges(&mut builder, source, span)?;
     Ok(builder)
 }

@@ -4,12 +4,11 @@ use std::borrow::Cow;
 
 use crate::engine::heaps::HeapTheory;
 use crate::engine::plan::{self, Need};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::position::{Component, Position};
-use crate::rules::{Family, Formula, Setting};
+use crate::rules::{Family, Formula, Setting, nimber_of};
 use crate::ruleset::context::Context;
 use crate::ruleset::moves::{Halt, Visit, finished};
-use crate::text::abridged;
 use crate::value::{Outcome, Play};
 
 /// How many components are announced to their rulesets at a time, or read from a nim-sequence.
@@ -122,15 +121,5 @@ fn answer(
 
 /// The value of `formula` at one member.
 pub(super) fn evaluate(formula: &Formula, at: &Setting, cx: &mut Context) -> Result<i128> {
-    formula.value(at, cx.meter, &mut |position| {
-        let found = plan::value(position.components(), cx)?;
-        let none = || {
-            Error::input(format!(
-                "{} has no nimber: its value is {}",
-                abridged(position, 200),
-                abridged(&found, 200)
-            ))
-        };
-        found.nimber().ok_or_else(none)
-    })
+    formula.value(at, cx.meter, &mut |position| nimber_of(position, cx))
 }

@@ -60,8 +60,7 @@ pub(super) fn practice(solver: &mut Solver, request: &Request) -> Result<Json> {
 }
 
 fn of_game(solver: &mut Solver, name: &str, rng: &mut Dice) -> Result<Vec<String>> {
-    let index = solver.registry.require(&Name { text: name.into(), span: 0..0 })?;
-    let info = solver.games().swap_remove(index);
+    let info = solver.registry.require(&Name { text: name.into(), span: 0..0 })?.info();
     let is_own = solver.registry.is_written_as_rules(&info.name);
     match is_own.then(|| gallery::family(solver, &info)).flatten() {
         Some(family) => of_family(solver, &family, rng),

@@ -3,10 +3,8 @@
 use num_integer::{div_floor, mod_floor};
 
 use crate::error::{Error, Result};
+use crate::games::wythoff::golden;
 use crate::syntax::tree::{Operator, Relation};
-
-pub(super) const FUNCTIONS: [&str; 11] =
-    ["min", "max", "abs", "gcd", "isqrt", "isprime", "popcount", "len", "sum", "any", "all"];
 
 /// A function of one number.
 #[derive(Clone, Copy)]
@@ -15,15 +13,13 @@ pub(super) enum Function {
     Isqrt,
     IsPrime,
     Popcount,
+    /// How often 2 divides it.
+    Ctz,
+    /// Times the golden ratio, rounded down.
+    Phi,
 }
 
 impl Function {
-    pub(super) fn named(name: &str) -> Option<Function> {
-        use Function::*;
-        let all = [("abs", Abs), ("isqrt", Isqrt), ("isprime", IsPrime), ("popcount", Popcount)];
-        all.into_iter().find(|(known, _)| *known == name).map(|(_, function)| function)
-    }
-
     #[inline]
     pub(super) fn of(self, n: i128) -> Result<i128> {
         match self {
@@ -33,6 +29,13 @@ impl Function {
             }
             Function::IsPrime => is_prime(n).map(i128::from),
             Function::Popcount => Ok(n.unsigned_abs().count_ones().into()),
+            Function::Ctz if n == 0 => Err(Error::input("`ctz` of 0, which 2 divides for ever")),
+            Function::Ctz => Ok(n.trailing_zeros().into()),
+            Function::Phi => {
+                let refuse = |_| Error::input("`phi` takes numbers below 2**64");
+                let size = golden::lower(n.unsigned_abs().try_into().map_err(refuse)?) as i128;
+                Ok(if n < 0 { -size - 1 } else { size })
+            }
         }
     }
 }
@@ -49,13 +52,6 @@ pub(super) enum Fold {
 }
 
 impl Fold {
-    pub(super) fn named(name: &str) -> Option<Fold> {
-        use Fold::*;
-        let all =
-            [("min", Min), ("max", Max), ("gcd", Gcd), ("sum", Sum), ("any", Any), ("all", All)];
-        all.into_iter().find(|(known, _)| *known == name).map(|(_, fold)| fold)
-    }
-
     pub(super) fn of_nothing(self) -> Option<i128> {
         match self {
             Fold::Min | Fold::Max => None,

@@ -2,8 +2,10 @@
 
 use std::sync::PoisonError;
 
-use super::code::{Brackets, Input, InputKind, LastBuilt, Term, TermKind};
+use super::code::{Brackets, Input, InputKind, Item, LastBuilt, Term, TermKind};
 use super::compile::Compiler;
+use super::datum::Datum;
+use super::kinds::Kind;
 use super::machine::Machine;
 use super::outsider::as_heaps;
 use crate::budget::meter::{Lease, Meter};
@@ -13,7 +15,7 @@ use crate::games::Registry;
 use crate::games::arguments::{Argument, Arguments, Given};
 use crate::position::{Component, Position};
 use crate::ruleset::moves::{Halt, Visit, finished};
-use crate::syntax::tree::{Form, FormKind, Name, Span};
+use crate::syntax::tree::{Form, FormKind, Name, Sort, Span};
 
 /// The most components that a position may have, and the most arguments of one game.
 const MAX_COMPONENTS: usize = 10_000_000;
@@ -140,15 +142,16 @@ fn is_negative(argument: &Argument) -> bool {
         Given::Number(number) => *number < 0,
         Given::Size(rows, columns) => *rows < 0 || *columns < 0,
         Given::Named(_, inner) => inner.iter().any(is_negative),
-        Given::Range(..) | Given::Text(_) | Given::Code(_) => false,
+        Given::Range(..) | Given::Text(_) | Given::Code(_) | Given::Graph(_) => false,
     }
 }
 
 impl Machine<'_> {
     /// A position outside any rule.
     pub(super) fn position(&mut self, terms: &[Term]) -> Result<Position> {
-        let mut parts = Parts::default();
+        let (mut parts, mark) = (Parts::default(), self.memory.mark());
         finished(self.add(terms, &mut parts))?;
+        self.memory.release(mark);
         Ok(parts.others)
     }
 
@@ -161,7 +164,9 @@ impl Machine<'_> {
             parts.others = Position::default();
         }
         (parts.is_move, parts.items, parts.bytes, parts.too_large) = (true, 0, 0, None);
+        let kept = self.memory.kept;
         let legal = finished(self.add(terms, parts))?;
+        self.memory.kept = kept;
         parts.too_large.take_if(|_| legal).map_or(Ok(legal), Err)
     }
 
@@ -171,11 +176,25 @@ impl Machine<'_> {
             if let TermKind::Own(game, items) = kind {
                 self.each_of(items, &mut |m: &mut Self, item| parts.push(item, span, m.meter))?;
                 parts.ends.push((*game, parts.arguments.len()));
+            } else if let TermKind::Holding(game, items) = kind {
+                items.iter().try_for_each(|(sort, item)| self.hold(*sort, item, span, parts))?;
+                parts.ends.push((*game, parts.arguments.len()));
             } else if !finished(self.add_other(term, parts)).map_err(|e| e.at(span.clone()))? {
                 return Err(Halt::ENOUGH);
             }
         }
         Ok(())
+    }
+
+    #[inline]
+    fn hold(&mut self, sort: Sort, item: &Item, span: &Span, parts: &mut Parts) -> Visit {
+        let (Some(code), false) = (item.one(), sort == Sort::Number) else {
+            let push = &mut |machine: &mut Self, number| parts.push(number, span, machine.meter);
+            return self.each_of(std::slice::from_ref(item), push);
+        };
+        let (value, before) = (self.number(code)?, parts.arguments.len());
+        self.memory.encode(sort, value, &mut parts.arguments);
+        Ok(parts.weigh(8 * (parts.arguments.len() - before) as u64, self.meter)?)
     }
 
     /// An option inside a value, which counts towards the size of `parts`.
@@ -193,7 +212,7 @@ impl Machine<'_> {
     fn add_other(&mut self, Term { kind, negated, span }: &Term, parts: &mut Parts) -> Visit {
         parts.count_item(self.meter)?;
         let position = match kind {
-            TermKind::Own(..) => return Ok(()),
+            TermKind::Own(..) | TermKind::Holding(..) => return Ok(()),
             TermKind::OwnHeaps(game, list) => {
                 return self.each(list, &mut |machine: &mut Self, heap| {
                     parts.push(heap, span, machine.meter)?;
@@ -267,6 +286,16 @@ impl Machine<'_> {
         Ok(Arguments { items, span: list.span.clone(), typed: list.typed })
     }
 
+    /// A value as it would have been typed.
+    fn given(&self, value: i128, kind: &Kind) -> Given {
+        match self.datum(value, kind) {
+            Datum::Number(number) => Given::Number(number),
+            Datum::Word(text) | Datum::Board(text) | Datum::Vertex(text) => Given::Text(text),
+            Datum::Graph(graph) => Given::Graph(graph),
+            Datum::List(_) | Datum::Tuple(_) => Given::Number(value),
+        }
+    }
+
     fn inputs(&mut self, inputs: &[Input], parts: &mut Parts) -> Result<Vec<Argument>> {
         let mut items = Vec::with_capacity(inputs.len());
         for Input { kind, span } in inputs {
@@ -283,12 +312,16 @@ impl Machine<'_> {
                 InputKind::Named(name, inner) => {
                     Given::Named(name.clone(), self.inputs(inner, parts)?)
                 }
-                InputKind::Spread(list) => {
-                    finished(self.each(list, &mut |machine: &mut Self, number| {
+                InputKind::Value(code, kind) => self.number(code).map(|it| self.given(it, kind))?,
+                InputKind::Spread(list, kind) => {
+                    finished(self.each(list, &mut |machine: &mut Self, item| {
                         let counted = within_count(items.len() + 1)
                             .and_then(|()| parts.count_item(machine.meter));
                         counted.map_err(|error| error.at(span.clone()))?;
-                        items.push(Argument { given: Given::Number(number), span: span.clone() });
+                        items.push(Argument {
+                            given: machine.given(item, kind),
+                            span: span.clone(),
+                        });
                         Ok(())
                     }))?;
                     continue;

@@ -63,7 +63,7 @@ impl<'a> Factors<'a> {
                     factors.order(low, variable, 0)?;
                     factors.order(variable, high, 0)?;
                 }
-                Loop::For(..) => return None,
+                Loop::For(..) | Loop::Let(..) => return None,
                 Loop::If(test) => factors.restrict(test)?,
             }
         }

@@ -1,5 +1,6 @@
 //! Families of positions.
 
+use std::borrow::Cow;
 use std::fmt;
 use std::sync::Arc;
 
@@ -7,7 +8,9 @@ use serde::{Serialize, Serializer};
 use smallvec::SmallVec;
 
 use super::code::{Input, List, Loop, NumberKind, Reads, Slot, Term, TermKind};
-use super::compile::Compiler;
+use super::compile::{Compiler, Variable};
+use super::datum::Datum;
+use super::kinds::Kind;
 use super::machine::Machine;
 use crate::budget::meter::Meter;
 use crate::error::{Error, Result};
@@ -24,6 +27,8 @@ pub struct Family {
     names: Arc<[String]>,
     /// The slot of each variable.
     pub(super) variables: Vec<Slot>,
+    /// Each name that a clause gives, those of `where` last. Empty if all are numbers of a `for`.
+    pub(super) named: Vec<(String, Slot, Kind)>,
     pub(super) terms: Vec<Term>,
     pub(super) loops: Vec<Loop>,
     slots: usize,
@@ -39,12 +44,27 @@ pub struct Family {
 pub struct Setting {
     names: Arc<[String]>,
     values: SmallVec<[i128; 2]>,
+    /// For each of the family's `named`, its value unless `values` has it.
+    pub(super) data: Option<Arc<[Option<Datum>]>>,
 }
 
 impl Setting {
-    /// The values, in the order of the family's `for` clauses.
+    /// The values, in the order of the family's `for` clauses. One that is no number is 0 here.
     pub fn values(&self) -> &[i128] {
         &self.values
+    }
+
+    /// The value at `index` of [`values`](Self::values), if it is no number.
+    pub(crate) fn datum(&self, index: usize) -> Option<&Datum> {
+        self.data.as_ref()?.get(index)?.as_ref()
+    }
+
+    /// Each name with its value.
+    fn entries(&self) -> impl Iterator<Item = (&String, Cow<'_, Datum>)> {
+        let value = |(index, &number)| {
+            self.datum(index).map_or(Cow::Owned(Datum::Number(number)), Cow::Borrowed)
+        };
+        self.names.iter().zip(self.values.iter().enumerate().map(value))
     }
 
     /// The last value, if it could be the size of a heap.
@@ -60,7 +80,7 @@ impl Setting {
 
 impl fmt::Display for Setting {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.names.iter().zip(&self.values).enumerate().try_for_each(|(index, (name, value))| {
+        self.entries().enumerate().try_for_each(|(index, (name, value))| {
             write!(f, "{}{name} = {value}", if index > 0 { ", " } else { "" })
         })
     }
@@ -68,7 +88,7 @@ impl fmt::Display for Setting {
 
 impl Serialize for Setting {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_map(self.names.iter().zip(&self.values))
+        serializer.collect_map(self.entries())
     }
 }
 
@@ -76,26 +96,33 @@ impl Family {
     pub(crate) fn compile(text: &str, registry: &Registry, meter: &Meter) -> Result<Family> {
         let source = Source::new(text, meter);
         let (form, clauses) = parse_family(&source)?;
-        let mut names: Vec<String> = Vec::new();
+        let mut names: Vec<&str> = Vec::new();
         for clause in &clauses {
-            let Clause::For(name, _) = clause else { continue };
-            if names.contains(&name.text) {
-                let error = Error::input(format!("`{}` has two `for` clauses", name.text));
-                return Err(error.at(name.span.clone()).with_hint("give each its own name"));
+            let (Clause::For(target, _) | Clause::Where(target, _)) = clause else { continue };
+            for name in target.names() {
+                if names.contains(&&*name.text) {
+                    let error = Error::input(format!("`{}` has two `for` clauses", name.text));
+                    return Err(error.at(name.span.clone()).with_hint("give each its own name"));
+                }
+                names.push(&name.text);
             }
-            names.push(name.text.clone());
         }
         let mut compiler = Compiler::new(registry, meter);
-        let (terms, loops) = compiler.within(&clauses, |compiler| compiler.terms(&form))?;
-        let variables = loops.iter().filter_map(|clause| match clause {
-            Loop::For(slot, _) => Some(*slot),
-            Loop::If(_) => None,
-        });
+        let ((terms, mut scope), loops) = compiler.within(&clauses, |compiler| {
+            Ok((compiler.terms(&form)?, std::mem::take(&mut compiler.scope)))
+        })?;
+        scope.sort_by_key(|variable| !variable.is_chosen);
+        let chosen = || scope.iter().filter(|variable| variable.is_chosen);
+        let is_plain =
+            scope.iter().all(|variable| variable.is_chosen && variable.kind == Kind::Number);
+        let named =
+            scope.iter().filter_map(|it| Some((it.name.clone(), it.slot()?, it.kind.clone())));
         Ok(Family {
             text: text.to_owned(),
-            names: names.into(),
-            variables: variables.collect(),
-            bare: is_bare(&terms),
+            names: chosen().map(|variable| variable.name.clone()).collect(),
+            variables: chosen().filter_map(Variable::slot).collect(),
+            named: if is_plain { Vec::new() } else { named.collect() },
+            bare: is_plain && is_bare(&terms),
             terms,
             loops,
             slots: compiler.slots,
@@ -115,13 +142,14 @@ impl Family {
             if values.len() != names.len() {
                 return Err(Error::input("each position needs one value for each variable"));
             }
-            Ok((Setting { names: Arc::clone(&names), values: values.into() }, position))
+            Ok((Setting { names: Arc::clone(&names), values: values.into(), data: None }, position))
         };
         Ok(Family {
             text: title.to_owned(),
             listed: Some(members.into_iter().map(member).collect::<Result<_>>()?),
             names,
             variables: Vec::new(),
+            named: Vec::new(),
             terms: Vec::new(),
             loops: Vec::new(),
             slots: 0,
@@ -170,6 +198,26 @@ impl Family {
         Machine::new(&self.registry, meter, self.slots)
     }
 
+    /// The values that the variables have as the machine stands.
+    #[inline]
+    pub(super) fn setting(&self, machine: &Machine) -> Setting {
+        let mut values: SmallVec<_> =
+            self.variables.iter().map(|&slot| machine.slots[slot]).collect();
+        let datum = |(index, (_, slot, kind)): (usize, &(String, Slot, Kind))| match (
+            machine.datum(machine.slots[*slot], kind),
+            values.get_mut(index),
+        ) {
+            (Datum::Number(_), Some(_)) => None,
+            (datum, value) => {
+                value.into_iter().for_each(|value: &mut i128| *value = 0);
+                Some(datum)
+            }
+        };
+        let data =
+            (!self.named.is_empty()).then(|| self.named.iter().enumerate().map(datum).collect());
+        Setting { names: Arc::clone(&self.names), values, data }
+    }
+
     /// Visits the members in loop order, and says whether `each` let it reach the end.
     pub(crate) fn each_member(
         &self,
@@ -193,8 +241,7 @@ impl Family {
             }));
         }
         let mut member = |machine: &mut Machine, further| {
-            let values = self.variables.iter().map(|&slot| machine.slots[slot]).collect();
-            let at = Setting { names: Arc::clone(&self.names), values };
+            let at = self.setting(machine);
             match machine.position(&self.terms) {
                 Ok(position) => each(at, position, further),
                 Err(error) => Err(failed_at(error, &at).into()),

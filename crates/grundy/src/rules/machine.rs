@@ -1,15 +1,35 @@
-//! Runs compiled expressions, exactly and without allocating.
+//! The plain interpreter of compiled expressions, which every faster path is tested against.
+
+use std::sync::{Mutex, PoisonError};
 
 use smallvec::{SmallVec, smallvec};
 
 use super::arithmetic::{Fold, apply, holds};
-use super::code::{Item, List, Loop, Number, NumberKind, Slot, Test};
+use super::code::{
+    Callee, Item, List, Loop, Number, NumberKind, OnBoard, Operation, Slot, Term, Test,
+};
+use super::memory::{self, Memory, admit};
+use super::operations::place;
 use crate::budget::meter::Meter;
+use crate::engine::plan;
 use crate::error::{Error, Result};
 use crate::games::Registry;
 use crate::position::Position;
+use crate::ruleset::context::{Context, Store};
 use crate::ruleset::moves::{Halt, Visit, finished};
 use crate::syntax::tree::Operator;
+use crate::text::abridged;
+
+/// How deeply the helpers that are running may nest in all, which bounds the native stack.
+const MOST_LEVELS: usize = 1000;
+
+/// The nimber of a position, for `nimber(...)`.
+pub(crate) fn nimber_of(position: &Position, cx: &mut Context) -> Result<u64> {
+    let found = plan::value(position.components(), cx)?;
+    let (position, value) = (|| abridged(position, 200), || abridged(&found, 200));
+    let none = || Error::input(format!("{} has no nimber: its value is {}", position(), value()));
+    found.nimber().ok_or_else(none)
+}
 
 /// Gives the nimber of a position, for `nimber(...)`.
 pub(crate) type Oracle<'a> = dyn FnMut(&Position) -> Result<u64> + 'a;
@@ -18,6 +38,9 @@ pub(super) struct Machine<'a> {
     pub(super) slots: SmallVec<[i128; 8]>,
     /// The arguments that a pattern is matching. The slot of a run says which of them it holds.
     pub(super) matched: SmallVec<[u64; 8]>,
+    pub(super) memory: Memory,
+    /// How deeply the helpers that are running nest.
+    levels: usize,
     pub(super) meter: &'a Meter,
     pub(super) registry: &'a Registry,
     pub(super) oracle: Option<&'a mut Oracle<'a>>,
@@ -26,7 +49,15 @@ pub(super) struct Machine<'a> {
 impl<'a> Machine<'a> {
     pub(super) fn new(registry: &'a Registry, meter: &'a Meter, slots: usize) -> Machine<'a> {
         let (slots, matched) = (smallvec![0; slots], SmallVec::new());
-        Machine { slots, matched, meter, registry, oracle: None }
+        Machine {
+            slots,
+            matched,
+            memory: Memory::default(),
+            levels: 0,
+            meter,
+            registry,
+            oracle: None,
+        }
     }
 
     pub(super) fn set_run(&mut self, slot: Slot, run: std::ops::Range<usize>) {
@@ -67,6 +98,9 @@ impl<'a> Machine<'a> {
                             holds(*relation, std::mem::replace(&mut left, right), right)
                         }
                         Test::Among(wanted, list) => self.contains(list, left)? == *wanted,
+                        _ => self
+                            .test_handles(test, &mut left)
+                            .map_err(|e| e.at(code.span.clone()))?,
                     };
                     if !passed {
                         return Ok(0);
@@ -92,14 +126,136 @@ impl<'a> Machine<'a> {
             NumberKind::Fold(fold, list) => self.fold(*fold, list)?,
             NumberKind::Length(list) => self.length(list)?,
             NumberKind::Item(list, index) => self.number(index).and_then(|i| self.item(list, i))?,
-            NumberKind::SameItems(lists) => self.same_items(&lists[0], &lists[1])?.into(),
-            NumberKind::Nimber(terms) => {
-                let position = self.position(terms)?;
-                let oracle = self.oracle.as_mut().expect("`nimber` compiles only with an oracle");
-                oracle(&position)?.into()
+            NumberKind::Apply(Operation::Board(OnBoard::Letter), given) => {
+                let board = self.number(&given[0])?;
+                self.number(&given[1]).and_then(|cell| self.letter_at(board, cell))?
             }
+            NumberKind::Field(tuple, index) => {
+                self.number(tuple).map(|tuple| self.memory.field(tuple, *index))?
+            }
+            NumberKind::Apply(operation, given) => {
+                self.with_values(given, |it, given| it.apply(operation, given))?
+            }
+            NumberKind::Without(graph, taken) => {
+                self.number(graph).and_then(|it| self.without(it, taken))?
+            }
+            NumberKind::Call(callee, given, is_near) => self.with_values(given, |it, given| {
+                it.call_helper(callee, given).map_err(|e| if *is_near { e } else { e.unplaced() })
+            })?,
+            NumberKind::Tuple(fields) => {
+                self.with_values(fields, |it, fields| it.memory.add_tuple(fields, it.meter))?
+            }
+            NumberKind::Unpacked(list, count) => {
+                self.number(list).and_then(|it| memory::unpacked(it, *count))?
+            }
+            NumberKind::Stored(list, of_handles) => self.store(list, *of_handles)?,
+            NumberKind::Text(letters) => self.memory.add_word(letters, self.meter)?,
+            NumberKind::Graph(graph) => {
+                self.memory.add_graph(&graph.network, &graph.record, self.meter)?
+            }
+            NumberKind::Nimber(terms, tables) => self.nimber(terms, tables)?.into(),
             _ => self.number(code)?,
         })
+    }
+
+    #[inline]
+    fn with_values<T, E: From<Error>>(
+        &mut self,
+        codes: &[Number],
+        work: impl FnOnce(&mut Self, &[i128]) -> Result<T, E>,
+    ) -> Result<T, E> {
+        let (mut few, mut many) = ([0; 5], Vec::new());
+        let values = few.get_mut(..codes.len()).unwrap_or_else(|| {
+            many.resize(codes.len(), 0);
+            &mut many
+        });
+        for (value, code) in values.iter_mut().zip(codes) {
+            *value = self.number(code)?;
+        }
+        work(self, values)
+    }
+
+    #[inline(never)]
+    fn test_handles(&mut self, test: &Test, left: &mut i128) -> Result<bool> {
+        Ok(match test {
+            Test::Ordered(relation, operand, kind) => {
+                let right = self.number(operand)?;
+                let order =
+                    self.memory.compare(kind, std::mem::replace(left, right), right, self.meter)?;
+                holds(*relation, order as i8, 0)
+            }
+            Test::Listed(wanted, list, kind) => {
+                let absent = finished(self.each(list, &mut |machine: &mut Self, item| {
+                    let same = machine.memory.same(kind, item, *left, machine.meter)?;
+                    if same { Err(Halt::ENOUGH) } else { Ok(()) }
+                }))?;
+                absent != *wanted
+            }
+            Test::Inside(wanted, operand, operation) => {
+                let right = self.number(operand)?;
+                (self.apply(operation, &[std::mem::replace(left, right), right])? != 0) == *wanted
+            }
+            Test::Against(..) | Test::Among(..) => unreachable!("the caller tests numbers"),
+        })
+    }
+
+    #[inline(never)]
+    fn call_helper(&mut self, callee: &Callee, given: &[i128]) -> Result<i128> {
+        let enclosing;
+        let routine = match callee {
+            Callee::Whole(routine) => routine.get(),
+            Callee::Enclosing(routine) => {
+                enclosing = routine.upgrade();
+                enclosing.as_ref().and_then(|routine| routine.get())
+            }
+        };
+        let routine =
+            routine.ok_or_else(|| Error::input("this helper is given nothing to work on"))?;
+        if self.levels + routine.levels > MOST_LEVELS {
+            let message = format!("helpers call each other more than {MOST_LEVELS} levels deep");
+            return Err(
+                Error::input(message).with_hint("a helper that calls itself needs a way to stop")
+            );
+        }
+        self.meter.tick(1)?;
+        let mut slots = SmallVec::from_slice(given);
+        slots.resize(routine.slots, 0);
+        let (outer, mark) = (std::mem::replace(&mut self.slots, slots), self.memory.mark());
+        self.levels += routine.levels;
+        let result = self.number(&routine.body);
+        (self.slots, self.levels) = (outer, self.levels - routine.levels);
+        if !routine.gives_handle {
+            self.memory.release(mark);
+        }
+        result
+    }
+
+    #[inline(never)]
+    fn store(&mut self, list: &List, of_handles: bool) -> Result<i128> {
+        let (mut items, kept) = (SmallVec::<[i128; 16]>::new(), self.memory.kept);
+        let gathered = self.each(list, &mut |machine: &mut Self, item| {
+            items.push(item);
+            if of_handles {
+                machine.memory.kept = machine.memory.mark();
+            }
+            if items.len().is_multiple_of(1024) {
+                admit(false, items.len())?;
+                machine.memory.afford(16 * items.len(), machine.meter)?;
+            }
+            Ok(())
+        });
+        self.memory.kept = kept;
+        finished(gathered).and_then(|_| self.memory.add_list(&items, self.meter))
+    }
+
+    #[inline(never)]
+    fn nimber(&mut self, terms: &[Term], tables: &Mutex<Store>) -> Result<u64> {
+        let position = self.position(terms)?;
+        if let Some(oracle) = &mut self.oracle {
+            return oracle(&position);
+        }
+        let tables = &mut tables.lock().unwrap_or_else(PoisonError::into_inner);
+        nimber_of(&position, &mut Context::new(self.meter, tables))
     }
 
     fn first_with_truth(&mut self, operands: &[Number], wanted: bool) -> Result<i128> {
@@ -126,6 +282,9 @@ impl<'a> Machine<'a> {
     fn length(&mut self, list: &List) -> Result<i128> {
         match list {
             List::Run(slot) => Ok(self.run_bounds(*slot).len() as i128),
+            List::Stored(code) | List::Letters(code) => {
+                Ok(memory::length(self.number(code)?) as i128)
+            }
             List::Range(low, high) => match (self.number(low)?, self.number(high)?) {
                 (low, high) if high < low => Ok(0),
                 (low, high) => apply(Operator::Add, apply(Operator::Subtract, high, low)?, 1),
@@ -160,31 +319,23 @@ impl<'a> Machine<'a> {
         Ok(found)
     }
 
-    /// A negative index counts from the end.
     fn item(&mut self, list: &List, index: i128) -> Result<i128> {
-        let length = self.length(list)?;
-        let mut offset = if index < 0 { index + length } else { index };
-        let item = match list {
-            _ if !(0..length).contains(&offset) => None,
-            List::Range(low, _) => Some(self.number(low)? + offset),
-            List::Run(slot) => Some(self.matched[self.run_bounds(*slot)][offset as usize].into()),
-            _ => self.find(list, |_| {
-                offset -= 1;
-                offset < 0
-            })?,
-        };
-        item.ok_or_else(|| {
-            Error::input(format!("index {index} is outside a list of {length} items"))
+        if let List::Stored(code) = list {
+            let items = self.number(code).map(|handle| self.memory.list(handle))?;
+            return Ok(items[place(index, items.len() as i128, false)? as usize]);
+        }
+        let mut offset = place(index, self.length(list)?, false)?;
+        Ok(match list {
+            List::Range(low, _) => self.number(low)? + offset,
+            List::Run(slot) => self.matched[self.run_bounds(*slot)][offset as usize].into(),
+            _ => {
+                let is_wanted = |_| {
+                    offset -= 1;
+                    offset < 0
+                };
+                self.find(list, is_wanted)?.unwrap_or_default()
+            }
         })
-    }
-
-    fn same_items(&mut self, first: &List, second: &List) -> Result<bool> {
-        let mut index = 0;
-        Ok(self.length(first)? == self.length(second)?
-            && finished(self.each(first, &mut |machine: &mut Self, item| {
-                index += 1;
-                if machine.item(second, index - 1)? == item { Ok(()) } else { Err(Halt::ENOUGH) }
-            }))?)
     }
 
     /// Passes each item of `list` to `take`.
@@ -249,6 +400,25 @@ impl<'a> Machine<'a> {
                 }
                 Ok(())
             }
+            List::Stored(code) => {
+                let mut items = memory::range(self.number(code)?);
+                self.meter.tick(items.len() as u64)?;
+                items.try_for_each(|index| take(self, self.memory.items[index]))
+            }
+            List::Fields(code, count) => {
+                let tuple = self.number(code)?;
+                (0..*count).try_for_each(|index| take(self, self.memory.field(tuple, index)))
+            }
+            List::Letters(code) => {
+                let word = self.number(code)?;
+                self.meter.tick(memory::length(word) as u64)?;
+                (0..memory::length(word))
+                    .try_for_each(|index| take(self, memory::letter(self.memory.word(word)[index])))
+            }
+            List::Stream(stream, given, span) => {
+                let visit = self.with_values(given, |it, given| it.stream(*stream, given, take));
+                visit.map_err(|halt| halt.at(span))
+            }
             _ => self.each(list, take),
         }
     }
@@ -263,6 +433,10 @@ impl<'a> Machine<'a> {
             match first {
                 Loop::If(test) if self.number(test)? == 0 => return Ok(()),
                 Loop::If(_) => loops = rest,
+                Loop::Let(slot, value) => {
+                    self.slots[*slot] = self.number(value)?;
+                    loops = rest;
+                }
                 Loop::For(slot, list) => return self.repeat(*slot, list, rest, body),
             }
         }
@@ -279,7 +453,8 @@ impl<'a> Machine<'a> {
         // Going through `dyn` ends the chain of closure types that nested loops would make.
         let take: &mut dyn FnMut(&mut Self, i128) -> Visit = &mut |machine, value| {
             machine.slots[slot] = value;
-            machine.loops(inner, body)
+            let mark = machine.memory.mark();
+            machine.loops(inner, body).map(|()| machine.memory.release(mark))
         };
         self.each(list, take)
     }

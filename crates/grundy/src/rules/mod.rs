@@ -3,23 +3,30 @@
 
 mod arithmetic;
 mod build;
+mod bundled;
 mod code;
 mod compile;
+mod datum;
 mod factors;
 mod family;
 mod formula;
 mod fractions;
+mod kinds;
 mod machine;
+mod memory;
 mod notation;
 mod number;
+mod operations;
 mod outsider;
 mod user;
 mod values;
 
 pub(crate) use build::{build_position, build_ruleset};
+pub(crate) use bundled::bundled;
 pub(crate) use factors::{Factors, Link};
 pub use family::{Family, Setting};
 pub(crate) use formula::Formula;
+pub(crate) use machine::nimber_of;
 pub(crate) use number::heap_size;
 pub use user::RuleText;
 pub(crate) use user::define;

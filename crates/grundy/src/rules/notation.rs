@@ -2,15 +2,15 @@
 
 use std::sync::Mutex;
 
-use super::arithmetic::FUNCTIONS;
 use super::code::{Brackets, Input, InputKind, Item, LastBuilt, List, Reads, Term, TermKind};
-use super::compile::{Compiler, Variable};
+use super::compile::{Compiler, Variable, is_function};
+use super::kinds::{Kind, Sees};
 use super::machine::Machine;
 use super::outsider::{Outsider, as_heaps};
 use crate::error::{Error, ErrorKind, Result};
 use crate::games::arguments::{Argument, Arguments, Given};
 use crate::syntax::position_hint;
-use crate::syntax::tree::{self, Expr, ExprKind, Form, FormKind, Literal, Name, Span};
+use crate::syntax::tree::{self, Expr, ExprKind, Form, FormKind, Literal, Name, Sort, Span};
 use crate::text::{did_you_mean, shorten};
 
 impl Compiler<'_> {
@@ -55,14 +55,12 @@ impl Compiler<'_> {
                     self.within(clauses, |this| this.signed_terms(item, negated))?;
                 TermKind::SumFor(item, loops)
             }
-            FormKind::Call { name, parameters: None, arguments: None }
-                if unmarked_rule.is_none() && self.find(&name.text).is_some() =>
-            {
-                let variable =
-                    Expr { kind: ExprKind::Variable(name.text.clone()), span: span.clone() };
-                TermKind::Literal(self.literal(&Literal::integer(variable))?.into())
-            }
             FormKind::Call { name, parameters, arguments } => {
+                if let Some(number) = self.as_expression(form).filter(|_| unmarked_rule.is_none()) {
+                    let kind = TermKind::Literal(self.literal(&Literal::integer(number))?.into());
+                    terms.push(Term { kind, negated, span: span.clone() });
+                    return Ok(());
+                }
                 if let Some(game) = self.rule.and_then(|(games, _)| games.find(&name.text)) {
                     return self.add_own(game, form, negated, terms);
                 }
@@ -76,8 +74,12 @@ impl Compiler<'_> {
                 }
                 self.registry.require(name).map_err(|error| self.unknown_game(name, error))?;
                 let lists = [self.brackets(parameters, span)?, self.brackets(arguments, span)?];
-                let read = |variable: &&Variable| lists[0].reads.meets(Reads::slot(variable.slot));
-                let slots = self.scope.iter().filter(read).map(|v| (!v.is_list).then_some(v.slot));
+                let slot = |variable: &Variable| {
+                    let slot =
+                        variable.slot().filter(|&it| lists[0].reads.meets(Reads::slot(it)))?;
+                    Some(variable.kind.is_number().then_some(slot))
+                };
+                let slots = self.scope.iter().filter_map(slot);
                 let last = LastBuilt { variables: slots.collect(), heap: Mutex::default() };
                 let is_fixed = last.variables.as_ref().is_some_and(Vec::is_empty);
                 if self.rule.is_some()
@@ -96,9 +98,37 @@ impl Compiler<'_> {
         Ok(())
     }
 
+    /// What looks like a game, if it is a variable, an item of one, or a call of a function.
+    fn as_expression(&self, Form { kind, span }: &Form) -> Option<Expr> {
+        let FormKind::Call { name, parameters, arguments } = kind else { return None };
+        let (text, node) = (&name.text, |kind| Expr { kind, span: span.clone() });
+        let is_variable = self.find(text).is_some();
+        let is_game = || {
+            self.rule.is_some_and(|(games, _)| games.find(text).is_some())
+                || self.registry.find(text).is_some()
+        };
+        let variable = || node(ExprKind::Variable(text.clone()));
+        match (parameters.as_ref().map(|list| &list.items[..]), arguments) {
+            (None, None) if is_variable => Some(variable()),
+            _ if !(is_variable || self.is_callable(text)) || is_game() => None,
+            (None, None) => Some(variable()),
+            (Some([index]), None) => {
+                Some(node(ExprKind::Index([variable(), index.clone()].into())))
+            }
+            (None, Some(list)) => {
+                Some(node(ExprKind::Call(name.clone().into(), list.items.clone())))
+            }
+            _ => None,
+        }
+    }
+
+    fn is_callable(&self, name: &str) -> bool {
+        is_function(name) || self.registry.helpers.contains_key(name)
+    }
+
     fn unknown_game(&self, name: &Name, error: Error) -> Error {
         let Some((games, game)) = self.rule else { return error };
-        if self.find(&name.text).is_some() || FUNCTIONS.contains(&name.text.as_str()) {
+        if self.find(&name.text).is_some() || self.is_callable(&name.text) {
             return number_for_position(game, &name.span);
         }
         match did_you_mean(&name.text, games.names()) {
@@ -131,10 +161,16 @@ impl Compiler<'_> {
             let message = format!("`{}` takes a position in round brackets", signature.name);
             return Err(Error::input(message).at(span).with_hint(position_hint(&signature.name)));
         };
-        let items = self.each(&arguments.items, |compiler, expr| match expr.kind {
-            ExprKind::List(_) => compiler.list(expr).map(Item::Spread),
-            _ => compiler.item(expr),
-        })?;
+        if !signature.sorts.is_empty() {
+            let items = self.held(game, &arguments.items)?;
+            if items.iter().all(|(_, item)| item.one().is_some()) {
+                signature.admit(items.len()).map_err(|e| e.at(arguments.span.clone()))?;
+            }
+            terms.push(Term { kind: TermKind::Holding(game, items), negated: false, span });
+            return Ok(());
+        }
+        let items =
+            self.each(&arguments.items, |compiler, expr| compiler.numbers(expr).map(|it| it.0))?;
         let counted = items.iter().all(|item| item.one().is_some());
         let mut add = |kind| terms.push(Term { kind, negated: false, span: span.clone() });
         match (signature.is_heap(), counted) {
@@ -148,6 +184,48 @@ impl Compiler<'_> {
             }
         }
         Ok(())
+    }
+
+    /// One argument that is a number, or a list of them, and whether they are vertices.
+    fn numbers(&mut self, expr: &Expr) -> Result<(Item, bool)> {
+        let typed = match &expr.kind {
+            ExprKind::Spread(list) => self.expression(list)?,
+            ExprKind::Range(_) => return self.number(expr).map(|it| (Item::One(it), false)),
+            _ => self.expression(expr)?,
+        };
+        if !matches!((&expr.kind, &typed.kind), (ExprKind::Spread(_), _) | (_, Kind::List(_))) {
+            let is_vertex = typed.kind == Kind::Vertex;
+            let number =
+                if is_vertex { self.fit(typed, &Kind::Number) } else { self.as_number(typed) };
+            return Ok((Item::One(number?), is_vertex));
+        }
+        self.sees(Sees::Order);
+        let (list, item) = self.as_list(typed)?;
+        let clash = || Error::input(format!("expected numbers, found {}", item.clone().list()));
+        Kind::Number
+            .joined(&item, &mut self.facts.sees)
+            .ok_or_else(|| clash().at(expr.span.clone()))?;
+        Ok((Item::Spread(list), item == Kind::Vertex))
+    }
+
+    /// The arguments of a game of the rules that takes more than numbers.
+    fn held(&mut self, game: usize, arguments: &[Expr]) -> Result<Vec<(Sort, Item)>> {
+        let Some((games, _)) = self.rule else { return Ok(Vec::new()) };
+        let (sorts, mut items) = (&games[game].sorts, Vec::new());
+        for (place, expr) in arguments.iter().enumerate() {
+            let sort = sorts.get(place).copied().unwrap_or(Sort::Number);
+            let (item, is_vertex) = match (sort, &expr.kind) {
+                (Sort::Number, ExprKind::Text(_)) if sorts.contains(&Sort::Graph) => {
+                    (Item::One(self.expect(expr, &Kind::Vertex)?), true)
+                }
+                (Sort::Number, _) if place >= sorts.len() => self.numbers(expr)?,
+                (Sort::Number, _) => (Item::One(self.expect(expr, &Kind::Number)?), false),
+                _ => (Item::One(self.expect(expr, &sort.into())?), false),
+            };
+            self.facts.vertices.extend(is_vertex.then_some((game, place)));
+            items.push((sort, item));
+        }
+        Ok(items)
     }
 
     /// Builds a game with 1 for each argument, so that a wrong count of them is found before play.
@@ -223,14 +301,38 @@ impl Compiler<'_> {
             ExprKind::Code(code) => InputKind::Code(code.clone()),
             ExprKind::By(sides) => InputKind::Size(pair(sides)?.into()),
             ExprKind::Range(ends) => InputKind::Range(pair(ends)?.into()),
-            ExprKind::Spread(list) => InputKind::Spread(self.list(list)?.into()),
-            ExprKind::List(_) => InputKind::Spread(self.list(expr)?.into()),
-            ExprKind::Call(name, inner) if !FUNCTIONS.contains(&name.text.as_str()) => {
+            ExprKind::Call(name, inner) if !self.is_callable(&name.text) => {
                 InputKind::Named(name.text.clone(), self.each(inner, Self::input)?)
             }
-            _ => InputKind::Number(self.number(expr)?),
+            ExprKind::Spread(list) => self.list(list).and_then(|list| self.spread(list, expr))?,
+            _ => {
+                let typed = self.expression(expr)?;
+                match typed.kind.clone() {
+                    Kind::List(_) => {
+                        self.as_list(typed).and_then(|list| self.spread(list, expr))?
+                    }
+                    kind @ (Kind::Word | Kind::Board | Kind::Graph | Kind::Vertex) => {
+                        self.sees(Sees::Places);
+                        InputKind::Value(typed.value(), kind)
+                    }
+                    _ => InputKind::Number(self.as_number(typed)?),
+                }
+            }
         };
         Ok(Input { kind, span: expr.span.clone() })
+    }
+
+    fn spread(&mut self, (list, item): (List, Kind), expr: &Expr) -> Result<InputKind> {
+        self.sees(if item.is_number() && item != Kind::Vertex {
+            Sees::Order
+        } else {
+            Sees::Places
+        });
+        if matches!(item, Kind::List(_) | Kind::Tuple(_) | Kind::Cell) {
+            let message = format!("expected arguments, found {}", item.list());
+            return Err(Error::input(message).at(expr.span.clone()));
+        }
+        Ok(InputKind::Spread(list.into(), item))
     }
 }
 

@@ -1,6 +1,6 @@
 //! One move, and the lazy visit by which a ruleset hands its moves to an engine.
 
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::position::Position;
 use crate::value::Player;
 
@@ -49,6 +49,12 @@ pub struct Halt(Option<Error>);
 impl Halt {
     /// The visitor has seen enough.
     pub(crate) const ENOUGH: Halt = Halt(None);
+
+    /// Records the bytes at fault in bad input, unless a narrower cause already has.
+    pub(crate) fn at(self, span: &std::ops::Range<usize>) -> Halt {
+        let place = |e: Error| if e.kind() == ErrorKind::Input { e.at(span.clone()) } else { e };
+        Halt(self.0.map(place))
+    }
 }
 
 impl From<Error> for Halt {

@@ -45,12 +45,14 @@ const KEYWORDS: [&str; 8] = ["for", "in", "if", "else", "and", "or", "not", "xor
 
 #[derive(Clone)]
 pub(crate) struct Cursor<'a> {
-    source: &'a Source<'a>,
+    pub(super) source: &'a Source<'a>,
     text: &'a str,
     /// The memory of what has been read.
     spent: u64,
     /// Whether this is inside braces or a switch.
     pub(super) in_value: bool,
+    /// Whether this is inside `nimber(...)`.
+    pub(super) in_nimber: bool,
     /// Whether reading has failed for its depth.
     pub(super) overflowed: bool,
     /// The game whose rule this is in, between the arrow and the clauses.
@@ -77,6 +79,7 @@ impl<'a> Cursor<'a> {
             text,
             spent: 0,
             in_value: false,
+            in_nimber: false,
             overflowed: false,
             leaving: None,
             at: 0,
@@ -119,6 +122,11 @@ impl<'a> Cursor<'a> {
     /// Whether no space lies between the last token and the next.
     pub(crate) fn touching(&self) -> bool {
         self.at == self.end
+    }
+
+    /// Whether `symbol` stands right before the next token.
+    pub(super) fn touches(&self, symbol: &str) -> bool {
+        self.text[..self.at].ends_with(symbol)
     }
 
     /// Whether a line break lies between the last token and the next.

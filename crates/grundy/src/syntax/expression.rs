@@ -1,4 +1,4 @@
-//! Whole-number expressions, with Python's precedence. Loosest first:
+//! Expressions, with Python's precedence. Loosest first:
 //!
 //! ```text
 //! argument   = "..." expression | expression [("x" | "×" | "by") expression]
@@ -8,14 +8,14 @@
 //! not        = "not" not | range {relation range}
 //! range      = arithmetic [".." arithmetic]
 //! arithmetic = unary {operator unary}           | then xor, &, << >>, + -, * / %
-//! unary      = ("-" | "+") unary | atom {"[" expression "]"} ["**" unary]
-//! atom       = numeral | text | name | name "(" items ")" | "[" items "]" | "(" expression ")"
+//! unary      = ("-" | "+") unary | atom {"[" index "]"} ["**" unary]
+//! index      = expression {"," expression} | [expression] ":" [expression] [":" [expression]]
+//! atom       = numeral | text | name | name "(" items ")" | "[" items "]" | "(" items ")"
 //! items      = [argument {"," argument} [","]] | expression clauses
-//! clauses    = {"for" name "in" or | "if" or}
 //! ```
 
 use super::cursor::{Cursor, EXPR_BYTES};
-use super::tree::{Clause, Expr, ExprKind, Operator, Relation};
+use super::tree::{Expr, ExprKind, Operator, Relation};
 use crate::error::{Error, Result};
 
 /// Each with its precedence; a symbol comes before any that it starts with.
@@ -93,29 +93,6 @@ impl Cursor<'_> {
         Ok(self.node(start, ExprKind::By(Box::new([rows, columns]))))
     }
 
-    /// The `for` and `if` clauses that come next, if any.
-    pub(crate) fn clauses(&mut self) -> Result<Vec<Clause>> {
-        self.nested(|cursor| {
-            let mut clauses = Vec::new();
-            loop {
-                if cursor.eat("for") {
-                    let name = cursor.name().ok_or_else(|| cursor.expected("a variable's name"))?;
-                    cursor.expect("in")?;
-                    clauses.push(Clause::For(name, cursor.or()?));
-                } else if cursor.eat("if") {
-                    clauses.push(Clause::If(cursor.or()?));
-                } else if cursor.sees("else") {
-                    let error = cursor.expected("`for` or `if`");
-                    return Err(error.with_hint("in a clause, write `(A if C else B)` in brackets"));
-                } else {
-                    return Ok(clauses);
-                }
-                // Each clause is one more loop or test around the rest.
-                cursor.deepen()?;
-            }
-        })
-    }
-
     pub(crate) fn expression(&mut self) -> Result<Expr> {
         self.nested(|cursor| {
             let (start, value) = (cursor.position(), cursor.or()?);
@@ -129,7 +106,7 @@ impl Cursor<'_> {
         })
     }
 
-    fn or(&mut self) -> Result<Expr> {
+    pub(super) fn or(&mut self) -> Result<Expr> {
         self.joined("or", ExprKind::Or, |cursor| cursor.joined("and", ExprKind::And, Self::not))
     }
 
@@ -173,8 +150,8 @@ impl Cursor<'_> {
             return self.expect("in").map(|()| Some(Relation::NotIn));
         }
         let relation = RELATIONS.iter().find(|(symbol, _)| self.eat(symbol));
-        if relation.is_none() && self.sees("=") {
-            return Err(self.expected("an operator").with_hint("compare with `==`"));
+        if relation.is_none() {
+            self.refuse_foreign_operator()?;
         }
         Ok(relation.map(|&(_, relation)| relation))
     }
@@ -192,12 +169,12 @@ impl Cursor<'_> {
     }
 
     fn operator(&self) -> Option<&'static (&'static str, Operator, u8)> {
-        let is_arrow = self.sees("->");
-        OPERATORS.iter().find(|(symbol, ..)| !is_arrow && self.sees(symbol))
+        let is_other = self.sees("->") || self.sees("&&") || self.sees("||");
+        OPERATORS.iter().find(|(symbol, ..)| !is_other && self.sees(symbol))
     }
 
     /// Operands joined by operators that bind at least as tightly as `loosest`.
-    fn arithmetic(&mut self, loosest: u8) -> Result<Expr> {
+    pub(super) fn arithmetic(&mut self, loosest: u8) -> Result<Expr> {
         let (start, mut left) = (self.position(), self.unary()?);
         while let Some(&(_, _, level)) = self.operator().filter(|found| found.2 >= loosest) {
             let mut rest = Vec::new();
@@ -232,12 +209,48 @@ impl Cursor<'_> {
         while self.sees("[") {
             let (start, open) = (list.span.start, self.position());
             self.advance(1);
-            let index = self.expression()?;
+            let kind = self.index_of(list)?;
             self.close("]", open)?;
-            list = self.node(start, ExprKind::Index(Box::new([list, index])));
+            list = self.node(start, kind);
             self.deepen()?;
         }
         Ok(list)
+    }
+
+    fn index_of(&mut self, list: Expr) -> Result<ExprKind> {
+        let start = self.position();
+        let from = (!self.sees(":")).then(|| self.expression()).transpose()?;
+        if let (Some(_), false) = (&from, self.sees(":")) {
+            let mut items = Vec::from_iter(from);
+            while self.eat(",") {
+                items.push(self.expression()?);
+            }
+            let index = match items.len() {
+                1 => items.swap_remove(0),
+                _ => self.node(start, ExprKind::Tuple(items)),
+            };
+            return Ok(ExprKind::Index(Box::new([list, index])));
+        }
+        let mut bound = || {
+            let given = self.eat(":") && !self.sees(":") && !self.sees("]");
+            given.then(|| self.expression()).transpose()
+        };
+        Ok(ExprKind::Slice(Box::new(list), Box::new([from, bound()?, bound()?])))
+    }
+
+    /// What stands in round brackets: an expression, a comprehension, or a tuple.
+    fn bracketed_expression(&mut self, open: usize) -> Result<ExprKind> {
+        let first = self.expression()?;
+        let kind = if self.sees("for") {
+            ExprKind::Comprehension(Box::new(first), self.clauses()?)
+        } else if self.eat(",") {
+            let mut items = vec![first];
+            items.extend(self.items(")", open)?);
+            return Ok(ExprKind::Tuple(items));
+        } else {
+            first.kind
+        };
+        self.close(")", open).map(|()| kind)
     }
 
     /// Raises `base` to the exponent after it, if `**` comes next.
@@ -265,9 +278,8 @@ impl Cursor<'_> {
         }
         self.spend(EXPR_BYTES)?;
         if self.eat("(") {
-            let inner = self.expression()?;
-            self.close(")", start)?;
-            return Ok(self.node(start, inner.kind));
+            let kind = self.bracketed_expression(start)?;
+            return Ok(self.node(start, kind));
         }
         if self.eat("[") {
             let items = self.items("]", start)?;
@@ -276,12 +288,14 @@ impl Cursor<'_> {
         if let Some(text) = self.quoted()? {
             return Ok(text);
         }
-        let name = self.name().ok_or_else(|| self.expected("a number"))?;
+        let name = self.name().ok_or_else(|| self.no_operand())?;
         let open = self.position();
         let kind = if !self.eat("(") {
             ExprKind::Variable(name.text)
         } else if name.text == "nimber" {
+            let outer = std::mem::replace(&mut self.in_nimber, true);
             let position = self.form()?;
+            self.in_nimber = outer;
             self.close(")", open)?;
             ExprKind::Nimber(Box::new(position))
         } else {

@@ -12,23 +12,12 @@ use crate::error::{Error, Result};
 impl Cursor<'_> {
     /// Whether a name or round brackets come next, and then `/` or `**`, as in `(n+1)/2`.
     pub(super) fn sees_computed_number(&self) -> bool {
-        /// How far the closing bracket is looked for, so that nesting does not multiply the work.
-        const REACH: usize = 200;
         let mut ahead = self.clone();
-        if ahead.sees("(") {
-            let mut open = 0;
-            let closes = |byte: u8| {
-                open += i32::from(byte == b'(') - i32::from(byte == b')');
-                open == 0
-            };
-            let Some(close) = self.rest().bytes().take(REACH).position(closes) else {
-                return false;
-            };
-            ahead.advance(close + 1);
-        } else if self.sees_arrow() || ahead.name().is_none() {
-            return false;
-        }
-        ahead.sees("/") || ahead.sees("**")
+        let has_operand = match ahead.sees("(") {
+            true => ahead.skip_brackets(),
+            false => !self.sees_arrow() && ahead.name().is_some(),
+        };
+        has_operand && (ahead.sees("/") || ahead.sees("**"))
     }
 
     pub(super) fn fraction(&mut self, negative: bool) -> Result<Fraction<Expr>> {
@@ -53,7 +42,7 @@ impl Cursor<'_> {
     }
 
     /// Takes an expression apart as far as its fractions, which whole numbers would round down.
-    fn exact(&self, Expr { kind, span }: Expr) -> Result<Exact<Expr>> {
+    pub(super) fn exact(&self, Expr { kind, span }: Expr) -> Result<Exact<Expr>> {
         if self.exact_slash(span.clone()).is_none() {
             return Ok(Exact::Computed(Expr { kind, span }));
         }

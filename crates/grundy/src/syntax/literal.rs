@@ -4,7 +4,7 @@ use num_bigint::BigInt;
 
 use super::cursor::{Cursor, EXPR_BYTES};
 use super::source::Source;
-use super::tree::{Expr, ExprKind};
+use super::tree::{Expr, ExprKind, Piece, Quoted};
 use crate::budget::Budget;
 use crate::budget::meter::Meter;
 use crate::error::{Error, Result};
@@ -90,22 +90,40 @@ impl<'a> Cursor<'a> {
         Some(Expr { kind: ExprKind::Code(code.to_owned()), span: self.since(start) })
     }
 
-    /// Text in quotes, if it comes next. A backslash escapes only a quote or another backslash,
-    /// so that Windows paths can be typed as they are.
+    /// The quote that would close one which comes next.
+    pub(super) fn closing_quote(&self) -> Option<char> {
+        match self.rest().chars().next()? {
+            quote @ ('"' | '\'') => Some(quote),
+            '“' => Some('”'),
+            '‘' => Some('’'),
+            _ => None,
+        }
+    }
+
+    /// Text in quotes, if it comes next.
     pub(super) fn quoted(&mut self) -> Result<Option<Expr>> {
+        Ok(self.text()?.map(|Quoted { text, span }| Expr { kind: ExprKind::Text(text), span }))
+    }
+
+    pub(super) fn text(&mut self) -> Result<Option<Quoted>> {
+        let Some(closing) = self.closing_quote() else { return Ok(None) };
         let start = self.position();
-        let mut characters = self.rest().char_indices().peekable();
-        let closing = match characters.next() {
-            Some((_, quote @ ('"' | '\''))) => quote,
-            Some((_, '“')) => '”',
-            Some((_, '‘')) => '’',
-            _ => return Ok(None),
-        };
+        let (text, end) = self.text_until(self.next_span().end, closing, &[])?;
+        self.advance(end + closing.len_utf8() - start);
+        Ok(Some(Quoted { text, span: self.since(start) }))
+    }
+
+    /// The text from byte `from` to the closing quote or one of `stops`, and where that is. A
+    /// backslash escapes only a quote or another backslash, so that Windows paths can be typed as
+    /// they are. A stop that is doubled stands for itself.
+    fn text_until(&self, from: usize, closing: char, stops: &[char]) -> Result<(String, usize)> {
+        let mut characters = self.rewound(from).rest().char_indices().peekable();
         let mut text = String::new();
         while let Some((offset, character)) = characters.next() {
-            if character == closing {
-                self.advance(offset + character.len_utf8());
-                return Ok(Some(Expr { kind: ExprKind::Text(text), span: self.since(start) }));
+            let is_stop = stops.contains(&character);
+            if character == closing || is_stop && characters.next_if(|c| c.1 == character).is_none()
+            {
+                return Ok((text, from + offset));
             }
             let escapes =
                 |&(_, next): &(usize, char)| character == '\\' && [closing, '\\'].contains(&next);
@@ -113,6 +131,27 @@ impl<'a> Cursor<'a> {
         }
         let error = Error::input("this quote is never closed").at(self.next_span());
         Err(error.with_hint(format!("add {closing}")))
+    }
+
+    /// Text in quotes that holds expressions in braces, which `closing` ends.
+    pub(super) fn template(&mut self, closing: char) -> Result<Vec<Piece<Expr>>> {
+        let (mut pieces, mut from) = (Vec::new(), self.next_span().end);
+        loop {
+            let (text, end) = self.text_until(from, closing, &['{', '}'])?;
+            pieces.push(Piece::Text(Quoted { text, span: from..end }));
+            let mut inside = self.rewound(end);
+            if inside.sees("}") {
+                let error = Error::input("there is no `{` for this").at(end..end + 1);
+                return Err(error.with_hint("write `}}` for the brace itself"));
+            } else if !inside.eat("{") {
+                self.advance(end + closing.len_utf8() - self.position());
+                return Ok(pieces);
+            }
+            pieces.push(Piece::Hole(inside.expression()?));
+            from = inside.position() + 1;
+            inside.close("}", end)?;
+            self.spend(EXPR_BYTES * (from - end) as u64)?;
+        }
     }
 }
 

@@ -1,13 +1,17 @@
 //! Text to syntax trees.
 
+mod clause;
+mod computed;
 mod cursor;
 mod decoding;
 mod deep;
 mod expression;
 mod fraction;
 mod literal;
+mod pattern;
 mod position;
 mod rule;
+mod slips;
 mod source;
 pub(crate) mod tree;
 mod value;

@@ -4,7 +4,7 @@
 //! whole      = heaps | form
 //! heaps      = "[" items "]" | "(" items ")" | plain plain {plain}     informal Nim
 //! form       = term {("+" | "-") term | switch}                a switch spelt with "±"
-//! term       = "-" term | "(" form ")" | "sum" "(" form clauses ")" | value
+//! term       = "-" term | "(" form ")" | "sum" "(" form clauses ")" | value | computed
 //!            | code [arguments] | name [parameters] [arguments]
 //! parameters = "[" (code | items) "]" | "{" items "}"
 //! arguments  = "(" items ")" | plain {[","] plain} | text
@@ -133,17 +133,21 @@ impl Cursor<'_> {
             let code = List { span: code.span.clone(), items: vec![code] };
             let name = implied("octal", &code);
             FormKind::Call { name, parameters: Some(code), arguments: self.arguments()? }
+        } else if let Some(product) = self.product()? {
+            return Ok(product);
         } else if let Some(value) = self.value()? {
             return Ok(value);
         } else if self.eat("-") {
             FormKind::Negated(Box::new(self.nested(Self::term)?))
         } else if self.eat("(") {
-            let inner = self.form()?;
-            self.close(")", start).map_err(|error| match inner.number() {
-                Some(_) => self.as_heaps(start).err().unwrap_or(error),
-                None => error,
-            })?;
-            inner.kind
+            let inner = self.form().and_then(|inner| {
+                self.close(")", start).map_err(|error| match inner.number() {
+                    Some(_) => self.as_heaps(start).err().unwrap_or(error),
+                    None => error,
+                })?;
+                Ok(inner)
+            });
+            inner.or_else(|error| self.bracketed_number(start, error))?.kind
         } else {
             self.call()?
         };
@@ -168,6 +172,9 @@ impl Cursor<'_> {
             let (item, clauses) = (self.form()?, self.clauses()?);
             self.close(")", open)?;
             return Ok(FormKind::SumFor(Box::new(item), clauses));
+        }
+        if self.in_nimber {
+            self.source.asked.borrow_mut().push(name.text.clone());
         }
         let parameters = if self.eat("[") {
             Some(self.parameters(open)?)

@@ -2,24 +2,24 @@
 //!
 //! ```text
 //! rules     = {statement (";" | new line)}
-//! statement = "unordered" name {"," name}
-//!           | ["left" | "right"] name "(" [binder {"," binder}] ")" "->" form clauses
-//! binder    = numeral | name | "..." name
+//! statement = ("unordered" | "splits") name {"," name}
+//!           | name ["(" [name {"," name}] ")"] "=" expression
+//!           | [player] name pattern "->" form clauses ["as" text]
+//!           | [player] name ":" text "->" text ["turned"] ["as" text]
+//!           | name pattern "is" ("won" | "lost" | "drawn") clauses
 //! family    = whole clauses
 //! ```
 //!
-//! A rule goes on over a line break for as long as the next line can continue it.
+//! A rule goes on over a line break for as long as the next line can continue it. A word in quotes
+//! above is special only where no name could stand, so any of them may be a game's name.
 
 use super::cursor::{Cursor, EXPR_BYTES};
 use super::source::Source;
-use super::tree::{Binder, Clause, Expr, ExprKind, Form, Name, Rule, Statement};
+use super::tree::{Binder, Clause, Effect, Expr, Form, Helper, Name, Piece, Rule, Statement};
 use crate::error::{Error, Result};
-use crate::value::Player;
+use crate::value::{Ending, Player};
 
-/// Patterns are matched recursively, so this bounds the native stack.
-const LONGEST_PATTERN: usize = 100;
-
-const RULE_HINT: &str = "a rule looks like `take(n) -> take(n - k) for k in 1..3`";
+pub(super) const RULE_HINT: &str = "a rule looks like `take(n) -> take(n - k) for k in 1..3`";
 
 /// Parses the whole of `text` as rules.
 pub(crate) fn parse_rules(text: &Source) -> Result<Vec<Statement>> {
@@ -61,7 +61,7 @@ pub(crate) fn position_hint(game: &str) -> String {
 }
 
 impl Cursor<'_> {
-    fn sees_name(&self) -> bool {
+    pub(super) fn sees_name(&self) -> bool {
         self.clone().name().is_some()
     }
 
@@ -72,23 +72,61 @@ impl Cursor<'_> {
 
     fn statement(&mut self) -> Result<Statement> {
         let (start, mut game) = (self.position(), self.game_name()?);
-        let mut owner = None;
-        if game.text == "unordered" && !self.sees("(") {
+        let starts_definition = ["(", ":", "="].iter().any(|symbol| self.sees(symbol));
+        if matches!(&*game.text, "unordered" | "splits") && !starts_definition {
             let mut games = vec![self.game_name()?];
             while self.eat(",") {
                 games.push(self.game_name()?);
             }
-            return Ok(Statement::Unordered(games));
+            let splits = game.text == "splits";
+            return Ok(if splits { Statement::Splits(games) } else { Statement::Unordered(games) });
         }
-        if matches!(game.text.to_lowercase().as_str(), "left" | "right") && self.sees_name() {
-            owner = Some(if game.text.eq_ignore_ascii_case("left") {
-                Player::Left
-            } else {
-                Player::Right
-            });
+        let is_named = |player: &Player| game.text.eq_ignore_ascii_case(&player.to_string());
+        let owner = [Player::Left, Player::Right].into_iter().find(is_named);
+        let owner = owner.filter(|_| self.sees_name());
+        if owner.is_some() {
             game = self.game_name()?;
         }
-        let pattern = self.pattern()?;
+        let (pattern, effect, clauses) = if self.eat(":") {
+            (vec![self.pictures()?], Effect::Redraws, Vec::new())
+        } else {
+            let pattern = (!self.sees("=")).then(|| self.pattern()).transpose()?;
+            if owner.is_none() && self.sees("=") && !self.sees("=>") && !self.sees("==") {
+                return self.helper(game, pattern);
+            }
+            (pattern.unwrap_or_default(), self.effect(&game, owner)?, self.clauses()?)
+        };
+        let (label, span) = (self.label(&effect)?, self.since(start));
+        Ok(Statement::Rule(Box::new(Rule { owner, game, pattern, effect, clauses, label, span })))
+    }
+
+    fn helper(&mut self, name: Name, pattern: Option<Vec<Binder>>) -> Result<Statement> {
+        let parameter = |binder| match binder {
+            Binder::One(name) | Binder::Whole(_, name) => Ok(name),
+            other => Err(Error::input("a helper's parameters are names")
+                .at(other.span())
+                .with_hint("a move is written with `->`; in a helper, write `A if C else B`")),
+        };
+        let parameters = pattern.map(|all| all.into_iter().map(parameter).collect()).transpose()?;
+        self.advance(1);
+        let body = self.expression()?;
+        Ok(Statement::Helper(Box::new(Helper { name, parameters, body })))
+    }
+
+    fn effect(&mut self, game: &Name, owner: Option<Player>) -> Result<Effect> {
+        if self.eat("is") {
+            const ENDINGS: [(&str, Ending); 3] =
+                [("won", Ending::Won), ("lost", Ending::Lost), ("drawn", Ending::Drawn)];
+            let hint = "an ending is judged for the player who has just moved";
+            let ending = ENDINGS.iter().find(|(word, _)| self.eat(word));
+            return match (ending, owner) {
+                (Some(&(_, ending)), None) => Ok(Effect::Ends(ending)),
+                (None, _) => Err(self.expected("`won`, `lost` or `drawn`").with_hint(hint)),
+                _ => Err(Error::input("an ending is not one player's")
+                    .at(self.since(game.span.start))
+                    .with_hint(hint)),
+            };
+        }
         self.expect("->").map_err(|error| match self.sees("if") {
             true => error.with_hint("put the `if` after the position that the move leaves"),
             false => error.with_hint(RULE_HINT),
@@ -96,56 +134,40 @@ impl Cursor<'_> {
         self.leaving = Some(self.rewound(game.span.start).word());
         let leaves = self.form()?;
         self.leaving = None;
-        let (clauses, span) = (self.clauses()?, self.since(start));
-        Ok(Statement::Rule(Box::new(Rule { owner, game, pattern, leaves, clauses, span })))
+        Ok(Effect::Leaves(leaves))
     }
 
-    fn pattern(&mut self) -> Result<Vec<Binder>> {
-        let hint = "a pattern holds names, numbers and `...rest`; test anything else with `if`";
-        let (open, mut pattern) = (self.position(), Vec::new());
-        self.expect("(").map_err(|error| error.with_hint(RULE_HINT))?;
-        while !self.sees(")") && !self.at_end() {
-            if pattern.len() == LONGEST_PATTERN {
-                let message = format!("a pattern can have at most {LONGEST_PATTERN} items");
-                return Err(Error::input(message).at(self.next_span()));
-            }
-            pattern.push(self.binder().map_err(|error| error.or_hint(hint))?);
-            if !self.eat(",") {
-                break;
-            }
-        }
-        self.close(")", open).map_err(|error| error.or_hint(hint))?;
-        Ok(pattern)
-    }
-
-    fn binder(&mut self) -> Result<Binder> {
-        self.spend(EXPR_BYTES)?;
-        if self.eat("...") {
-            return self.name().map(Binder::Run).ok_or_else(|| self.expected("a name after `...`"));
-        }
-        if let Some(name) = self.name() {
-            return Ok(Binder::One(name));
-        }
-        if !self.sees_digit() {
-            return Err(self.expected("a name or a number"));
-        }
-        let Expr { kind, span } = self.numeral()?;
-        match kind {
-            ExprKind::Number(number @ ..=0xffff_ffff_ffff_ffff) => {
-                Ok(Binder::Number(number as u64))
-            }
-            _ => Err(Error::input("overflow: an argument is at most 2**64 - 1").at(span)),
-        }
+    fn label(&mut self, effect: &Effect) -> Result<Option<Vec<Piece<Expr>>>> {
+        let mut ahead = self.clone();
+        let follows = !matches!(effect, Effect::Ends(_)) && ahead.eat("as");
+        let Some(closing) = ahead.closing_quote().filter(|_| follows) else { return Ok(None) };
+        *self = ahead;
+        self.template(closing).map(Some)
     }
 
     /// The error for text that neither continues `statement` nor starts another.
     fn after_statement(&self, statement: &Statement) -> Error {
         let Statement::Rule(rule) = statement else {
-            let hint = "write `unordered piles` on a line of its own";
-            return self.expected("the end of the line").with_hint(hint);
+            return self.expected("the end of the line").with_hint(match statement {
+                Statement::Helper(_) => "`=` names an expression, and a move is written with `->`",
+                Statement::Splits(_) => "write `splits arcs` on a line of its own",
+                _ => "write `unordered piles` on a line of its own",
+            });
         };
-        let error = self.expected("`for`, `if` or the end of the rule");
-        if self.sees("->") {
+        let is_picture = matches!(rule.effect, Effect::Redraws);
+        let error = self.expected(match (is_picture, &rule.label) {
+            (_, Some(_)) => "the end of the rule",
+            (true, _) => "`turned`, `as` or the end of the rule",
+            _ => "`for`, `if` or the end of the rule",
+        });
+        let sees_clause = ["for", "if", "where"].iter().any(|word| self.sees(word));
+        if sees_clause && is_picture {
+            error.with_hint("a picture rule has no clauses; write it with `board b` instead")
+        } else if sees_clause {
+            error.with_hint("the label comes after the clauses")
+        } else if self.sees("as") {
+            error.with_hint("a move's label stands in quotes: `as \"take {k}\"`")
+        } else if self.sees("->") {
             error.with_hint("the rule before this arrow is unfinished")
         } else if self.sees(",") || self.sees("or") || self.sees("|") {
             error.with_hint("give each kind of move its own rule, and each variable its own `for`")

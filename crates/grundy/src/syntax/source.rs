@@ -10,11 +10,13 @@ pub(crate) struct Source<'a> {
     pub(super) text: &'a str,
     meter: &'a Meter,
     lease: RefCell<Lease>,
+    /// The games that were named inside `nimber(...)`.
+    pub(crate) asked: RefCell<Vec<String>>,
 }
 
 impl<'a> Source<'a> {
     pub(crate) fn new(text: &'a str, meter: &'a Meter) -> Source<'a> {
-        Source { text, meter, lease: meter.lease().into() }
+        Source { text, meter, lease: meter.lease().into(), asked: RefCell::default() }
     }
 
     /// Charges `bytes` in all, for a tree that has been read up to `at`.

@@ -1,9 +1,10 @@
 //! Syntax trees, with the bytes that each node came from.
 
+use derive_more::Display;
 use num_bigint::BigInt;
 
-use crate::value::Player;
 use crate::value::outline::Outline;
+use crate::value::{Ending, Player};
 
 pub(crate) type Span = std::ops::Range<usize>;
 
@@ -138,36 +139,123 @@ pub(crate) struct List {
 
 #[derive(Clone, Debug)]
 pub(crate) enum Clause {
-    For(Name, Expr),
+    For(Target, Expr),
     If(Expr),
+    Where(Target, Expr),
+}
+
+/// What a clause gives a value to.
+#[derive(Clone, Debug)]
+pub(crate) enum Target {
+    Name(Name),
+    Tuple(Vec<Target>, Span),
+}
+
+impl Target {
+    pub(crate) fn names(&self) -> Vec<&Name> {
+        match self {
+            Target::Name(name) => vec![name],
+            Target::Tuple(targets, _) => targets.iter().flat_map(Target::names).collect(),
+        }
+    }
 }
 
 /// One line of a rule file.
 #[derive(Clone, Debug)]
 pub(crate) enum Statement {
     Unordered(Vec<Name>),
+    Splits(Vec<Name>),
+    Helper(Box<Helper>),
     Rule(Box<Rule>),
 }
 
-/// `game(pattern) -> leaves clauses`.
+/// `name(parameters) = body`, or `name = body`.
+#[derive(Clone, Debug)]
+pub(crate) struct Helper {
+    pub(crate) name: Name,
+    pub(crate) parameters: Option<Vec<Name>>,
+    pub(crate) body: Expr,
+}
+
+/// `game(pattern) -> leaves clauses`, a picture rule, or an ending.
 #[derive(Clone, Debug)]
 pub(crate) struct Rule {
     /// The one player who has the move, if the rule starts with `left` or `right`.
     pub(crate) owner: Option<Player>,
     pub(crate) game: Name,
     pub(crate) pattern: Vec<Binder>,
-    pub(crate) leaves: Form,
+    pub(crate) effect: Effect,
     pub(crate) clauses: Vec<Clause>,
+    pub(crate) label: Option<Vec<Piece<Expr>>>,
     pub(crate) span: Span,
+}
+
+impl Rule {
+    pub(crate) fn leaves(&self) -> Option<&Form> {
+        if let Effect::Leaves(form) = &self.effect { Some(form) } else { None }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Effect {
+    Leaves(Form),
+    /// The board that the pattern's pictures make.
+    Redraws,
+    Ends(Ending),
 }
 
 /// One item of a pattern.
 #[derive(Clone, Debug)]
 pub(crate) enum Binder {
-    Number(u64),
+    Number(u64, Span),
     One(Name),
     /// `...name`.
     Run(Name),
+    /// `word w`, `board b` or `graph g`.
+    Whole(Sort, Name),
+    /// `l + "++" + r`.
+    Word(Vec<Piece<Name>>, Span),
+    /// The pictures before and after the arrow, and whether they are `turned`.
+    Pictures(Box<[Quoted; 2]>, bool),
+}
+
+impl Binder {
+    pub(crate) fn sort(&self) -> Sort {
+        match self {
+            Binder::Number(..) | Binder::One(_) | Binder::Run(_) => Sort::Number,
+            Binder::Whole(sort, _) => *sort,
+            Binder::Word(..) => Sort::Word,
+            Binder::Pictures(..) => Sort::Board,
+        }
+    }
+
+    pub(crate) fn span(&self) -> Span {
+        match self {
+            Binder::Number(_, span) | Binder::Word(_, span) => span.clone(),
+            Binder::One(name) | Binder::Run(name) | Binder::Whole(_, name) => name.span.clone(),
+            Binder::Pictures(pictures, _) => pictures[0].span.clone(),
+        }
+    }
+}
+
+/// What an argument of a game can be.
+#[derive(Clone, Copy, Debug, Display, PartialEq, Eq)]
+#[display(rename_all = "lowercase")]
+pub(crate) enum Sort {
+    Number,
+    Word,
+    Board,
+    Graph,
+}
+
+/// Text, and the bytes that it stood in with its quotes.
+pub(crate) type Quoted = Name;
+
+/// A stretch of a word pattern or of a label.
+#[derive(Clone, Debug)]
+pub(crate) enum Piece<T> {
+    Text(Quoted),
+    Hole(T),
 }
 
 /// An argument, or a part of one.
@@ -186,6 +274,7 @@ pub(crate) enum ExprKind {
     /// A take-and-break code such as `0.77`, as typed.
     Code(String),
     List(Vec<Expr>),
+    Tuple(Vec<Expr>),
     /// `[E for ...]`, or the same without brackets inside a function.
     Comprehension(Box<Expr>, Vec<Clause>),
     /// `...list`, in a list or among arguments.
@@ -205,6 +294,8 @@ pub(crate) enum ExprKind {
     /// `rows x columns`.
     By(Box<[Expr; 2]>),
     Index(Box<[Expr; 2]>),
+    /// What is sliced, and its `[from:to:step]`.
+    Slice(Box<Expr>, Box<[Option<Expr>; 3]>),
     Call(Box<Name>, Vec<Expr>),
     /// `nimber(POSITION)`.
     Nimber(Box<Form>),

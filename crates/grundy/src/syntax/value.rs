@@ -46,7 +46,7 @@ pub(super) fn literal(literal: Literal<Form>, span: Span) -> Form {
     Form { kind: FormKind::Literal(Box::new(literal)), span }
 }
 
-fn tiny_at(text: &str) -> Option<Player> {
+pub(super) fn tiny_at(text: &str) -> Option<Player> {
     let (name, after) = text.split_at_checked(4)?;
     let found = TINIES.iter().find(|(known, _)| name.eq_ignore_ascii_case(known));
     found.filter(|_| after.trim_start().starts_with('(')).map(|&(_, favours)| favours)

@@ -20,7 +20,7 @@ use crate::error::Error;
 use crate::text::{Commas, LONGEST_TEXT};
 pub use canonical::CanonicalForm;
 pub use dyadic::Dyadic;
-pub(crate) use nimbers::{mex, misere_nim_value, nim_sum, walsh_hadamard_step};
+pub(crate) use nimbers::{mex, misere_nim_value, nim_product, nim_sum, walsh_hadamard_step};
 
 /// What happens to a player who has no move.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, serde::Deserialize)]
@@ -38,6 +38,14 @@ impl Play {
     pub(crate) fn mover_wins_in(self, moves: u64) -> bool {
         (moves % 2 == 1) == (self == Play::Normal)
     }
+}
+
+/// How play ends by a game's own rule, for the player who has just moved and under normal play.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Ending {
+    Won,
+    Lost,
+    Drawn,
 }
 
 /// One of the two players of a partizan game.

@@ -24,6 +24,19 @@ pub(crate) fn nim_sum(nimbers: &[u64]) -> u64 {
     nimbers.iter().fold(0, |sum, nimber| sum ^ nimber)
 }
 
+/// Conway's nim multiplication.
+pub(crate) fn nim_product(a: u64, b: u64) -> u64 {
+    if a.min(b) < 2 {
+        return a * b;
+    }
+    // With F = 2^half, a Fermat power: F times anything smaller is plain, and F times F is F + F/2.
+    let half = (a.max(b).ilog2() + 1).next_power_of_two() / 2;
+    let [[a_high, a_low], [b_high, b_low]] = [a, b].map(|n| [n >> half, n & ((1 << half) - 1)]);
+    let (low, high) = (nim_product(a_low, b_low), nim_product(a_high, b_high));
+    let all = nim_product(a_high ^ a_low, b_high ^ b_low);
+    (all ^ low) << half ^ low ^ nim_product(high, 1 << (half - 1))
+}
+
 /// Bouton's misère rule: heaps act as in normal play, unless none is larger than 1.
 pub(crate) fn misere_nim_value(heaps: &[u64]) -> u64 {
     nim_sum(heaps) ^ u64::from(heaps.iter().all(|&heap| heap <= 1))

@@ -7,10 +7,13 @@ mod parts;
 mod picture;
 #[cfg(test)]
 mod tests;
-pub(super) mod typed;
+pub(crate) mod turns;
+pub(crate) mod typed;
 
 pub(super) use board::{Board, Cell, EMPTY, Mark, Way};
-pub(super) use notation::{Legend, MOST_CELLS};
+pub(super) use notation::Legend;
+pub(crate) use notation::MOST_CELLS;
+pub(crate) use picture::squares;
 
 use crate::value::Player;
 

@@ -6,24 +6,32 @@ use super::{Pieces, owner};
 use crate::error::Result;
 use crate::ruleset::scene::{Figure, Scene};
 
+/// The squares, which are the first shapes, each at its cell's index, and numbered sides.
+pub(crate) fn squares(
+    [height, width]: [u64; 2],
+    has_rows: bool,
+    figure: impl Fn(usize) -> Figure,
+) -> Result<Scene> {
+    // The longest boards that can be drawn have no room for numbers at their end.
+    let left = u64::from(has_rows && Scene::new(width + 1, 1).is_ok());
+    let top = u64::from(Scene::new(1, height + 1).is_ok());
+    let mut scene = Scene::new(width + left, height + top)?;
+    for index in 0..height * width {
+        scene.put(figure(index as usize), index % width + left, index / width + top, "");
+    }
+    for column in 0..width * top {
+        scene.put(Figure::Label, column + left, 0, (column + 1).to_string());
+    }
+    for row in 0..height * left {
+        scene.put(Figure::Label, 0, row + top, (row + 1).to_string());
+    }
+    Ok(scene)
+}
+
 impl<const LAYERS: usize> Board<LAYERS> {
-    /// The squares, which are the first shapes, each at its cell's index, and numbered sides.
     pub(super) fn squares(&self, has_rows: bool, figure: impl Fn(Mark) -> Figure) -> Result<Scene> {
-        let (height, width) = (u64::from(self.height()), u64::from(self.width()));
-        // The longest boards that can be drawn have no room for numbers at their end.
-        let left = u64::from(has_rows && Scene::new(width + 1, 1).is_ok());
-        let top = u64::from(Scene::new(1, height + 1).is_ok());
-        let mut scene = Scene::new(width + left, height + top)?;
-        for cell @ (row, column) in self.cells() {
-            scene.put(figure(self.mark(cell)), u64::from(column) + left, u64::from(row) + top, "");
-        }
-        for column in 0..width * top {
-            scene.put(Figure::Label, column + left, 0, (column + 1).to_string());
-        }
-        for row in 0..height * left {
-            scene.put(Figure::Label, 0, row + top, (row + 1).to_string());
-        }
-        Ok(scene)
+        let size = [self.height(), self.width()].map(u64::from);
+        squares(size, has_rows, |index| figure(self.mark_at(index as u32)))
     }
 }
 

@@ -2,16 +2,16 @@
 
 use derive_more::Display;
 
-use super::{MOST_VERTICES, too_many};
 use crate::error::{Error, Result};
 use crate::games::arguments::{Argument, Given};
 use crate::text::{did_you_mean, shorten};
 
-const FAMILIES: [&str; 5] = ["path", "cycle", "grid", "complete", "petersen"];
+pub(crate) const FAMILIES: [&str; 8] =
+    ["path", "cycle", "grid", "complete", "petersen", "wheel", "star", "queens"];
 
 /// A ready-made graph. Its vertices are numbered from 0.
 #[derive(Clone, Copy, Debug, Display, PartialEq, Eq)]
-pub(super) enum Family {
+pub(crate) enum Family {
     #[display("path({_0})")]
     Path(usize),
     #[display("cycle({_0})")]
@@ -24,10 +24,20 @@ pub(super) enum Family {
     /// An outer cycle, and then the inner vertices, each joined to the one so many steps on.
     #[display("petersen({_0},{_1})")]
     Petersen(usize, usize),
+    /// The hub, and then a cycle of so many.
+    #[display("wheel({_0})")]
+    Wheel(usize),
+    /// The centre, and then so many leaves.
+    #[display("star({_0})")]
+    Star(usize),
+    /// The squares of a chessboard, row by row, joined where a queen could move.
+    #[display("queens({_0})")]
+    Queens(usize),
 }
 
 impl Family {
-    pub(super) fn named(name: &str, arguments: &[Argument]) -> Result<Family> {
+    /// A graph of at most `most` vertices.
+    pub(crate) fn named(name: &str, arguments: &[Argument], most: usize) -> Result<Family> {
         let name = name.to_ascii_lowercase();
         let numbers: Vec<u64> = match arguments {
             [size @ Argument { given: Given::Size(rows, columns), .. }] if name == "grid" => {
@@ -35,10 +45,7 @@ impl Family {
             }
             _ => arguments.iter().map(|number| number.natural("a size")).collect::<Result<_>>()?,
         };
-        let within = |vertices: u128, family: Family| match vertices <= MOST_VERTICES as u128 {
-            true => Ok(family),
-            false => Err(too_many(vertices)),
-        };
+        let within = |vertices, family| super::within(most, vertices).map(|()| family);
         let usage = |usage: &str| Err(Error::input(format!("`{name}` takes {usage}")));
         match (&name[..], &numbers[..]) {
             ("path", &[n]) => within(n.into(), Family::Path(n as usize)),
@@ -57,6 +64,12 @@ impl Family {
                 within(2 * u128::from(n), Family::Petersen(n as usize, step as usize))
             }
             ("petersen", _) => usage("n of at least 3 and a step from 1 to n - 1"),
+            ("wheel", &[n]) if n >= 3 => within(u128::from(n) + 1, Family::Wheel(n as usize)),
+            ("wheel", _) => usage("the length of its rim, which is at least 3"),
+            ("star", &[n]) => within(u128::from(n) + 1, Family::Star(n as usize)),
+            ("star", _) => usage("its number of leaves"),
+            ("queens", &[n]) => within(u128::from(n).pow(2), Family::Queens(n as usize)),
+            ("queens", _) => usage("the side of its board"),
             _ => {
                 let listed = || format!("the families are {}", FAMILIES.join(", "));
                 Err(Error::input(format!("unknown family of graphs `{}`", shorten(&name, 60)))
@@ -70,6 +83,8 @@ impl Family {
             Family::Path(n) | Family::Cycle(n) | Family::Complete(n) => n,
             Family::Grid(rows, columns) => rows * columns,
             Family::Petersen(n, _) => 2 * n,
+            Family::Wheel(n) | Family::Star(n) => n + 1,
+            Family::Queens(n) => n * n,
         }
     }
 
@@ -87,6 +102,12 @@ impl Family {
             Family::Petersen(n, _) if high < n => Family::Cycle(n).joins(low, high),
             Family::Petersen(n, _) if low < n => apart == n,
             Family::Petersen(n, step) => apart == step || apart == n - step,
+            Family::Wheel(n) => low == 0 || Family::Cycle(n).joins(low, high),
+            Family::Star(_) => low == 0,
+            Family::Queens(n) => {
+                let (down, across) = (high / n - low / n, (high % n).abs_diff(low % n));
+                down == 0 || across == 0 || down == across
+            }
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::f64::consts::TAU;
 
-use super::{Family, Network};
+use super::{Family, Network, View, members};
 use crate::dice::Dice;
 use crate::engine::search::bits::Bits;
 use crate::error::Result;
@@ -15,31 +15,52 @@ type Point = [f64; 2];
 const EDGE: f64 = 1.8;
 const CLOSEST: f64 = 1.1;
 
+/// How far below a vertex its number stands, in cells.
+const NUMBER_BELOW: f64 = 0.65;
+
 /// A layout that is wider than this, in cells, gives way to a circle.
 const WIDEST: f64 = 80.0;
 
-/// The graph on some of the vertices, and the shape of each. `look` gives a vertex its figure, and
-/// the words that follow its name in a terminal.
+/// [`scene_of`] the graph on some of few vertices.
 pub(crate) fn scene(
     network: &Network,
     among: u128,
     look: impl Fn(usize) -> (Figure, &'static str),
 ) -> Result<(Scene, Vec<usize>)> {
-    let points = layout(network);
+    let present = &[among as u64, (among >> 64) as u64][..network.words()];
+    scene_of(View { network, present, numbers: &[], cuts: &[] }, look)
+}
+
+/// Part of a graph of few vertices, and the shape of each. `look` gives a vertex its figure, and the
+/// words that follow its name in a terminal.
+pub(crate) fn scene_of(
+    graph: View,
+    look: impl Fn(usize) -> (Figure, &'static str),
+) -> Result<(Scene, Vec<usize>)> {
+    let (network, numbered) = (graph.network, !graph.numbers.is_empty());
+    let (points, margin) = (layout(network), if numbered { NUMBER_BELOW } else { 0.0 });
     let side = |axis: usize| points.iter().fold(0.0, |most, point| point[axis].max(most));
-    let mut scene = Scene::new(side(0).ceil() as u64 + 1, side(1).ceil() as u64 + 1)?;
-    for (low, high) in network.edges(among) {
-        scene.add(Figure::Line(points[high]), points[low], "");
+    let mut scene = Scene::new(side(0).ceil() as u64 + 1, (side(1) + margin).ceil() as u64 + 1)?;
+    let (link, joins): (fn(Point) -> Figure, _) =
+        if network.directed { (Figure::Arrow, "leads to") } else { (Figure::Line, "joins") };
+    for [from, to] in graph.edges() {
+        scene.add(link(points[to]), points[from], "");
     }
     let (mut shapes, mut lines) = (vec![0; points.len()], Vec::new());
-    for vertex in among.members().map(|vertex| vertex as usize) {
+    for vertex in graph.vertices() {
         let (name, (figure, note)) = (&network.names[vertex], look(vertex));
-        shapes[vertex] = scene.add(figure, points[vertex], name);
-        let neighbours = (network.neighbours[vertex] & among).members();
-        let names: Vec<&str> = neighbours.map(|other| &network.names[other as usize][..]).collect();
+        let ([x, y], mut note) = (points[vertex], note.to_owned());
+        shapes[vertex] = scene.add(figure, [x, y], name);
+        if numbered {
+            let number = format!("[{}]", graph.number(vertex));
+            note = format!(" {number}{note}");
+            scene.add(Figure::Label, [x, rounded(y + NUMBER_BELOW)], number);
+        }
+        let names: Vec<&str> = graph.neighbours(vertex).map(|it| &*network.names[it]).collect();
         lines.push(match &names[..] {
+            [] if network.directed => format!("{name}{note} leads nowhere"),
             [] => format!("{name}{note} stands alone"),
-            names => format!("{name}{note} joins {}", names.join(", ")),
+            names => format!("{name}{note} {joins} {}", names.join(", ")),
         });
     }
     scene.words = Some(lines.join("\n"));
@@ -53,6 +74,10 @@ fn layout(network: &Network) -> Vec<Point> {
         Some(Family::Cycle(_) | Family::Complete(_)) => ring(order, radius(order)),
         Some(Family::Path(_)) if order as f64 * EDGE <= WIDEST => {
             (0..order).map(|vertex| [vertex as f64 * EDGE, 0.0]).collect()
+        }
+        Some(Family::Wheel(n) | Family::Star(n)) => [vec![[0.0; 2]], ring(n, radius(n))].concat(),
+        Some(Family::Queens(n)) => {
+            (0..order).map(|vertex| [vertex % n, vertex / n].map(|at| at as f64 * EDGE)).collect()
         }
         Some(Family::Petersen(n, _)) => [ring(n, radius(n) + EDGE), ring(n, radius(n))].concat(),
         Some(Family::Grid(rows, columns)) if rows.max(columns) as f64 * EDGE <= WIDEST => {
@@ -87,7 +112,8 @@ fn distances(network: &Network) -> Vec<Vec<f64>> {
         let (mut seen, mut edge, mut steps) = (0u128, 1u128 << start, 0.0);
         while edge != 0 {
             edge.members().for_each(|vertex| distances[vertex as usize] = steps);
-            let reached = edge.members().fold(0, |set, v| set | network.neighbours[v as usize]);
+            let around = |vertex: u32| members(network.around(vertex as usize).iter().copied());
+            let reached = edge.members().flat_map(around).fold(0, |set, other| set | 1 << other);
             (seen, steps) = (seen | edge, steps + 1.0);
             edge = reached & !seen;
         }

@@ -27,8 +27,8 @@ pub(super) const NODE_KAYLES: Entry = Entry {
     title: "Node Kayles",
     takes: super::network::SIGNATURES,
     rules: "Take a vertex together with its neighbours. The graph has at most 128 vertices. It is a \
-            file, edges such as `0-1,1-2`, or one of path(n), cycle(n), grid(m,n), complete(n) and \
-            petersen(n,k).",
+            file, edges such as `0-1,1-2`, or one of path(n), cycle(n), grid(m,n), complete(n), \
+            petersen(n,k), wheel(n), star(n), queens(n) and linegraph(G).",
     example: "nodekayles(petersen(7,2))",
     partizan: false,
     sample,

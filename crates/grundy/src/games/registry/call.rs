@@ -19,7 +19,7 @@ pub(crate) struct Call<'a> {
     pub(super) name: &'a str,
     /// A position of the game, for hints.
     pub(super) example: &'a str,
-    pub(super) registry: &'a Registry,
+    pub(crate) registry: &'a Registry,
 }
 
 impl Call<'_> {

@@ -3,7 +3,7 @@
 mod call;
 mod signature;
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
 
 use hashbrown::HashMap;
 use serde::Serialize;
@@ -20,7 +20,7 @@ use crate::error::{Error, Remedy, Result};
 use crate::position::{Component, Game, Position};
 use crate::ruleset::Ruleset;
 use crate::ruleset::context::Owner;
-use crate::syntax::tree::Name;
+use crate::syntax::tree::{Helper, Name, Sort};
 use crate::text::{did_you_mean, shorten};
 
 /// A built-in game's line in the registry.
@@ -65,19 +65,38 @@ pub struct GameInfo {
     pub(crate) takes: &'static [Signature],
     #[serde(skip)]
     sample: Option<fn(&mut Dice) -> String>,
+    /// Small positions of a game that is written as rules.
+    #[serde(skip)]
+    pub(crate) samples: Vec<String>,
+    /// What such a game's arguments are, up to the last that is no number.
+    #[serde(skip)]
+    pub(crate) sorts: Vec<Sort>,
+    /// Whether it has endings of its own, and so is played alone.
+    #[serde(skip)]
+    pub(crate) ends: bool,
 }
 
 impl GameInfo {
     /// A small position to practise on; the example, for a game that is not built in.
     pub fn random_position(&self, seed: u64) -> String {
-        self.sample
-            .map_or_else(|| self.example.clone(), |sample| sample(&mut Dice::with_seed(seed)))
+        let mut dice = Dice::with_seed(seed);
+        match (self.sample, self.samples.len()) {
+            (Some(sample), _) => sample(&mut dice),
+            (None, 0) => self.example.clone(),
+            (None, count) => self.samples[dice.usize(..count)].clone(),
+        }
     }
 
     /// Whether the game takes a board's size, a code and a named graph, which have no quotes.
     #[doc(hidden)]
     pub fn takes_unquoted(&self) -> [bool; 3] {
-        [Slot::Size, Slot::Code, Slot::Family].map(|wanted| self.slots().any(|slot| slot == wanted))
+        let [size, code, family] = [Slot::Size, Slot::Code, Slot::Family]
+            .map(|wanted| self.slots().any(|it| it == wanted));
+        [
+            size || self.sorts.contains(&Sort::Board),
+            code,
+            family || self.sorts.contains(&Sort::Graph),
+        ]
     }
 
     pub(crate) fn slots(&self) -> impl Iterator<Item = Slot> {
@@ -96,19 +115,30 @@ impl GameInfo {
             partizan: false,
             takes: &[],
             sample: None,
+            samples: Vec::new(),
+            sorts: Vec::new(),
+            ends: false,
         }
     }
 }
 
 pub(crate) type Build = dyn Fn(&mut Call) -> Result<Position> + Send + Sync;
 
+/// A game that is not built in.
+pub(crate) type Added = (GameInfo, Arc<Build>);
+
+type Bundle = LazyLock<Vec<Added>, Box<dyn FnOnce() -> Vec<Added> + Send>>;
+
 /// The games that one solver can read. A clone builds the very same games, with the same tables.
 #[derive(Clone, Default)]
 pub(crate) struct Registry {
     /// Games written in Rust.
-    custom: Vec<(GameInfo, Arc<Build>)>,
+    custom: Vec<Added>,
     /// Games written as rules.
     rules: Arc<Written>,
+    /// The games that come as rules, compiled when one is first looked for. Any other game hides them.
+    bundled: Option<Arc<Bundle>>,
+    pub(crate) helpers: Arc<HashMap<String, NamedExpression>>,
     pub(crate) graphs: GraphSources,
     made: Arc<Mutex<Made>>,
 }
@@ -116,8 +146,37 @@ pub(crate) struct Registry {
 /// A rule file may define very many games, so they are shared, and found by their names in lower case.
 #[derive(Default)]
 struct Written {
-    games: Vec<(GameInfo, Arc<Build>)>,
+    games: Vec<Added>,
     places: HashMap<String, usize>,
+}
+
+/// A helper of the rules, with the text that it stands in.
+pub(crate) struct NamedExpression {
+    pub(crate) text: Helper,
+    pub(crate) source: Arc<str>,
+    pub(crate) file: Option<Arc<str>>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Found<'a> {
+    BuiltIn(&'static Entry),
+    Added(&'a Added),
+}
+
+impl Found<'_> {
+    pub(crate) fn info(self) -> GameInfo {
+        match self {
+            Found::Added((info, _)) => info.clone(),
+            Found::BuiltIn(entry) => GameInfo {
+                title: entry.title.into(),
+                usage: entry.usage(),
+                takes: entry.takes,
+                partizan: entry.partizan,
+                sample: Some(entry.sample),
+                ..GameInfo::custom(entry.name, entry.rules, entry.example.into())
+            },
+        }
+    }
 }
 
 #[derive(Default)]
@@ -129,22 +188,17 @@ struct Made {
 }
 
 impl Registry {
+    pub(crate) fn with_bundled(make: impl FnOnce() -> Vec<Added> + Send + 'static) -> Registry {
+        Registry { bundled: Some(Arc::new(LazyLock::new(Box::new(make)))), ..Registry::default() }
+    }
+
     pub(crate) fn list(&self) -> Vec<GameInfo> {
-        let built_in = BUILT_IN.iter().map(|entry| GameInfo {
-            name: entry.name.into(),
-            title: entry.title.into(),
-            usage: entry.usage(),
-            takes: entry.takes,
-            rules: entry.rules.into(),
-            example: entry.example.into(),
-            partizan: entry.partizan,
-            sample: Some(entry.sample),
-        });
-        built_in.chain(self.added().map(|(info, _)| info.clone())).collect()
+        let built_in = BUILT_IN.iter().map(Found::BuiltIn);
+        built_in.chain(self.added().map(Found::Added)).map(Found::info).collect()
     }
 
     pub(crate) fn add(&mut self, info: GameInfo, build: Arc<Build>) -> Result<()> {
-        if self.find(&info.name).is_some() {
+        if self.find_unbundled(&info.name).is_some() {
             let error = Error::input(format!("there is already a game called `{}`", info.name));
             return Err(error.with_hint("choose another name"));
         }
@@ -153,7 +207,7 @@ impl Registry {
     }
 
     /// Replaces the games that are written as rules.
-    pub(crate) fn set_rules(&mut self, games: Vec<(GameInfo, Arc<Build>)>) {
+    pub(crate) fn set_rules(&mut self, games: Vec<Added>) {
         let places =
             games.iter().map(|(info, _)| info.name.to_ascii_lowercase()).zip(0..).collect();
         self.rules = Arc::new(Written { games, places });
@@ -170,10 +224,14 @@ impl Registry {
 
     /// Whether `name` is a game in which the players can have different moves.
     pub(crate) fn is_partizan(&self, name: &Name) -> bool {
-        self.find(&name.text).is_some_and(|index| match self.added_at(index) {
-            Some((info, _)) => info.partizan,
-            None => BUILT_IN[index].partizan,
+        self.find(&name.text).is_some_and(|found| match found {
+            Found::Added((info, _)) => info.partizan,
+            Found::BuiltIn(entry) => entry.partizan,
         })
+    }
+
+    pub(crate) fn has_endings(&self, name: &Name) -> bool {
+        matches!(self.find(&name.text), Some(Found::Added((info, _))) if info.ends)
     }
 
     /// Records that the game which was added last is partizan.
@@ -181,12 +239,13 @@ impl Registry {
         self.custom.iter_mut().rev().take(1).for_each(|(info, _)| info.partizan = true);
     }
 
-    fn added(&self) -> impl Iterator<Item = &(GameInfo, Arc<Build>)> {
-        self.custom.iter().chain(&self.rules.games)
+    fn bundled(&self) -> impl Iterator<Item = &Added> {
+        self.bundled.iter().flat_map(|bundled| bundled.iter())
     }
 
-    fn added_at(&self, index: usize) -> Option<&(GameInfo, Arc<Build>)> {
-        self.added().nth(index.checked_sub(BUILT_IN.len())?)
+    fn added(&self) -> impl Iterator<Item = &Added> {
+        let shown = self.bundled().filter(|(info, _)| self.find_unbundled(&info.name).is_none());
+        shown.chain(&self.custom).chain(&self.rules.games)
     }
 
     fn made(&self) -> MutexGuard<'_, Made> {
@@ -198,19 +257,24 @@ impl Registry {
         BUILT_IN.iter().map(|entry| entry.name).chain(custom)
     }
 
-    /// The index of a game among the built-in ones and then the custom ones.
-    pub(crate) fn find(&self, name: &str) -> Option<usize> {
-        let in_rust = BUILT_IN.len() + self.custom.len();
-        let written = |name: &str| Some(in_rust + self.rules.places.get(name)?);
+    pub(crate) fn find(&self, name: &str) -> Option<Found<'_>> {
+        let is_named = |(info, _): &&Added| info.name.eq_ignore_ascii_case(name);
+        self.find_unbundled(name).or_else(|| self.bundled().find(is_named).map(Found::Added))
+    }
+
+    /// The games whose names cannot be taken.
+    pub(crate) fn find_unbundled(&self, name: &str) -> Option<Found<'_>> {
+        let written =
+            |name: &str| Some(Found::Added(&self.rules.games[*self.rules.places.get(name)?]));
         let is_named = |known: &str| known.eq_ignore_ascii_case(name);
         written(name)
-            .or_else(|| BUILT_IN.iter().position(|entry| is_named(entry.name)))
-            .or_else(|| self.names().take(in_rust).position(is_named))
+            .or_else(|| BUILT_IN.iter().find(|entry| is_named(entry.name)).map(Found::BuiltIn))
+            .or_else(|| self.custom.iter().find(|(info, _)| is_named(&info.name)).map(Found::Added))
             .or_else(|| written(&name.to_ascii_lowercase()))
     }
 
     /// As [`find`](Self::find), with a suggestion for a name that is unknown.
-    pub(crate) fn require(&self, name: &Name) -> Result<usize> {
+    pub(crate) fn require(&self, name: &Name) -> Result<Found<'_>> {
         self.find(&name.text).ok_or_else(|| {
             let hint = match name.text.to_ascii_lowercase().as_str() {
                 "up" | "down" | "star" => {
@@ -232,10 +296,9 @@ impl Registry {
         arguments: Arguments,
         meter: &Meter,
     ) -> Result<Position> {
-        let index = self.require(name)?;
-        let (build, example): (&Build, &str) = match self.added_at(index) {
-            Some((info, build)) => (&**build, &info.example),
-            None => (&BUILT_IN[index].build, BUILT_IN[index].example),
+        let (build, example): (&Build, &str) = match self.require(name)? {
+            Found::Added((info, build)) => (&**build, &info.example),
+            Found::BuiltIn(entry) => (&entry.build, entry.example),
         };
         let name = &name.text;
         build(&mut Call { parameters, arguments, meter, name, example, registry: self })

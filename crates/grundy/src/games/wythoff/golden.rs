@@ -3,13 +3,16 @@
 /// ⌊k/φ⌋: the largest `m` with `m (m + k) <= k²`, since 1/φ solves `x (x + 1) = 1`.
 fn over_phi(k: u64) -> u128 {
     let k = u128::from(k);
+    if k < 1 << 62 {
+        return ((5 * k * k).isqrt() - k) / 2;
+    }
     let fits = |m: u128| m.checked_mul(m + k).is_some_and(|product| product <= k * k);
     let bits = (0..u128::BITS - k.leading_zeros()).rev().map(|bit| 1 << bit);
     bits.fold(0, |m, bit| if fits(m | bit) { m | bit } else { m })
 }
 
 /// ⌊kφ⌋, the smaller coordinate of the P-position whose coordinates differ by `k`.
-pub(super) fn lower(k: u64) -> u128 {
+pub(crate) fn lower(k: u64) -> u128 {
     u128::from(k) + over_phi(k)
 }
 

@@ -3,7 +3,7 @@
 //! Its P-positions are the pairs (⌊kφ⌋, ⌊kφ⌋ + k) and their mirror images. Misère play has
 //! (0,1) and (2,2) in place of (0,0) and (1,2). Its other nimbers follow no known formula.
 
-mod golden;
+pub(crate) mod golden;
 mod nimbers;
 
 use std::fmt;

@@ -126,6 +126,7 @@ impl<'a> Reader<'a> {
         if let (Kind::Directed, Some(value @ "false")) = (self.source.kind, directed) {
             return Err(not_directed().at(self.span(value)));
         }
+        self.builder.directed = directed == Some("true");
         let mut declared = 0;
         let mut by_index = false;
         if let Some(nodes) = nodes {

@@ -86,6 +86,7 @@ impl List<'_> {
             }
             let vertex = self.linked_vertex(name, false)?;
             if let Some((before, link)) = previous {
+                self.builder.directed |= link.mark.is_arrow();
                 if link.mark != Mark::BackArrow {
                     self.builder.edge([before, vertex], colour, span(item))?;
                 }

@@ -53,8 +53,9 @@ impl List<'_> {
             }
             (Some(columns), _) => {
                 let direction = columns.direction.and_then(cell);
-                let undirected =
-                    direction.filter(|word| word.text.eq_ignore_ascii_case("undirected"));
+                let says = |kind| direction.filter(|word| word.text.eq_ignore_ascii_case(kind));
+                let undirected = says("undirected");
+                self.builder.directed |= says("directed").is_some();
                 if let (Kind::Directed, Some(word)) = (self.source.kind, undirected) {
                     let hint = "give each move a row of the type `Directed`";
                     return Err(not_directed().with_hint(hint).at(word.span.clone()));

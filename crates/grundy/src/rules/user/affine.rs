@@ -200,11 +200,11 @@ impl Reader<'_> {
                     let form = self.linear(left)?;
                     let passed = match test {
                         Test::Among(true, list) => self.among(form, list)?,
-                        Test::Among(false, _) => return None,
                         Test::Against(relation, right) => {
                             left = right;
                             self.related(form, *relation, right)?
                         }
+                        _ => return None,
                     };
                     both(&so_far, &passed)
                 })

@@ -7,72 +7,94 @@ use smallvec::SmallVec;
 
 use super::handover::{Handover, recognise};
 use super::index::Index;
+use super::naming::Namer;
+pub(super) use super::state::State;
 use super::{Rule, Signatures, search};
 use crate::budget::meter::Meter;
+use crate::engine::endings::Endings;
 use crate::engine::heap::HeapRules;
 use crate::engine::heaps::HeapTheory;
 use crate::engine::normal::OwnSearch;
 use crate::engine::stop::{Stop, Tried};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::games::Registry;
-use crate::position::{At, MoveSink, Position, Presented, Spelling, offers};
+use crate::position::{At, Position, Presented, offers};
 use crate::rules::build::Parts;
 use crate::rules::code::{Term, TermKind};
 use crate::rules::machine::Machine;
 use crate::rules::outsider::Outsider;
 use crate::ruleset::context::Context;
 use crate::ruleset::moves::{Halt, Move, Shortcut, Visit, Visitor, finished};
-use crate::ruleset::words::MoveWords;
 use crate::ruleset::{Effort, Ruleset};
-use crate::text::{Commas, abridged};
-use crate::value::Play;
+use crate::value::{Ending, Play};
 
 /// With more moves than this, the heap engine finds the winning ones instead of a walk through all.
 const MOVES_WORTH_WALKING: f64 = 10_000.0;
 
-/// A position of one of the games. The arguments of an unordered game are sorted.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(super) struct State {
-    pub(super) game: usize,
-    pub(super) arguments: SmallVec<[u64; 3]>,
+/// What is written of one game.
+#[derive(Default)]
+pub(super) struct Chapter {
+    pub(super) rules: Vec<Rule>,
+    pub(super) endings: Vec<(Rule, Ending)>,
+}
+
+/// A move, while the machine stands as it was made.
+pub(super) struct Made<'m, 'a> {
+    pub(super) rule: &'m Rule,
+    pub(super) machine: &'m mut Machine<'a>,
+    pub(super) parts: &'m [State],
+    pub(super) others: &'m Position,
 }
 
 pub(super) struct Book {
     pub(super) signatures: Signatures,
     /// The rules of each game.
     pub(super) rules: Vec<Vec<Rule>>,
+    pub(super) endings: Vec<Vec<(Rule, Ending)>>,
+    /// A bit for each letter that a rule mentions.
+    pub(super) letters: u128,
+    /// Whether the rules come with the library.
+    pub(super) is_library: bool,
     /// The calls of other games, which a search numbers after the rules' own.
     pub(super) outsiders: Vec<Outsider>,
     /// For each game that lists many positions, its rules by their constants.
-    indexes: Vec<Option<Box<Index>>>,
+    pub(super) indexes: Vec<Option<Box<Index>>>,
     /// For each game, the heap game that it provably is.
-    handovers: Vec<Option<Handover>>,
+    pub(super) handovers: Vec<Option<Handover>>,
     /// The most slots that a rule needs.
-    slots: usize,
+    pub(super) slots: usize,
     /// The other games, which a move may leave.
-    registry: Registry,
+    pub(super) registry: Registry,
     /// [`Ruleset::moves`] is given no budget, and a rule can work for long between two moves.
-    meter: Meter,
+    pub(super) meter: Meter,
 }
 
 impl Book {
     pub(super) fn new(
         mut signatures: Signatures,
-        rules: Vec<Vec<Rule>>,
+        chapters: Vec<Chapter>,
         outsiders: Vec<Outsider>,
         slots: usize,
         registry: Registry,
         meter: &Meter,
     ) -> Result<Book> {
+        let (rules, endings): (Vec<_>, Vec<_>) =
+            chapters.into_iter().map(|it| (it.rules, it.endings)).unzip();
         for (game, rules) in signatures.games.iter_mut().zip(&rules) {
             let is_one = |rule: &Rule| {
-                matches!(rule.leaves[..], [] | [Term { kind: TermKind::Own(..), .. }])
+                matches!(
+                    rule.leaves[..],
+                    [] | [Term { kind: TermKind::Own(..) | TermKind::Holding(..), .. }]
+                )
             };
             game.splits = !rules.iter().all(is_one);
         }
         let handovers = rules.iter().enumerate().map(|(game, rules)| {
             let machine = Machine::new(&registry, meter, slots);
-            if signatures[game].is_heap() && !signatures[game].partizan {
+            if signatures[game].is_heap()
+                && signatures[game].is_plain()
+                && !signatures[game].partizan
+            {
                 recognise(game, rules, machine)
             } else {
                 Ok(None)
@@ -86,6 +108,9 @@ impl Book {
         Ok(Book {
             signatures,
             rules,
+            endings,
+            letters: 0,
+            is_library: false,
             outsiders,
             indexes,
             handovers,
@@ -97,19 +122,6 @@ impl Book {
 
     pub(super) fn machine<'a>(&'a self, meter: &'a Meter) -> Machine<'a> {
         Machine::new(&self.registry, meter, self.slots)
-    }
-
-    pub(super) fn state(&self, game: usize, arguments: &[u64]) -> State {
-        let mut arguments = SmallVec::from_slice(arguments);
-        if self.signatures[game].unordered {
-            arguments.sort_unstable();
-        }
-        State { game, arguments }
-    }
-
-    /// A position's notation, cut short enough for a message.
-    pub(super) fn brief(&self, game: usize, arguments: &[u64]) -> String {
-        abridged(&format_args!("{}({})", self.signatures[game].name, Commas(arguments)), 60)
     }
 
     /// Fills `parts` with what `rule` leaves as the machine stands. False if that is no move.
@@ -126,7 +138,12 @@ impl Book {
         }
         for (game, arguments) in parts.own() {
             let Some(signature) = self.signatures.games.get(game) else { continue };
-            signature.admit(arguments.len()).map_err(|error| error.at(rule.span.clone()))?;
+            let count = if signature.sorts.is_empty() {
+                arguments.len()
+            } else {
+                self.held(game, arguments).count()
+            };
+            signature.admit(count).map_err(|error| error.at(rule.span.clone()))?;
             if signature.unordered {
                 arguments.sort_unstable();
             }
@@ -134,28 +151,101 @@ impl Book {
         Ok(true)
     }
 
-    /// Runs `body` for each way in which each rule matches a position.
+    /// Runs `body` for each way in which each rule matches a position that is only numbers.
     #[inline]
     pub(super) fn each_match<'a>(
         &self,
         game: usize,
         arguments: &[u64],
         machine: &mut Machine<'a>,
+        body: impl FnMut(&Rule, &mut Machine<'a>) -> Visit,
+    ) -> Visit {
+        self.each_match_of(game, arguments, machine, || State::new(game, arguments), body)
+    }
+
+    /// The same for any position that is [loaded](Self::load). `state` gives it for an error.
+    #[inline]
+    pub(super) fn each_match_of<'a>(
+        &self,
+        game: usize,
+        numbers: &[u64],
+        machine: &mut Machine<'a>,
+        state: impl Fn() -> State,
         mut body: impl FnMut(&Rule, &mut Machine<'a>) -> Visit,
     ) -> Visit {
         let (rules, mut chosen) = (&self.rules[game], None);
         if let Some(index) = &self.indexes[game] {
-            chosen = Some(index.rules_for(arguments, machine.meter)?);
+            chosen = Some(index.rules_for(numbers, machine.meter)?);
         }
         for place in 0..chosen.as_ref().map_or(rules.len(), Vec::len) {
             let rule = &rules[chosen.as_ref().map_or(place, |chosen| chosen[place] as usize)];
-            let visit = rule.pattern.each_match(arguments, machine, &mut |m| body(rule, m));
-            let blame = |error: Error| rule.blame(error, &self.brief(game, arguments));
-            if !finished(visit).map_err(blame)? {
+            let mark = machine.memory.mark();
+            let visit = rule.pattern.each_match(numbers, machine, &mut |m| body(rule, m));
+            machine.memory.release(mark);
+            if !finished(visit).map_err(|error| rule.blame(error, &self.brief(&state())))? {
                 return Err(Halt::ENOUGH);
             }
         }
         Ok(())
+    }
+
+    /// The first ending that applies to a position.
+    pub(super) fn ending(&self, state: &State, meter: &Meter) -> Result<Option<Ending>> {
+        if self.endings[state.game].is_empty() {
+            return Ok(None);
+        }
+        let machine = &mut self.machine(meter);
+        let numbers = self.load(state, machine)?;
+        for (rule, ending) in &self.endings[state.game] {
+            let applies = &mut |it: &mut Machine| it.loops(&rule.loops, &mut |_| Err(Halt::ENOUGH));
+            let visit = finished(rule.pattern.each_match(&numbers, machine, applies));
+            if !visit.map_err(|error| rule.blame(error, &self.brief(state)))? {
+                return Ok(Some(*ending));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Visits each move as the interpreter makes it.
+    #[inline]
+    pub(super) fn each_move(&self, from: &State, mut visit: impl FnMut(Made) -> Visit) -> Visit {
+        if self.ending(from, &self.meter)?.is_some() {
+            return Ok(());
+        }
+        let (mut parts, mut states) = (Parts::default(), SmallVec::<[State; 2]>::new());
+        let (machine, loaded) =
+            (&mut self.machine(&self.meter), self.signatures[from.game].sorts.len());
+        let numbers = if loaded > 0 { Some(self.load(from, machine)?) } else { None };
+        let numbers = numbers.as_deref().unwrap_or(&from.arguments);
+        self.each_match_of(
+            from.game,
+            numbers,
+            machine,
+            || from.clone(),
+            |rule, machine| {
+                machine.loops(&rule.loops, &mut |machine| {
+                    if !self.leave(rule, &rule.leaves, machine, &mut parts)? {
+                        return Ok(());
+                    }
+                    // The states are written over, so that long ones keep their memory.
+                    let mut count = 0;
+                    for (game, arguments) in parts.own() {
+                        if count == states.len() {
+                            states.push(State::new(game, &[]));
+                        }
+                        let state = &mut states[count];
+                        state.game = game;
+                        state.arguments.clear();
+                        state.arguments.extend_from_slice(arguments);
+                        if !machine.memory.networks.is_empty() || state.networks.is_some() {
+                            self.attach(state, &machine.memory.networks, from);
+                        }
+                        count += 1;
+                    }
+                    visit(Made { rule, machine, parts: &states[..count], others: &parts.others })
+                })
+            },
+        )
     }
 
     /// The position that these arguments stand for, if `game` is an outsider.
@@ -177,36 +267,25 @@ impl Book {
     }
 
     /// The heap game that finds and reads the moves of a position with too many to walk through.
-    fn handover_of_moves(&self, from: &State) -> Option<&Handover> {
+    pub(super) fn handover_of_moves(&self, from: &State) -> Option<&Handover> {
         let many = self.effort(from).is_some_and(|e| e.moves > e.positions * MOVES_WORTH_WALKING);
         self.handover(from.game).filter(|_| many)
     }
 
     /// Passes on that heap game's moves as this game's.
-    fn adopting(&self, from: &State, visit: &mut impl Visitor<State>) -> impl Visitor<u64> {
+    pub(super) fn adopting(
+        &self,
+        from: &State,
+        visit: &mut impl Visitor<State>,
+    ) -> impl Visitor<u64> {
         move |option: Move<'_, u64>| {
             let parts = option.parts.iter().map(|&heap| self.state(from.game, &[heap]));
-            offer(from, true, &parts.collect::<SmallVec<[_; 3]>>(), &Position::default(), visit)
+            let parts: SmallVec<[_; 3]> = parts.collect();
+            match self.amount_taken(from, &parts) {
+                Some(amount) => visit(Move::to_sum(&parts).label(&|| format!("take {amount}"))),
+                None => visit(Move::to_sum(&parts)),
+            }
         }
-    }
-}
-
-/// Visits a move, which is called `take 3` if all that it does is to lower a heap.
-fn offer(
-    from: &State,
-    is_heap: bool,
-    parts: &[State],
-    others: &Position,
-    visit: &mut impl Visitor<State>,
-) -> Visit {
-    if !others.components().is_empty() {
-        return visit(Move::to_sum(parts).and(others));
-    }
-    match parts {
-        [to] if is_heap && to.game == from.game && to.arguments < from.arguments => {
-            visit(Move::to(to).label(&|| format!("take {}", from.arguments[0] - to.arguments[0])))
-        }
-        _ => visit(Move::to_sum(parts)),
     }
 }
 
@@ -218,34 +297,12 @@ impl Ruleset for Book {
     }
 
     fn moves(&self, from: &State, visit: &mut impl Visitor<State>) -> Visit {
-        let is_heap = self.signatures[from.game].is_heap();
-        let (mut parts, mut states) = (Parts::default(), SmallVec::<[State; 2]>::new());
-        let machine = &mut self.machine(&self.meter);
-        self.each_match(from.game, &from.arguments, machine, |rule, machine| {
-            machine.loops(&rule.loops, &mut |machine| {
-                if !self.leave(rule, &rule.leaves, machine, &mut parts)? {
-                    return Ok(());
-                }
-                // The states are written over, so that long ones keep their memory.
-                let mut count = 0;
-                for (game, arguments) in parts.own() {
-                    if count == states.len() {
-                        states.push(State { game, arguments: SmallVec::new() });
-                    }
-                    states[count].game = game;
-                    states[count].arguments.clear();
-                    states[count].arguments.extend_from_slice(arguments);
-                    count += 1;
-                }
-                let visit =
-                    &mut |option: Move<'_, State>| visit(Move { player: rule.owner, ..option });
-                offer(from, is_heap, &states[..count], &parts.others, visit)
-            })
-        })
+        let namer = Namer::new(self, from);
+        self.each_move(from, |made| namer.offer(made, visit))
     }
 
     fn write(&self, state: &State, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}", Commas(&state.arguments))
+        self.write_arguments(state, f)
     }
 
     fn effort(&self, state: &State) -> Option<Effort> {
@@ -277,46 +334,29 @@ impl Ruleset for Book {
         self.signatures[like.game].is_heap().then(|| self.state(like.game, &[size]))
     }
 
-    offers!(Presented, HeapTheory, OwnSearch);
+    offers!(Presented, HeapTheory, OwnSearch, Endings);
 }
 
 impl OwnSearch for At<Book> {
     fn nimber(&self, play: Play, cx: &mut Context) -> Tried<u64> {
-        let state @ State { game, arguments } = &self.position;
+        let state @ State { game, arguments, .. } = &self.position;
         match self.handover(*game) {
-            _ if self.signatures[*game].partizan => Err(Stop::Unsuited),
+            _ if self.signatures[*game].partizan || !self.signatures[*game].is_plain() => {
+                Err(Stop::Unsuited)
+            }
             Some(heaps) if play == Play::Normal => Ok(heaps.nimber(arguments[0], cx)?),
             _ => search::nimber(self, state, play, cx),
         }
     }
 }
 
-impl Presented for At<Book> {
-    fn spelling(&self) -> Option<Spelling<'_>> {
-        let signature = &self.signatures[self.position.game];
-        Some(match signature.is_heap() {
-            true => Spelling::Listed(&signature.name),
-            false => Spelling::Alone(&signature.name),
-        })
+impl Endings for At<Book> {
+    fn has_endings(&self) -> bool {
+        self.signatures[self.position.game].ends
     }
 
-    fn is_written_as_size(&self) -> bool {
-        self.signatures[self.position.game].is_heap()
-    }
-
-    fn noun(&self) -> &'static str {
-        if self.signatures[self.position.game].is_heap() { "heap" } else { "part" }
-    }
-
-    fn read_move(&self, words: &MoveWords, sink: &mut MoveSink) -> Shortcut {
-        let from = &self.position;
-        let Some(handover) = self.handover_of_moves(from) else { return Ok(false) };
-        let visit = &mut self.game.erasing(sink);
-        handover.game.ruleset().typed_move(
-            from.arguments[0],
-            words,
-            &mut self.adopting(from, visit),
-        )
+    fn ending(&self) -> Result<Option<Ending>> {
+        Book::ending(self, &self.position, &self.meter)
     }
 }
 

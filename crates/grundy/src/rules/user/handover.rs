@@ -99,6 +99,7 @@ impl Analysis<'_> {
         let (slot, list) = match first {
             Loop::If(test) => return self.reader.cases(test).and_then(|c| in_each_case(self, c)),
             Loop::For(slot, list) => (*slot, list),
+            Loop::Let(..) => return None,
         };
         let (index, before) = (self.reader.unknowns.len(), self.found.len());
         if index < UNKNOWNS && matches!(list, List::Range(..)) {
@@ -140,7 +141,7 @@ impl Analysis<'_> {
             List::Comprehension(item, loops) => {
                 number(item)
                     && loops.iter().all(|clause| match clause {
-                        Loop::If(test) => number(test),
+                        Loop::If(code) | Loop::Let(_, code) => number(code),
                         Loop::For(_, list) => self.is_constant(list),
                     })
             }

@@ -88,7 +88,7 @@ fn path(rule: &Rule, unordered: bool) -> Vec<Edge> {
     let mut pinned = Vec::new();
     let _ = rule.loops.iter().try_for_each(|clause| match clause {
         Loop::If(test) => pin(test, &mut pinned),
-        Loop::For(..) => None,
+        Loop::For(..) | Loop::Let(..) => None,
     });
     let edge = |step: &Step| match *step {
         Step::Number(number) => Edge::Number(number),

@@ -290,6 +290,7 @@ impl Lanes {
                         Test::Among(false, list) => {
                             self.among(left, list, machine).and_then(|among| self.not(among))?
                         }
+                        _ => return None,
                     };
                     self.and(all, passed)
                 })

@@ -2,12 +2,14 @@
 
 use smallvec::SmallVec;
 
+use super::shapes::Shape;
 use crate::error::{Error, Result};
 use crate::rules::code::Slot;
-use crate::rules::compile::Compiler;
+use crate::rules::compile::{Binding, Compiler};
+use crate::rules::kinds::Kind;
 use crate::rules::machine::Machine;
 use crate::ruleset::moves::Visit;
-use crate::syntax::tree::Binder;
+use crate::syntax::tree::{Binder, Name, Sort};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Step {
@@ -26,6 +28,9 @@ impl Step {
 }
 
 pub(super) struct Pattern {
+    /// What it asks of words, boards and graphs, which the machine holds in its first slots.
+    pub(super) shapes: Vec<Shape>,
+    /// What it asks of the numbers.
     pub(super) steps: Vec<Step>,
     /// How many steps match exactly one argument.
     singles: usize,
@@ -38,26 +43,26 @@ impl Pattern {
         unordered: bool,
         compiler: &mut Compiler,
     ) -> Result<Pattern> {
-        let mut steps = Vec::new();
+        let (mut steps, mut shapes, mut held) = (Vec::new(), Vec::new(), 0..);
+        compiler.slots = binders.iter().filter(|binder| binder.sort() != Sort::Number).count();
         for binder in binders {
-            let (name, is_run) = match binder {
-                Binder::Number(number) => {
-                    steps.push(Step::Number(*number));
-                    continue;
-                }
-                Binder::One(name) => (name, false),
-                Binder::Run(name) => (name, true),
-            };
-            let known = compiler.find(&name.text).map(|known| (known.slot, known.is_list));
-            steps.push(match (known, is_run) {
-                (None, false) => Step::Bind(compiler.bind(&name.text, false)),
-                (None, true) => Step::BindRun(compiler.bind(&name.text, true)),
-                (Some((slot, false)), false) => Step::Same(slot),
-                (Some((slot, true)), true) => Step::SameRun(slot),
+            steps.push(match binder {
+                Binder::Number(number, _) => Step::Number(*number),
+                Binder::One(name) => match known(name, &Kind::Number, compiler)? {
+                    Some(slot) => Step::Same(slot),
+                    None => Step::Bind(compiler.bind(&name.text, Kind::Number)),
+                },
+                Binder::Run(name) => match known(name, &Kind::Number.list(), compiler)? {
+                    Some(slot) => Step::SameRun(slot),
+                    None => {
+                        let slot = compiler.new_slot();
+                        compiler.name(&name.text, Kind::Number.list(), Binding::Run(slot));
+                        Step::BindRun(slot)
+                    }
+                },
                 _ => {
-                    let message = format!("`{}` stands for both a number and a list", name.text);
-                    let error = Error::input(message).at(name.span.clone());
-                    return Err(error.with_hint("give the two different names"));
+                    shapes.extend(Shape::compile(binder, held.next().unwrap_or(0), compiler)?);
+                    continue;
                 }
             });
         }
@@ -65,12 +70,25 @@ impl Pattern {
             steps.sort_by_key(Step::is_run);
         }
         let singles = steps.iter().filter(|step| !step.is_run()).count();
-        Ok(Pattern { steps, singles, unordered })
+        Ok(Pattern { shapes, steps, singles, unordered })
     }
 
     /// Runs `body` for each match. The arguments of an unordered game come sorted.
     #[inline]
     pub(super) fn each_match<'a>(
+        &self,
+        arguments: &[u64],
+        machine: &mut Machine<'a>,
+        body: &mut impl FnMut(&mut Machine<'a>) -> Visit,
+    ) -> Visit {
+        if self.shapes.is_empty() {
+            return self.match_numbers(arguments, machine, body);
+        }
+        Shape::each_match(&self.shapes, machine, &mut |it| self.match_numbers(arguments, it, body))
+    }
+
+    #[inline]
+    fn match_numbers<'a>(
         &self,
         arguments: &[u64],
         machine: &mut Machine<'a>,
@@ -128,6 +146,18 @@ impl Pattern {
             (true, true) => each_choice(at, machine, &mut take),
         }
     }
+}
+
+/// The slot of a name that came earlier in the pattern, where it must have been of this kind too.
+pub(super) fn known(name: &Name, kind: &Kind, compiler: &Compiler) -> Result<Option<Slot>> {
+    let Some(earlier) = compiler.find(&name.text) else { return Ok(None) };
+    if earlier.kind == *kind {
+        return Ok(earlier.slot());
+    }
+    let mut kinds = [&earlier.kind, kind];
+    kinds.sort_by_key(|&kind| *kind != Kind::Number);
+    let message = format!("`{}` stands for both {} and {}", name.text, kinds[0], kinds[1]);
+    Err(Error::input(message).at(name.span.clone()).with_hint("give the two different names"))
 }
 
 #[inline]

@@ -217,7 +217,7 @@ impl Fold for Visits<'_, '_> {
     }
 
     fn show(&self, state: &State) -> Option<String> {
-        Some(self.book.brief(state.game, &state.arguments))
+        Some(self.book.brief(state))
     }
 }
 
@@ -273,7 +273,7 @@ impl Visits<'_, '_> {
             } else if let Some(heaps) = book.handover(game).filter(|_| *play == Play::Normal) {
                 heaps.nimber(arguments[0], cx)?
             } else {
-                queue.push(State { game, arguments: arguments.iter().copied().collect() })?;
+                queue.push(State::new(game, arguments))?;
                 continue;
             };
             if known < WORTH_A_CELL {

@@ -108,7 +108,7 @@ impl Sweeper {
     /// Where the last `for` of `rule` is, if it walks a range.
     #[inline]
     pub(super) fn last_range(rule: &Rule) -> Option<usize> {
-        let last = rule.loops.iter().rposition(|clause| matches!(clause, Loop::For(..)))?;
+        let last = rule.loops.iter().rposition(|clause| !matches!(clause, Loop::If(_)))?;
         matches!(rule.loops[last], Loop::For(_, List::Range(..))).then_some(last)
     }
 

@@ -1,0 +1,100 @@
+//! Picture rules: wherever one picture lies on a board, it may become another.
+
+use crate::error::{Error, Result};
+use crate::games::grid::turns::Turn;
+use crate::rules::machine::Machine;
+use crate::rules::memory::Grid;
+use crate::rules::operations::read_drawing;
+use crate::ruleset::moves::Visit;
+use crate::syntax::tree::Quoted;
+
+/// One way round of a picture rule.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Picture {
+    size: [usize; 2],
+    /// Row by row: the letter that a cell must hold, and the one that it is given.
+    cells: Vec<[Option<u8>; 2]>,
+}
+
+impl Picture {
+    pub(super) fn read([before, after]: &[Quoted; 2]) -> Result<Picture> {
+        let read = |it: &Quoted| read_drawing(&it.text).map_err(|error| error.at(it.span.clone()));
+        let ((size, old), (other, new)) = (read(before)?, read(after)?);
+        if size != other {
+            let [first, second] = [size, other].map(|[height, width]| format!("{height}x{width}"));
+            let error =
+                Error::input(format!("this picture is {second}, and the one before is {first}"));
+            return Err(error
+                .at(after.span.clone())
+                .with_hint("`?` stands for a cell that is kept"));
+        }
+        let cell = |(old, new): (u8, u8)| {
+            [Some(old).filter(|&it| it != b'?'), Some(new).filter(|&it| it != b'?' && it != old)]
+        };
+        Ok(Picture { size, cells: old.into_iter().zip(new).map(cell).collect() })
+    }
+
+    pub(super) fn letters(&self) -> impl Iterator<Item = u8> {
+        self.cells.iter().flatten().flatten().copied()
+    }
+
+    fn turned(&self, turn: Turn) -> Picture {
+        Picture { size: turn.size(self.size), cells: turn.apply(self.size, &self.cells).collect() }
+    }
+
+    /// Its different rotations and reflections.
+    pub(super) fn turns(&self) -> Vec<Picture> {
+        let mut all = Vec::new();
+        for picture in Turn::all().map(|turn| self.turned(turn)) {
+            if !all.contains(&picture) {
+                all.push(picture);
+            }
+        }
+        all
+    }
+
+    /// Each cell with its row and its column.
+    fn placed(&self) -> impl Iterator<Item = ([usize; 2], [Option<u8>; 2])> {
+        let place = |index| [index / self.size[1], index % self.size[1]];
+        self.cells.iter().enumerate().map(move |(index, &cell)| (place(index), cell))
+    }
+
+    /// Passes on the board that each place where the picture lies would give.
+    pub(super) fn each_redrawing<'a>(
+        &self,
+        board: i128,
+        machine: &mut Machine<'a>,
+        take: &mut dyn FnMut(&mut Machine<'a>, i128) -> Visit,
+    ) -> Visit {
+        let (grid, [height, width]) = (Grid::of(board), self.size);
+        let rows = |corner: usize| (self.cells.chunks(width)).zip((corner..).step_by(grid.width));
+        for row in 0..(grid.height + 1).saturating_sub(height) {
+            machine.meter.tick((grid.width * self.cells.len()).div_ceil(8) as u64)?;
+            for corner in
+                (0..(grid.width + 1).saturating_sub(width)).map(|at| row * grid.width + at)
+            {
+                let lies = |(cells, start): (&[[Option<u8>; 2]], usize)| {
+                    let held = &machine.memory.board(board)[start..];
+                    cells
+                        .iter()
+                        .zip(held)
+                        .all(|([wanted, _], held)| wanted.is_none_or(|it| it == *held))
+                };
+                if !rows(corner).all(lies) {
+                    continue;
+                }
+                machine.memory.afford(grid.range().len(), machine.meter)?;
+                let (mark, letters) = (machine.memory.mark(), &mut machine.memory.letters);
+                let made = Grid { start: letters.len(), ..grid };
+                letters.extend_from_within(grid.range());
+                for (cells, start) in rows(made.start + corner) {
+                    let pairs = cells.iter().zip(&mut letters[start..]);
+                    pairs.for_each(|([_, new], held)| *held = new.unwrap_or(*held));
+                }
+                take(machine, made.handle())?;
+                machine.memory.release(mark);
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,13 @@
+//! The rule files that grundy embeds. A published crate cannot reach outside its own folder.
+
+/// The games that every solver knows by name.
+pub const BUNDLED: [&str; 8] = [
+    include_str!("arckayles.game"),
+    include_str!("geography.game"),
+    include_str!("toppling.game"),
+    include_str!("nogo.game"),
+    include_str!("amazons.game"),
+    include_str!("konane.game"),
+    include_str!("tictactoe.game"),
+    include_str!("mockturtles.game"),
+];
