@@ -120,9 +120,11 @@ impl Family {
                         machine.slots[*slot] = value;
                         let further = (*values.end()).min(u64::MAX.into()).saturating_sub(value);
                         let further = u64::try_from(further).unwrap_or(0);
+                        let mark = machine.memory.mark();
                         if let taken @ 2.. = member(machine, Some((*slot, further)))? {
                             values.nth(taken as usize - 2);
                         }
+                        machine.memory.release(mark);
                     }
                     Ok(())
                 })

@@ -123,7 +123,7 @@ impl Search {
             OPEN | CYCLES => {}
             nimber => return Ok(nimber),
         }
-        self.walk_from(book, State { game, arguments: arguments.into() }, cx)
+        self.walk_from(book, State::new(game, arguments), cx)
     }
 
     #[inline(never)]
@@ -135,7 +135,7 @@ impl Search {
     }
 
     /// Whether fewer than half of the positions up to `state` have been met.
-    fn is_far(&self, State { game, arguments }: &State) -> bool {
+    fn is_far(&self, State { game, arguments, .. }: &State) -> bool {
         let met = self.tables.cells[*game].grid(arguments.len()).map_or(0, |grid| grid.entries);
         cells_up_to(arguments) > (2 * met).max(WORTH_FILLING) as f64
     }
@@ -144,7 +144,7 @@ impl Search {
     fn fill(
         &mut self,
         book: &Book,
-        State { game, arguments: last }: &State,
+        State { game, arguments: last, .. }: &State,
         cx: &mut Context,
     ) -> Tried<()> {
         let signature = &book.signatures[*game];
@@ -232,7 +232,7 @@ impl Fold for Visits<'_, '_> {
     }
 
     fn show(&self, state: &State) -> Option<String> {
-        Some(self.book.brief(state.game, &state.arguments))
+        Some(self.book.brief(state))
     }
 }
 
@@ -330,7 +330,7 @@ impl Visits<'_, '_> {
             } else if let Some(heaps) = book.handover(game).filter(|_| self.play == Play::Normal) {
                 heaps.nimber(arguments[0], self.cx)?
             } else {
-                queue.push(State { game, arguments: arguments.iter().copied().collect() })?;
+                queue.push(State::new(game, arguments))?;
                 continue;
             };
             if known < WORTH_A_CELL {

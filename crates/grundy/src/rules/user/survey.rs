@@ -177,7 +177,7 @@ impl Surveys {
     pub(super) fn is_costly(
         &mut self,
         book: &Book,
-        State { game, arguments }: &State,
+        State { game, arguments, .. }: &State,
         meter: &Meter,
     ) -> Result<bool> {
         /// A smaller box is left to the search unsurveyed.
@@ -194,7 +194,7 @@ impl Surveys {
     pub(super) fn is_worth_filling(
         &mut self,
         book: &Book,
-        State { game, arguments }: &State,
+        State { game, arguments, .. }: &State,
         meter: &Meter,
     ) -> Result<bool> {
         let survey = self.of(book, *game, arguments, meter)?;

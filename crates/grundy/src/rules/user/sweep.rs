@@ -9,6 +9,7 @@ use super::compiled::{Bounds, Leaf, Options, Plan, Registers, Runner, lower};
 use super::game::{Book, State};
 use super::search::Tables;
 use super::seen::Seen;
+use super::survey::Sides;
 use crate::budget::meter::{Lease, Meter};
 use crate::error::Result;
 use crate::ruleset::moves::{Halt, Visit, finished};
@@ -208,12 +209,12 @@ impl Options for Marker<'_> {
             return Err(Halt::ENOUGH);
         }
         for Leaf { game, arguments } in leaves {
-            let mut arguments: SmallVec<_> =
+            let mut arguments: Sides =
                 arguments.iter().map(|it| it.value(registers) as u64).collect();
             if self.cells[*game].unordered {
                 arguments.sort_unstable();
             }
-            self.lease.push(&mut self.missing.parts, State { game: *game, arguments })?;
+            self.lease.push(&mut self.missing.parts, State::new(*game, &arguments))?;
         }
         Ok(self.lease.push(&mut self.missing.ends, self.missing.parts.len())?)
     }

@@ -147,6 +147,7 @@ impl Branch<'_> {
             }
             Function::IsPrime => (Operation::IsPrime, 0.into()),
             Function::Popcount => (Operation::Popcount, 0.into()),
+            Function::Ctz | Function::Phi => return None,
         };
         self.path.operate(operation, operand, other)
     }
@@ -195,6 +196,7 @@ impl Branch<'_> {
                 });
                 (among?, *wanted)
             }
+            _ => return None,
         };
         if wanted { Some(holds) } else { Form::from(1).minus(&holds) }
     }

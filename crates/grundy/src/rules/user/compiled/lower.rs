@@ -129,6 +129,9 @@ impl<'a> Branch<'a> {
             match clause {
                 _ if self.path.is_dead => break,
                 Loop::If(test) => self.require_true(test)?,
+                Loop::Let(slot, value) => {
+                    self.number(value).map(|it| self.bind(*slot, vec![it]))?
+                }
                 Loop::For(slot, list) => {
                     return self.each(list, &mut |mut branch, item| {
                         branch.bind(*slot, vec![item]);

@@ -17,8 +17,8 @@ use crate::ruleset::moves::{Shortcut, Visitor};
 use crate::value::{Method, Outcome, Play};
 use rows::Sieve;
 
-/// A box is made wide enough for so many members of a run, although it is sieved only as they come.
-const LOOK_AHEAD: u64 = 1 << 24;
+/// A box of so many cells is made wide enough for a whole run, although only a part is asked for.
+const LOOK_AHEAD: f64 = (1 << 26) as f64;
 
 /// The latest sieve of one set of rules.
 #[derive(Default)]
@@ -61,29 +61,27 @@ impl Sieves {
         to: &mut Answered,
         cx: &mut Context,
     ) -> Tried<()> {
-        let ahead =
-            run.steps.iter().filter(|&&step| step > 0).count() == 1 && run.steps.contains(&1);
-        let corner = run.at(if ahead { run.count.min(LOOK_AHEAD).max(count) } else { count } - 1);
-        let answered =
-            Sieves::with(book, (game, play), &run.at(count - 1), &corner, cx, |sieve, _| {
-                let (row, first) = sieve.place(&run.first);
-                if let [outer @ .., 1] = &run.steps[..]
-                    && outer.iter().all(|&step| step == 0)
-                {
-                    let mut start = first;
-                    while let Some(column) = sieve.losing.first(row, start, first + count) {
-                        to.losing.push(column - first);
-                        start = column + 1;
-                    }
-                } else {
-                    let mut arguments = run.first.clone();
-                    for place in 0..count {
-                        to.losing.extend(sieve.loses(&arguments).then_some(place));
-                        run.advance(&mut arguments);
-                    }
+        let (last, end) = (run.at(count - 1), run.at(run.count - 1));
+        let corner = if cells_up_to(&end) <= LOOK_AHEAD { &end } else { &last };
+        let answered = Sieves::with(book, (game, play), &last, corner, cx, |sieve, _| {
+            let (row, first) = sieve.place(&run.first);
+            if let [outer @ .., 1] = &run.steps[..]
+                && outer.iter().all(|&step| step == 0)
+            {
+                let mut start = first;
+                while let Some(column) = sieve.losing.first(row, start, first + count) {
+                    to.losing.push(column - first);
+                    start = column + 1;
                 }
-                to.count = count;
-            })?;
+            } else {
+                let mut arguments = run.first.clone();
+                for place in 0..count {
+                    to.losing.extend(sieve.loses(&arguments).then_some(place));
+                    run.advance(&mut arguments);
+                }
+            }
+            to.count = count;
+        })?;
         cx.tick(count / 64)?;
         answered.ok_or(Stop::Unsuited)
     }
