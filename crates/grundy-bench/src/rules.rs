@@ -2,105 +2,48 @@
 //!
 //! All three write the same table of nimbers. The heap engine can take over none of the games.
 
+mod cases;
+
 use std::fmt::Write;
 use std::process::Command;
 use std::time::Instant;
 
 use anyhow::{Result, ensure};
 
-use crate::harness::{grundy, print_header, print_row, root, run};
+use crate::harness::{Run, geometric_mean, grundy, print_header, print_row, root, run};
+use cases::{CASES, Case, THREE_HEAPS};
 
-struct Case {
-    name: &'static str,
-    kind: &'static str,
-    rules: &'static str,
-    heaps: usize,
-    size: usize,
-    by_hand: fn(usize) -> Vec<u32>,
-}
+/// The times of grundy and of Rust are short, so each is the best of this many.
+const REPEATS: usize = 5;
 
-const CASES: [Case; 4] = [
-    Case {
-        name: "square",
-        kind: "one heap",
-        rules: "square(n) -> square(n - k*k) for k in 1..isqrt(n)",
-        heaps: 1,
-        size: 200_000,
-        by_hand: |size| {
-            fill(size + 1, |n, g, seen| (1..=n.isqrt()).for_each(|k| seen.add(g[n - k * k])))
-        },
-    },
-    Case {
-        name: "split",
-        kind: "splitting",
-        rules: "split(n) -> split(a) + split(n - a) for a in 1..n/2 if (n - 2*a) % 3 != 0",
-        heaps: 1,
-        size: 12_000,
-        by_hand: |size| {
-            fill(size + 1, |n, g, seen| {
-                let parts = (1..n / 2 + 1).filter(|a| (n - 2 * a) % 3 != 0);
-                parts.for_each(|a| seen.add(g[a] ^ g[n - a]));
-            })
-        },
-    },
-    Case {
-        name: "pair",
-        kind: "two heaps",
-        rules: "pair(a, b) -> pair(a - k, b) for k in 1..a; pair(a, b) -> pair(a, b - k) for k in 1..b; \
-                pair(a, b) -> pair(a - k, b - 2*k) for k in 1..min(a, b/2)",
-        heaps: 2,
-        size: 320,
-        by_hand: |size| {
-            let side = size + 1;
-            fill(side * side, |at, g, seen| {
-                let (a, b) = (at / side, at % side);
-                for (most, step) in [(a, side), (b, 1), (a.min(b / 2), side + 2)] {
-                    (1..most + 1).for_each(|k| seen.add(g[at - k * step]));
-                }
-            })
-        },
-    },
-    Case {
-        name: "knight",
-        kind: "two heaps, two moves",
-        rules: "knight(a, b) -> knight(a - 2, b - 1); knight(a, b) -> knight(a - 1, b - 2)",
-        heaps: 2,
-        size: 700,
-        by_hand: |size| {
-            let side = size + 1;
-            fill(side * side, |at, g, seen| {
-                let legal = |&(x, y): &(usize, usize)| x <= at / side && y <= at % side;
-                let jumps = [(2, 1), (1, 2)].into_iter().filter(legal);
-                jumps.for_each(|(x, y)| seen.add(g[at - x * side - y]));
-            })
-        },
-    },
-];
+const MAHARAJA: &str = "m(a, b) -> m(a - k, b) for k in 1..a; m(a, b) -> m(a, b - k) for k in 1..b; \
+    m(a, b) -> m(a - k, b - k) for k in 1..min(a, b); m(a, b) -> m(a - k, b - (3 - k)) for k in 1..2";
 
-/// For each nimber, the last position that had it among its options.
-struct Seen {
-    stamps: Vec<u32>,
-    stamp: u32,
-}
+const UNORDERED: &str = "unordered triple; triple(a, b, c) -> triple(a - k, b, c) for k in 1..a; \
+    triple(a, b, c) -> triple(a - k, b - k, c) for k in 1..a; \
+    triple(a, b, c) -> triple(a - k, b - k, c - k) for k in 1..a";
 
-impl Seen {
-    fn add(&mut self, nimber: u32) {
-        self.stamps[nimber as usize] = self.stamp;
-    }
-}
-
-/// The nimbers of positions whose options all come before them.
-fn fill(count: usize, options: impl Fn(usize, &[u32], &mut Seen)) -> Vec<u32> {
-    let (mut nimbers, mut seen) = (Vec::new(), Seen { stamps: vec![0; 1 << 16], stamp: 0 });
-    for position in 0..count {
-        seen.stamp += 1;
-        options(position, &nimbers, &mut seen);
-        nimbers.push(seen.stamps.iter().take_while(|&&stamp| stamp == seen.stamp).count() as u32);
-    }
-    nimbers
-}
-
+/// Runs the cases named in `words`, or all. `outcomes` names those that need no nimbers.
 pub fn suite(words: &[String]) -> Result<()> {
+    let is_wanted = |name: &str| words.is_empty() || words.iter().any(|word| word == name);
+    let cases: Vec<&Case> = CASES.iter().filter(|case| is_wanted(case.name)).collect();
+    if !cases.is_empty() {
+        nimbers(&cases)?;
+    }
+    if is_wanted("outcomes") { outcomes() } else { Ok(()) }
+}
+
+fn best(mut once: impl FnMut() -> Result<Run>) -> Result<Run> {
+    (1..REPEATS).try_fold(once()?, |best, _| {
+        once().map(|next| if next.seconds < best.seconds { next } else { best })
+    })
+}
+
+fn table(family: &str, rules: &str, flags: &[&str]) -> Result<Run> {
+    best(|| run(grundy(["table", family, "--rule", rules, "--threads=1"])?.args(flags)))
+}
+
+fn nimbers(cases: &[&Case]) -> Result<()> {
     let script = root().join("crates/grundy-bench/peers/memoised.py");
     print_header(&[
         "rule",
@@ -111,42 +54,61 @@ pub fn suite(words: &[String]) -> Result<()> {
         "Python / grundy",
         "grundy / Rust",
     ]);
-    for case in
-        CASES.iter().filter(|case| words.is_empty() || words.iter().any(|word| word == case.name))
-    {
-        let Case { name, kind, rules, heaps, size, by_hand } = case;
-        let family = match heaps {
-            1 => format!("{name}(n) for n in 0..{size}"),
-            _ => format!("{name}(a,b) for a in 0..{size} for b in 0..{size}"),
-        };
-        let ours = run(&mut grundy([
-            "table",
-            &family,
-            "--rule",
-            rules,
-            "--format=bfile",
-            "--threads=1",
-        ])?)?;
+    let mut ratios = Vec::new();
+    for Case { name, kind, rules, family, size, by_hand } in cases {
+        let family = format!("{name}{}", family.replace('N', &size.to_string()));
+        let ours = table(&family, rules, &["--format=bfile"])?;
         let python = run(Command::new("python3").arg(&script).args([name, &*size.to_string()]))?;
-
-        let (start, mut table) = (Instant::now(), String::new());
-        for (index, nimber) in by_hand(*size).iter().enumerate() {
-            writeln!(table, "{index} {nimber}")?;
-        }
-        let rust = start.elapsed().as_secs_f64();
+        let rust = best(|| {
+            let (start, mut stdout) = (Instant::now(), String::new());
+            for (index, nimber) in by_hand(*size).iter().enumerate() {
+                writeln!(stdout, "{index} {nimber}")?;
+            }
+            Ok(Run { seconds: start.elapsed().as_secs_f64(), stdout })
+        })?;
         ensure!(
-            ours.stdout == python.stdout && ours.stdout == table,
+            ours.stdout == python.stdout && ours.stdout == rust.stdout,
             "the tables of {name} differ"
         );
+        ratios.push(ours.seconds / rust.seconds);
         print_row(&[
             format!("`{name}`: {kind}"),
             size.to_string(),
             format!("{:.3}", ours.seconds),
             format!("{:.2}", python.seconds),
-            format!("{rust:.3}"),
-            format!("{:.1}", python.seconds / ours.seconds),
-            format!("{:.1}", ours.seconds / rust),
+            format!("{:.3}", rust.seconds),
+            format!("{:.0}", python.seconds / ours.seconds),
+            format!("{:.1}", ours.seconds / rust.seconds),
         ]);
     }
+    println!("\nThe geometric mean of grundy / Rust is {:.2}.", geometric_mean(&ratios));
+    Ok(())
+}
+
+fn outcomes() -> Result<()> {
+    print_header(&["P-positions", "up to", "grundy, s"]);
+    let report = |work: &str, size: u64, run: &Run| {
+        print_row(&[work.into(), size.to_string(), format!("{:.3}", run.seconds)]);
+    };
+    let chained = "triple(x,y,z) for x in 0..1000 for y in x..1000 for z in y..1000";
+    let filtered =
+        "triple(x,y,z) for x in 0..1000 for y in 0..1000 for z in 0..1000 if x <= y <= z";
+    for (work, family, rules) in [
+        ("Project Euler 260, as seven rules", chained, THREE_HEAPS),
+        ("The same with `unordered`", chained, UNORDERED),
+        ("The same with `if x <= y <= z`", filtered, UNORDERED),
+    ] {
+        let sum = table(family, rules, &["--only=P", "--sum=x+y+z"])?;
+        ensure!(sum.stdout.trim() == "167542057", "{work}: the sum is {}", sum.stdout);
+        report(work, 1000, &sum);
+    }
+    for size in [10_000, 100_000] {
+        let family = format!("m(a,b) for a in 0..{size} for b in 0..{size}");
+        let listed = table(&family, MAHARAJA, &["--only=P", "--format=csv"])?;
+        ensure!(listed.stdout.contains("\n999,1617,P\n1000,1620,P\n"), "Maharaja Nim is wrong");
+        report("Maharaja Nim, listed", size, &listed);
+    }
+    let counted = table("square(n) for n in 0..10**6", CASES[0].rules, &["--only=P", "--count"])?;
+    report("`square`, counted", 1_000_000, &counted);
     Ok(())
 }

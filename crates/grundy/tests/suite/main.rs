@@ -9,6 +9,7 @@ mod explanations;
 mod game_rules;
 mod graphs;
 mod hackenbush;
+mod integer_rules;
 mod large;
 mod layers;
 mod limits;

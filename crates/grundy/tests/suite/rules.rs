@@ -193,7 +193,7 @@ fn pasted_text_reads_like_clean_text() {
     assert_eq!(options(pasted, "g(9)"), options(clean, "g(9)"));
 }
 
-fn random_expression(rng: &mut Rng, depth: u32) -> String {
+pub fn random_expression(rng: &mut Rng, depth: u32) -> String {
     if depth == 0 {
         return rng
             .choice(["k", "k", "k", "a", "b", "0", "1", "2", "3", "7", "2**40"])
