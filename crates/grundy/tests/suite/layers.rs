@@ -35,7 +35,7 @@ const LAYERS: &[(&str, &[&[&str]])] = &[
     ("choices", &[KNOT]),
     ("explain", &[KNOT, &["choices"]]),
     ("games", &[KNOT, TEACHING_AIDS, &["syntax", "graph"]]),
-    ("rules", &[KNOT, &["syntax", "games"]]),
+    ("rules", &[KNOT, &["syntax", "graph", "games"]]),
     ("solver", &[KNOT, &["syntax", "graph", "games", "rules"]]),
     ("play", &[KNOT, &["choices", "solver"]]),
     ("query", &[KNOT, &["syntax", "graph", "choices", "explain", "games", "rules", "solver"]]),

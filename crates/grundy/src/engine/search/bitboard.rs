@@ -1,7 +1,7 @@
 //! The hooks of a built-in game whose own bitboards feed the pruning search.
 
 use super::bits::Bits;
-use super::{Part, Rules, Search};
+use super::{Part, Question, Rules, Search};
 use crate::budget::meter::Meter;
 use crate::error::{Error, Result};
 use crate::ruleset::Ruleset;
@@ -11,15 +11,6 @@ use crate::value::{Method, Outcome};
 
 /// About a second.
 const STEPS_BEYOND_SYMMETRY: u64 = 15_000_000;
-
-/// What is asked about a position. Answers to the last two are 0 for no and 1 for yes.
-#[derive(Clone, Copy)]
-pub(crate) enum Question {
-    Nimber,
-    Is(u64),
-    /// Whether it has this nimber by symmetry alone, with no search.
-    PlainlyIs(u64),
-}
 
 /// A ruleset that can put a question about any of its positions to a search.
 pub(crate) trait Searched: Ruleset {
@@ -48,12 +39,7 @@ impl<K: Bits, R: Rules<Key = K>> Solved<R> {
         question: Question,
         meter: &Meter,
     ) -> Result<u64> {
-        let (Solved { rules, search }, heap) = (self, u64::from(heap));
-        let answer = match question {
-            Question::Nimber => search.nimber(rules, parts, meter)?.map(|nimber| nimber ^ heap),
-            Question::Is(n) => search.has_nimber(rules, parts, n ^ heap, meter)?.map(u64::from),
-            Question::PlainlyIs(n) => Some((super::unpaired(parts).is_empty() && n == heap).into()),
-        };
+        let answer = self.search.answer(&self.rules, (parts, heap), question, meter)?;
         // Games of 128 cells or vertices are too short for the search to give up on.
         answer.ok_or_else(|| Error::limit("the game is too long for the pruning search"))
     }

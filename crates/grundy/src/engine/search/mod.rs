@@ -41,6 +41,34 @@ pub(crate) trait Rules: Sync {
     fn options(&self, part: Self::Key, options: &mut Options<'_, Self::Key>) -> Result<bool>;
 }
 
+/// Rules with their type erased, so that the search is compiled once and not for every game.
+/// That costs one indirect call for each position whose moves are listed.
+pub(crate) struct Erased<'a, K> {
+    pub(crate) name: &'a str,
+    pub(crate) options: &'a (dyn Fn(K, &mut Options<'_, K>) -> Result<bool> + Sync),
+}
+
+impl<K: Bits> Rules for Erased<'_, K> {
+    type Key = K;
+
+    fn name(&self) -> &str {
+        self.name
+    }
+
+    fn options(&self, key: K, options: &mut Options<'_, K>) -> Result<bool> {
+        (self.options)(key, options)
+    }
+}
+
+/// What is asked about a position. Answers to the last two are 0 for no and 1 for yes.
+#[derive(Clone, Copy)]
+pub(crate) enum Question {
+    Nimber,
+    Is(u64),
+    /// Whether it has this nimber by symmetry alone, with no search.
+    PlainlyIs(u64),
+}
+
 /// A position that does not split.
 #[derive(Clone, Copy)]
 pub(crate) struct Part<K> {
@@ -81,6 +109,27 @@ impl<K> Default for Search<K> {
 }
 
 impl<K: Bits> Search<K> {
+    /// Answers for the sum of some parts and a Nim heap, unless the game does not suit this engine.
+    pub(crate) fn answer(
+        &mut self,
+        rules: &impl Rules<Key = K>,
+        (parts, heap): (&[Part<K>], u32),
+        question: Question,
+        meter: &Meter,
+    ) -> Result<Option<u64>> {
+        let heap = u64::from(heap);
+        Ok(match question {
+            Question::Nimber => self.nimber(rules, parts, meter)?.map(|nimber| nimber ^ heap),
+            Question::Is(n) => self.has_nimber(rules, parts, n ^ heap, meter)?.map(u64::from),
+            Question::PlainlyIs(n) => Some((unpaired(parts).is_empty() && n == heap).into()),
+        })
+    }
+
+    /// Whether the game has been found not to suit this engine.
+    pub(crate) fn is_unsuited(&self) -> bool {
+        self.unsuited
+    }
+
     /// The nimber of a sum of parts, or `None` if the game does not suit this engine.
     pub(crate) fn nimber(
         &mut self,

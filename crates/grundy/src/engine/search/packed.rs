@@ -1,6 +1,6 @@
 //! The pruning search for any ruleset that packs its positions into keys.
 
-use super::{Options, Part, Rules, Search, cpu};
+use super::{Erased, Options, Part, Search, cpu};
 use crate::budget::meter::Meter;
 use crate::budget::table::Table;
 use crate::error::Result;
@@ -74,31 +74,12 @@ fn is_plain<P>(option: &Move<'_, P>) -> bool {
     option.player.is_none() && option.others.is_none()
 }
 
-/// The rules with their type erased, so that the search is compiled once and not for every game.
-/// That costs one indirect call for each position whose moves are listed.
-struct Erased<'a> {
-    name: &'a str,
-    options: &'a (dyn Fn(u128, &mut Options<'_, u128>) -> Result<bool> + Sync),
-}
-
-impl Rules for Erased<'_> {
-    type Key = u128;
-
-    fn name(&self) -> &str {
-        self.name
-    }
-
-    fn options(&self, key: u128, options: &mut Options<'_, u128>) -> Result<bool> {
-        (self.options)(key, options)
-    }
-}
-
 /// Puts a question about a sum to the ruleset's search, if the sum can be packed.
 fn ask<R: Ruleset, T>(
     ruleset: &R,
     sum: &[R::Position],
     cx: &mut Context,
-    ask: impl FnOnce(&mut Search<u128>, &Erased, &[Part<u128>], &Meter) -> Result<Option<T>>,
+    ask: impl FnOnce(&mut Search<u128>, &Erased<u128>, &[Part<u128>], &Meter) -> Result<Option<T>>,
 ) -> Result<Option<T>> {
     let Some(parts) = Packing(ruleset).list(sum) else { return Ok(None) };
     cx.rely_on(Method::Search);

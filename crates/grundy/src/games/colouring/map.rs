@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 use super::Sides;
 use crate::engine::search::bits::Bits;
 use crate::games::network::Network;
-use crate::games::network::symmetry::{automorphisms, least_shift, twins};
+use crate::games::network::symmetry::{automorphisms, twins};
 
 #[derive(Debug, derive_more::PartialEq, derive_more::Eq)]
 pub(super) struct Map {
@@ -55,7 +55,7 @@ impl Map {
                 let images = |set: &u128| set.members().map(|vertex| image[vertex as usize]);
                 twins.iter().all(|set| images(set).is_sorted())
             });
-            Symmetries { shift: least_shift(neighbours), twins, automorphisms }
+            Symmetries { shift: self.network.shift().map(|step| step as u32), twins, automorphisms }
         })
     }
 

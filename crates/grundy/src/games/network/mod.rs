@@ -5,9 +5,11 @@ mod family;
 pub(crate) mod layout;
 mod subgraph;
 pub(crate) mod symmetry;
+pub(crate) mod takes;
 
 use std::fmt;
 use std::hash::{Hash, Hasher};
+use std::sync::OnceLock;
 
 use hashbrown::HashMap;
 
@@ -47,6 +49,7 @@ pub(crate) struct Network {
     numbers: Vec<u64>,
     indexes: HashMap<u64, u32>,
     family: Option<Family>,
+    shift: OnceLock<Option<usize>>,
     _lease: Lease,
 }
 
@@ -191,6 +194,7 @@ impl Network {
             numbers,
             indexes,
             family: None,
+            shift: OnceLock::new(),
             _lease: lease,
         };
         for vertex in 0..order {
@@ -254,6 +258,23 @@ impl Network {
             true => (0..self.order() as i128).contains(&number).then_some(number as usize),
             false => self.indexes.get(&u64::try_from(number).ok()?).map(|&index| index as usize),
         }
+    }
+
+    /// The least `step` for which taking `step` from every vertex's index keeps edges and non-edges.
+    pub(crate) fn shift(&self) -> Option<usize> {
+        let (order, row) = (self.order(), |vertex| members(self.row(vertex).iter().copied()));
+        let keeps = |&step: &usize| {
+            (step..order).all(|vertex| {
+                let lowered = row(vertex).filter_map(|other| other.checked_sub(step));
+                lowered.eq(row(vertex - step).filter(|&other| other < order - step))
+            })
+        };
+        *self.shift.get_or_init(|| (1..=order.min(FEW_VERTICES) / 2).find(keeps))
+    }
+
+    /// Whether each vertex is named by its index.
+    pub(crate) fn is_numbered_in_order(&self) -> bool {
+        self.numbers.is_empty()
     }
 
     /// A name that is no numeral, if a vertex has one.

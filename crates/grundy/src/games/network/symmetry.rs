@@ -10,16 +10,6 @@ const SOME_AUTOMORPHISMS: usize = 8;
 
 const MOST_STEPS: u32 = 200_000;
 
-/// The least `step` for which taking `step` from every vertex's number keeps edges and non-edges.
-pub(crate) fn least_shift(neighbours: &[u128]) -> Option<u32> {
-    let order = neighbours.len();
-    let keeps = |step: usize| {
-        let kept = !u128::MAX.unbounded_shl((order - step) as u32);
-        (step..order).all(|vertex| neighbours[vertex] >> step == neighbours[vertex - step] & kept)
-    };
-    (1..=order / 2).find(|&step| keeps(step)).map(|step| step as u32)
-}
-
 /// The sets of two or more vertices that have the same neighbours, apart from each other.
 pub(crate) fn twins(neighbours: &[u128]) -> Vec<u128> {
     let (vertices, mut sets, mut placed) = (0..neighbours.len(), Vec::new(), 0u128);

@@ -5,11 +5,12 @@ use std::ops::RangeInclusive;
 
 use smallvec::SmallVec;
 
+use super::geometry::Geometry;
 use super::handover::{Handover, recognise};
 use super::index::Index;
 use super::naming::Namer;
 pub(super) use super::state::State;
-use super::{Rule, Signatures, search, sieve};
+use super::{Rule, Signatures, pruning, search, sieve};
 use crate::budget::meter::Meter;
 use crate::engine::endings::Endings;
 use crate::engine::heap::HeapRules;
@@ -62,6 +63,7 @@ pub(super) struct Book {
     pub(super) indexes: Vec<Option<Box<Index>>>,
     /// For each game, the heap game that it provably is.
     pub(super) handovers: Vec<Option<Handover>>,
+    pub(super) geometries: Vec<Geometry>,
     /// The most slots that a rule needs.
     pub(super) slots: usize,
     /// The other games, which a move may leave.
@@ -107,6 +109,7 @@ impl Book {
         });
         let indexes = indexes.collect::<Result<_>>()?;
         Ok(Book {
+            geometries: Geometry::of_all(&mut signatures, &rules),
             signatures,
             rules,
             endings,
@@ -209,13 +212,17 @@ impl Book {
 
     /// Visits each move as the interpreter makes it.
     #[inline]
-    pub(super) fn each_move(&self, from: &State, mut visit: impl FnMut(Made) -> Visit) -> Visit {
-        if self.ending(from, &self.meter)?.is_some() {
+    pub(super) fn each_move(
+        &self,
+        from: &State,
+        meter: &Meter,
+        mut visit: impl FnMut(Made) -> Visit,
+    ) -> Visit {
+        if self.ending(from, meter)?.is_some() {
             return Ok(());
         }
         let (mut parts, mut states) = (Parts::default(), SmallVec::<[State; 2]>::new());
-        let (machine, loaded) =
-            (&mut self.machine(&self.meter), self.signatures[from.game].sorts.len());
+        let (machine, loaded) = (&mut self.machine(meter), self.signatures[from.game].sorts.len());
         let numbers = if loaded > 0 { Some(self.load(from, machine)?) } else { None };
         let numbers = numbers.as_deref().unwrap_or(&from.arguments);
         self.each_match_of(
@@ -304,7 +311,25 @@ impl Ruleset for Book {
 
     fn moves(&self, from: &State, visit: &mut impl Visitor<State>) -> Visit {
         let namer = Namer::new(self, from);
-        self.each_move(from, |made| namer.offer(made, visit))
+        if let Geometry::Pictures(tiling) = &self.geometries[from.game]
+            && self.ending(from, &self.meter)?.is_none()
+            && let Some(visited) = namer.offer_masked(tiling, visit)
+        {
+            return visited;
+        }
+        self.each_move(from, &self.meter, |made| namer.offer(made, visit))
+    }
+
+    #[inline]
+    fn simplify(&self, state: &State, part: &mut impl FnMut(&State)) {
+        match self.geometries[state.game] {
+            Geometry::Unknown => part(state),
+            _ => self.split(state, part),
+        }
+    }
+
+    fn normal_nimber(&self, state: &State, cx: &mut Context) -> Result<Option<u64>> {
+        pruning::nimber(self, state, cx)
     }
 
     fn write(&self, state: &State, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -337,7 +362,10 @@ impl Ruleset for Book {
     }
 
     fn outcome_alone(&self, at: &State, play: Play, cx: &mut Context) -> Result<Option<Outcome>> {
-        sieve::outcome(self, at, play, cx)
+        match sieve::outcome(self, at, play, cx)? {
+            None if play == Play::Normal => pruning::outcome(self, at, cx),
+            sieved => Ok(sieved),
+        }
     }
 
     fn winning_moves_alone(

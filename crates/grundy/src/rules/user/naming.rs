@@ -10,6 +10,7 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use hashbrown::HashMap;
 
 use super::game::{Book, Made};
+use super::pictures::Tiling;
 use super::state::State;
 use crate::error::{ErrorKind, Result};
 use crate::games::grid::typed::cell_label;
@@ -144,6 +145,28 @@ impl<'a> Namer<'a> {
         fault.take().map_or(visited, |error| Err(error.into()))
     }
 
+    /// Passes on the moves that masks find, if they can. Names still come from the interpreter.
+    #[inline]
+    pub(super) fn offer_masked(
+        &self,
+        tiling: &Tiling,
+        visit: &mut impl Visitor<State>,
+    ) -> Option<Visit> {
+        let (labels, fault, mut count) = (OnceCell::new(), Cell::new(None), 0);
+        let all_labels = || {
+            let mut all = Vec::new();
+            let label = |mut made: Made| Ok(all.push(self.unique_label(&mut made)?));
+            fault.set(finished(self.book.each_move(self.from, &self.book.meter, label)).err());
+            all
+        };
+        tiling.each_move(self.from, &mut |player, to| {
+            let label = || labels.get_or_init(all_labels).get(count).cloned().unwrap_or_default();
+            let visited = visit(Move { player, ..Move::to(to) }.label(&label));
+            count += 1;
+            fault.take().map_or(visited, |error| Err(error.into()))
+        })
+    }
+
     fn unique_label(&self, made: &mut Made) -> Result<String> {
         let described = self.describe(made)?;
         let Some(label) = described.label else { return Ok(self.destination(made)) };
@@ -182,7 +205,7 @@ impl<'a> Namer<'a> {
     /// The first moves. If they are to be `whole`, each has the name that it is offered with.
     pub(super) fn first_moves(&self, whole: bool) -> Result<Vec<Described>> {
         let mut all = Vec::new();
-        let visit = self.book.each_move(self.from, |mut made| {
+        let visit = self.book.each_move(self.from, &self.book.meter, |mut made| {
             let mut described = self.describe(&mut made)?;
             described.changed.truncate(MOST_DESCRIBED / 8);
             if whole {

@@ -28,6 +28,8 @@ pub(in crate::rules) struct Signature {
     holds_data: bool,
     /// What its rules, or those of a game that it leads to, can tell apart.
     pub(super) sees: Sees,
+    /// Whether the turn that is being tried changes its play, or that of a game that it leads to.
+    pub(super) breaks_turn: bool,
     /// The places of the arguments that a rule gives a vertex.
     pub(super) vertices: Vec<usize>,
     /// Whether a rule of its own has `as`.

@@ -3,9 +3,10 @@
 use std::fmt;
 use std::sync::Arc;
 
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 
 use super::game::Book;
+use super::pictures::plane;
 use crate::error::{Error, Result};
 use crate::games::arguments::{Argument, Given};
 use crate::games::network::{Family, MOST_VERTICES, Network, Subgraph, View, vertex_number};
@@ -43,6 +44,12 @@ impl State {
         State { game, arguments: SmallVec::from_slice(arguments), networks: None }
     }
 
+    /// The only argument of a game on one board or one word.
+    #[inline]
+    pub(super) fn board(&self) -> Encoded<'_> {
+        Encoded::take(&mut &self.arguments[..])
+    }
+
     pub(super) fn networks(&self) -> &[Arc<Network>] {
         self.networks.as_deref().map_or(&[], |networks| networks)
     }
@@ -53,13 +60,25 @@ impl State {
 }
 
 impl Encoded<'_> {
-    /// The letters of a word or a board.
+    /// How many letters a word or a board has.
+    #[inline]
+    pub(super) fn count(self, sort: Sort) -> usize {
+        if sort == Sort::Word { self.about as usize } else { self.size().iter().product() }
+    }
+
+    /// How many of them are `letter`.
+    #[inline]
+    pub(super) fn occurrences(self, letter: u8) -> u32 {
+        self.words.chunks(8).map(|words| plane::<u64>(words, letter).count_ones()).sum()
+    }
+
+    #[inline]
     pub(super) fn cells(self, sort: Sort) -> SmallVec<[u8; 64]> {
-        let count =
-            if sort == Sort::Word { self.about as usize } else { self.size().iter().product() };
-        let mut cells = SmallVec::with_capacity(8 * self.words.len());
-        self.words.iter().for_each(|word| cells.extend_from_slice(&word.to_le_bytes()));
-        cells.truncate(count);
+        let mut cells: SmallVec<[u8; 64]> = smallvec![0; 8 * self.words.len()];
+        for (bytes, word) in cells.as_chunks_mut().0.iter_mut().zip(self.words) {
+            *bytes = word.to_le_bytes();
+        }
+        cells.truncate(self.count(sort));
         cells
     }
 }

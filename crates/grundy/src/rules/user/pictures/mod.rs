@@ -1,5 +1,10 @@
 //! Picture rules: wherever one picture lies on a board, it may become another.
 
+mod frame;
+mod masks;
+mod search;
+mod tiling;
+
 use crate::error::{Error, Result};
 use crate::games::grid::turns::Turn;
 use crate::rules::machine::Machine;
@@ -7,9 +12,12 @@ use crate::rules::memory::Grid;
 use crate::rules::operations::read_drawing;
 use crate::ruleset::moves::Visit;
 use crate::syntax::tree::Quoted;
+pub(super) use masks::plane;
+pub(super) use search::Searches;
+pub(super) use tiling::Tiling;
 
 /// One way round of a picture rule.
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) struct Picture {
     size: [usize; 2],
     /// Row by row: the letter that a cell must hold, and the one that it is given.
@@ -38,7 +46,7 @@ impl Picture {
         self.cells.iter().flatten().flatten().copied()
     }
 
-    fn turned(&self, turn: Turn) -> Picture {
+    pub(super) fn turned(&self, turn: Turn) -> Picture {
         Picture { size: turn.size(self.size), cells: turn.apply(self.size, &self.cells).collect() }
     }
 
@@ -53,10 +61,21 @@ impl Picture {
         all
     }
 
-    /// Each cell with its row and its column.
-    fn placed(&self) -> impl Iterator<Item = ([usize; 2], [Option<u8>; 2])> {
-        let place = |index| [index / self.size[1], index % self.size[1]];
-        self.cells.iter().enumerate().map(move |(index, &cell)| (place(index), cell))
+    /// Each cell that must hold a letter: how far it lies from the corner on a board of this width,
+    /// that letter, and the one that it holds afterwards.
+    fn asked(&self, width: usize) -> impl Iterator<Item = (usize, u8, u8)> + Clone {
+        let offset = move |index| index / self.size[1] * width + index % self.size[1];
+        let cells = self.cells.iter().enumerate();
+        cells.filter_map(move |(index, &[old, new])| Some((offset(index), old?, new.or(old)?)))
+    }
+
+    /// Whether the cells that it asks about decide everything. A wildcard that is written over could
+    /// wake a wall, and a margin of wildcards asks where the board ends.
+    fn is_local(&self) -> bool {
+        let ([height, width], asked) = (self.size, || self.asked(self.size[1]).map(|cell| cell.0));
+        !self.cells.iter().any(|cell| matches!(cell, [None, Some(_)]))
+            && [0, height - 1].iter().all(|&row| asked().any(|at| at / width == row))
+            && [0, width - 1].iter().all(|&column| asked().any(|at| at % width == column))
     }
 
     /// Passes on the board that each place where the picture lies would give.

@@ -1,16 +1,15 @@
 //! Node Kayles: take a vertex of a graph, together with its neighbours.
 
-mod subgraphs;
-
 use std::fmt;
 use std::sync::Arc;
 
+use super::network::takes::{Searches, Take};
 use super::network::{Network, first_part, layout, random_graph};
 use super::registry::{Call, Entry};
-use crate::budget::meter::Meter;
 use crate::dice::Dice;
 use crate::engine::plan::Tabulated;
-use crate::engine::search::bitboard::{self, Question, Searched, Solved};
+use crate::engine::search::Question;
+use crate::engine::search::bitboard::{self, Searched};
 use crate::engine::search::bits::Bits;
 use crate::error::Result;
 use crate::position::{At, Position, Presented, offers};
@@ -20,7 +19,6 @@ use crate::ruleset::lesson::{Lesson, Step};
 use crate::ruleset::moves::{Move, Shortcut, Visit, Visitor};
 use crate::ruleset::scene::{Figure, Scene};
 use crate::value::{Outcome, Play};
-use subgraphs::Subgraphs;
 
 pub(super) const NODE_KAYLES: Entry = Entry {
     name: "nodekayles",
@@ -35,8 +33,7 @@ pub(super) const NODE_KAYLES: Entry = Entry {
     build,
 };
 
-/// How many graphs keep their tables.
-const GRAPHS_KEPT: usize = 4;
+const MOVES: &[Take] = &[Take { on_edge: false, spreads: 1 }];
 
 /// With more vertices than this in a part, a search of every move can take hours.
 const MOST_VERTICES_TO_LIST: u32 = 64;
@@ -85,50 +82,11 @@ fn label(network: &Network, vertex: usize) -> String {
     format!("take {}", network.names[vertex])
 }
 
-enum Engine {
-    Narrow(Solved<Subgraphs<u64>>),
-    Wide(Solved<Subgraphs<u128>>),
-}
-
-/// The searches of the latest graphs, the last used first.
-#[derive(Default)]
-struct Engines(Vec<(Arc<Network>, Engine)>);
-
-impl Engines {
-    fn answer(&mut self, remains: &Remains, question: Question, meter: &Meter) -> Result<u64> {
-        let Remains { network, left } = remains;
-        if let Some(index) = self.0.iter().position(|(known, _)| known == network) {
-            self.0[..=index].rotate_right(1);
-        } else {
-            self.0.truncate(GRAPHS_KEPT - 1);
-            let engine = match &network.neighbours {
-                few if few.len() <= 64 => Engine::Narrow(Solved::new(Subgraphs::new(few, meter))),
-                many => Engine::Wide(Solved::new(Subgraphs::new(many, meter))),
-            };
-            self.0.insert(0, (Arc::clone(network), engine));
-        }
-        match &mut self.0[0].1 {
-            Engine::Narrow(solved) => answer_in(solved, *left, question, meter),
-            Engine::Wide(solved) => answer_in(solved, *left, question, meter),
-        }
-    }
-}
-
-fn answer_in<B: Bits>(
-    solved: &mut Solved<Subgraphs<B>>,
-    left: u128,
-    question: Question,
-    meter: &Meter,
-) -> Result<u64> {
-    let mut parts = Vec::new();
-    let heap = solved.rules.split(B::narrow(left), |part| parts.push(part));
-    solved.answer(&parts, heap, question, meter)
-}
-
 impl Searched for NodeKayles {
     fn ask(&self, remains: &Remains, question: Question, cx: &mut Context) -> Result<u64> {
         cx.tick(16)?;
-        cx.table(|_| Engines::default(), |engines, cx| engines.answer(remains, question, cx.meter))
+        let (game, graph) = ((NODE_KAYLES.title, MOVES), (&remains.network, remains.left));
+        cx.table(|_| Searches::default(), |it, cx| it.answer(game, graph, question, cx.meter))
     }
 
     fn is_vast(&self, remains: &Remains) -> bool {

@@ -1,0 +1,163 @@
+//! The symmetries of a game's boards and graphs, and the parts that they fall into.
+
+use smallvec::SmallVec;
+
+use super::game::Book;
+use super::pictures::{Picture, Tiling};
+use super::regions::Joined;
+use super::shapes::Shape;
+use super::state::State;
+use super::{Rule, Signatures, local};
+use crate::games::grid::turns::{Turn, Turns};
+use crate::games::network::takes::Take;
+use crate::games::network::{View, members};
+use crate::rules::datum::Encoded;
+use crate::rules::kinds::Sees;
+use crate::syntax::tree::Sort;
+use crate::value::Player;
+
+/// What has been derived from one game's rules.
+pub(super) enum Geometry {
+    /// It takes neither one board nor one graph.
+    Unknown,
+    /// The turns that change nothing.
+    Board(Turns),
+    Pictures(Box<Tiling>),
+    /// Its kinds of move, if each just takes some vertices.
+    Graph(Option<Vec<Take>>),
+}
+
+impl Rule {
+    fn pictures(&self) -> &[Picture] {
+        match &self.pattern.shapes[..] {
+            [Shape::Pictures(_, pictures, _)] => pictures,
+            _ => &[],
+        }
+    }
+}
+
+/// The pictures that have no clauses, each with its player.
+fn bare_pictures(rules: &[Rule]) -> impl Iterator<Item = (Option<Player>, &Picture)> {
+    let bare = rules.iter().filter(|rule| rule.loops.is_empty());
+    bare.flat_map(|rule| rule.pictures().iter().map(|picture| (rule.owner, picture)))
+}
+
+/// Whether each picture's image is a move of the same player under the same conditions.
+fn is_closed_under(turn: Turn, rules: &[Rule]) -> bool {
+    let bare: hashbrown::HashSet<_> = bare_pictures(rules).collect();
+    rules.iter().all(|rule| {
+        rule.pictures().iter().map(|picture| picture.turned(turn)).all(|image| {
+            rule.pictures().contains(&image)
+                || rule.loops.is_empty() && bare.contains(&(rule.owner, &image))
+        })
+    })
+}
+
+impl Geometry {
+    pub(super) fn of_all(signatures: &mut Signatures, rules: &[Vec<Rule>]) -> Vec<Geometry> {
+        // A turn has to suit every game that play can reach.
+        let breaks = Turn::all().map(|turn| {
+            for (game, rules) in signatures.games.iter_mut().zip(rules) {
+                game.breaks_turn = game.sees > Sees::Shape || !is_closed_under(turn, rules);
+            }
+            signatures.spread(|game| &mut game.breaks_turn);
+            let own = |game: usize| game.min(signatures[game].negative);
+            (
+                turn,
+                (0..rules.len()).map(|game| signatures[own(game)].breaks_turn).collect::<Vec<_>>(),
+            )
+        });
+        let breaks: Vec<_> = breaks.collect();
+        let geometry = |(game, rules): (usize, &Vec<Rule>)| {
+            let signature = &signatures[game];
+            let turns =
+                Turns::such_that(|turn| breaks.iter().any(|it| it.0 == turn && !it.1[game]));
+            let held: Vec<Sort> =
+                signature.sorts.iter().copied().filter(|&it| it != Sort::Number).collect();
+            let is_bare = |rule: &Rule| rule.loops.is_empty() && !rule.pictures().is_empty();
+            match held[..] {
+                [Sort::Board] if signature.takes_only(Sort::Board) && rules.iter().all(is_bare) => {
+                    let pictures = bare_pictures(rules).map(|(owner, it)| (owner, it.clone()));
+                    let tiling = Tiling::new(pictures.collect(), turns).map(Box::new);
+                    tiling.map_or(Geometry::Board(turns), Geometry::Pictures)
+                }
+                [Sort::Board] => Geometry::Board(turns),
+                [Sort::Graph] if signature.takes_only(Sort::Graph) && !signature.ends => {
+                    Geometry::Graph(local::takes(game, rules))
+                }
+                [Sort::Graph] => Geometry::Graph(None),
+                _ => Geometry::Unknown,
+            }
+        };
+        rules.iter().enumerate().map(geometry).collect()
+    }
+}
+
+impl Book {
+    /// Passes on positions whose sum has the game tree of `state`.
+    pub(super) fn split(&self, state: &State, part: &mut dyn FnMut(&State)) {
+        let signature = &self.signatures[state.game];
+        let Some((_, subject, place)) = self.subject(state.game, &state.arguments) else {
+            return part(state);
+        };
+        let after = &state.arguments[place + 1 + subject.words.len()..];
+        let with = |put: &dyn Fn(&mut SmallVec<[u64; 3]>)| {
+            let mut arguments = SmallVec::from_slice(&state.arguments[..place]);
+            put(&mut arguments);
+            arguments.extend_from_slice(after);
+            State { game: state.game, arguments, networks: state.networks.clone() }
+        };
+        let least = |turns: Turns, size, cells: &[u8]| {
+            let turn = turns.least(size, cells);
+            let image: SmallVec<[u8; 64]> = turn.apply(size, cells).collect();
+            with(&|out| Encoded::put_board(turn.size(size), &image, out))
+        };
+        let (size, cells) = (subject.size(), || subject.cells(Sort::Board));
+        match &self.geometries[state.game] {
+            Geometry::Pictures(tiling) if signature.ends => {
+                part(&least(tiling.turns, size, &cells()))
+            }
+            Geometry::Pictures(tiling) => tiling.split(state, part).unwrap_or_else(|| {
+                tiling.each_region(size, &cells(), |size, cells| {
+                    let region = least(tiling.turns, size, cells);
+                    tiling.split(&region, part).unwrap_or_else(|| part(&region));
+                });
+            }),
+            &Geometry::Board(turns) if signature.separates => {
+                let (cells, region) =
+                    (cells(), |size, cells: &[u8]| part(&least(turns, size, cells)));
+                Joined::between_walls(size[1], &cells, b'#')
+                    .each_region(size[1], &cells, b'#', region);
+            }
+            &Geometry::Board(turns) if turns != Turns::NONE => part(&least(turns, size, &cells())),
+            Geometry::Graph(takes) if signature.separates || takes.is_some() => {
+                let graph = state.graph(subject);
+                // Vertices may change their names only if no rule and no other argument can tell.
+                let is_blind = signature.sees == Sees::Shape
+                    || signature.sees == Sees::Order && graph.network.is_numbered_in_order();
+                let may_shift = is_blind && graph.is_plain() && signature.takes_only(Sort::Graph);
+                let step = graph.network.shift().filter(|_| may_shift);
+                graph.each_part(|present| {
+                    let present = lowered(present, step);
+                    let mut record = SmallVec::<[u64; 8]>::new();
+                    View { present: &present, ..graph }.record(&mut record);
+                    part(&with(&|out| {
+                        out.push(Encoded::header(subject.about, record.len()));
+                        out.extend_from_slice(&record);
+                    }));
+                });
+            }
+            _ => part(state),
+        }
+    }
+}
+
+/// A set of vertices, shifted down by as many steps as it can be.
+fn lowered(set: &[u64], step: Option<usize>) -> SmallVec<[u64; 4]> {
+    let lowest = members(set.iter().copied()).next().unwrap_or(0);
+    let by = step.map_or(0, |step| lowest / step * step);
+    let word = |index: usize| u128::from(set.get(index + by / 64).copied().unwrap_or(0));
+    (0..set.len())
+        .map(|index| ((word(index) | word(index + 1) << 64) >> (by % 64)) as u64)
+        .collect()
+}

@@ -1,0 +1,92 @@
+//! Checks, move by move, that play cannot come round again.
+//!
+//! Rules do not say why their play ends. So several measures of a position are tried at once, and each
+//! is dropped at the first move that does not lower it. The search goes on while one is left.
+
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+
+use crate::engine::search::bits::Bits;
+use crate::rules::user::game::Book;
+use crate::rules::user::state::{Held, State};
+use crate::syntax::tree::Sort;
+
+/// How many letters are counted on their own.
+const KINDS: usize = 7;
+
+/// What there is in a position.
+#[derive(Default)]
+pub(super) struct Tally {
+    /// Of letters, vertices and edges.
+    things: u64,
+    /// Of each letter. For a graph, the vertices whose number is 0, and the total of the numbers.
+    kinds: [u64; KINDS],
+    /// The total of the arguments that are numbers, with one more for each.
+    numbers: u64,
+}
+
+impl Tally {
+    pub(super) fn of(book: &Book, state: &State, alphabet: &[u8]) -> Tally {
+        let mut tally = Tally::default();
+        for held in book.held(state.game, &state.arguments) {
+            match held {
+                Held::Number(number) => {
+                    tally.numbers = tally.numbers.saturating_add(number).saturating_add(1)
+                }
+                Held::Data(Sort::Graph, encoded) => {
+                    let graph = state.graph(encoded);
+                    for vertex in graph.vertices() {
+                        let words = 0..graph.present.len();
+                        let degree: u32 =
+                            words.map(|word| graph.neighbours_in(vertex, word).count()).sum();
+                        tally.things += 1 + u64::from(degree);
+                        tally.kinds[0] += u64::from(graph.number(vertex) == 0);
+                        tally.kinds[1] =
+                            tally.kinds[1].saturating_add(graph.number(vertex).unsigned_abs());
+                    }
+                }
+                Held::Data(sort, encoded) => {
+                    tally.things += encoded.count(sort) as u64;
+                    for (count, &letter) in tally.kinds.iter_mut().zip(alphabet) {
+                        *count += u64::from(encoded.occurrences(letter));
+                    }
+                }
+            }
+        }
+        tally
+    }
+
+    /// Fewer things, or fewer of one kind, or fewer of all others; with the numbers or without.
+    fn measure(&self, index: u32) -> u128 {
+        let [things, numbers] = [self.things, self.numbers].map(u128::from);
+        let of_things = match (index as usize / 2).checked_sub(1) {
+            None => things,
+            Some(kind @ ..KINDS) => things + u128::from(self.kinds[kind]),
+            Some(kind) => (2 * things).saturating_sub(self.kinds[kind - KINDS].into()),
+        };
+        of_things + u128::from(index % 2) * numbers
+    }
+}
+
+/// A bit for each measure that every move so far has lowered.
+pub(super) struct Descent(AtomicU32);
+
+impl Descent {
+    pub(super) fn new() -> Descent {
+        Descent(((1 << (2 + 4 * KINDS)) - 1).into())
+    }
+
+    /// How large a position is, by a measure that is left.
+    pub(super) fn size(&self, tally: &Tally) -> u32 {
+        let first = u64::from(self.0.load(Relaxed)).members().next().unwrap_or(0);
+        tally.measure(first).min(1 << 20) as u32
+    }
+
+    /// Notes a move, and says whether any measure is left.
+    pub(super) fn allows(&self, from: &Tally, to: &Tally) -> bool {
+        let left = self.0.load(Relaxed);
+        let fallen =
+            u64::from(left).members().filter(|&index| to.measure(index) < from.measure(index));
+        let fallen = fallen.fold(0, |all, index| all | 1 << index);
+        fallen == left && left != 0 || self.0.fetch_and(fallen, Relaxed) & fallen != 0
+    }
+}
