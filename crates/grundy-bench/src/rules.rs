@@ -2,6 +2,7 @@
 //!
 //! All three write the same table of nimbers. The heap engine can take over none of the games.
 
+mod boards;
 mod cases;
 
 use std::fmt::Write;
@@ -23,14 +24,16 @@ const UNORDERED: &str = "unordered triple; triple(a, b, c) -> triple(a - k, b, c
     triple(a, b, c) -> triple(a - k, b - k, c) for k in 1..a; \
     triple(a, b, c) -> triple(a - k, b - k, c - k) for k in 1..a";
 
-/// Runs the cases named in `words`, or all. `outcomes` names those that need no nimbers.
+/// Runs the cases named in `words`, or all. `outcomes`, `boards` and `nogo` name tables of their own.
 pub fn suite(words: &[String]) -> Result<()> {
     let is_wanted = |name: &str| words.is_empty() || words.iter().any(|word| word == name);
     let cases: Vec<&Case> = CASES.iter().filter(|case| is_wanted(case.name)).collect();
     if !cases.is_empty() {
         nimbers(&cases)?;
     }
-    if is_wanted("outcomes") { outcomes() } else { Ok(()) }
+    let tables: [(_, fn() -> Result<()>); 3] =
+        [("outcomes", outcomes), ("boards", boards::beside_built_in), ("nogo", boards::nogo)];
+    tables.iter().filter(|(name, _)| is_wanted(name)).try_for_each(|(_, table)| table())
 }
 
 fn best(mut once: impl FnMut() -> Result<Run>) -> Result<Run> {

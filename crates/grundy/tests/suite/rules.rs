@@ -12,8 +12,12 @@ use grundy::{
 
 use crate::{BOTH_PLAYS, destinations, reference};
 
-fn games_folder() -> PathBuf {
-    PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("../../games")
+/// The text of each rule file in the folder.
+fn game_files() -> Vec<String> {
+    let folder = PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("../../games");
+    let paths = std::fs::read_dir(folder).unwrap().map(|file| file.unwrap().path());
+    let paths = paths.filter(|path| path.extension() == Some("game".as_ref()));
+    paths.map(|path| std::fs::read_to_string(path).unwrap()).collect()
 }
 
 pub fn with_rules(rules: &str) -> Solver {
@@ -24,24 +28,21 @@ pub fn with_rules(rules: &str) -> Solver {
 
 /// A solver that knows every game in the folder.
 pub fn with_folder() -> Solver {
-    let files = std::fs::read_dir(games_folder()).unwrap();
-    let texts: Vec<_> =
-        files.map(|file| std::fs::read_to_string(file.unwrap().path()).unwrap()).collect();
     let mut solver = Solver::new();
-    solver.add_rules(texts.iter().map(String::as_str)).unwrap();
+    solver.add_rules(game_files().iter().map(String::as_str)).unwrap();
     solver
 }
 
-fn solve(solver: &mut Solver, text: &str, play: Play) -> Solution {
+pub fn solve(solver: &mut Solver, text: &str, play: Play) -> Solution {
     let solution = solver.parse(text).and_then(|position| solver.solve(&position, play));
     solution.unwrap_or_else(|error| panic!("{text}: {error}"))
 }
 
-fn nimber(solver: &mut Solver, text: &str) -> u64 {
+pub fn nimber(solver: &mut Solver, text: &str) -> u64 {
     solve(solver, text, Play::Normal).nimber.unwrap()
 }
 
-fn options(rules: &str, text: &str) -> Vec<String> {
+pub fn options(rules: &str, text: &str) -> Vec<String> {
     let mut solver = with_rules(rules);
     let position = solver.parse(text).unwrap();
     let moves = solver.moves(&position, usize::MAX).unwrap();
@@ -49,7 +50,7 @@ fn options(rules: &str, text: &str) -> Vec<String> {
     all.into_iter().collect()
 }
 
-fn failure(budget: Budget, rules: &str, text: &str) -> Error {
+pub fn failure(budget: Budget, rules: &str, text: &str) -> Error {
     let mut solver = Solver::with_budget(budget);
     let position = solver.add_rules([rules]).and_then(|()| solver.parse(text));
     position.and_then(|position| solver.solve(&position, Play::Normal)).expect_err(rules)
@@ -87,13 +88,18 @@ fn assert_is_mex(solver: &mut Solver, rules: &str, text: &str) {
 
 #[test]
 fn every_file_in_the_folder_agrees_with_the_reference() {
-    let files: Vec<_> = std::fs::read_dir(games_folder()).unwrap().collect();
-    assert!(files.len() >= 20);
-    for file in files {
-        let text = std::fs::read_to_string(file.unwrap().path()).unwrap();
+    let mut count = 0;
+    for text in game_files() {
         let example = text.lines().find_map(|line| line.strip_prefix("# Try: ")).unwrap();
-        assert_agrees_with_reference(&mut with_rules(&text), example);
+        let mut solver = with_rules(&text);
+        // This reference knows neither players nor endings.
+        let ends = ["is won", "is lost", "is drawn"].iter().any(|ending| text.contains(ending));
+        if !solver.parse(example).unwrap().is_partizan() && !ends {
+            assert_agrees_with_reference(&mut solver, example);
+            count += 1;
+        }
     }
+    assert!(count >= 20);
 }
 
 #[test]
@@ -391,6 +397,14 @@ fn faults_in_the_text_have_a_line_a_column_and_a_hint() {
         ("g(n) -> g(n^2)", 1, 12, "`^`", "`**`"),
         ("g(...l) -> g(l + 1)", 1, 14, "found a list", "`...l`"),
         ("g(n) -> 0 for k in range(n)", 1, 20, "a list or a range", "1..10"),
+        ("g(n) -> 0 if n > 1 && n < 5", 1, 20, "`&&`", "`and`"),
+        ("g(n) -> 0 if n > 1 || n < 5", 1, 20, "`||`", "`or`"),
+        ("g(n) -> 0 if !isprime(n)", 1, 14, "`!`", "`not`"),
+        ("g(n) -> g(n - k) for k in {1,3,4}", 1, 27, "`{`", "`[1, 3, 4]`"),
+        ("g(n) -> g(mix(n))", 1, 11, "unknown function", "`mix(n) = ...`"),
+        ("g(board b) -> 0 for c in cells(b) if c > 1", 1, 38, "a cell", "row(c)"),
+        ("g(word w) -> 0\ng(board b) -> 0", 2, 9, "a word in another rule, and a board", "word w"),
+        ("g: \"..\" -> \"#\"", 1, 12, "is 1x1, and the one before is 1x2", "`?`"),
         ("Nim(n) -> 0", 1, 1, "built in", "call yours"),
         ("unordered pile; piles(a, b) -> 0", 1, 11, "no rule defines", "`piles`"),
     ] {

@@ -59,7 +59,7 @@ const USES: &[&str] = &[
 /// Functions of other languages, and what does their work here.
 const FOREIGN: &[(&[&str], &str)] = &[
     (&["range", "xrange"], "a range is written `1..10`, with both ends"),
-    (&["sqrt"], "`isqrt(n)` is the square root, rounded down"),
+    (&["sqrt"], "`isqrt` gives the square root, rounded down"),
     (&["floor", "int", "div", "round"], "`a / b` rounds down already"),
     (&["ceil", "ceiling"], "`(a + b - 1) / b` rounds up"),
     (&["mod", "rem"], "the remainder is written `a % b`"),
@@ -93,8 +93,9 @@ fn unknown_function_hint<'n>(name: &str, helpers: impl Iterator<Item = &'n str>)
         return Some((*hint).into());
     }
     let letters = |word: &str| word.chars().fold(0u128, |set, c| set | 1 << (c as u32 % 128));
-    let is_likely =
-        |known: &&str| name.len() > 4 || letters(&known.to_lowercase()) == letters(&lower);
+    let is_likely = |known: &&str| {
+        name.len().max(known.len()) > 4 || letters(&known.to_lowercase()) == letters(&lower)
+    };
     did_you_mean(
         name,
         helpers.chain(names().chain(FAMILIES).map(|it| -> &'n str { it })).filter(is_likely),

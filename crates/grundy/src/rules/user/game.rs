@@ -311,9 +311,9 @@ impl Ruleset for Book {
 
     fn moves(&self, from: &State, visit: &mut impl Visitor<State>) -> Visit {
         let namer = Namer::new(self, from);
-        if let Geometry::Pictures(tiling) = &self.geometries[from.game]
+        if let Geometry::Pictures(_) | Geometry::Board(_, Some(_)) = self.geometries[from.game]
             && self.ending(from, &self.meter)?.is_none()
-            && let Some(visited) = namer.offer_masked(tiling, visit)
+            && let Some(visited) = namer.offer_masked(visit)
         {
             return visited;
         }

@@ -1,18 +1,21 @@
-//! The symmetries of a game's boards and graphs, and the parts that they fall into.
+//! What follows from the rules of a game on a board or a graph: its masks, symmetries and parts.
 
 use smallvec::SmallVec;
 
+use super::cellwise::Cellwise;
 use super::game::Book;
 use super::pictures::{Picture, Tiling};
 use super::regions::Joined;
 use super::shapes::Shape;
-use super::state::State;
+use super::state::{MoveSink, State};
 use super::{Rule, Signatures, local};
+use crate::budget::meter::Meter;
 use crate::games::grid::turns::{Turn, Turns};
 use crate::games::network::takes::Take;
 use crate::games::network::{View, members};
 use crate::rules::datum::Encoded;
 use crate::rules::kinds::Sees;
+use crate::ruleset::moves::Visit;
 use crate::syntax::tree::Sort;
 use crate::value::Player;
 
@@ -20,8 +23,8 @@ use crate::value::Player;
 pub(super) enum Geometry {
     /// It takes neither one board nor one graph.
     Unknown,
-    /// The turns that change nothing.
-    Board(Turns),
+    /// The turns that change nothing, and its moves if they could be compiled.
+    Board(Turns, Option<Box<Cellwise>>),
     Pictures(Box<Tiling>),
     /// Its kinds of move, if each just takes some vertices.
     Graph(Option<Vec<Take>>),
@@ -79,9 +82,12 @@ impl Geometry {
                 [Sort::Board] if signature.takes_only(Sort::Board) && rules.iter().all(is_bare) => {
                     let pictures = bare_pictures(rules).map(|(owner, it)| (owner, it.clone()));
                     let tiling = Tiling::new(pictures.collect(), turns).map(Box::new);
-                    tiling.map_or(Geometry::Board(turns), Geometry::Pictures)
+                    tiling.map_or(Geometry::Board(turns, None), Geometry::Pictures)
                 }
-                [Sort::Board] => Geometry::Board(turns),
+                [Sort::Board] if signature.takes_only(Sort::Board) => {
+                    Geometry::Board(turns, Cellwise::new(rules, signatures).map(Box::new))
+                }
+                [Sort::Board] => Geometry::Board(turns, None),
                 [Sort::Graph] if signature.takes_only(Sort::Graph) && !signature.ends => {
                     Geometry::Graph(local::takes(game, rules))
                 }
@@ -94,6 +100,21 @@ impl Geometry {
 }
 
 impl Book {
+    /// Visits the moves in the interpreter's order, if masks can find them. Play must not have ended.
+    #[inline]
+    pub(super) fn each_masked_move(
+        &self,
+        from: &State,
+        meter: &Meter,
+        visit: &mut MoveSink,
+    ) -> Option<Visit> {
+        match &self.geometries[from.game] {
+            Geometry::Pictures(tiling) => tiling.each_move(from, visit),
+            Geometry::Board(_, Some(cellwise)) => cellwise.each_move(from, meter, visit),
+            _ => None,
+        }
+    }
+
     /// Passes on positions whose sum has the game tree of `state`.
     pub(super) fn split(&self, state: &State, part: &mut dyn FnMut(&State)) {
         let signature = &self.signatures[state.game];
@@ -107,11 +128,13 @@ impl Book {
             arguments.extend_from_slice(after);
             State { game: state.game, arguments, networks: state.networks.clone() }
         };
-        let least = |turns: Turns, size, cells: &[u8]| {
-            let turn = turns.least(size, cells);
-            let image: SmallVec<[u8; 64]> = turn.apply(size, cells).collect();
+        let turned = |turn: Turn, size, cells: &[u8]| {
+            let mut image = SmallVec::<[u8; 64]>::from_slice(cells);
+            image.iter_mut().zip(turn.apply(size, cells)).for_each(|(cell, letter)| *cell = letter);
             with(&|out| Encoded::put_board(turn.size(size), &image, out))
         };
+        let least =
+            |turns: Turns, size, cells: &[u8]| turned(turns.least(size, cells), size, cells);
         let (size, cells) = (subject.size(), || subject.cells(Sort::Board));
         match &self.geometries[state.game] {
             Geometry::Pictures(tiling) if signature.ends => {
@@ -123,13 +146,19 @@ impl Book {
                     tiling.split(&region, part).unwrap_or_else(|| part(&region));
                 });
             }),
-            &Geometry::Board(turns) if signature.separates => {
+            &Geometry::Board(turns, _) if signature.separates => {
                 let (cells, region) =
                     (cells(), |size, cells: &[u8]| part(&least(turns, size, cells)));
                 Joined::between_walls(size[1], &cells, b'#')
                     .each_region(size[1], &cells, b'#', region);
             }
-            &Geometry::Board(turns) if turns != Turns::NONE => part(&least(turns, size, &cells())),
+            &Geometry::Board(turns, _) if turns != Turns::NONE => {
+                let cells = cells();
+                match turns.least(size, &cells) {
+                    Turn::NONE => part(state),
+                    turn => part(&turned(turn, size, &cells)),
+                }
+            }
             Geometry::Graph(takes) if signature.separates || takes.is_some() => {
                 let graph = state.graph(subject);
                 // Vertices may change their names only if no rule and no other argument can tell.

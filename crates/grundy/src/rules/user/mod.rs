@@ -1,6 +1,7 @@
 //! Games that users write as rules.
 
 mod cells;
+mod cellwise;
 mod compiled;
 mod define;
 mod game;

@@ -10,7 +10,6 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use hashbrown::HashMap;
 
 use super::game::{Book, Made};
-use super::pictures::Tiling;
 use super::state::State;
 use crate::error::{ErrorKind, Result};
 use crate::games::grid::typed::cell_label;
@@ -147,19 +146,15 @@ impl<'a> Namer<'a> {
 
     /// Passes on the moves that masks find, if they can. Names still come from the interpreter.
     #[inline]
-    pub(super) fn offer_masked(
-        &self,
-        tiling: &Tiling,
-        visit: &mut impl Visitor<State>,
-    ) -> Option<Visit> {
+    pub(super) fn offer_masked(&self, visit: &mut impl Visitor<State>) -> Option<Visit> {
         let (labels, fault, mut count) = (OnceCell::new(), Cell::new(None), 0);
         let all_labels = || {
             let mut all = Vec::new();
-            let label = |mut made: Made| Ok(all.push(self.unique_label(&mut made)?));
+            let label = |mut made: Made| Ok(self.unique_label(&mut made).map(|it| all.push(it))?);
             fault.set(finished(self.book.each_move(self.from, &self.book.meter, label)).err());
             all
         };
-        tiling.each_move(self.from, &mut |player, to| {
+        self.book.each_masked_move(self.from, &self.book.meter, &mut |player, to| {
             let label = || labels.get_or_init(all_labels).get(count).cloned().unwrap_or_default();
             let visited = visit(Move { player, ..Move::to(to) }.label(&label));
             count += 1;

@@ -17,8 +17,10 @@ use crate::rules::datum::Encoded;
 use crate::rules::kinds::Sees;
 use crate::rules::machine::Machine;
 use crate::rules::operations::{drawing, letters_of, read_drawing};
+use crate::ruleset::moves::Visit;
 use crate::syntax::tree::Sort;
 use crate::text::{abridged, quote, shorten};
+use crate::value::Player;
 
 /// The arguments of an unordered game are sorted. A word, a board or a graph is [`Encoded`].
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -28,6 +30,9 @@ pub(super) struct State {
     /// What its graphs are parts of, in the order of their first use.
     pub(super) networks: Option<Arc<Vec<Arc<Network>>>>,
 }
+
+/// Takes a move that leaves one position, with its player.
+pub(super) type MoveSink<'a> = dyn FnMut(Option<Player>, &State) -> Visit + 'a;
 
 pub(super) type Numbers = SmallVec<[u64; 4]>;
 
@@ -48,6 +53,13 @@ impl State {
     #[inline]
     pub(super) fn board(&self) -> Encoded<'_> {
         Encoded::take(&mut &self.arguments[..])
+    }
+
+    /// Changes a cell of that board.
+    #[inline]
+    pub(super) fn put(&mut self, cell: u32, letter: u8) {
+        let (word, shift) = (&mut self.arguments[1 + cell as usize / 8], cell % 8 * 8);
+        *word = *word & !(0xff << shift) | u64::from(letter) << shift;
     }
 
     pub(super) fn networks(&self) -> &[Arc<Network>] {

@@ -7,9 +7,8 @@ use super::frame::{Frame, MOST_PLANES, Region};
 use super::tiling::Frames;
 use crate::engine::search::bits::Bits;
 use crate::rules::datum::Encoded;
-use crate::rules::user::state::State;
+use crate::rules::user::state::{MoveSink, State};
 use crate::ruleset::moves::Visit;
-use crate::value::Player;
 
 /// 1 in each byte.
 const ONES: u64 = u64::MAX / 255;
@@ -44,8 +43,6 @@ macro_rules! framed {
         }
     }};
 }
-
-type MoveSink<'a> = dyn FnMut(Option<Player>, &State) -> Visit + 'a;
 
 impl Tiling {
     /// Visits the moves in the interpreter's order, unless no frame holds the board.
@@ -91,13 +88,8 @@ impl Tiling {
         let (planes, mut to) = (self.planes::<B, K>(from.board()), from.clone());
         for stamp in &frame.stamps {
             for corner in stamp.places(&planes).members() {
-                let words = &mut to.arguments[..];
-                words.copy_from_slice(&from.arguments);
-                for &(offset, letter) in &stamp.writes {
-                    let (word, shift) =
-                        (&mut words[1 + (corner + offset) as usize / 8], (corner + offset) % 8 * 8);
-                    *word = *word & !(0xff << shift) | u64::from(letter) << shift;
-                }
+                to.arguments.copy_from_slice(&from.arguments);
+                stamp.writes.iter().for_each(|&(offset, letter)| to.put(corner + offset, letter));
                 visit(stamp.owner, &to)?;
             }
         }

@@ -1,4 +1,4 @@
-//! The pruning search for any rules, with the interpreter making the moves.
+//! The pruning search for any rules, on their ordinary positions.
 
 use super::descent::{Descent, Tally};
 use super::keys::Keys;
@@ -11,6 +11,9 @@ use crate::ruleset::moves::{Halt, Visit, finished};
 
 /// Positions with more moves than this are left to the plain search, which visits them lazily.
 const MOST_MOVES: usize = 1 << 12;
+
+/// Moves between looks at whether the others are needed.
+const BATCH: usize = 2;
 
 pub(super) struct Interpreted {
     search: Search<u128>,
@@ -79,11 +82,11 @@ impl Mover<'_> {
     fn options(&self, key: u128, options: &mut Options<'_, u128>, meter: &Meter) -> Result<bool> {
         let from = self.keys.state(self.book, key);
         let (before, mut count, mut suits) = (self.tally(&from), 0, true);
-        finished(self.book.each_move(&from, meter, |made| -> Visit {
+        let mut add = |sum: &[State], is_own: bool| -> Visit {
             count += 1;
-            suits = count <= MOST_MOVES && made.others.components().is_empty();
+            suits = count <= MOST_MOVES && is_own;
             let mut added = Ok(());
-            for left in made.parts {
+            for left in sum {
                 self.book.split(left, &mut |part| {
                     let after = self.tally(part);
                     suits &= self.descent.allows(&before, &after);
@@ -94,8 +97,19 @@ impl Mover<'_> {
             }
             added?;
             options.end_move(0, 0);
-            // A move costs more than a look at the table, so each is looked up at once.
-            if !suits || options.suffice() { Err(Halt::ENOUGH) } else { Ok(()) }
+            if !suits || count % BATCH == 0 && options.suffice() {
+                Err(Halt::ENOUGH)
+            } else {
+                Ok(())
+            }
+        };
+        let masked = self
+            .book
+            .each_masked_move(&from, meter, &mut |_, to| add(std::slice::from_ref(to), true));
+        finished(masked.unwrap_or_else(|| {
+            self.book.each_move(&from, meter, |made| {
+                add(made.parts, made.others.components().is_empty())
+            })
         }))?;
         Ok(suits)
     }

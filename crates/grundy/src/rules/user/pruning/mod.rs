@@ -33,16 +33,12 @@ struct Searches {
     interpreted: Option<Interpreted>,
 }
 
-/// The nimber, for a game that splits. For any other the plain search is quicker.
+/// The nimber, for a game on words, boards or graphs. Numbers have tables of their own.
 pub(super) fn nimber(book: &Book, state: &State, cx: &mut Context) -> Result<Option<u64>> {
-    let signature = &book.signatures[state.game];
-    let splits = signature.separates
-        || matches!(book.geometries[state.game], Geometry::Pictures(_) | Geometry::Graph(Some(_)))
-        || std::env::var_os("PRUNE").is_some();
-    if splits && !signature.is_plain() {
-        answer(book, state, Question::Nimber, cx)
-    } else {
+    if book.signatures[state.game].is_plain() || std::env::var_os("PLAIN").is_some() {
         Ok(None)
+    } else {
+        answer(book, state, Question::Nimber, cx)
     }
 }
 
