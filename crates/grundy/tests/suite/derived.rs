@@ -358,6 +358,35 @@ fn random_rules_that_go_cell_by_cell_agree_with_the_interpreter() {
     assert!(moves > 1000, "{moves}");
 }
 
+#[test]
+fn letters_are_exchanged_only_where_rules_treat_them_alike() {
+    let mut rng = Rng::with_seed(24);
+    for _ in 0..120 {
+        let one = random_condition(1, "c", &mut rng).replace("\"o", "\"x");
+        let exchanged = ["\"x\"", "\"o\"", "\"xo\"", "\".o\"", "\".x\"", "\"xxx\"", "\"ooo\""];
+        let twin = [1, 0, 2, 4, 3, 6, 5];
+        let mut other = one.clone();
+        exchanged
+            .iter()
+            .enumerate()
+            .for_each(|(at, word)| other = other.replace(word, &format!("<<{at}>>")));
+        // Sometimes one of the words is left as it was.
+        let slip = rng.usize(..12);
+        (0..7).for_each(|at| {
+            other = other
+                .replace(&format!("<<{at}>>"), exchanged[if at == slip { at } else { twin[at] }])
+        });
+        let rules = format!(
+            "kin(b, c) = [n for k in groups(b, b[c]) if c in k for n in k]
+            g(board b) -> g(d) for c in cells(b) if b[c] == \".\" for s in \"xo\" where d = put(b, c, s)
+                if ({one}) {} ({other})",
+            rng.choice(["and", "or", "if", "== 1 and 0 =="]).unwrap()
+        );
+        let text = random_board("....xo", rng.choice([[1, 5], [2, 3]]).unwrap(), &mut rng);
+        assert_same_answers(&mut with_and_without(&rules, PLAIN_BOARD), &rules, &text, &BOTH_PLAYS);
+    }
+}
+
 /// Each of these looks symmetric, and tells left from right.
 #[test]
 fn a_rule_that_sees_places_is_not_turned() {

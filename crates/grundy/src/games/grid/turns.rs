@@ -1,5 +1,9 @@
 //! The eight ways to turn and flip a rectangle.
 
+use std::cmp::Ordering;
+
+use crate::engine::search::bits::Bits;
+
 /// Rows and columns are exchanged first, if at all.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Turn(u8);
@@ -9,8 +13,6 @@ pub(crate) struct Turn(u8);
 pub(crate) struct Turns(u8);
 
 impl Turns {
-    pub(crate) const NONE: Turns = Turns(1);
-
     /// Those that pass `test`, which must be a group.
     pub(crate) fn such_that(mut test: impl FnMut(Turn) -> bool) -> Turns {
         Turns(Turn::all().filter(|&turn| test(turn)).fold(1, |set, turn| set | 1 << turn.0))
@@ -33,21 +35,19 @@ impl Turns {
         Turns(self.0 >> Turn::TRANSPOSE.0)
     }
 
-    /// The turn that gives the same image for all that these lead to: no taller than it must be, and
-    /// then the first in reading order.
+    /// Enough of them to give every image of a rectangle that is no taller than it must be.
     #[inline]
-    pub(crate) fn least(self, size: [usize; 2], cells: &[u8]) -> Turn {
-        let order = |a: &Turn, b: &Turn| {
-            (a.size(size).cmp(&b.size(size)))
-                .then_with(|| a.apply(size, cells).cmp(b.apply(size, cells)))
+    pub(crate) fn that_matter(self, [height, width]: [usize; 2]) -> impl Iterator<Item = Turn> {
+        let mut set = match height.cmp(&width) {
+            Ordering::Less => self.0 & 0x0f,
+            Ordering::Greater if self.transpose() => self.0 & 0xf0,
+            _ => self.0,
         };
         // Turning a single row over changes nothing.
-        let is_new = |turn: &Turn| size[0] > 1 || !turn.has(Turn::FLIP) || !self.has(Turn::FLIP);
-        Turn::all()
-            .filter(|&turn| self.has(turn))
-            .filter(is_new)
-            .min_by(order)
-            .unwrap_or(Turn::NONE)
+        if height == 1 && self.has(Turn::FLIP) {
+            set &= 0b11;
+        }
+        u64::from(set).members().map(|turn| Turn(turn as u8))
     }
 }
 
@@ -74,26 +74,23 @@ impl Turn {
         if self.has(Turn::TRANSPOSE) { [width, height] } else { [height, width] }
     }
 
-    /// The cells of the image of a rectangle, row by row.
+    /// Writes the image of a rectangle of cells, row by row.
     #[inline]
-    pub(crate) fn apply<T: Copy>(self, size: [usize; 2], cells: &[T]) -> impl Iterator<Item = T> {
-        let [height, width] = self.size(size).map(|side| side as isize);
-        let across = size[1] as isize;
-        let [down, right] = if self.has(Turn::TRANSPOSE) { [1, across] } else { [across, 1] };
-        let from = |back: bool, step: isize, count: isize| {
-            if back { ((count - 1) * step, -step) } else { (0, step) }
-        };
-        let (top, down) = from(self.has(Turn::FLIP), down, height);
-        let (left, right) = from(self.has(Turn::MIRROR), right, width);
-        let (mut at, mut column) = (top + left, 0);
-        (0..cells.len()).map(move |_| {
-            let cell = cells[at as usize];
-            (at, column) = if column + 1 < width {
-                (at + right, column + 1)
-            } else {
-                (at + down - column * right, 0)
-            };
-            cell
-        })
+    pub(crate) fn draw<T: Copy>(self, size: [usize; 2], cells: &[T], image: &mut [T]) {
+        let width = self.size(size)[1];
+        if self.has(Turn::TRANSPOSE) {
+            for (column, row) in cells.chunks(size[1]).enumerate() {
+                row.iter().enumerate().for_each(|(row, &cell)| image[row * width + column] = cell);
+            }
+        } else {
+            image.copy_from_slice(cells);
+        }
+        // Reversing everything both flips and mirrors.
+        if self.has(Turn::FLIP) {
+            image.reverse();
+        }
+        if self.has(Turn::FLIP) != self.has(Turn::MIRROR) {
+            image.chunks_mut(width).for_each(<[T]>::reverse);
+        }
     }
 }

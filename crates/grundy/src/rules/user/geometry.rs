@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::cellwise::Cellwise;
+use super::cellwise::{Cellwise, exchanged};
 use super::game::Book;
 use super::pictures::{Picture, Tiling};
 use super::regions::Joined;
@@ -85,7 +85,7 @@ impl Geometry {
                     tiling.map_or(Geometry::Board(turns, None), Geometry::Pictures)
                 }
                 [Sort::Board] if signature.takes_only(Sort::Board) => {
-                    Geometry::Board(turns, Cellwise::new(rules, signatures).map(Box::new))
+                    Geometry::Board(turns, Cellwise::new(game, rules, signatures).map(Box::new))
                 }
                 [Sort::Board] => Geometry::Board(turns, None),
                 [Sort::Graph] if signature.takes_only(Sort::Graph) && !signature.ends => {
@@ -128,35 +128,29 @@ impl Book {
             arguments.extend_from_slice(after);
             State { game: state.game, arguments, networks: state.networks.clone() }
         };
-        let turned = |turn: Turn, size, cells: &[u8]| {
-            let mut image = SmallVec::<[u8; 64]>::from_slice(cells);
-            image.iter_mut().zip(turn.apply(size, cells)).for_each(|(cell, letter)| *cell = letter);
-            with(&|out| Encoded::put_board(turn.size(size), &image, out))
+        let least = |turns, alike, size, cells: &[u8]| {
+            let (size, image) = least_image(turns, alike, size, cells);
+            with(&|out| Encoded::put_board(size, &image, out))
         };
-        let least =
-            |turns: Turns, size, cells: &[u8]| turned(turns.least(size, cells), size, cells);
         let (size, cells) = (subject.size(), || subject.cells(Sort::Board));
         match &self.geometries[state.game] {
             Geometry::Pictures(tiling) if signature.ends => {
-                part(&least(tiling.turns, size, &cells()))
+                part(&least(tiling.turns, None, size, &cells()))
             }
             Geometry::Pictures(tiling) => tiling.split(state, part).unwrap_or_else(|| {
                 tiling.each_region(size, &cells(), |size, cells| {
-                    let region = least(tiling.turns, size, cells);
+                    let region = least(tiling.turns, None, size, cells);
                     tiling.split(&region, part).unwrap_or_else(|| part(&region));
                 });
             }),
-            &Geometry::Board(turns, _) if signature.separates => {
-                let (cells, region) =
-                    (cells(), |size, cells: &[u8]| part(&least(turns, size, cells)));
-                Joined::between_walls(size[1], &cells, b'#')
-                    .each_region(size[1], &cells, b'#', region);
-            }
-            &Geometry::Board(turns, _) if turns != Turns::NONE => {
-                let cells = cells();
-                match turns.least(size, &cells) {
-                    Turn::NONE => part(state),
-                    turn => part(&turned(turn, size, &cells)),
+            &Geometry::Board(turns, ref cellwise) => {
+                let (cells, alike) = (cells(), cellwise.as_ref().and_then(|it| it.alike));
+                let mut region = |size, cells: &[u8]| part(&least(turns, alike, size, cells));
+                if signature.separates {
+                    Joined::between_walls(size[1], &cells, b'#')
+                        .each_region(size[1], &cells, b'#', region);
+                } else {
+                    region(size, &cells);
                 }
             }
             Geometry::Graph(takes) if signature.separates || takes.is_some() => {
@@ -179,6 +173,32 @@ impl Book {
             _ => part(state),
         }
     }
+}
+
+/// The same board for all that some turns, and the exchange of two letters, make of one: no taller
+/// than it must be, and then the first in reading order.
+#[inline]
+fn least_image(
+    turns: Turns,
+    alike: Option<[u8; 2]>,
+    size: [usize; 2],
+    cells: &[u8],
+) -> ([usize; 2], SmallVec<[u8; 64]>) {
+    let mut least = ([usize::MAX; 2], SmallVec::<[u8; 64]>::from_slice(cells));
+    let mut image = SmallVec::<[u8; 64]>::from_slice(cells);
+    for turn in turns.that_matter(size) {
+        turn.draw(size, cells, &mut image);
+        if let Some(pair) = alike
+            && image.iter().find(|letter| pair.contains(letter)) == Some(&pair[1])
+        {
+            image.iter_mut().for_each(|letter| *letter = exchanged(*letter, pair));
+        }
+        if (turn.size(size), &image[..]) < (least.0, &least.1[..]) {
+            least.0 = turn.size(size);
+            least.1.copy_from_slice(&image);
+        }
+    }
+    least
 }
 
 /// A set of vertices, shifted down by as many steps as it can be.

@@ -3,6 +3,7 @@
 //! A board is a plane of bits for each letter. A cell, a list of cells and a letter are sets of bits
 //! too. Only code that cannot fail is compiled, so the interpreter alone reports errors.
 
+mod exchange;
 mod lists;
 mod values;
 
@@ -15,6 +16,7 @@ use crate::rules::code::{Item, Slot, Term, TermKind};
 use crate::ruleset::moves::Visit;
 use crate::syntax::tree::Sort;
 use crate::value::Player;
+pub(super) use exchange::exchanged;
 use lists::Order;
 
 const MOST_LETTERS: usize = 8;
@@ -105,6 +107,8 @@ struct Lowering {
 
 /// The moves of one game.
 pub(super) struct Cellwise {
+    /// Two letters that can be exchanged all over a board without changing play.
+    pub(super) alike: Option<[u8; 2]>,
     alphabet: Vec<u8>,
     values: [u64; MOST_VALUES],
     /// Each rule's player, the game that it leaves, and code that is not 0 if it was told to stop.
@@ -113,7 +117,7 @@ pub(super) struct Cellwise {
 
 impl Cellwise {
     /// `None` unless every rule of a game on one board can be compiled.
-    pub(super) fn new(rules: &[Rule], signatures: &Signatures) -> Option<Cellwise> {
+    pub(super) fn new(own: usize, rules: &[Rule], signatures: &Signatures) -> Option<Cellwise> {
         let mut lowering = Lowering {
             alphabet: b".#".into(),
             values: vec![0],
@@ -142,9 +146,11 @@ impl Cellwise {
             })?;
             Some((rule.owner, *game, code))
         };
-        let rules = rules.iter().map(compile).collect::<Option<_>>()?;
+        let compiled: Vec<_> = rules.iter().map(compile).collect::<Option<_>>()?;
+        let is_closed = !signatures[own].ends && compiled.iter().all(|rule| rule.1 == own);
+        let alike = is_closed.then(|| exchange::alike(rules, &lowering.alphabet)).flatten();
         let values = std::array::from_fn(|place| lowering.values.get(place).copied().unwrap_or(0));
-        Some(Cellwise { alphabet: lowering.alphabet, values, rules })
+        Some(Cellwise { alike, alphabet: lowering.alphabet, values, rules: compiled })
     }
 
     /// Visits the moves in the interpreter's order, unless the board is large or has other letters.
@@ -218,6 +224,14 @@ impl Lowering {
     fn count_node(&mut self) -> Option<()> {
         (self.nodes, self.work) = (self.nodes + 1, self.work.saturating_add(self.repeats / 8));
         (self.nodes < 400 && self.work <= MOST_WORK).then_some(())
+    }
+
+    /// Runs `compile`, which may fail half way, and puts the scope back as it was.
+    fn tried<T>(&mut self, compile: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
+        let scope = (self.names.clone(), self.repeats);
+        let compiled = compile(self);
+        (self.names, self.repeats) = scope;
+        compiled
     }
 
     /// Compiles `body` with a name for `value`.

@@ -3,7 +3,9 @@
 use super::lists::Order;
 use super::{Code, Lowering, MOST_BOARDS, MOST_VALUES, MOST_WORK, Meaning, Registers};
 use crate::rules::arithmetic::{Fold, holds};
-use crate::rules::code::{Callee, Number, NumberKind, OnBoard, Operation, Test};
+use crate::rules::code::{
+    Callee, List, Loop, Number, NumberKind, OnBoard, Operation, Stream, Test,
+};
 use crate::rules::memory::letter;
 use crate::syntax::tree::{Operator, Relation};
 
@@ -33,6 +35,10 @@ fn both(
         let (one, other) = (one.get(it), other.get(it));
         combine(it, one, other)
     })
+}
+
+fn is_same(relation: &Relation) -> Option<bool> {
+    matches!(relation, Relation::Equal | Relation::Unequal).then(|| *relation == Relation::Equal)
 }
 
 fn not(code: Code) -> Code {
@@ -114,11 +120,14 @@ impl Lowering {
             }
             NumberKind::Fold(fold @ (Fold::Any | Fold::All), list) => {
                 let is_all = *fold == Fold::All;
+                if let Some(code) = self.of_whole_set(list, is_all) {
+                    return Some((code, TRUTH));
+                }
                 let decides = self.each(list, Order::Members, &mut |_, (item, meaning)| {
                     matches!(meaning, Meaning::Number(_))
                         .then(|| if is_all { not(item) } else { item })
                 })?;
-                (Code::new(move |it| ((decides.get(it) != 0) != is_all).into()), TRUTH)
+                (if is_all { not(decides) } else { decides }, TRUTH)
             }
             NumberKind::Fold(Fold::Sum, list) => {
                 let small =
@@ -195,37 +204,64 @@ impl Lowering {
         Some((bound, meaning))
     }
 
-    fn test(&mut self, first: &Number, tests: &[Test]) -> Option<Code> {
-        let is_same = |relation: &Relation| match relation {
-            Relation::Equal => Some(true),
-            Relation::Unequal => Some(false),
-            _ => None,
+    /// For a test of what one cell holds: the board, the cell, the letters, and whether it must be one.
+    fn asking<'c>(
+        &mut self,
+        first: &'c Number,
+        tests: &[Test],
+    ) -> Option<(Code, &'c Number, Code, bool)> {
+        let NumberKind::Apply(Operation::Board(OnBoard::Letter), given) = &first.kind else {
+            return None;
         };
-        let [test] = tests else { return None };
-        // The commonest test asks what a cell holds, which need not look at every plane.
-        let letters = match test {
-            Test::Against(relation, right) | Test::Ordered(relation, right, _) => {
-                is_same(relation).map(|it| (it, right, true))
+        let (letters, wanted) = match tests {
+            [Test::Against(relation, right) | Test::Ordered(relation, right, _)] => {
+                (self.value_of(right, &Meaning::Letter)?, is_same(relation)?)
             }
-            Test::Inside(wanted, right, Operation::IsStretch) => Some((*wanted, right, false)),
-            _ => None,
+            [Test::Inside(wanted, right, Operation::IsStretch)] => (self.letters(right)?, *wanted),
+            _ => return None,
         };
-        if let (
-            NumberKind::Apply(Operation::Board(OnBoard::Letter), given),
-            Some((wanted, right, is_one)),
-        ) = (&first.kind, letters)
-        {
-            let (board, cell) = (
-                self.value_of(&given[0], &Meaning::Board)?,
-                self.value_of(&given[1], &Meaning::Cell)?,
-            );
-            let letters =
-                if is_one { self.value_of(right, &Meaning::Letter) } else { self.letters(right) }?;
+        Some((self.value_of(&given[0], &Meaning::Board)?, &given[1], letters, wanted))
+    }
+
+    /// `any` or `all` of such a test over some cells, or over their neighbours, with no loop.
+    fn of_whole_set(&mut self, list: &List, is_all: bool) -> Option<Code> {
+        let List::Comprehension(Number { kind: NumberKind::Comparison(first, tests), .. }, loops) =
+            list
+        else {
+            return None;
+        };
+        let is = |code: &Number, slot| matches!(code.kind, NumberKind::Variable(it) if it == slot);
+        let (cells, last, spreads) = match &loops[..] {
+            [Loop::For(cell, cells)] => (cells, *cell, false),
+            [Loop::For(cell, cells), Loop::For(near, List::Stream(Stream::Beside, given, _))]
+                if is(&given[1], *cell) =>
+            {
+                self.tried(|this| this.value_of(&given[0], &Meaning::Board))?;
+                (cells, *near, true)
+            }
+            _ => return None,
+        };
+        // The loops' variables have no names here, so a board or a letter that depends on them fails.
+        let (board, _, letters, wanted) =
+            self.tried(|this| this.asking(first, tests)).filter(|it| is(it.1, last))?;
+        let (cells, _) = self.tried(|this| this.set(cells))?;
+        Some(Code::new(move |it| {
+            let (board, cells, letters) = (board.get(it), cells.get(it), letters.get(it));
+            let (cells, held) =
+                (if spreads { it.beside(cells) } else { cells }, it.holding(board, letters));
+            ((cells & if wanted == is_all { !held } else { held } != 0) != is_all).into()
+        }))
+    }
+
+    fn test(&mut self, first: &Number, tests: &[Test]) -> Option<Code> {
+        if let Some((board, cell, letters, wanted)) = self.tried(|this| this.asking(first, tests)) {
+            let cell = self.value_of(cell, &Meaning::Cell)?;
             return Some(Code::new(move |it| {
                 let (board, cell, letters) = (board.get(it), cell.get(it), letters.get(it));
                 ((it.holding(board, letters) & cell != 0) == wanted).into()
             }));
         }
+        let [test] = tests else { return None };
         let (left, meaning) = self.value(first)?;
         let is_comparable = |other: &Meaning| {
             matches!(

@@ -47,7 +47,9 @@ impl Picture {
     }
 
     pub(super) fn turned(&self, turn: Turn) -> Picture {
-        Picture { size: turn.size(self.size), cells: turn.apply(self.size, &self.cells).collect() }
+        let mut cells = self.cells.clone();
+        turn.draw(self.size, &self.cells, &mut cells);
+        Picture { size: turn.size(self.size), cells }
     }
 
     /// Its different rotations and reflections.

@@ -25,7 +25,8 @@ pub(super) struct Tally {
 }
 
 impl Tally {
-    pub(super) fn of(book: &Book, state: &State, alphabet: &[u8]) -> Tally {
+    /// Only the `kinds` of letter that some measure still needs are counted.
+    fn of(book: &Book, state: &State, alphabet: &[u8], kinds: u64) -> Tally {
         let mut tally = Tally::default();
         for held in book.held(state.game, &state.arguments) {
             match held {
@@ -46,8 +47,9 @@ impl Tally {
                 }
                 Held::Data(sort, encoded) => {
                     tally.things += encoded.count(sort) as u64;
-                    for (count, &letter) in tally.kinds.iter_mut().zip(alphabet) {
-                        *count += u64::from(encoded.occurrences(letter));
+                    for kind in kinds.members().map(|kind| kind as usize) {
+                        tally.kinds[kind] +=
+                            alphabet.get(kind).map_or(0, |&it| encoded.occurrences(it).into());
                     }
                 }
             }
@@ -58,10 +60,10 @@ impl Tally {
     /// Fewer things, or fewer of one kind, or fewer of all others; with the numbers or without.
     fn measure(&self, index: u32) -> u128 {
         let [things, numbers] = [self.things, self.numbers].map(u128::from);
-        let of_things = match (index as usize / 2).checked_sub(1) {
+        let of_things = match (index as usize).checked_sub(2) {
             None => things,
-            Some(kind @ ..KINDS) => things + u128::from(self.kinds[kind]),
-            Some(kind) => (2 * things).saturating_sub(self.kinds[kind - KINDS].into()),
+            Some(index) if index & 2 == 0 => things + u128::from(self.kinds[index / 4]),
+            Some(index) => (2 * things).saturating_sub(self.kinds[index / 4].into()),
         };
         of_things + u128::from(index % 2) * numbers
     }
@@ -73,6 +75,14 @@ pub(super) struct Descent(AtomicU32);
 impl Descent {
     pub(super) fn new() -> Descent {
         Descent(((1 << (2 + 4 * KINDS)) - 1).into())
+    }
+
+    /// Measures are only ever dropped, so a tally serves for all later moves.
+    pub(super) fn tally(&self, book: &Book, state: &State, alphabet: &[u8]) -> Tally {
+        let left = self.0.load(Relaxed) >> 2;
+        let kinds =
+            (0..KINDS).fold(0, |all, kind| all | u64::from(left >> (4 * kind) & 15 != 0) << kind);
+        Tally::of(book, state, alphabet, kinds)
     }
 
     /// How large a position is, by a measure that is left.

@@ -71,7 +71,7 @@ impl Interpreted {
 
 impl Mover<'_> {
     fn tally(&self, state: &State) -> Tally {
-        Tally::of(self.book, state, &self.keys.alphabet)
+        self.descent.tally(self.book, state, &self.keys.alphabet)
     }
 
     fn part(&self, state: &State, tally: &Tally) -> Result<Part<u128>> {

@@ -38,6 +38,8 @@ impl Keys {
         let (alphabet, mut codes): (Vec<u8>, _) =
             ((0..128).filter(is_known).collect(), [STRANGE; 256]);
         (0..).zip(&alphabet).for_each(|(code, &letter)| codes[usize::from(letter)] = code);
+        // The last word of a position is padded with zeros.
+        codes[0] = 0;
         let bits = alphabet.len().next_power_of_two().ilog2();
         let numbered =
             Numbered { numbers: Table::new(meter), states: Vec::new(), lease: meter.lease() };
@@ -67,9 +69,11 @@ impl Keys {
         let count = encoded.count(sort);
         (count <= room && state.game < 256).then_some(())?;
         let (mut key, mut all) = (0, 0);
-        for letter in encoded.cells(sort).into_iter().rev() {
-            let code = self.codes[usize::from(letter)];
-            (key, all) = (key << self.bits | u128::from(code), all | code);
+        for word in encoded.words.iter().rev() {
+            let codes = word.to_be_bytes().map(|letter| self.codes[usize::from(letter)]);
+            all = codes.iter().fold(all, |all, code| all | code);
+            let eight = codes.iter().fold(0, |eight, &code| eight << self.bits | u64::from(code));
+            key = key << (8 * self.bits) | u128::from(eight);
         }
         let [height, width] = encoded.size();
         (all != STRANGE).then_some(

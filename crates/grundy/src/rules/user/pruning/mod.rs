@@ -35,7 +35,7 @@ struct Searches {
 
 /// The nimber, for a game on words, boards or graphs. Numbers have tables of their own.
 pub(super) fn nimber(book: &Book, state: &State, cx: &mut Context) -> Result<Option<u64>> {
-    if book.signatures[state.game].is_plain() || std::env::var_os("PLAIN").is_some() {
+    if book.signatures[state.game].is_plain() {
         Ok(None)
     } else {
         answer(book, state, Question::Nimber, cx)
