@@ -100,6 +100,9 @@ class Solution(Typeset, Valued):
     outcome: Outcome
     """`N` or `P` if the next or the previous player wins, `L` or `R` if Left or Right does
     whoever starts, and `D` for a draw."""
+    left_first: Literal["win", "loss", "draw"] | None
+    """What Left gets by starting. With endings, one starter may win although the outcome is `D`."""
+    right_first: Literal["win", "loss", "draw"] | None
     nimber: int | None
     remoteness: int | None
     """The length of the game when the winner hurries and the loser delays."""

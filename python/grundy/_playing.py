@@ -105,8 +105,13 @@ class Match:
             )
 
     @property
+    def is_over(self) -> bool:
+        """Whether the side to move has no move, or one of the game's endings applies."""
+        return self._game.is_over(self._engine)
+
+    @property
     def winner(self) -> Side | None:
-        """`None` until the game is over."""
+        """`None` until the game is over, and if it ends in a draw."""
         return self._game.winner(self._engine)
 
     def play(self, move: str | Move | Position) -> Turn | None:
@@ -115,7 +120,7 @@ class Match:
         The move is text, as in `"take 2 from heap 3"`, a `Move`, or the position that it leaves.
         An illegal one raises `InputError` and changes nothing.
         """
-        if self.to_move == self.computer and self.winner is None:
+        if self.to_move == self.computer and not self.is_over:
             raise InputError("it is the computer's turn", "call `play_computer`")
         with self._solver() as engine:
             self._game.play(engine, self._words(move))
@@ -135,7 +140,7 @@ class Match:
         return f"to {move}"
 
     def _reply(self) -> Turn | None:
-        due = self.to_move == self.computer and self.winner is None
+        due = self.to_move == self.computer and not self.is_over
         return self.play_computer() if due else None
 
     def play_computer(self) -> Turn:
@@ -163,7 +168,7 @@ class Match:
     def interact(self) -> None:
         """Plays on at a prompt. Besides moves it takes `hint`, `undo` and `quit`."""
         print(self)
-        while self.winner is None:
+        while not self.is_over:
             try:
                 typed = input("Your move: ").strip()
             except EOFError:
@@ -222,10 +227,15 @@ class Match:
         lines.append(f"Position: {self.position}")
         if (winner := self.winner) is not None:
             lines.append(f"{name(winner)} won.")
+        elif self.is_over:
+            lines.append("It is a draw.")
         else:
-            aim = "loses" if self._terms["misere"] else "wins"
+            misere = self._terms["misere"]
+            aim = f"; whoever moves last {'loses' if misere else 'wins'}"
+            if self._game.has_endings():
+                aim = "; won and lost are exchanged" if misere else ""
             role = f" as {self.player.title()}" if self.player else ""
-            lines.append(f"{name(self.to_move)} to move{role}; whoever moves last {aim}.")
+            lines.append(f"{name(self.to_move)} to move{role}{aim}.")
         return "\n".join(lines)
 
     def __repr__(self) -> str:

@@ -89,3 +89,17 @@ def test_a_failed_save_leaves_the_old_file(tmp_path: Path) -> None:
     assert (file.read_text(), list(tmp_path.iterdir())) == ("old", [file])
     with pytest.raises(FileNotFoundError):
         match.save(tmp_path / "missing" / "game.json")
+
+
+def test_a_game_with_endings_may_be_drawn(tmp_path: Path) -> None:
+    start = 'tictactoe("xox|xo.|o..")'
+    solution = grundy.solve(start)
+    assert (solution.outcome, solution.left_first, solution.right_first) == ("D", "draw", "win")
+    match = grundy.play(start)
+    match.play("row 3, column 2")
+    assert [match.is_over, match.winner] == [False, None]
+    match.play(match.hint())
+    match.save(tmp_path / "drawn.json")
+    for game in (match, grundy.Match.load(tmp_path / "drawn.json")):
+        assert (game.is_over, game.winner, game.turning_points()) == (True, None, [])
+        assert repr(game).endswith("It is a draw.")

@@ -104,6 +104,14 @@ impl Match {
         Ok((name(turn.side), turn.label.clone(), engine.export(py, &turn.position)?))
     }
 
+    fn has_endings(&self) -> bool {
+        self.game.position().has_endings()
+    }
+
+    fn is_over(&mut self, py: Python<'_>, engine: &mut Engine) -> PyResult<bool> {
+        self.run(py, engine, |game, solver| game.is_over(solver))
+    }
+
     fn winner(&mut self, py: Python<'_>, engine: &mut Engine) -> PyResult<Option<&'static str>> {
         self.run(py, engine, |game, solver| Ok(game.winner(solver)?.map(name)))
     }

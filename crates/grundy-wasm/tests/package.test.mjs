@@ -63,9 +63,9 @@ function everyKindOfRequest() {
       { ask: "view", position },
       { ask: "marks", position, turn: "right" },
       { ask: "solve", position, explain: true },
-      { ask: "value", position },
       { ask: "draw", position, winning: true },
     );
+    if (!grundy.ask({ ask: "view", position }).endings) requests.push({ ask: "value", position });
   }
   return [...requests, { ask: "reply", position: "nim(3,4,5)" }];
 }

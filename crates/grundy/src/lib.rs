@@ -84,4 +84,4 @@ pub use ruleset::{Effort, Ruleset};
 pub use solver::Solver;
 #[doc(hidden)]
 pub use syntax::Decoded;
-pub use value::{CanonicalForm, Dyadic, Method, Outcome, Play, Player, Value};
+pub use value::{CanonicalForm, Dyadic, Method, Outcome, Play, Player, Prospect, Value};

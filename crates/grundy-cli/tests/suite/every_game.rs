@@ -58,6 +58,12 @@ fn small_position(solver: &mut Solver, game: &GameInfo) -> String {
     samples.filter(|(moves, _)| *moves > 1).min().unwrap().1
 }
 
+/// Whether a question needs a value, which a game with endings lacks.
+fn needs_a_value(question: &str) -> bool {
+    let words = ["value", "compare", "period", "quotient", "--nimber", "--thermograph"];
+    question.split(' ').any(|word| words.contains(&word))
+}
+
 fn answers_or_says_why(words: &[&str]) {
     let run = grundy_with_input(words, "moves\nhint\nwhy\n#1\nundo\n");
     let context = format!("grundy {words:?}: {}", run.stderr);
@@ -76,7 +82,9 @@ fn ask_of_every_game(questions: &[&str], flags: &[&str]) {
     let mut solver = Solver::new();
     for game in solver.games() {
         let position = small_position(&mut solver, &game);
-        let family = format!("{position} + nim(n) for n in 0..1");
+        let has_endings = solver.parse(&position).unwrap().has_endings();
+        let beside = if has_endings { "" } else { " + nim(n)" };
+        let family = format!("{position}{beside} for n in 0..1");
         for question in questions {
             let words = question.split(' ').map(|word| match word {
                 "G" => &position,
@@ -84,7 +92,14 @@ fn ask_of_every_game(questions: &[&str], flags: &[&str]) {
                 "R" => position.split('(').next().unwrap(),
                 _ => word,
             });
-            answers_or_says_why(&words.chain(flags.iter().copied()).collect::<Vec<_>>());
+            let words: Vec<_> = words.chain(flags.iter().copied()).collect();
+            if has_endings && needs_a_value(question) {
+                let run = grundy_with_input(&words, "");
+                let says_why = run.status == 2 && run.stderr.contains("has endings");
+                assert!(says_why, "grundy {words:?}: {}", run.stderr);
+            } else {
+                answers_or_says_why(&words);
+            }
         }
     }
 }

@@ -112,3 +112,20 @@ fn a_number_that_could_be_a_place_in_the_list_or_an_amount_is_queried() {
         run.stdout
     );
 }
+
+#[test]
+fn a_game_with_endings_is_saved_resumed_and_drawn() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("game.json");
+    let file = file.to_str().unwrap();
+    let start = ["play", r#"tictactoe("xox|xo.|o..")"#];
+    let run = grundy_with_input(&start, &format!("hint\n3 2\nsave {file}\n"));
+    assert!(run.stdout.contains("keeps the draw: x at row 3, column 2"), "{}", run.stdout);
+    let run = grundy_with_input(&["play", "--resume", file], "moves\n1\n");
+    let end = "The game is over. It is a draw.\nNeither side could ever force a win.";
+    assert!(run.status == 0 && run.stdout.contains(end), "{}{}", run.stdout, run.stderr);
+
+    let run = grundy_with_input(&start, "2 3\n");
+    assert!(run.stdout.contains("The computer wins"), "{}", run.stdout);
+    assert!(run.stdout.contains("instead of `x at row 3, column 2`"), "{}", run.stdout);
+}

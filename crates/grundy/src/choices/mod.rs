@@ -134,8 +134,8 @@ pub(crate) fn first_winning_by(
     most: usize,
     cx: &mut Context,
 ) -> Result<(Vec<Choice>, bool)> {
-    // Under normal play a win has a winning move, so there is no need to look for one.
-    if most == 0 && verdict.play == Play::Normal {
+    // Under normal play a win has a winning move unless by an ending, so there is no need to look for one.
+    if most == 0 && verdict.play == Play::Normal && !verdict.has_endings() {
         return Ok((Vec::new(), verdict.outcome.winner(mover) != Some(mover)));
     }
     let mut list = ChoiceList::new(most, cx.meter);

@@ -8,6 +8,7 @@ use std::ops::Range;
 use hashbrown::HashMap;
 use smallvec::SmallVec;
 
+use super::endings;
 use crate::budget::meter::{Lease, Meter};
 use crate::budget::table::{Table, footprint, steps_per_move};
 use crate::error::{Error, Result};
@@ -42,6 +43,8 @@ pub(crate) struct Arena {
     indexes: Vec<(usize, Box<dyn Any + Send + Sync>)>,
     /// Where each game's index is, by id.
     places: HashMap<usize, usize>,
+    /// Whether it takes games with endings. It then keeps the components that have no move.
+    takes_endings: bool,
     lease: Lease,
 }
 
@@ -52,7 +55,11 @@ pub(crate) struct Cursor(Range<usize>);
 impl Arena {
     pub(crate) fn new(meter: &Meter) -> Arena {
         let (nodes, words, indexes, places) = Default::default();
-        Arena { nodes, words, indexes, places, lease: meter.lease() }
+        Arena { nodes, words, indexes, places, takes_endings: false, lease: meter.lease() }
+    }
+
+    pub(crate) fn for_endings(meter: &Meter) -> Arena {
+        Arena { takes_endings: true, ..Arena::new(meter) }
     }
 
     /// The nodes of a sum, sorted.
@@ -140,7 +147,7 @@ impl Arena {
         meter: &Meter,
         parts: &mut Vec<NodeId>,
     ) -> Result<()> {
-        let Arena { nodes, indexes, places, lease, .. } = self;
+        let Arena { nodes, indexes, places, takes_endings, lease, .. } = self;
         let place = match indexes.last() {
             Some(&(id, _)) if id == game.id() => indexes.len() - 1,
             _ => *places.entry(game.id()).or_insert_with(|| {
@@ -158,12 +165,15 @@ impl Arena {
                 return Ok(node);
             }
             let stop = &mut |_: Move<'_, R::Position>| Err(Halt::ENOUGH);
-            let mut node = None;
-            if !finished(game.ruleset().moves(part, stop))? {
+            let (component, mut node) = (game.component(part.clone()), None);
+            if !*takes_endings {
+                endings::require_none(std::slice::from_ref(&component))?;
+            }
+            if *takes_endings || !finished(game.ruleset().moves(part, stop))? {
                 let too_many = |_| Error::limit("a search can hold at most 2^31 components");
                 node = Some(i32::try_from(nodes.len()).map_err(too_many)? as NodeId);
                 lease.grow(COMPONENT_BYTES + size_of_val(part) as u64 + footprint(part))?;
-                lease.push(nodes, Node { component: game.component(part.clone()), moves: None })?;
+                lease.push(nodes, Node { component, moves: None })?;
             }
             index.insert(part.clone(), node)?;
             Ok(node)

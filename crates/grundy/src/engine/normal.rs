@@ -4,6 +4,7 @@ use std::hash::Hash;
 
 use smallvec::SmallVec;
 
+use super::endings::require_none;
 use super::refusal;
 use super::stop::{Stop, Tried};
 use super::walk::{Dense, Fold, Mark, Marks, Queue, Walk, next_batch};
@@ -26,6 +27,7 @@ pub(crate) trait OwnSearch {
 /// The nimber, if the component's own game can give it.
 #[inline]
 pub(crate) fn without_search(component: &Component, cx: &mut Context) -> Tried<Option<u64>> {
+    require_none(std::slice::from_ref(component))?;
     match component.consult::<dyn OwnSearch, _>(cx, |it, cx| it.nimber(Play::Normal, cx)) {
         Some(Err(Stop::Unsuited)) | None => Ok(component.normal_nimber(cx)?),
         Some(found) => found.map(Some),
@@ -55,7 +57,10 @@ pub(super) fn wins_misere(component: &Component, cx: &mut Context) -> Tried<bool
 fn label_without_search(component: &Component, play: Play, cx: &mut Context) -> Tried<Option<u64>> {
     match play {
         Play::Normal => without_search(component, cx),
-        Play::Misere => Ok(component.outcome_alone(play, cx)?.map(|it| (it == Outcome::N).into())),
+        Play::Misere => {
+            require_none(std::slice::from_ref(component))?;
+            Ok(component.outcome_alone(play, cx)?.map(|it| (it == Outcome::N).into()))
+        }
     }
 }
 

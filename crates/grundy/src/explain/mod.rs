@@ -3,6 +3,7 @@
 pub(crate) mod columns;
 pub(crate) mod counting;
 mod cycles;
+mod endings;
 mod misere;
 mod nim;
 mod options;
@@ -76,6 +77,9 @@ pub(crate) fn explain(
     nimber: Option<u64>,
     cx: &mut Context,
 ) -> Result<Explanation> {
+    if verdict.has_endings() {
+        return Ok(Explanation { steps: endings::explain(position, verdict, cx)? });
+    }
     let mut live = Vec::new();
     for (index, component) in position.components().iter().enumerate() {
         if component.has_moves()? {

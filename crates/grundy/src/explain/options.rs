@@ -14,10 +14,10 @@ use crate::ruleset::moves::{Halt, finished};
 use crate::text::{abridged, elided};
 use crate::value::{Outcome, Play, Value};
 
-const MOST_OPTIONS: usize = 12;
-const EXAMPLES: usize = 6;
+pub(super) const MOST_OPTIONS: usize = 12;
+pub(super) const EXAMPLES: usize = 6;
 
-fn row(position: &Position, choice: &Choice, label: Cell) -> Vec<Cell> {
+pub(super) fn row(position: &Position, choice: &Choice, label: Cell) -> Vec<Cell> {
     let after = position.replacing(choice.index, &choice.parts);
     vec![cell(abridged(&MoveNamer::new(position).label(choice), 28)), cell(after.brief(34)), label]
 }

@@ -14,11 +14,11 @@ use serde::{Deserialize, Serialize};
 use crate::budget::meter::Lease;
 use crate::choices::{Choice, ListedMove, MoveNamer, first_moves_by};
 use crate::dice::Dice;
+use crate::engine::endings;
 use crate::error::{Error, Result};
-use crate::position::{ErasedMove, Position};
-use crate::ruleset::moves::{Halt, finished};
+use crate::position::Position;
 use crate::solver::Solver;
-use crate::value::{Play, Player};
+use crate::value::{Play, Player, Prospect};
 
 /// One of the two players, by the order in which they move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -35,6 +35,15 @@ impl Side {
     #[must_use]
     pub fn opponent(self) -> Side {
         if self == Side::First { Side::Second } else { Side::First }
+    }
+
+    /// Who wins, if this side has that prospect.
+    fn winner_given(self, prospect: Prospect) -> Option<Side> {
+        match prospect {
+            Prospect::Win => Some(self),
+            Prospect::Loss => Some(self.opponent()),
+            Prospect::Draw => None,
+        }
     }
 
     fn after(moves: usize) -> Side {
@@ -174,18 +183,25 @@ impl Match {
         Ok(choices.iter().map(|choice| namer.list(choice)).collect())
     }
 
-    /// The winner, once the side to move has no move.
-    pub fn winner(&self, solver: &mut Solver) -> Result<Option<Side>> {
-        let over = solver.request(|cx| {
-            finished(self.position().components().iter().try_for_each(|component| {
+    /// Whether the side to move has no move, or one of the game's endings applies.
+    pub fn is_over(&self, solver: &mut Solver) -> Result<bool> {
+        let components = self.position().components();
+        endings::require_alone(components)?;
+        solver.request(|cx| {
+            components.iter().try_fold(true, |over, component| {
                 cx.tick(1)?;
-                component.each_move(cx.meter, &mut |option: &dyn ErasedMove| {
-                    if self.mover().may_make(option.player()) { Err(Halt::ENOUGH) } else { Ok(()) }
-                })
-            }))
-        })?;
-        let stuck = self.to_move();
-        Ok(over.then(|| if self.play == Play::Misere { stuck } else { stuck.opponent() }))
+                Ok(over && !component.has_move_for(self.mover(), cx.meter)?)
+            })
+        })
+    }
+
+    /// The winner, once the game [is over](Self::is_over). One that an ending has drawn has none.
+    pub fn winner(&self, solver: &mut Solver) -> Result<Option<Side>> {
+        if !self.is_over(solver)? {
+            return Ok(None);
+        }
+        let result = endings::without_a_move(self.position().components(), self.play)?;
+        Ok(self.to_move().winner_given(result))
     }
 
     /// Makes a move for the side to move, typed as [`ListedMove`](crate::ListedMove) spells it, in
@@ -221,7 +237,7 @@ impl Match {
     }
 
     fn unless_over(&self, solver: &mut Solver) -> Result<()> {
-        self.winner(solver)?.map_or(Ok(()), |_| Err(Error::input("the game is over")))
+        if self.is_over(solver)? { Err(Error::input("the game is over")) } else { Ok(()) }
     }
 
     fn choose(&self, solver: &mut Solver, level: Level) -> Result<Choice> {

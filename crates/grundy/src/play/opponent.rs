@@ -6,9 +6,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::choices::{Choice, first_moves_by, first_winning_by};
 use crate::dice::Dice;
-use crate::engine::loopy;
 use crate::engine::options::moves_where;
-use crate::engine::plan::{Verdict, judge, remoteness};
+use crate::engine::plan::{Turn, Verdict, judge, remoteness};
+use crate::engine::{endings, loopy};
 use crate::error::{Error, Result};
 use crate::position::{Component, Position};
 use crate::ruleset::context::Context;
@@ -150,6 +150,9 @@ fn best_moves(
     play: Play,
     cx: &mut Context,
 ) -> Result<Vec<Choice>> {
+    if position.has_endings() {
+        return best_with_endings(Turn { components: position.components(), mover }, play, cx);
+    }
     let verdict = judge(position, play, cx)?;
     if let Some(analysis) = verdict.by::<loopy::Analysis>() {
         return best_on_cycles(position, mover, &verdict, analysis.remoteness, cx);
@@ -188,6 +191,15 @@ fn best_moves(
         .into_iter()
         .reduce(|best, next| if merit(&next) > merit(&best) { next } else { best });
     Ok(best.into_iter().collect())
+}
+
+fn best_with_endings(turn: Turn, play: Play, cx: &mut Context) -> Result<Vec<Choice>> {
+    let mut choices = Vec::new();
+    finished(endings::best_moves(turn, play, cx, &mut |option| {
+        choices.push(Choice::new(0, option));
+        if choices.len() < CANDIDATES { Ok(()) } else { Err(Halt::ENOUGH) }
+    }))?;
+    Ok(choices)
 }
 
 /// Where play can cycle: the winning move that makes progress, or the moves that hold the draw, or

@@ -30,10 +30,8 @@ impl Match {
         let mut winners = Vec::new();
         for moves in 0..=self.turns.len() {
             let verdict = solver.request(|cx| judge(self.position_after(moves), self.play, cx))?;
-            let winner = verdict.outcome.winner(self.role(Side::after(moves)));
-            winners.push(
-                winner.map(|winner| if winner == self.first { Side::First } else { Side::Second }),
-            );
+            let side = Side::after(moves);
+            winners.push(side.winner_given(verdict.prospect(self.role(side))));
         }
         let changes = winners.windows(2).enumerate().filter(|(_, pair)| pair[0] != pair[1]);
         let point = |(count, (turn, pair)): (usize, (usize, &[Option<Side>]))| {

@@ -95,6 +95,12 @@ impl Component {
         Ok(!finished(self.moves(&mut |_| Err(Halt::ENOUGH)))?)
     }
 
+    pub(crate) fn has_move_for(&self, mover: Player, meter: &Meter) -> Result<bool> {
+        let visit: &mut MoveSink =
+            &mut |option| if mover.may_make(option.player()) { Err(Halt::ENOUGH) } else { Ok(()) };
+        Ok(!finished(self.each_move(meter, visit))?)
+    }
+
     /// Visits the moves, and counts the work of making each.
     pub(crate) fn each_move(&self, meter: &Meter, visit: &mut MoveSink) -> Visit {
         let steps = steps_per_move(self);

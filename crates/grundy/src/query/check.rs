@@ -14,6 +14,7 @@ use crate::ruleset::context::Context;
 use crate::ruleset::moves::{Halt, finished};
 use crate::solver::Solver;
 use crate::text::{Commas, abridged, shorten};
+use crate::value::wording::winner_by_starter;
 use crate::value::{Outcome, Play, Value};
 
 /// The work that is spent on each part of a counterexample's explanation.
@@ -46,6 +47,8 @@ pub struct Check {
     pub counterexample: Option<Counterexample>,
     /// The convention that the answer holds for.
     pub play: Play,
+    #[serde(skip)]
+    pub(crate) has_endings: bool,
 }
 
 /// A position at which a claim is wrong.
@@ -106,7 +109,13 @@ impl Solver {
             .map_err(|error| {
                 error.after(format_args!("the claim held at the {checked} positions before"))
             })?;
-            Ok(Check { holds: counterexample.is_none(), checked, counterexample, play })
+            Ok(Check {
+                holds: counterexample.is_none(),
+                checked,
+                counterexample,
+                play,
+                has_endings: family.may_have_endings(),
+            })
         };
         // A reason shows how far optional work got, so it must owe nothing to earlier requests.
         self.request(|cx| cx.apart(check))
@@ -138,7 +147,14 @@ impl Trial<'_> {
         let mut components = position.components().iter();
         let ended =
             !components.try_fold(false, |any, next| Ok::<_, Error>(any || next.has_moves()?))?;
+        let by_ending = verdict.has_endings() && position.components()[0].ending()?.is_some();
         let why = match verdict.outcome {
+            Outcome::P if by_ending => "play has ended, and the player to move has lost".to_owned(),
+            Outcome::N if by_ending => "play has ended, and the player to move has won".to_owned(),
+            Outcome::D if by_ending => "play has ended in a draw".to_owned(),
+            Outcome::D if verdict.starts()[0] != verdict.starts()[1] => {
+                winner_by_starter(verdict.starts()).to_owned()
+            }
             Outcome::P if ended => "it has no move, so the player to move loses".to_owned(),
             Outcome::L => "Left wins it, whoever starts".to_owned(),
             Outcome::R => "Right wins it, whoever starts".to_owned(),

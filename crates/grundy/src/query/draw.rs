@@ -124,6 +124,6 @@ fn mark(picture: &mut Picture, position: &Position, play: Play, cx: &mut Context
         picture.marks.push(Mark { label, player, panel: choice.index, placed });
     }
     let some = if all { "" } else { " Not every winning move is marked." };
-    picture.caption = Some(headline(verdict.outcome, play) + some);
+    picture.caption = Some(headline(verdict.starts(), verdict.has_endings(), play) + some);
     Ok(())
 }

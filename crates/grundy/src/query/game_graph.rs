@@ -10,8 +10,8 @@ use crate::position::{Component, Position, Sorter};
 use crate::ruleset::context::Context;
 use crate::solver::Solver;
 use crate::text::abridged;
-use crate::value::wording::convention;
-use crate::value::{Outcome, Play, Player};
+use crate::value::wording::convention_with;
+use crate::value::{Play, Player, Prospect};
 
 const MOST_VERTICES: usize = 1000;
 const MOST_ARCS: usize = 20_000;
@@ -32,7 +32,9 @@ fn game_graph(start: &Position, play: Play, cx: &mut Context) -> Result<Diagram>
     let key = |position: &Position| -> Result<Vec<Component>> {
         let mut live = Vec::new();
         for component in position.components() {
-            live.extend(component.has_moves()?.then(|| component.clone()));
+            // Positions that have ended may differ in who has won.
+            let counts = component.has_endings() || component.has_moves()?;
+            live.extend(counts.then(|| component.clone()));
         }
         let key = if live.is_empty() && position.noun() != "heap" {
             position.components().to_vec()
@@ -72,7 +74,7 @@ fn game_graph(start: &Position, play: Play, cx: &mut Context) -> Result<Diagram>
         from += 1;
     }
     let labelled = positions.iter().map(|position| vertex(position, play, cx));
-    let (vertices, outcomes): (Vec<Vertex>, Vec<Outcome>) = labelled.collect::<Result<_>>()?;
+    let (vertices, starts): (Vec<Vertex>, Vec<[Prospect; 2]>) = labelled.collect::<Result<_>>()?;
     // Beside one player's moves, a move that is open to both is drawn once for each.
     let partizan = start.is_partizan();
     let owners = |player| match player {
@@ -84,23 +86,26 @@ fn game_graph(start: &Position, play: Play, cx: &mut Context) -> Result<Diagram>
     });
     let arc = |(from, to, player): (usize, usize, Option<Player>)| {
         let wins = |mover: Player| {
-            mover.may_make(player) && outcomes[to].winner(mover.opponent()) == Some(mover)
+            mover.may_make(player) && starts[to][mover.opponent() as usize] == Prospect::Loss
         };
         Arc { from, to, player, winning: wins(Player::Left) || wins(Player::Right) }
     };
     let arcs = arcs.map(arc).collect();
-    let title = format!("The game graph of {} ({})", abridged(start, 100), convention(play));
+    let convention = convention_with(start.has_endings(), play);
+    let title = format!("The game graph of {} ({convention})", abridged(start, 100));
     Ok(Diagram { title, vertices, arcs })
 }
 
-fn vertex(position: &Position, play: Play, cx: &mut Context) -> Result<(Vertex, Outcome)> {
-    let outcome = judge(position, play, cx)?.outcome;
+fn vertex(position: &Position, play: Play, cx: &mut Context) -> Result<(Vertex, [Prospect; 2])> {
+    let verdict = judge(position, play, cx)?;
+    let outcome = verdict.outcome;
     let sublabel = match play {
+        Play::Normal if verdict.has_endings() => outcome.to_string(),
         Play::Normal => {
             format!("{} ({outcome})", abridged(&plan::value(position.components(), cx)?, 60))
         }
         Play::Misere => format!("{outcome} (misère)"),
     };
     let border = Border::of(outcome);
-    Ok((Vertex { label: position.brief(60), sublabel, border }, outcome))
+    Ok((Vertex { label: position.brief(60), sublabel, border }, verdict.starts()))
 }

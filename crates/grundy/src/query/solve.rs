@@ -9,7 +9,7 @@ use crate::explain::{self, Explanation};
 use crate::position::Position;
 use crate::ruleset::context::Context;
 use crate::solver::Solver;
-use crate::value::{Method, Outcome, Play, Value};
+use crate::value::{Method, Outcome, Play, Player, Prospect, Value};
 
 /// What to ask of a position. A bare [`Play`] converts into this.
 #[derive(Clone, Debug)]
@@ -62,6 +62,11 @@ pub struct Solution {
     pub play: Play,
     /// Who wins.
     pub outcome: Outcome,
+    /// What Left gets by starting. In a game with endings, one starter may win although the outcome
+    /// is a draw.
+    pub left_first: Option<Prospect>,
+    /// What Right gets by starting.
+    pub right_first: Option<Prospect>,
     /// The value, under normal play and where it costs little.
     pub value: Option<Value>,
     /// The value as a number, if it is a nimber.
@@ -76,6 +81,8 @@ pub struct Solution {
     pub winning_moves_complete: bool,
     /// Why, if that was asked.
     pub explanation: Option<Explanation>,
+    #[serde(skip)]
+    pub(crate) has_endings: bool,
 }
 
 impl Solver {
@@ -96,9 +103,8 @@ impl Solver {
 
 fn solve(position: &Position, options: &SolveOptions, cx: &mut Context) -> Result<Solution> {
     let play = options.play;
-    if options.remoteness && position.is_partizan() {
-        let error = Error::unsupported("a partizan position has no one remoteness");
-        return Err(error.with_hint("the length of the game depends on who starts"));
+    if options.remoteness && position.is_partizan() && !position.has_endings() {
+        return Err(no_one_remoteness());
     }
     let judge = if options.explain { plan::judge_to_explain } else { plan::judge };
     let (verdict, mut explanation) = (judge(position, play, cx)?, None);
@@ -114,6 +120,10 @@ fn solve(position: &Position, options: &SolveOptions, cx: &mut Context) -> Resul
                 let winner = match verdict.outcome {
                     Outcome::L => "Left",
                     Outcome::R => "Right",
+                    Outcome::D if verdict.prospect(Player::Left) == Prospect::Win => {
+                        "Left, starting,"
+                    }
+                    Outcome::D => "Right, starting,",
                     _ => "the player to move",
                 };
                 return Err(error.after(format_args!(
@@ -129,6 +139,7 @@ fn solve(position: &Position, options: &SolveOptions, cx: &mut Context) -> Resul
         None => plan::cheap_value(position.components(), &verdict, STEPS_FOR_VALUE, cx)?,
     };
     let remoteness = match verdict.strategy.remoteness() {
+        None if options.remoteness && verdict.partizan => shared_remoteness(position, play, cx)?,
         None if options.remoteness && verdict.outcome != Outcome::D => {
             plan::remoteness(position.components(), None, play, cx)?
         }
@@ -142,6 +153,8 @@ fn solve(position: &Position, options: &SolveOptions, cx: &mut Context) -> Resul
         position: position.full_text(cx.meter)?,
         play,
         outcome: verdict.outcome,
+        left_first: Some(verdict.prospect(Player::Left)),
+        right_first: Some(verdict.prospect(Player::Right)),
         nimber,
         value,
         remoteness,
@@ -149,5 +162,24 @@ fn solve(position: &Position, options: &SolveOptions, cx: &mut Context) -> Resul
         winning_moves,
         winning_moves_complete,
         explanation,
+        has_endings: verdict.has_endings(),
     })
+}
+
+/// The remoteness of a partizan game, if it is the same whoever starts.
+fn shared_remoteness(position: &Position, play: Play, cx: &mut Context) -> Result<Option<u64>> {
+    let mut length = |starter| plan::remoteness(position.components(), Some(starter), play, cx);
+    let (left, right) = (length(Player::Left)?, length(Player::Right)?);
+    if left == right {
+        return Ok(left);
+    }
+    let [left, right] =
+        [left, right].map(|length| length.map_or("a draw".into(), |moves| moves.to_string()));
+    Err(no_one_remoteness()
+        .with_hint(format!("it is {left} if Left starts, and {right} if Right does")))
+}
+
+fn no_one_remoteness() -> Error {
+    Error::unsupported("a partizan position has no one remoteness")
+        .with_hint("the length of the game depends on who starts")
 }

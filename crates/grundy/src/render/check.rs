@@ -3,11 +3,11 @@
 use std::fmt;
 
 use crate::query::check::Check;
-use crate::value::wording::convention;
+use crate::value::wording::convention_with;
 
 impl fmt::Display for Check {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let play = convention(self.play);
+        let play = convention_with(self.has_endings, self.play);
         match (&self.counterexample, self.checked) {
             (Some(found), _) => {
                 let at = found.at.to_string();

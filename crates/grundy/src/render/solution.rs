@@ -7,8 +7,8 @@ use crate::query::solve::Solution;
 use crate::query::value::Valuation;
 use crate::ruleset::lesson::Step;
 use crate::text::{shorten, within};
-use crate::value::wording::{headline, owned, winner};
-use crate::value::{Method, Outcome, Play, Value};
+use crate::value::wording::{headline, owned, winner_by_starter};
+use crate::value::{Method, Outcome, Play, Prospect, Value};
 
 /// Where a position is cut when it is only being echoed.
 const LONGEST_ECHO: usize = 200;
@@ -50,6 +50,14 @@ impl Solution {
         self.as_steps().to_latex()
     }
 
+    pub(crate) fn headline(&self) -> String {
+        headline(self.starts(), self.has_endings, self.play)
+    }
+
+    fn starts(&self) -> [Prospect; 2] {
+        [self.left_first, self.right_first].map(|start| start.unwrap_or(Prospect::Draw))
+    }
+
     fn labels(&self) -> impl Iterator<Item = String> {
         self.winning_moves.iter().map(|listed| owned(listed.player, &fitted(&listed.label)))
     }
@@ -60,8 +68,7 @@ impl Solution {
             None => format!("outcome {}", self.outcome),
         };
         let position = shorten(&self.position, LONGEST_ECHO);
-        let lead =
-            format!("{} The position {position} has {worth}.", headline(self.outcome, self.play));
+        let lead = format!("{} The position {position} has {worth}.", self.headline());
         let moves =
             self.labels().zip(&self.winning_moves).map(|(label, listed)| match &listed.to {
                 Some(to) => format!("{label}, to {}", shorten(to, LONGEST_ECHO)),
@@ -76,7 +83,7 @@ impl Solution {
     }
 
     fn write_report(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(f, "{}\n", headline(self.outcome, self.play))?;
+        writeln!(f, "{}\n", self.headline())?;
         writeln!(f, "Position:   {}", shorten(&self.position, LONGEST_ECHO))?;
         writeln!(f, "Outcome:    {}", self.outcome)?;
         match (&self.value, self.nimber) {
@@ -117,7 +124,7 @@ impl Solution {
             (0, true) if self.outcome == Outcome::N => {
                 "There is no move to make: the game is won already.".into()
             }
-            (0, true) if matches!(self.outcome, Outcome::L | Outcome::R) => {
+            (0, true) if self.starts().contains(&Prospect::Win) => {
                 "The winner has no move to make, and so has won already.".into()
             }
             (0, true) => "There is no winning move.".into(),
@@ -131,7 +138,7 @@ impl Solution {
 
     fn write_line(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let play = if self.play == Play::Normal { "normal" } else { "misère" };
-        write!(f, "{} ({}, {play} play): ", winner(self.outcome), self.outcome)?;
+        write!(f, "{} ({}, {play} play): ", winner_by_starter(self.starts()), self.outcome)?;
         f.write_str(&shorten(&self.position, LONGEST_ECHO))?;
         if let Some(value) = &self.value {
             write!(f, " = {}", shown(value))?;

@@ -9,7 +9,6 @@ use crate::query::draw::Picture;
 use crate::query::solve::{Solution, SolveOptions};
 use crate::solver::Solver;
 use crate::value::Play;
-use crate::value::wording::headline;
 
 const MOST_MOVES: usize = 100_000;
 
@@ -39,7 +38,7 @@ pub(super) fn solve(solver: &mut Solver, request: &Request) -> Result<Json> {
     }
     let position = request.position("position", solver)?;
     let solution = solver.solve(&position, options)?;
-    encode(&Headed { headline: headline(solution.outcome, solution.play), solution })
+    encode(&Headed { headline: solution.headline(), solution })
 }
 
 pub(super) fn value(solver: &mut Solver, request: &Request) -> Result<Json> {

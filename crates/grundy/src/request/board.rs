@@ -7,8 +7,8 @@ use super::fields::{Request, spelt_out};
 use super::json::{Json, encode, field};
 use crate::budget::table::footprint;
 use crate::choices::{Choice, ListedMove, MoveNamer, first_winning_by};
-use crate::engine::loopy;
 use crate::engine::plan::judge;
+use crate::engine::{endings, loopy};
 use crate::error::{Error, ErrorKind, Result};
 use crate::play::{Match, Turn};
 use crate::position::{Component, Position, Sorter};
@@ -16,7 +16,7 @@ use crate::ruleset::context::Context;
 use crate::ruleset::moves::{Halt, finished};
 use crate::ruleset::scene::Scene;
 use crate::solver::Solver;
-use crate::value::{Play, Player};
+use crate::value::{Play, Player, Prospect};
 
 const MOST_MOVES: usize = 2000;
 const MOST_PANELS: usize = 50;
@@ -24,20 +24,11 @@ const MOST_PANELS: usize = 50;
 /// The memory of all the scenes of one answer. Further parts are shown without.
 const MOST_SCENE_BYTES: u64 = 32 << 20;
 
-/// What a move, or having none, is worth to the player whose turn it is.
-#[derive(Clone, Copy, PartialEq, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub(super) enum Worth {
-    Win,
-    Loss,
-    Draw,
-}
-
 #[derive(Serialize)]
 pub(super) struct Mark {
     #[serde(rename = "move")]
     pub(super) label: String,
-    pub(super) result: Worth,
+    pub(super) result: Prospect,
 }
 
 #[derive(Serialize)]
@@ -110,17 +101,12 @@ impl Board {
     }
 
     /// What the move that left `after` is worth.
-    pub(super) fn worth(&self, after: &Position, cx: &mut Context) -> Result<Worth> {
+    pub(super) fn worth(&self, after: &Position, cx: &mut Context) -> Result<Prospect> {
         cx.tick(after.components().len() as u64)?;
-        let mover = self.mover()?;
-        Ok(match judge(after, self.play, cx)?.outcome.winner(mover.opponent()) {
-            Some(winner) if winner == mover => Worth::Win,
-            Some(_) => Worth::Loss,
-            None => Worth::Draw,
-        })
+        Ok(judge(after, self.play, cx)?.prospect(self.mover()?.opponent()).for_opponent())
     }
 
-    fn worths(&self, choices: &[Choice], cx: &mut Context) -> Result<Vec<Worth>> {
+    fn worths(&self, choices: &[Choice], cx: &mut Context) -> Result<Vec<Prospect>> {
         let sorter = Sorter::default();
         let key = |choice: &Choice| (choice.index, sorter.sorted(choice.parts.clone()));
         // A theorem may name the winning moves where the options are too large to judge one by one.
@@ -128,10 +114,11 @@ impl Board {
         let (winning, all) =
             first_winning_by(&self.position, &verdict, self.mover()?, MOST_MOVES, cx)?;
         let winning: HashSet<_> = winning.iter().map(key).collect();
-        let others_lose = all && verdict.by::<loopy::Analysis>().is_none();
+        let others_lose =
+            all && verdict.by::<loopy::Analysis>().is_none() && !verdict.has_endings();
         let worth = |choice: &Choice| match winning.contains(&key(choice)) {
-            true => Ok(Worth::Win),
-            false if others_lose => Ok(Worth::Loss),
+            true => Ok(Prospect::Win),
+            false if others_lose => Ok(Prospect::Loss),
             false => self.worth(&self.position.replacing(choice.index, &choice.parts), cx),
         };
         choices.iter().map(worth).collect()
@@ -164,7 +151,8 @@ pub(super) fn view(solver: &mut Solver, request: &Request) -> Result<Json> {
     struct View {
         position: String,
         partizan: bool,
-        over: Option<Worth>,
+        endings: bool,
+        over: Option<Prospect>,
         panels: Option<Vec<Panel>>,
         moves: Vec<ViewMove>,
         moves_complete: bool,
@@ -192,11 +180,12 @@ pub(super) fn view(solver: &mut Solver, request: &Request) -> Result<Json> {
     };
     let moves = choices.iter().map(list).collect::<Result<Vec<_>>>()?;
     drop(places);
-    let stuck = if board.play == Play::Misere { Worth::Win } else { Worth::Loss };
+    let result = || endings::without_a_move(board.position.components(), board.play);
     encode(&View {
         position: spelt_out(&board.position)?,
         partizan: board.partizan,
-        over: moves.is_empty().then_some(stuck),
+        endings: board.position.has_endings(),
+        over: moves.is_empty().then(result).transpose()?,
         panels,
         moves,
         moves_complete,

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use hashbrown::HashSet;
 use serde::Serialize;
 
-use super::board::{Board, Mark, Worth};
+use super::board::{Board, Mark};
 use super::fields::{Request, spelt_out};
 use super::gallery;
 use super::json::{Json, encode, field};
@@ -18,7 +18,7 @@ use crate::ruleset::moves::Halt;
 use crate::solver::Solver;
 use crate::syntax::tree::Name;
 use crate::text::shorten;
-use crate::value::Outcome;
+use crate::value::{Outcome, Prospect};
 
 /// How many members of a family the candidates are drawn from.
 const MEMBERS_SEEN: u32 = 100_000;
@@ -93,6 +93,7 @@ pub(super) fn grade(solver: &mut Solver, request: &Request) -> Result<Json> {
     struct Grade {
         correct: bool,
         outcome: Outcome,
+        result: Option<Prospect>,
         outcome_correct: Option<bool>,
         marks: Option<Vec<Mark>>,
         missed: Option<Vec<ListedMove>>,
@@ -102,14 +103,15 @@ pub(super) fn grade(solver: &mut Solver, request: &Request) -> Result<Json> {
         return Err(Error::input("this request needs `outcome`, `moves` or both"));
     }
     let board = Board::read(solver, request)?;
-    let outcome = solver.request(|cx| judge(&board.position, board.play, cx))?.outcome;
+    let verdict = solver.request(|cx| judge(&board.position, board.play, cx))?;
+    let (outcome, result) = (verdict.outcome, board.mover().ok().map(|it| verdict.prospect(it)));
     let outcome_correct = guess.map(|guess| guess == outcome);
     let (marks, missed) =
         moves.map(|moves| grade_moves(solver, &board, &moves)).transpose()?.unzip();
     let correct = outcome_correct != Some(false)
-        && marks.iter().flatten().all(|mark| mark.result == Worth::Win)
+        && marks.iter().flatten().all(|mark| mark.result == Prospect::Win)
         && missed.as_ref().is_none_or(Vec::is_empty);
-    encode(&Grade { correct, outcome, outcome_correct, marks, missed })
+    encode(&Grade { correct, outcome, result, outcome_correct, marks, missed })
 }
 
 /// What each of the `given` moves is worth, and the winning moves that are not among them.

@@ -10,6 +10,7 @@ use super::machine::Machine;
 use super::outsider::as_heaps;
 use crate::budget::meter::{Lease, Meter};
 use crate::budget::table::footprint;
+use crate::engine::endings;
 use crate::error::{Error, Remedy, Result};
 use crate::games::Registry;
 use crate::games::arguments::{Argument, Arguments, Given};
@@ -46,6 +47,9 @@ pub(crate) fn build_ruleset(form: &Form, registry: &Registry, meter: &Meter) -> 
     let mut compiler = Compiler::new(registry, meter);
     let parameters = compiler.brackets(parameters, &form.span)?;
     let parameters = Machine::new(registry, meter, compiler.slots).brackets(&parameters)?;
+    if registry.has_endings(name) {
+        return Err(endings::no_value(&format!("`{}`", name.text)).at(name.span.clone()));
+    }
     let heap = registry.empty_heap(name, parameters, meter)?;
     if heap.as_ref().is_some_and(|heap| heap.is_partizan()) {
         let error = Error::unsupported(format!("`{}` is partizan, and has no nimbers", name.text));
@@ -152,6 +156,8 @@ impl Machine<'_> {
         let (mut parts, mark) = (Parts::default(), self.memory.mark());
         finished(self.add(terms, &mut parts))?;
         self.memory.release(mark);
+        let span = || terms[0].span.start..terms[terms.len() - 1].span.end;
+        endings::require_alone(parts.others.components()).map_err(|error| error.at(span()))?;
         Ok(parts.others)
     }
 
@@ -206,7 +212,8 @@ impl Machine<'_> {
         let outer = std::mem::take(&mut parts.others);
         let added = self.add(terms, parts);
         let inner = std::mem::replace(&mut parts.others, outer);
-        added.map(|()| inner)
+        added?;
+        Ok(endings::require_none(inner.components()).map(|()| inner)?)
     }
 
     fn add_other(&mut self, Term { kind, negated, span }: &Term, parts: &mut Parts) -> Visit {

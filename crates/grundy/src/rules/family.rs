@@ -195,6 +195,19 @@ impl Family {
             || self.listed.iter().flatten().any(|(_, position)| position.is_partizan())
     }
 
+    /// Whether a member may have endings, and so no value.
+    pub(crate) fn may_have_endings(&self) -> bool {
+        fn any(terms: &[Term], registry: &Registry) -> bool {
+            terms.iter().any(|term| match &term.kind {
+                TermKind::Call(name, ..) => registry.has_endings(name),
+                TermKind::SumFor(terms, _) => any(terms, registry),
+                _ => false,
+            })
+        }
+        any(&self.terms, &self.registry)
+            || self.listed.iter().flatten().any(|(_, position)| position.has_endings())
+    }
+
     pub(super) fn machine<'a>(&'a self, meter: &'a Meter) -> Machine<'a> {
         Machine::new(&self.registry, meter, self.slots)
     }

@@ -48,6 +48,39 @@ pub(crate) enum Ending {
     Drawn,
 }
 
+impl Ending {
+    /// What it means for the player whose turn it would be.
+    pub(crate) fn for_mover(self, play: Play) -> Prospect {
+        match (self, play) {
+            (Ending::Drawn, _) => Prospect::Draw,
+            (Ending::Won, Play::Normal) | (Ending::Lost, Play::Misere) => Prospect::Loss,
+            (Ending::Lost, Play::Normal) | (Ending::Won, Play::Misere) => Prospect::Win,
+        }
+    }
+}
+
+/// What one player gets with perfect play.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Prospect {
+    /// They can force a win.
+    Win,
+    /// Their opponent can.
+    Loss,
+    /// Neither can.
+    Draw,
+}
+
+impl Prospect {
+    pub(crate) fn for_opponent(self) -> Prospect {
+        match self {
+            Prospect::Win => Prospect::Loss,
+            Prospect::Loss => Prospect::Win,
+            Prospect::Draw => Prospect::Draw,
+        }
+    }
+}
+
 /// One of the two players of a partizan game.
 #[derive(Clone, Copy, Debug, Display, PartialEq, Eq, Hash, Serialize, serde::Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -82,7 +115,7 @@ pub enum Outcome {
     L,
     /// Right wins, whoever starts.
     R,
-    /// Neither player can force a win.
+    /// Neither player can force a win. In a partizan game with endings, that may hold for one starter only.
     D,
 }
 
@@ -101,7 +134,15 @@ impl Outcome {
         }
     }
 
-    /// Who wins when it is `mover`'s turn; `None` for a draw.
+    /// The outcome, given what Left gets by starting and what Right does.
+    pub(crate) fn from_prospects(starts: [Prospect; 2]) -> Outcome {
+        let [left_wins, right_wins] = starts.map(|start| start == Prospect::Win);
+        let is_drawn = starts.contains(&Prospect::Draw);
+        if is_drawn { Outcome::D } else { Outcome::from_starts(left_wins, right_wins) }
+    }
+
+    /// Who wins when it is `mover`'s turn; `None` for [`D`](Outcome::D), of which
+    /// [`Solution::left_first`](crate::Solution::left_first) tells more.
     pub fn winner(self, mover: Player) -> Option<Player> {
         match self {
             Outcome::N => Some(mover),

@@ -1,12 +1,21 @@
 //! Who wins and under which convention, in the words that every answer uses.
 
-use super::{Outcome, Play, Player};
+use super::{Outcome, Play, Player, Prospect};
 
 /// The convention, in words that need no glossary.
 pub(crate) fn convention(play: Play) -> &'static str {
     match play {
         Play::Normal => "normal play: whoever moves last wins",
         Play::Misere => "misère play: whoever moves last loses",
+    }
+}
+
+/// The same for a game that may have endings, in which the last move decides nothing.
+pub(crate) fn convention_with(endings: bool, play: Play) -> &'static str {
+    match play {
+        _ if !endings => convention(play),
+        Play::Normal => "normal play, with the game's own endings",
+        Play::Misere => "misère play: won and lost are exchanged",
     }
 }
 
@@ -21,9 +30,20 @@ pub(crate) fn winner(outcome: Outcome) -> &'static str {
     }
 }
 
+/// The same from what Left gets by starting and what Right does, which tells more of a draw.
+pub(crate) fn winner_by_starter(starts: [Prospect; 2]) -> &'static str {
+    match starts {
+        [Prospect::Win, Prospect::Draw] => "Left wins by starting, and Right draws by starting",
+        [Prospect::Loss, Prospect::Draw] => "Left loses by starting, and Right draws by starting",
+        [Prospect::Draw, Prospect::Win] => "Left draws by starting, and Right wins by starting",
+        [Prospect::Draw, Prospect::Loss] => "Left draws by starting, and Right loses by starting",
+        _ => winner(Outcome::from_prospects(starts)),
+    }
+}
+
 /// The sentence that an answer leads with.
-pub(crate) fn headline(outcome: Outcome, play: Play) -> String {
-    format!("{} ({}).", winner(outcome), convention(play))
+pub(crate) fn headline(starts: [Prospect; 2], endings: bool, play: Play) -> String {
+    format!("{} ({}).", winner_by_starter(starts), convention_with(endings, play))
 }
 
 /// A move's label, after its player if it has one.

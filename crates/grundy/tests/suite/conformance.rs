@@ -4,7 +4,7 @@ use fastrand::Rng;
 use grundy::{Budget, Outcome, Play, Position, SolveOptions, Solver};
 
 use crate::partizan_reference::Trees;
-use crate::{BOTH_PLAYS, destinations, reference};
+use crate::{BOTH_PLAYS, destinations, endings, reference};
 
 /// Whether brute force would finish quickly.
 pub fn is_small(solver: &mut Solver, position: &Position) -> bool {
@@ -20,7 +20,9 @@ pub fn is_small(solver: &mut Solver, position: &Position) -> bool {
 /// Checks every claim about `text` against the reference solver.
 pub fn check(solver: &mut Solver, text: &str) {
     let position = solver.parse(text).unwrap();
-    if position.is_partizan() {
+    if position.has_endings() {
+        return endings::check_by_its_moves(solver, &position);
+    } else if position.is_partizan() {
         return Trees::default().check(solver, &position);
     }
     assert_eq!(solver.parse(&position.to_string()).unwrap(), position, "{text} reads back");
@@ -66,12 +68,10 @@ fn every_game_agrees_with_the_reference() {
                 check(&mut solver, &text);
                 if game.partizan && seed < 5 {
                     check(&mut solver, &format!("-{text}"));
-                    let difference = solver.parse(&format!("{text} - ({text})")).unwrap();
-                    assert_eq!(
-                        solver.solve(&difference, Play::Normal).unwrap().nimber,
-                        Some(0),
-                        "{text}"
-                    );
+                    let difference = solver.parse(&format!("{text} - ({text})"));
+                    let nimber =
+                        difference.map(|it| solver.solve(&it, Play::Normal).unwrap().nimber);
+                    assert_eq!(nimber.ok(), (!position.has_endings()).then_some(Some(0)), "{text}");
                 }
                 checked += 1;
             }
@@ -83,7 +83,8 @@ fn every_game_agrees_with_the_reference() {
 #[test]
 fn sums_of_different_games_agree_with_the_reference() {
     let (mut solver, mut rng) = (Solver::new(), Rng::with_seed(1));
-    let games = solver.games();
+    let mut games = solver.games();
+    games.retain(|game| !solver.parse(&game.example).unwrap().has_endings());
     let mut checked = 0;
     while checked < 150 {
         let mut term = || games[rng.usize(..games.len())].random_position(rng.u64(..));

@@ -6,6 +6,7 @@ mod classroom;
 mod conformance;
 mod decoding;
 mod derived;
+mod endings;
 mod explanations;
 mod game_rules;
 mod graphs;

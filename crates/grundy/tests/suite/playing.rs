@@ -1,4 +1,4 @@
-use grundy::{Level, Match, Play, Position, Side, SolveOptions, Solver};
+use grundy::{Level, Match, Play, Position, Prospect, Side, SolveOptions, Solver};
 
 use crate::BOTH_PLAYS;
 use crate::partizan_reference::PLAYERS;
@@ -9,7 +9,7 @@ fn start(solver: &mut Solver, text: &str) -> Match {
 
 /// Plays to the end, with the first and second player at the given levels.
 fn play_out(solver: &mut Solver, mut game: Match, levels: [Level; 2]) -> Match {
-    while game.winner(solver).unwrap().is_none() {
+    while !game.is_over(solver).unwrap() {
         let level = levels[game.turns().len() % 2];
         game = game.with_level(level);
         game.play_computer(solver).unwrap();
@@ -34,10 +34,14 @@ fn the_perfect_opponent_beats_a_random_player_in_every_game() {
         for play in BOTH_PLAYS {
             let mut played = 0;
             for seed in 0..20 {
-                let extra = if seed % 2 == 0 { "" } else { " + nim(2)" };
-                let position = solver.parse(&(info.random_position(seed) + extra)).unwrap();
-                let outcome = solver.solve(&position, play).unwrap().outcome;
-                if let Some(first) = PLAYERS.into_iter().find(|&p| outcome.winner(p) == Some(p)) {
+                let mut position = solver.parse(&info.random_position(seed)).unwrap();
+                if seed % 2 == 1 && !position.has_endings() {
+                    position += solver.parse("nim(2)").unwrap();
+                }
+                let solution = solver.solve(&position, play).unwrap();
+                let starts = [solution.left_first, solution.right_first];
+                if let Some(winner) = starts.iter().position(|it| *it == Some(Prospect::Win)) {
+                    let first = PLAYERS[winner];
                     let game = Match::new(position.clone(), play).with_first(first).with_seed(seed);
                     let game = play_out(&mut solver, game, [Level::Perfect, Level::Random]);
                     assert_eq!(
@@ -46,6 +50,12 @@ fn the_perfect_opponent_beats_a_random_player_in_every_game() {
                         "{position} {play:?}"
                     );
                     assert_eq!(game.turning_points(&mut solver).unwrap(), []);
+                    played += 1;
+                } else if position.has_endings() && solution.left_first == Some(Prospect::Draw) {
+                    let game = Match::new(position.clone(), play).with_seed(seed);
+                    let game = play_out(&mut solver, game, [Level::Perfect, Level::Random]);
+                    let winner = game.winner(&mut solver).unwrap();
+                    assert_ne!(winner, Some(Side::Second), "{position} {play:?}");
                     played += 1;
                 }
             }
@@ -90,7 +100,8 @@ fn every_listed_move_is_accepted_by_its_words_and_by_its_position() {
     let mut solver = Solver::new();
     for alone in samples(&mut solver, 6) {
         let sum = solver.parse("nim(2)").unwrap() + alone.clone();
-        for position in [alone, sum] {
+        let sum = (!alone.has_endings()).then_some(sum);
+        for position in [alone].into_iter().chain(sum) {
             for (listed, after) in solver.moves(&position, 30).unwrap() {
                 for text in [&listed.label, listed.to.as_ref().unwrap()]
                     .into_iter()
@@ -340,6 +351,33 @@ fn the_winning_moves_of_a_huge_heap_of_your_own_can_be_played() {
             let mut game = Match::new(position.clone(), Play::Normal);
             let turn = game.play(&mut solver, &listed.label);
             assert_eq!(turn.unwrap_or_else(|e| panic!("{}: {e}", listed.label)).position, after);
+        }
+    }
+}
+
+#[test]
+fn a_move_of_a_written_game_is_typed_by_its_places() {
+    let mut solver = Solver::new();
+    solver
+        .add_rules([r###"hop: "xx." -> "..x" turned; ell: "..|.?" -> "##|#?" turned"###])
+        .unwrap();
+    for (position, typed, meant) in [
+        (r#"mockturtles("THH")"#, "2", Ok(r#"mockturtles("TTH")"#)),
+        (r#"mockturtles("THH")"#, "3 1", Ok(r#"mockturtles("HHT")"#)),
+        (r#"amazons("x..o")"#, "1,1 1,3 1,2", Ok(r#"amazons(".#xo")"#)),
+        (r#"amazons("x..o")"#, "1,1 to 1,2", Err("that could be")),
+        (r#"amazons("x..o")"#, "1,1 1,2 1,2", Err("not one of the moves")),
+        (r#"hop(".xx.")"#, "1,3 to 1,1", Ok(r#"hop("x...")"#)),
+        (r#"hop(".xx.")"#, "1,2", Ok(r#"hop("...x")"#)),
+        ("ell(2x3)", "2,2 1,3 1,2", Ok(r#"ell(".##|.#.")"#)),
+        ("arckayles(path(4))", "2 1", Ok(r#"arckayles("0,3")"#)),
+        ("arckayles(path(4))", "1", Err("that could be")),
+    ] {
+        let mut game = start(&mut solver, position);
+        match (game.play(&mut solver, typed), meant) {
+            (Ok(turn), Ok(after)) => assert_eq!(turn.position.to_string(), after),
+            (Err(error), Err(why)) => assert!(error.message().contains(why), "{typed}: {error}"),
+            (made, _) => panic!("{position}, {typed}: {made:?}"),
         }
     }
 }

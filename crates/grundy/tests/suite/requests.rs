@@ -48,23 +48,29 @@ fn with(base: &Value, more: Value) -> Value {
 fn check_turn(api: &mut Api, here: &Value) -> Option<Value> {
     let view = api.answer(with(here, json!({"ask": "view"})));
     let moves = list(&view["moves"]);
+    let [own, other] = match here["turn"] == "left" {
+        true => ["left_first", "right_first"],
+        false => ["right_first", "left_first"],
+    };
     if moves.is_empty() {
-        assert_eq!(view["over"], if here["play"] == "misere" { "win" } else { "loss" }, "{here}");
+        let stuck = json!(if here["play"] == "misere" { "win" } else { "loss" });
+        let solve = json!({"ask": "solve", "position": here["position"], "play": here["play"]});
+        let result = if view["endings"] == true { api.answer(solve)[own].take() } else { stuck };
+        assert_eq!(view["over"], result, "{here}");
         return None;
     }
     assert!(view["over"].is_null() && view["moves_complete"] == true, "{here}");
     let marks = api.answer(with(here, json!({"ask": "marks"})))["marks"].take();
     assert_eq!(column(&marks, "move"), column(&view["moves"], "move"), "{here}");
-    let own_letter = if here["turn"] == "left" { "L" } else { "R" };
     let mut winning = Vec::new();
     for (listed, mark) in moves.iter().zip(list(&marks)) {
         let made = api.answer(with(here, json!({"ask": "move", "move": listed["move"]})));
         assert_eq!(made["to"], listed["to"], "{here}: {listed}");
         let after =
             json!({"ask": "solve", "position": made["to"], "play": here["play"], "max_moves": 0});
-        let result = match api.answer(after)["outcome"].as_str().unwrap() {
-            "D" => "draw",
-            outcome if outcome == "P" || outcome == own_letter => "win",
+        let result = match api.answer(after)[other].as_str().unwrap() {
+            "draw" => "draw",
+            "loss" => "win",
             _ => "loss",
         };
         assert_eq!(mark["result"], result, "{here}: {listed}");
@@ -92,7 +98,9 @@ fn check_turn(api: &mut Api, here: &Value) -> Option<Value> {
 fn every_game_is_played_marked_and_graded_as_it_is_solved() {
     let mut api = Api::new();
     for (game, seed) in Solver::new().games().iter().zip(0..) {
-        for (play, extra) in [("normal", ""), ("normal", " + nim(2)"), ("misere", "")] {
+        let is_alone = Solver::new().parse(&game.example).unwrap().has_endings();
+        let beside = if is_alone { " + 0" } else { " + nim(2)" };
+        for (play, extra) in [("normal", ""), ("normal", beside), ("misere", "")] {
             let mut position = json!(game.random_position(seed + extra.len() as u64) + extra);
             for turn in ["left", "right", "left", "right"] {
                 let here = json!({"position": position, "play": play, "turn": turn});

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::path::Path;
 
-use grundy::{Error, ErrorKind, Match, Panel, Play, Player, Side, SolveOptions};
+use grundy::{Error, ErrorKind, Match, Panel, Play, Player, Prospect, Side, SolveOptions};
 use serde_json::{Value, json};
 
 use super::saving;
@@ -36,8 +36,8 @@ pub fn run(session: &mut Session, game: Match) -> Result {
     let (mut dialogue, mut prompt) = (Dialogue { session, game, listed: false }, Prompt::new());
     dialogue.welcome()?;
     loop {
-        if let Some(winner) = dialogue.game.winner(&mut dialogue.session.solver)? {
-            return dialogue.conclude(winner);
+        if dialogue.game.is_over(&mut dialogue.session.solver)? {
+            return dialogue.conclude();
         }
         let side = dialogue.game.to_move();
         let result = if dialogue.game.computer() == Some(side) {
@@ -82,7 +82,10 @@ impl Dialogue<'_> {
 
     fn welcome(&mut self) -> Result {
         let play = self.game.convention();
+        let endings = self.game.position().has_endings();
         let rule = match play {
+            Play::Normal if endings => "Normal play, with the game's own endings.",
+            Play::Misere if endings => "Misère play: won and lost are exchanged.",
             Play::Normal => "Normal play: whoever moves last wins.",
             Play::Misere => "Misère play: whoever moves last loses.",
         };
@@ -189,16 +192,17 @@ impl Dialogue<'_> {
 
     fn hint(&mut self) -> Result {
         let options = SolveOptions::new(self.game.convention()).max_moves(0);
-        let outcome = self.session.solver.solve(self.game.position(), options)?.outcome;
+        let solution = self.session.solver.solve(self.game.position(), options)?;
         let best = self.game.hint(&mut self.session.solver)?;
-        let mover = self.game.player(self.game.to_move()).unwrap_or(Player::Left);
-        let lead = match outcome.winner(mover) {
-            Some(winner) if winner == mover => "A winning move",
-            Some(_) => "Every move loses to perfect play. To hold out",
-            None => "No move wins, but this one keeps the draw",
+        let is_right = self.game.player(self.game.to_move()) == Some(Player::Right);
+        let prospect = if is_right { solution.right_first } else { solution.left_first };
+        let lead = match prospect {
+            Some(Prospect::Win) => "A winning move",
+            Some(Prospect::Loss) => "Every move loses to perfect play. To hold out",
+            _ => "No move wins, but this one keeps the draw",
         };
         self.say(
-            json!({"event": "hint", "outcome": outcome, "move": best}),
+            json!({"event": "hint", "outcome": solution.outcome, "move": best}),
             format_args!("{lead}: {best}"),
         )
     }
@@ -263,15 +267,21 @@ impl Dialogue<'_> {
         }
     }
 
-    fn conclude(&mut self, winner: Side) -> Result {
-        let name = self.name(winner);
-        let mut lines = vec![format!(
-            "No move is left. {name} {}.",
-            if name == "You" { "win" } else { "wins" }
-        )];
+    fn conclude(&mut self) -> Result {
+        let winner = self.game.winner(&mut self.session.solver)?;
+        let why =
+            if self.game.position().has_endings() { "The game is over" } else { "No move is left" };
+        let mut lines = vec![match winner.map(|winner| self.name(winner)) {
+            Some("You") => format!("{why}. You win."),
+            Some(name) => format!("{why}. {name} wins."),
+            None => format!("{why}. It is a draw."),
+        }];
         let points = self.game.turning_points(&mut self.session.solver);
         match &points {
             Err(_) => lines.push("The game is too large to review.".into()),
+            Ok(points) if points.is_empty() && winner.is_none() => {
+                lines.push("Neither side could ever force a win.".into());
+            }
             Ok(points) if points.is_empty() => lines.push("The win never changed hands.".into()),
             Ok(points) => lines.extend(points.iter().map(|point| {
                 let turn = &self.game.turns()[point.turn];

@@ -11,6 +11,8 @@ use crate::value::{Play, Player};
 #[derive(Clone, Copy)]
 pub(crate) enum Fact {
     Under(Play),
+    /// Some component has endings.
+    Endings,
     Impartial,
     Partizan,
     /// Just one component has moves.
@@ -65,6 +67,7 @@ impl<'a> Subject<'a> {
         let is_token = |component: &Component| component.offered::<dyn OnGraph>().is_some();
         Ok(match fact {
             Fact::Under(play) => play == self.play,
+            Fact::Endings => self.components.iter().any(Component::has_endings),
             Fact::Impartial => !self.partizan,
             Fact::Partizan => self.partizan,
             Fact::Alone => self.is_alone()?,

@@ -15,14 +15,15 @@ pub(crate) use verdict::{Strategy, Turn, Verdict, WinningSink};
 
 use super::misere::Genus;
 use super::stop::{Stop, Tried};
-use super::{alone, loopy, misere, nimbers, partizan, sums};
+use super::{alone, endings, loopy, misere, nimbers, partizan, sums};
 use crate::error::{Error, Remedy, Result};
 use crate::position::{Component, Position};
 use crate::ruleset::context::Context;
 use crate::value::{Outcome, Play, Player, Value};
 
-/// The cheapest first.
+/// The cheapest first, after the only one that heeds endings.
 const ENGINES: &[&Engine] = &[
+    &endings::ENDINGS,
     &partizan::CANONICAL_FORMS,
     &loopy::ONE_TOKEN,
     &alone::OWN_THEOREM,
@@ -111,6 +112,7 @@ pub(crate) fn judge_difference(
     second: &Position,
     cx: &mut Context,
 ) -> Result<Outcome> {
+    endings::require_none(first.components()).and(endings::require_none(second.components()))?;
     if !first.is_partizan() && !second.is_partizan() {
         return Ok(judge(&(first.clone() + second.clone()), Play::Normal, cx)?.outcome);
     }
@@ -128,7 +130,7 @@ pub(crate) fn value(components: &[Component], cx: &mut Context) -> Result<Value>
 /// The genus. A game that can cycle has a misère outcome, and no genus.
 pub(crate) fn genus(components: &[Component], cx: &mut Context) -> Tried<Genus> {
     let subject = Subject::new(components, Play::Misere);
-    if subject.partizan {
+    if subject.partizan && !components.iter().any(Component::has_endings) {
         let error = Error::unsupported("a partizan position has no misère value");
         return Err(error
             .with_remedy("{} says who wins it, and how", [Remedy::Command("`solve --misere`")])

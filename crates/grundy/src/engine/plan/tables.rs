@@ -68,7 +68,8 @@ pub(crate) fn cheap_value(
         return Ok(Some(Value::Nimber(nimber)));
     }
     let known = verdict.strategy.value(cx)?;
-    if known.is_some() || verdict.play == Play::Misere || verdict.partizan {
+    if known.is_some() || verdict.play == Play::Misere || verdict.partizan || verdict.has_endings()
+    {
         return Ok(known);
     }
     let value = |cx: &mut Context| super::value(components, cx);

@@ -6,7 +6,7 @@ use crate::error::Result;
 use crate::position::{Component, ErasedMove, Position};
 use crate::ruleset::context::Context;
 use crate::ruleset::moves::{Visit, finished};
-use crate::value::{Method, Outcome, Play, Player, Value};
+use crate::value::{Method, Outcome, Play, Player, Prospect, Value};
 
 /// Takes each winning move, with the index of the component that it is made in.
 pub(crate) type WinningSink<'a> = dyn FnMut(usize, &dyn ErasedMove) -> Visit + 'a;
@@ -22,6 +22,11 @@ pub(crate) struct Turn<'a> {
 pub(crate) trait Strategy: Any {
     /// Visits the moves with which the starter wins, component by component.
     fn winning_moves(&self, turn: Turn, cx: &mut Context, sink: &mut WinningSink) -> Visit;
+
+    /// What `mover` gets by starting a game with endings, which the outcome alone may not tell.
+    fn prospect(&self, _mover: Player) -> Option<Prospect> {
+        None
+    }
 
     /// The nimber under normal play, if it came with the outcome.
     fn nimber(&self) -> Option<u64> {
@@ -54,9 +59,29 @@ impl Verdict {
         (&*self.strategy as &dyn Any).downcast_ref()
     }
 
+    /// Whether the game has endings, and so no value.
+    pub(crate) fn has_endings(&self) -> bool {
+        self.strategy.prospect(Player::Left).is_some()
+    }
+
+    /// What `mover` gets by starting.
+    pub(crate) fn prospect(&self, mover: Player) -> Prospect {
+        self.strategy.prospect(mover).unwrap_or(match self.outcome.winner(mover) {
+            Some(winner) if winner == mover => Prospect::Win,
+            Some(_) => Prospect::Loss,
+            None => Prospect::Draw,
+        })
+    }
+
+    /// What Left gets by starting, and what Right does.
+    pub(crate) fn starts(&self) -> [Prospect; 2] {
+        [Player::Left, Player::Right].map(|mover| self.prospect(mover))
+    }
+
     /// The nimber under normal play, if it came with the outcome.
     pub(crate) fn nimber(&self) -> Option<u64> {
-        let is_zero = self.play == Play::Normal && self.outcome == Outcome::P;
+        let is_zero =
+            self.play == Play::Normal && self.outcome == Outcome::P && !self.has_endings();
         self.strategy.nimber().or(is_zero.then_some(0))
     }
 
@@ -69,7 +94,7 @@ impl Verdict {
         cx: &mut Context,
         sink: &mut WinningSink,
     ) -> Result<bool> {
-        if self.outcome.winner(mover) != Some(mover) {
+        if self.prospect(mover) != Prospect::Win {
             return Ok(true);
         }
         let turn = Turn { components: position.components(), mover };

@@ -4,6 +4,7 @@
 //! from its own arcs and the labels that they reach, and the older ones are left as they are.
 
 mod digraph;
+mod forecasts;
 mod progress;
 mod remoteness;
 #[cfg(test)]
@@ -11,6 +12,7 @@ mod tests;
 mod values;
 
 pub(crate) use digraph::Digraph;
+pub(crate) use forecasts::{Forecast, forecast_all};
 
 use crate::budget::meter::{Lease, Meter};
 use crate::error::Result;

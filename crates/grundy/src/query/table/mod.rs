@@ -302,6 +302,9 @@ fn complete(
 }
 
 fn add_value(row: &mut Row, position: &Position, play: Play, cx: &mut Context) -> Result<()> {
+    if position.has_endings() {
+        return Ok(());
+    }
     if play == Play::Normal {
         row.value = Some(plan::value(position.components(), cx)?);
         row.nimber = row.value.as_ref().and_then(Value::nimber);

@@ -78,7 +78,10 @@ pub(super) struct Tracker {
 impl Tracker {
     pub(super) fn new(family: &Family, options: &TableOptions, meter: &Meter) -> Tracker {
         let (partizan, normal) = (family.may_be_partizan(), options.play == Play::Normal);
-        let valued = options.show == Show::Value && options.only.is_none() && (normal || !partizan);
+        let valued = options.show == Show::Value
+            && options.only.is_none()
+            && (normal || !partizan)
+            && !family.may_have_endings();
         Tracker {
             variable: family.variables().first().filter(|_| family.variables().len() == 1).cloned(),
             first: 0,

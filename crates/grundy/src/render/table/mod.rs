@@ -13,7 +13,7 @@ use crate::query::table::pattern::Pattern;
 use crate::query::table::{Row, Show, TableOptions};
 use crate::rules::Family;
 use crate::text::shorten;
-use crate::value::wording::{convention, owned, winner};
+use crate::value::wording::{convention_with, owned, winner};
 use crate::value::{Outcome, Play};
 use plot::Plot;
 use records::{BFile, Csv, Json};
@@ -68,6 +68,7 @@ impl TableWriter {
             show: options.show,
             only: options.only,
             partizan: family.may_be_partizan(),
+            endings: family.may_have_endings(),
             genus: options.spell_genus && options.show == Show::Value,
         };
         if heading.genus
@@ -85,7 +86,7 @@ impl TableWriter {
         }
         // Partizan values lie on no line that could be plotted, and misère play has none.
         let unshown = options.play == Play::Misere || format == TableFormat::Svg;
-        if heading.partizan && unshown && heading.show == Show::Value {
+        if (heading.endings || heading.partizan && unshown) && heading.show == Show::Value {
             (heading.show, heading.genus) = (Show::Outcome, false);
         }
         Ok(TableWriter(match format {
@@ -128,6 +129,8 @@ struct Heading {
     genus: bool,
     /// Whether a bare `1` would be taken for the number, so that nimbers need their star.
     partizan: bool,
+    /// Whether the games may have endings, and so no values.
+    endings: bool,
 }
 
 impl Heading {
@@ -175,7 +178,10 @@ impl Heading {
             Show::Value if self.partizan => ", and above 0 Left wins",
             _ => "",
         };
-        format!("({}; at {losing} the player to move loses{sides})", convention(self.play))
+        format!(
+            "({}; at {losing} the player to move loses{sides})",
+            convention_with(self.endings, self.play)
+        )
     }
 }
 
