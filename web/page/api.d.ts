@@ -23,6 +23,8 @@ export type Play = "normal" | "misere";
 export type Player = "left" | "right";
 /** Who wins: the next player, the previous one, Left, Right, or nobody (a draw). */
 export type Outcome = "N" | "P" | "L" | "R" | "D";
+/** What one player gets. */
+export type Result = "win" | "loss" | "draw";
 /** The computer plays its best move 0, 3, 6, 9 or 10 times in 10. */
 export type Level = "random" | "easy" | "medium" | "hard" | "perfect";
 
@@ -204,8 +206,10 @@ export interface View {
   /** In notation that reads back. */
   position: string;
   partizan: boolean;
-  /** Set if the player to move has no move: what that means for them under `play`. */
-  over: "win" | "loss" | null;
+  /** Whether play may end by a rule of the game's own. It is then played alone, and has no value. */
+  endings: boolean;
+  /** Set if the player to move has no move, or an ending applies: their result under `play`. */
+  over: Result | null;
   /** One for each heap or part; `null` if there are too many to draw. */
   panels: Panel[] | null;
   /** Up to 2000, shared among the parts. */
@@ -272,6 +276,10 @@ export interface PlacedMove {
   move: string;
   /** The index of the shape that is clicked to make the move. */
   shape: number;
+  /** The other shapes that are clicked for it, as where a piece goes. */
+  then: number[];
+  /** Whether the clicks come in just this order, and none falls between two shapes. */
+  ordered: boolean;
   /** The indexes of the shapes that it removes or covers. */
   removes: number[];
   /** `null` if either player may make it. */
@@ -302,13 +310,17 @@ export interface MadeMove {
 
 export interface Mark {
   move: string;
-  result: "win" | "loss" | "draw";
+  result: Result;
 }
 
 export interface Solution {
   position: string;
   play: Play;
+  /** `D` if either starter's result is a draw. */
   outcome: Outcome;
+  /** What Left gets by starting. */
+  left_first: Result | null;
+  right_first: Result | null;
   /** Who wins, as a sentence. */
   headline: string;
   /** Under normal play, and where it costs little. */
@@ -452,6 +464,8 @@ export interface Grade {
   correct: boolean;
   /** The true outcome. */
   outcome: Outcome;
+  /** What the player to move can force; `null` in a partizan game with no `turn`. */
+  result: Result | null;
   outcome_correct: boolean | null;
   /** What each of the given moves is worth. An illegal one is refused as an error. */
   marks: Mark[] | null;

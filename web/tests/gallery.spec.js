@@ -13,10 +13,12 @@ async function clickAMove(app, panel) {
   const before = await app.log.count();
   const control = app.page.locator(".panel").nth(panel).getByRole("button").last();
   const name = (await control.getAttribute("aria-label")) ?? (await control.innerText());
-  const [move = "", other] = name.split(", or ");
+  const [move = ""] = name.split(", or ");
   await control.click();
-  if (other)
-    await app.page.locator(".tray").getByRole("button", { name: move, exact: true }).click();
+  const tray = app.page.locator(".tray");
+  const chip = tray.getByRole("button", { name: move });
+  while (await tray.getByRole("button", { name: "Cancel" }).count())
+    await ((await chip.count()) ? chip.first() : app.spot(move)).click();
   await expect(app.log.nth(before)).toContainText(move, { ignoreCase: true });
   await app.settled();
   await expect(app.page.locator(".problem")).toHaveCount(0);

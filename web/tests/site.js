@@ -100,6 +100,26 @@ export class App {
     return this.page.locator(".panels").getByRole("button", { name }).first();
   }
 
+  /** Clicks the centre of a cell of the only board. @param {number} row @param {number} column */
+  async cell(row, column) {
+    const squares = this.page.locator(".picture g:not(.traces) > g > :is(.square, .blocked)");
+    const boxes = await squares.evaluateAll((all) => all.map((it) => it.getBoundingClientRect()));
+    /** @type {(places: number[], count: number) => number} */
+    const nth = (places, count) =>
+      [...new Set(places.map(Math.round))].sort((a, b) => a - b)[count - 1] ?? -1;
+    await this.page.mouse.click(
+      nth(
+        boxes.map(({ x, width }) => x + width / 2),
+        column,
+      ),
+      nth(
+        boxes.map(({ y, height }) => y + height / 2),
+        row,
+      ),
+    );
+    await this.settled();
+  }
+
   /** Makes a move with the mouse, and waits for the reply. @param {string} move */
   async play(move) {
     await this.spot(move).click();

@@ -37,3 +37,14 @@ test("no screen is wider than a phone, and the convention stays in view", async 
     await expect(page.getByRole("radio", { name: /Misère/ })).toBeInViewport({ ratio: 1 });
   }
 });
+
+test("a move of several taps is confirmed by one more", async ({ app, page }) => {
+  await app.open({ position: 'konane("xo.o.")', opponent: "none" });
+  const jump = "row 1, column 1 to row 1, column 5";
+  await app.spot(jump).tap();
+  await app.spot(jump).tap();
+  await expect(page.locator(".tray .primary")).toHaveText(jump);
+  await expect(app.log).toHaveCount(0);
+  await app.spot(jump).tap();
+  await expect(app.log).toContainText(['konane("....x")']);
+});

@@ -2,22 +2,29 @@
 
 /** @import { Panel, Scene, View, ViewMove } from "../api.js" */
 /** @import { Badge, Pointing } from "./panel.js" */
-/** @import { Choice } from "./spots.js" */
+/** @import { Choice, Spot } from "./spots.js" */
 
 import { button, prompt } from "../ui/controls.js";
 import { capital, fill, h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { beat } from "../ui/job.js";
 import { rove } from "../ui/roving.js";
-import { fitted, frameFor } from "./frame.js";
+import { fitted, frameFor, steadied } from "./frame.js";
 import { BADGE_WORDS, PicturePanel, panelName } from "./panel.js";
 import { arrange } from "./picture.js";
+import { completed } from "./spots.js";
 
 /** How many moves are offered in place of a picture, and in the list. */
 const MOST_IN_PANEL = 12;
 const MOST_LISTED = 200;
 
 /** @typedef {(Scene | null)[]} Frames What each panel is drawn in: see frame.js. */
+
+/** Whether a move needs more clicks after this one. @type {(spot: Spot) => boolean} */
+const goesOn = (spot) => completed(spot).length < spot.choices.length;
+
+/** The move that stands for a spot. @type {(spot?: Spot) => Choice | undefined} */
+const previewed = (spot) => spot && (spot.choices.length > 1 ? completed(spot) : spot.choices)[0];
 
 export class Board {
   #panels = h("div", { class: "panels" });
@@ -28,8 +35,8 @@ export class Board {
   #pictures = [];
   /** @type {Map<string, Badge>} */
   #badges = new Map();
-  /** The moves that wait in the tray for a second press. @type {Choice[]} */
-  #offered = [];
+  /** The spot whose moves wait for another press. @type {Spot | undefined} */
+  #offered;
   #enabled = false;
   /** Whether the list is open because the reader opened it. */
   #listWanted = false;
@@ -47,7 +54,7 @@ export class Board {
     this.element.append(h("div", { class: "stage" }, this.#panels), this.#tray, this.#list);
     rove(this.#panels, ".spot");
     this.element.addEventListener("keydown", (event) => {
-      if (event.key === "Escape" && this.#offered.length > 0) this.#withdraw();
+      if (event.key === "Escape" && this.#offered) this.#withdraw();
     });
   }
 
@@ -60,8 +67,10 @@ export class Board {
   show(view, enabled, earlier = []) {
     const focused = this.element.contains(document.activeElement);
     const panels = view.panels ?? [{ name: "", position: view.position, scene: null }];
-    const scenes = panels.map(({ scene }) => scene && fitted(scene));
-    const same = earlier.length === scenes.length;
+    const same = earlier.length === panels.length;
+    const scenes = panels.map(
+      ({ scene }, index) => scene && steadied(fitted(scene), same ? earlier[index] : null),
+    );
     const frames = scenes.map(
       (scene, index) => scene && frameFor(scene, same ? earlier[index] : null),
     );
@@ -89,7 +98,7 @@ export class Board {
     );
     this.#panels.classList.toggle("named", panels.length > 1);
     this.#fillList(moves, view.moves_complete, shown.size < moves.length);
-    this.#offer([]);
+    this.#offer();
     this.#panels.querySelector(".spot")?.setAttribute("tabindex", "0");
     if (focused) this.#focus();
     return frames;
@@ -138,18 +147,19 @@ export class Board {
 
   /** @type {Pointing} */
   #pointing = {
-    hover: (choices) => {
-      if (!this.#enabled || this.#offered.length > 0) return;
-      this.#preview(choices[0], "preview");
-      this.#caption(choices);
+    hover: (spot) => {
+      if (!this.#enabled || (this.#offered && !goesOn(this.#offered))) return;
+      this.#preview(previewed(spot), "preview");
+      if (!this.#offered) this.#caption(spot?.choices ?? []);
     },
-    press: (choices, touch) => {
-      const [first, second] = choices;
+    press: (spot, touch) => {
       if (!this.#enabled) return;
-      const confirmed = !touch || !this.#options.playing || this.#offered === choices;
+      const [first, second] = spot && !goesOn(spot) ? spot.choices : [];
+      const again = this.#offered?.trail === spot?.trail;
+      const confirmed = !touch || !this.#options.playing || again;
       if (first && !second && confirmed) return this.#pick(first.move.move, first);
-      this.#offer(choices);
-      this.#tray.querySelector("button")?.focus({ preventScroll: true });
+      this.#offer(spot);
+      if (first) this.#tray.querySelector("button")?.focus({ preventScroll: true });
     },
   };
 
@@ -160,7 +170,7 @@ export class Board {
   #pick(label, choice) {
     if (!this.#enabled) return;
     this.#typing = !!document.activeElement?.closest("form");
-    if (this.#offered.length > 0) this.#withdraw();
+    if (this.#offered) this.#withdraw();
     this.#options.onPick(label, choice);
   }
 
@@ -187,23 +197,32 @@ export class Board {
     fill(this.#tray, h("p", { class: words ? "naming" : "idle" }, words || idle));
   }
 
-  /** @param {Choice[]} choices */
-  #offer(choices) {
-    this.#offered = choices;
-    this.#preview(choices[0], "preview");
-    if (choices.length === 0) return this.#caption([]);
+  /** @param {Spot} [spot] */
+  #offer(spot) {
+    const underWay = this.#offered && goesOn(this.#offered);
+    this.#offered = spot;
+    // A move that waits to be confirmed keeps its spot, so that a second tap finds it.
+    if (!spot || goesOn(spot) || !underWay) for (const it of this.#pictures) it.follow(spot);
+    this.#preview(previewed(spot), "preview");
+    if (!spot) return this.#caption([]);
+    const choices = completed(spot);
     const kind = choices.length === 1 ? "primary" : "";
-    const chips = choices.map((choice) => this.#chip(choice.move, choice, kind));
     fill(
       this.#tray,
-      ...chips,
+      ...choices.map((choice) => this.#chip(choice.move, choice, kind)),
+      goesOn(spot) &&
+        h(
+          "p",
+          { class: "naming" },
+          `${choices.length > 0 ? "or go on" : "Go on"} to a marked place.`,
+        ),
       button("Cancel", () => this.#withdraw(), "quiet"),
     );
   }
 
   #withdraw() {
     const focused = this.#tray.contains(document.activeElement);
-    this.#offer([]);
+    this.#offer();
     if (focused) this.#focus();
   }
 
@@ -227,7 +246,7 @@ export class Board {
     for (const event of ["pointerleave", "blur"]) {
       chip.addEventListener(
         event,
-        () => this.#enabled && this.#preview(this.#offered[0], "preview"),
+        () => this.#enabled && this.#preview(previewed(this.#offered), "preview"),
       );
     }
     return this.#dress(chip);

@@ -6,6 +6,8 @@ import { s } from "../ui/dom.js";
 
 const DISC = 0.38;
 const CURVE_SAMPLES = 16;
+/** The middle of a line, away from the discs at its ends. */
+const LINE_SAMPLES = Array.from({ length: 13 }, (_, index) => (index + 4) / 20);
 
 /** @param {Shape} shape */
 export function drawShape(shape) {
@@ -114,7 +116,11 @@ function caption({ figure, text }) {
  * @returns {Point[]}
  */
 export function outline({ figure, at }) {
-  if (typeof figure === "string" || !("edge" in figure)) return [at];
+  if (typeof figure === "string") return [at];
+  const end = "line" in figure ? figure.line : "arrow" in figure ? figure.arrow : null;
+  if (end)
+    return LINE_SAMPLES.map((t) => [at[0] + t * (end[0] - at[0]), at[1] + t * (end[1] - at[1])]);
+  if (!("edge" in figure)) return [at];
   const [b, c, d] = figure.edge;
   // The ends are left out, since other edges share them.
   return Array.from({ length: CURVE_SAMPLES - 1 }, (_, index) => {

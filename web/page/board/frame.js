@@ -53,3 +53,36 @@ export function frameFor(scene, earlier) {
     ? earlier
     : scene;
 }
+
+/**
+ * Puts the vertices of a graph where they were in `frame`, if it has them all by name.
+ *
+ * @param {Scene} scene
+ * @param {Scene | null | undefined} frame
+ * @returns {Scene}
+ */
+export function steadied(scene, frame) {
+  /** @param {Scene} drawn */
+  const vertices = ({ shapes }) =>
+    shapes.filter(({ figure }) => figure === "vertex" || figure === "token");
+  if (!frame || scene.words === null || frame.words === null) return scene;
+  const [now, before] = [vertices(scene), vertices(frame)];
+  const places = new Map(before.map(({ text, at }) => [text, at]));
+  if (now.length === 0 || places.size < before.length || !now.every(({ text }) => places.has(text)))
+    return scene;
+  const byPoint = new Map(now.map((vertex) => [`${vertex.at}`, vertex]));
+  /** What is not on a vertex goes with the nearest. @type {(point: Point) => Point} */
+  const moved = ([x, y]) => {
+    const vertex =
+      byPoint.get(`${[x, y]}`) ?? least(now, ({ at }) => Math.hypot(at[0] - x, at[1] - y + 0.5));
+    const [from = [0, 0], to = from] = [vertex?.at, places.get(vertex?.text ?? "")];
+    return [to[0] + (x - from[0]), to[1] + (y - from[1])];
+  };
+  const shapes = scene.shapes.map((shape) => {
+    let { figure } = shape;
+    if (typeof figure === "object" && "line" in figure) figure = { line: moved(figure.line) };
+    if (typeof figure === "object" && "arrow" in figure) figure = { arrow: moved(figure.arrow) };
+    return { ...shape, figure, at: moved(shape.at) };
+  });
+  return { ...scene, shapes, columns: frame.columns, rows: frame.rows };
+}

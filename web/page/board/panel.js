@@ -1,19 +1,19 @@
 // One part of a position, with a control for each place where a move is made.
 
 /** @import { Mark, Panel, Scene, ViewMove } from "../api.js" */
-/** @import { Choice } from "./spots.js" */
+/** @import { Choice, Spot } from "./spots.js" */
 
 import { capital, fill, h, s } from "../ui/dom.js";
 import { iconPath } from "../ui/icons.js";
 import { drawPicture } from "./picture.js";
-import { nearest, spotsOf } from "./spots.js";
+import { completed, nearest, place, spotsAfter, spotsOf } from "./spots.js";
 
 /** @typedef {Mark["result"] | "chosen"} Badge */
 
 /**
  * @typedef {object} Pointing What a panel reports.
- * @property {(choices: Choice[]) => void} hover The pointer or the focus is on these moves, or on none.
- * @property {(choices: Choice[], touch: boolean) => void} press
+ * @property {(spot?: Spot) => void} hover The pointer or the focus is on this spot, or on none.
+ * @property {(spot: Spot | undefined, touch: boolean) => void} press
  */
 
 /** @type {Record<Badge, string>} */
@@ -24,7 +24,15 @@ const BEST_FIRST = /** @type {const} */ (["chosen", "win", "draw", "loss"]);
 
 export class PicturePanel {
   #picture;
-  #spots;
+  #scene;
+  #pointing;
+  /** Where moves begin. */
+  #starts;
+  /** @type {(Spot & { control: SVGElement, badge: SVGElement })[]} */
+  #spots = [];
+  /** @type {Map<string, Badge>} */
+  #badges = new Map();
+  #midMove = false;
 
   /**
    * @param {Panel} panel
@@ -35,33 +43,11 @@ export class PicturePanel {
    */
   constructor(panel, scene, frame, moves, pointing) {
     this.#picture = drawPicture(scene, frame);
-    const { element: svg, layer, locate } = this.#picture;
-    this.#spots = spotsOf(scene, moves).map((spot) => {
-      const badge = s("g", {
-        transform: spot.outline.length + +spot.between > 1 ? null : "translate(.24 -.24)",
-      });
-      const ring = s("circle", { class: "ring", r: spot.between ? 0.3 : 0.47 });
-      const place = {
-        transform: `translate(${spot.at})`,
-        class: spot.between ? "spot between" : "spot",
-        role: "button",
-        tabindex: -1,
-      };
-      const control = s("g", place, ring, badge);
-      control.addEventListener(
-        "focus",
-        () => control.matches(":focus-visible") && pointing.hover(spot.choices),
-      );
-      control.addEventListener("blur", () => pointing.hover([]));
-      control.addEventListener("keydown", (event) => {
-        if (event.key !== "Enter" && event.key !== " ") return;
-        event.preventDefault();
-        pointing.press(spot.choices, false);
-      });
-      return { ...spot, control, badge };
-    });
-    layer.append(...this.#spots.map(({ control }) => control));
-    this.#signpost(scene);
+    this.#scene = scene;
+    this.#pointing = pointing;
+    this.#starts = spotsOf(scene, moves);
+    this.#lay(this.#starts, this.#starts, []);
+    const { element: svg, locate } = this.#picture;
     svg.role = "group";
     svg.ariaLabel = [panel.name, panel.position, scene.words].filter(Boolean).join(", ");
 
@@ -74,43 +60,108 @@ export class PicturePanel {
       if (event.pointerType === "touch") return;
       const spot = nearest(this.#spots, locate(event));
       svg.classList.toggle("pointing", !!spot);
-      pointing.hover(spot?.choices ?? []);
+      this.#pointAt(spot);
     });
-    svg.addEventListener("pointerleave", () => pointing.hover([]));
+    svg.addEventListener("pointerleave", () => this.#pointAt());
     svg.addEventListener("click", (event) => {
       // A screen reader's click names its control, and has no place.
       const named = this.#spots.find(({ control }) => event.composedPath().includes(control));
       const spot = event.detail === 0 ? named : nearest(this.#spots, locate(event));
-      pointing.press(spot?.choices ?? [], touch && event.detail > 0);
+      pointing.press(spot, touch && event.detail > 0);
     });
     this.size = { columns: this.#picture.columns, rows: this.#picture.rows };
     this.element = h("div", { class: "panel" }, panelName(panel), svg);
-    this.badge(new Map());
   }
 
   /**
-   * Points out where moves are made, unless that is every shape of its kind.
+   * Goes on from a spot whose moves need more clicks, or otherwise back to where moves begin.
    *
-   * @param {Scene} scene
+   * @param {Spot} [spot]
    */
-  #signpost(scene) {
-    const spots = this.#spots.filter(({ between }) => !between);
-    const open = new Set(spots.flatMap(({ choices }) => choices.map(({ placed }) => placed.shape)));
-    const closed = new Set(
-      scene.shapes.filter((_, index) => !open.has(index)).map(({ figure }) => figure),
-    );
-    for (const [index, { figure }] of scene.shapes.entries()) {
-      if (open.has(index) && closed.has(figure)) this.#picture.shapes[index]?.classList.add("open");
+  follow(spot) {
+    const own = spot?.choices.some(({ placed }) => this.#scene.moves.includes(placed));
+    const goesOn = spot && own && completed(spot).length < spot.choices.length;
+    if (!goesOn && !this.#midMove) return;
+    const focused = this.element.contains(document.activeElement);
+    this.#midMove = !!goesOn;
+    if (goesOn) {
+      const onward = spotsAfter(this.#scene, spot);
+      // Another move may be begun at once, wherever this one does not go on.
+      const taken = new Set([spot, ...onward].map(({ outline }) => place(outline)));
+      const others = this.#starts.filter((it) => !it.between && !taken.has(place(it.outline)));
+      this.#lay([...onward, ...others], onward, spot.trail);
+    } else this.#lay(this.#starts, this.#starts, []);
+    const first = this.#spots[0]?.control;
+    if (goesOn || focused) first?.focus({ preventScroll: true });
+    first?.setAttribute("tabindex", "0");
+  }
+
+  /**
+   * Makes the controls, and points out the `open` spots unless they are every shape of their kind.
+   *
+   * @param {Spot[]} spots
+   * @param {Spot[]} open
+   * @param {number[]} held The shapes that have been clicked.
+   */
+  #lay(spots, open, held) {
+    for (const { control } of this.#spots) control.remove();
+    this.#spots = spots.map((spot) => ({ ...spot, ...this.#control(spot) }));
+    this.#picture.layer.append(...this.#spots.map(({ control }) => control));
+    this.badge(this.#badges);
+    const { shapes } = this.#scene;
+    const marked = new Set(open.map(({ between, trail }) => (between ? -1 : trail.at(-1))));
+    const closed = new Set(shapes.filter((_, index) => !marked.has(index)).map((it) => it.figure));
+    for (const [index, { figure }] of shapes.entries()) {
+      const classes = this.#picture.shapes[index]?.classList;
+      classes?.toggle("open", marked.has(index) && (closed.has(figure) || held.length > 0));
+      classes?.toggle("onward", marked.has(index) && held.length > 0);
+      classes?.toggle("held", held.includes(index));
     }
+  }
+
+  /** A spot that has no one move to preview is still lit. @param {Spot} [spot] */
+  #pointAt(spot) {
+    const lit = spot && completed(spot).length === 0 ? spot.trail.at(-1) : -1;
+    for (const [index, shape] of this.#picture.shapes.entries())
+      shape?.classList.toggle("lit", index === lit);
+    this.#pointing.hover(spot);
+  }
+
+  /** @param {Spot} spot */
+  #control(spot) {
+    const small = spot.between || spot.outline.length > 1;
+    // A badge leaves a letter or a name legible.
+    const off = this.#scene.shapes[spot.trail.at(-1) ?? -1]?.text ? 0.33 : 0.24;
+    const badge = s("g", { transform: small ? null : `translate(${off} ${-off})` });
+    const ring = s("circle", { class: "ring", r: spot.between ? 0.3 : 0.47 });
+    const attributes = {
+      transform: `translate(${spot.at})`,
+      class: spot.between ? "spot between" : "spot",
+      role: "button",
+      tabindex: -1,
+    };
+    const control = s("g", attributes, ring, badge);
+    control.addEventListener(
+      "focus",
+      () => control.matches(":focus-visible") && this.#pointing.hover(spot),
+    );
+    control.addEventListener("blur", () => this.#pointing.hover());
+    control.addEventListener("keydown", (event) => {
+      if (event.key !== "Enter" && event.key !== " ") return;
+      event.preventDefault();
+      this.#pointing.press(spot, false);
+    });
+    return { control, badge };
   }
 
   /** Every way to make a move here. */
   get choices() {
-    return this.#spots.flatMap(({ choices }) => choices);
+    return this.#starts.flatMap(({ choices }) => choices);
   }
 
   /** @param {Map<string, Badge>} badges By move. */
   badge(badges) {
+    this.#badges = badges;
     for (const { choices, control, badge } of this.#spots) {
       const labels = choices.map(({ move }) => move.move);
       const best = BEST_FIRST.find((kind) => labels.some((label) => badges.get(label) === kind));

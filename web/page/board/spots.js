@@ -6,7 +6,14 @@ import { least } from "../ui/roving.js";
 import { outline } from "./figures.js";
 
 /** @typedef {{ move: ViewMove, placed: PlacedMove }} Choice A move, and one way to make it. */
-/** @typedef {{ at: Point, outline: Point[], between: boolean, choices: Choice[] }} Spot */
+/**
+ * @typedef {object} Spot
+ * @property {Point} at
+ * @property {Point[]} outline
+ * @property {boolean} between
+ * @property {number[]} trail The shapes that will have been clicked, once this is.
+ * @property {Choice[]} choices
+ */
 
 /** How far from a spot, in cells, the pointer still means it. */
 const REACH = 0.72;
@@ -38,15 +45,83 @@ export function spotsOf(scene, moves) {
   for (const placed of scene.moves) {
     const [move, shape] = [named.get(key(placed)), scene.shapes[placed.shape]];
     if (!move || !shape) continue;
-    const shared = crowded && !offering.has(placed.shape);
-    const pair = shared || shape.figure === "square" ? neighbours(scene, placed) : null;
-    const points = pair ? [middle(pair)] : outline(shape);
-    const at = middle(points);
-    const spot = spots.get(`${at}`) ?? { at, outline: points, between: !!pair, choices: [] };
-    if (!spot.choices.some((other) => other.move === move)) spot.choices.push({ move, placed });
-    spots.set(`${at}`, spot);
+    const shared = (crowded || placed.then.length > 0) && !offering.has(placed.shape);
+    const pair =
+      !placed.ordered && (shared || shape.figure === "square") && neighbours(scene, placed);
+    if (pair) add(spots, [middle(pair)], [placed.shape, ...placed.then], { move, placed }, true);
+    else addAhead(spots, scene, [], { move, placed });
   }
-  return [...spots.values()].sort((a, b) => a.at[1] - b.at[1] || a.at[0] - b.at[0]);
+  return inReadingOrder(spots);
+}
+
+/**
+ * Where the moves of a spot go on. Those that are complete stay where they are.
+ *
+ * @param {Scene} scene
+ * @param {Spot} spot
+ */
+export function spotsAfter(scene, spot) {
+  /** @type {Map<string, Spot>} */
+  const spots = new Map();
+  const [done, open] = [completed(spot), spot.choices.filter((it) => !isComplete(it, spot))];
+  for (const choice of open) addAhead(spots, scene, spot.trail, choice);
+  if (done.length > 0 && !spots.has(place(spot.outline)))
+    spots.set(place(spot.outline), { ...spot, choices: done });
+  return inReadingOrder(spots);
+}
+
+/** The moves of a spot that need no further click. @param {Spot} spot */
+export function completed(spot) {
+  return spot.choices.filter((choice) => isComplete(choice, spot));
+}
+
+/** @type {(choice: Choice, spot: Spot) => boolean} */
+const isComplete = ({ placed }, { trail }) => trail.length > placed.then.length;
+
+/** Edges that cross share their middle, and nothing else. @type {(points: Point[]) => string} */
+export const place = (points) => `${[points[0], points.at(-1)].map(String).sort()}`;
+
+/** @type {(spots: Map<string, Spot>) => Spot[]} */
+const inReadingOrder = (spots) =>
+  [...spots.values()].sort((a, b) => a.at[1] - b.at[1] || a.at[0] - b.at[0]);
+
+/**
+ * Offers a move on each shape that may be clicked for it after those of `trail`.
+ *
+ * @param {Map<string, Spot>} spots
+ * @param {Scene} scene
+ * @param {number[]} trail
+ * @param {Choice} choice
+ */
+function addAhead(spots, scene, trail, choice) {
+  const { shape, then, ordered } = choice.placed;
+  const ahead = [shape, ...then].filter((index, step) =>
+    ordered ? step === trail.length : !trail.includes(index),
+  );
+  for (const index of ahead) {
+    const next = scene.shapes[index];
+    if (next) add(spots, outline(next), [...trail, index], choice, false);
+  }
+}
+
+/**
+ * @param {Map<string, Spot>} spots
+ * @param {Point[]} points
+ * @param {number[]} trail
+ * @param {Choice} choice
+ * @param {boolean} between
+ */
+function add(spots, points, trail, choice, between) {
+  const centre = middle(points);
+  // Of two edges that cross there, the later is marked to one side.
+  const isTaken = () =>
+    [...spots.values()].some(({ at }) => Math.hypot(at[0] - centre[0], at[1] - centre[1]) < 0.3);
+  const at = points.length > 1 && isTaken() ? middle(points.slice(0, 5)) : centre;
+  const empty = { at, outline: points, between, trail, choices: [] };
+  /** @type {Spot} */
+  const spot = spots.get(place(points)) ?? empty;
+  if (!spot.choices.some((other) => other.move === choice.move)) spot.choices.push(choice);
+  spots.set(place(points), spot);
 }
 
 /**

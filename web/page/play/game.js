@@ -104,8 +104,11 @@ export class Game {
     const view = await ask({ ask: "view", ...match.situation() });
     this.#show(view);
     if (view.over) {
-      if (match.isComputers(winnerOf(match, view)) && match.undoable >= 0) {
-        fill(this.#review, ...(await review(match, ask, (index) => this.#rewind(index))));
+      const winner = winnerOf(match, view);
+      const unwon = winner === null ? match.setup.opponent !== "none" : match.isComputers(winner);
+      if (unwon && match.undoable >= 0) {
+        const got = winner === null ? "draw" : "loss";
+        fill(this.#review, ...(await review(match, got, ask, (index) => this.#rewind(index))));
       }
     } else if (match.isComputers()) {
       const level = /** @type {Level} */ (match.setup.opponent);

@@ -7,11 +7,22 @@ import { h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 
 /**
+ * The number of a move that the winner would make; `null` after a draw.
+ *
  * @param {Match} match
  * @param {View} view
  */
 export function winnerOf(match, view) {
-  return match.moves.length + (view.over === "win" ? 0 : 1);
+  return view.over === "draw" ? null : match.moves.length + (view.over === "win" ? 0 : 1);
+}
+
+/**
+ * @param {View} view
+ * @param {Play} play
+ */
+function ruleOf(view, play) {
+  if (!view.endings) return `Whoever moves last ${play === "normal" ? "wins" : "loses"}.`;
+  return play === "normal" ? "The game has its own endings." : "Won and lost are exchanged.";
 }
 
 /**
@@ -24,14 +35,20 @@ export function status(match, view, play) {
   const last = match.moves.at(-1);
   /** @param {number} index */
   const name = (index) => match.nameOf(index);
-  const rule = `Whoever moves last ${play === "normal" ? "wins" : "loses"}.`;
+  const rule = ruleOf(view, play);
   const news = last ? `${name(now - 1)} played “${last.move}”.` : rule;
   if (view.over) {
     const winner = winnerOf(match, view);
-    const result = match.isComputers(winner) ? "loss" : "win";
+    const result = winner === null ? "draw" : match.isComputers(winner) ? "loss" : "win";
     const words =
-      { You: "You win!", Computer: "The computer wins" }[name(winner)] ?? `${name(winner)} wins!`;
-    const why = last ? `${news} No move is left. ${rule}` : "There is no move to make.";
+      winner === null
+        ? "It is a draw"
+        : ({ You: "You win!", Computer: "The computer wins" }[name(winner)] ??
+          `${name(winner)} wins!`);
+    const [ended, atOnce] = view.endings
+      ? [`That ends the game.${play === "normal" ? "" : ` ${rule}`}`, "The game is already over."]
+      : [`No move is left. ${rule}`, "There is no move to make."];
+    const why = last ? `${news} ${ended}` : atOnce;
     return lines(h("span", { class: `tick large ${result}` }, icon(result)), words, why);
   }
   const { turn } = match.situation();

@@ -3,6 +3,7 @@
 /** @import { Outcome, Solution, View } from "../api.js" */
 /** @import { Scope } from "../ui/job.js" */
 
+import { BADGE_WORDS } from "../board/panel.js";
 import { fill, h } from "../ui/dom.js";
 import { Job } from "../ui/job.js";
 import { explanation } from "./explanation.js";
@@ -70,7 +71,11 @@ export class Why {
 }
 
 /** @param {Solution} solution */
-function verdict({ position, outcome, value, method }) {
+function verdict({ position, outcome, left_first, right_first, value, method }) {
+  const words =
+    outcome === "D" && left_first && right_first && left_first !== right_first
+      ? `Left ${BADGE_WORDS[left_first]} by starting, and Right ${BADGE_WORDS[right_first]} by starting`
+      : OUTCOME_WORDS[outcome];
   const brief = position.length > 120 ? `${position.slice(0, 120)}…` : position;
   const facts = [h("code", {}, brief), value && " = ", value && h("code", {}, value)];
   return h(
@@ -80,7 +85,7 @@ function verdict({ position, outcome, value, method }) {
     h(
       "div",
       {},
-      h("p", { class: "headline" }, OUTCOME_WORDS[outcome]),
+      h("p", { class: "headline" }, words),
       h("p", { class: "hint" }, ...facts, `, by ${METHOD_WORDS[method]}`),
     ),
   );

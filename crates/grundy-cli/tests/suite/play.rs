@@ -119,7 +119,7 @@ fn a_game_with_endings_is_saved_resumed_and_drawn() {
     let file = folder.path().join("game.json");
     let file = file.to_str().unwrap();
     let start = ["play", r#"tictactoe("xox|xo.|o..")"#];
-    let run = grundy_with_input(&start, &format!("hint\n3 2\nsave {file}\n"));
+    let run = grundy_with_input(&start, format!("hint\n3 2\nsave {file}\n"));
     assert!(run.stdout.contains("keeps the draw: x at row 3, column 2"), "{}", run.stdout);
     let run = grundy_with_input(&["play", "--resume", file], "moves\n1\n");
     let end = "The game is over. It is a draw.\nNeither side could ever force a win.";

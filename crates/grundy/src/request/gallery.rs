@@ -44,8 +44,11 @@ pub(super) fn family(solver: &mut Solver, info: &GameInfo) -> Option<String> {
     }
     let heaps = solver.parse(&format!("{game}(1,1)")).is_ok_and(|two| two.components().len() == 2);
     let fixed = arguments.splitn(3, ',').nth(2).map_or(String::new(), |rest| format!(",{rest}"));
+    // Few games on sixteen cells are solved at once without an engine of their own.
+    let side =
+        if info.samples.is_empty() && !solver.registry.is_written_as_rules(game) { 4 } else { 3 };
     let candidates = [
-        (arguments.contains('x'), "(m x n) for m in 1..4 for n in 1..4".to_owned()),
+        (arguments.contains('x'), format!("(m x n) for m in 1..{side} for n in 1..{side}")),
         (heaps || !arguments.contains(','), "(n) for n in 0..100".to_owned()),
         (true, format!("(a,b{fixed}) for a in 0..12 for b in 0..12")),
     ];

@@ -89,6 +89,10 @@ pub struct PlacedMove {
     pub player: Option<Player>,
     /// The index of the shape that is clicked to make the move.
     pub shape: usize,
+    /// The other shapes that are clicked for it, as where a piece goes.
+    pub then: Vec<usize>,
+    /// Whether the clicks come in just this order, and none falls between two shapes.
+    pub ordered: bool,
     /// The indexes of the shapes that the move removes.
     pub removes: Vec<usize>,
 }
@@ -163,6 +167,13 @@ impl Scene {
         removes: impl IntoIterator<Item = usize>,
     ) {
         let (player, removes) = (player.into(), removes.into_iter().collect());
-        self.moves.push(PlacedMove { label, player, shape, removes });
+        self.moves.push(PlacedMove {
+            label,
+            player,
+            shape,
+            then: Vec::new(),
+            ordered: false,
+            removes,
+        });
     }
 }

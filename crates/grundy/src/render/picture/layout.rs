@@ -77,6 +77,11 @@ pub(super) fn lay_out(picture: &Picture) -> Drawing {
             }
             let removed = placed.removes.iter().filter_map(|&shape| panel.scene.shapes.get(shape));
             drawing.primitives.extend(removed.map(|shape| outline(shift(shape.at))));
+            if let Figure::Line(to) | Figure::Arrow(to) = shape.figure {
+                let [x, y] = [0, 1].map(|i| at[i].midpoint(to[i]));
+                drawing.badge(shift([x + 0.5 * earlier as f64, y]), number);
+                continue;
+            }
             // Moves on one shape get its corners in turn.
             let [dx, dy] = [[-0.3, -0.3], [0.3, -0.3], [-0.3, 0.3], [0.3, 0.3]][earlier % 4];
             let edge = if let Figure::Card(width) = shape.figure { width / 2.0 - 0.3 } else { 0.0 };

@@ -2,6 +2,7 @@
 
 mod cells;
 mod cellwise;
+mod clicks;
 mod compiled;
 mod define;
 mod game;

@@ -1,5 +1,8 @@
 //! How a position of a game that rules define is spelt, drawn and played.
 
+use hashbrown::HashMap;
+
+use super::clicks::Clicks;
 use super::game::Book;
 use super::naming::{Described, Namer};
 use super::state::{Held, State};
@@ -9,7 +12,7 @@ use crate::games::network::{FEW_VERTICES, layout};
 use crate::position::{At, MoveSink, Presented, Spelling};
 use crate::ruleset::Ruleset;
 use crate::ruleset::moves::{Halt, Move, Shortcut, finished};
-use crate::ruleset::scene::{Figure, Scene};
+use crate::ruleset::scene::{Figure, PlacedMove, Scene, Shape};
 use crate::ruleset::words::MoveWords;
 use crate::syntax::tree::Sort;
 use crate::text::abridged;
@@ -50,13 +53,20 @@ impl Presented for At<Book> {
             Err(error) if error.kind() != ErrorKind::Limit => return Err(error),
             _ => return Ok(None),
         };
-        for Described { player, label, chosen, changed, .. } in
-            Namer::new(self, &self.position).first_moves(true)?
-        {
-            let changed = changed.iter().map(|change| change.0);
-            if let Some(first) = chosen.into_iter().chain(changed.clone()).next() {
-                let removed = changed.map(|place| shapes[place]);
-                scene.place_by(player, label.unwrap_or_default(), shapes[first], removed);
+        let edges = edges(&scene);
+        for described in Namer::new(self, &self.position).first_moves(true)? {
+            let Clicks { places, ordered } = self.clicks(&self.position, &described);
+            let mut then: Vec<usize> = places.iter().map(|&place| shapes[place]).collect();
+            if let [one, other] = then[..] {
+                let ends = [one, other].map(|shape| scene.shapes[shape].at.map(f64::to_bits));
+                let edge = edges.get(&ends).or_else(|| edges.get(&[ends[1], ends[0]]));
+                then = edge.map_or(then, |&edge| vec![edge]);
+            }
+            if !then.is_empty() {
+                let Described { player, label, changed, .. } = described;
+                let removes = changed.iter().map(|change| shapes[change.0]).collect();
+                let (label, shape) = (label.unwrap_or_default(), then.remove(0));
+                scene.moves.push(PlacedMove { label, player, shape, then, ordered, removes });
             }
         }
         Ok(Some(scene))
@@ -83,6 +93,17 @@ impl Presented for At<Book> {
         }))?;
         Ok(!meant.is_empty())
     }
+}
+
+/// The shape of each edge of a graph, by the points that it joins.
+fn edges(scene: &Scene) -> HashMap<[[u64; 2]; 2], usize> {
+    let edge = |(index, shape): (usize, &Shape)| match shape.figure {
+        Figure::Line(to) | Figure::Arrow(to) => {
+            Some(([shape.at, to].map(|point| point.map(f64::to_bits)), index))
+        }
+        _ => None,
+    };
+    scene.shapes.iter().enumerate().filter_map(edge).collect()
 }
 
 impl Book {
@@ -122,7 +143,10 @@ impl Book {
                     .extend((!b".#".contains(&letter)).then_some(char::from(letter)));
                 return square;
             }
-            let piece = scene.add(Figure::Token, at, char::from(letter));
+            // Where colour does not tell the pieces apart, noughts and tails are hollow.
+            let is_hollow = owner.is_none() && b"oOT".contains(&letter);
+            let figure = if is_hollow { Figure::Vertex } else { Figure::Token };
+            let piece = scene.add(figure, at, char::from(letter));
             scene.give(piece, owner);
             piece
         };
@@ -150,20 +174,26 @@ impl Book {
         if moves.iter().any(is_label) {
             return Ok(Vec::new());
         }
+        let is_graph = matches!(self.subject(from.game, &from.arguments), Some((Sort::Graph, ..)));
         // The lower the better.
-        let fit = |Described { chosen, changed, .. }: &Described| {
+        let fit = |described @ Described { chosen, changed, .. }: &Described| {
             let gives = |letter: &u8| {
                 changed.iter().any(|it| it.1.is_some_and(|it| it.eq_ignore_ascii_case(letter)))
             };
-            let changes = places.iter().all(|place| changed.iter().any(|it| it.0 == *place));
-            let chooses = places.iter().all(|place| chosen.contains(place));
+            let among = |all: &[usize]| places.iter().all(|place| all.contains(place));
+            let are = |all: &[usize]| {
+                all.len() == places.len() && all.iter().all(|it| places.contains(it)) && among(all)
+            };
+            let Clicks { places: clicked, ordered } = self.clicks(from, described);
+            let changed: Vec<usize> = changed.iter().map(|change| change.0).collect();
+            // The ends of an edge come in either order.
             let fits = [
-                *chosen == places,
-                chooses && chosen.len() == places.len(),
-                changes && changed.len() == places.len(),
-                chosen.starts_with(&places),
-                changes && chosen.is_empty() && changed[0].0 == places[0],
-                changes && chosen.is_empty(),
+                clicked == places || !ordered && are(&clicked),
+                *chosen == places || is_graph && are(chosen),
+                if is_graph { among(chosen) } else { chosen.starts_with(&places) },
+                are(&changed),
+                chosen.is_empty() && among(&clicked) && clicked[0] == places[0],
+                chosen.is_empty() && among(&changed),
             ];
             fits.iter().position(|&fits| fits).filter(|_| letters.iter().all(gives))
         };
