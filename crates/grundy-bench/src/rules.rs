@@ -24,6 +24,8 @@ const UNORDERED: &str = "unordered triple; triple(a, b, c) -> triple(a - k, b, c
     triple(a, b, c) -> triple(a - k, b - k, c) for k in 1..a; \
     triple(a, b, c) -> triple(a - k, b - k, c - k) for k in 1..a";
 
+type Table = fn() -> Result<()>;
+
 /// Runs the cases named in `words`, or all. `outcomes`, `boards` and `nogo` name tables of their own.
 pub fn suite(words: &[String]) -> Result<()> {
     let is_wanted = |name: &str| words.is_empty() || words.iter().any(|word| word == name);
@@ -31,7 +33,7 @@ pub fn suite(words: &[String]) -> Result<()> {
     if !cases.is_empty() {
         nimbers(&cases)?;
     }
-    let tables: [(_, fn() -> Result<()>); 3] =
+    let tables: [(_, Table); 3] =
         [("outcomes", outcomes), ("boards", boards::beside_built_in), ("nogo", boards::nogo)];
     tables.iter().filter(|(name, _)| is_wanted(name)).try_for_each(|(_, table)| table())
 }

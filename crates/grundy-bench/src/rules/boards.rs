@@ -22,14 +22,14 @@ go(board b) -> go(d) for c in cells(b) if b[c] == "." for s in "xo" where d = pu
 "###;
 
 const POSITIONS: [(&str, &str, &[&str]); 4] = [
-    ("cr", "cram", &["5x6", "4x9", "3x13", "5x7"]),
+    ("cr", "cram", &["4x9", "3x14", "5x7", "5x8"]),
     ("dom", "domineering", &["5x5", "3x9", "2x17"]),
     (
         "cl",
         "clobber",
         &[r#""xoxo|oxox|xoxo""#, r#""xoxoxox|oxoxoxo""#, r#""xoxoxoxoxoxoxoxoxoxoxoxo""#],
     ),
-    ("nk", "nodekayles", &["grid(3,18)", "grid(7,7)", "petersen(22,2)", "queens(9)"]),
+    ("nk", "nodekayles", &["grid(3,30)", "grid(6,8)", "petersen(20,2)", "queens(9)"]),
 ];
 
 /// The nimbers of the strips of 1 to 24 cells, from the results that come with MCGS.
@@ -62,27 +62,41 @@ pub fn beside_built_in() -> Result<()> {
 pub fn nogo() -> Result<()> {
     let script = root().join("crates/grundy-bench/peers/nogo.py");
     print_header(&["impartial NoGo", "nimber", "grundy, s", "Python, s", "Python / grundy"]);
-    for (size, with_python) in [([1, 16], true), ([1, 17], true), ([2, 7], true), ([1, 24], false)]
-    {
-        let [height, width] = size.map(|side: usize| side.to_string());
-        let ours = value(&format!("go({height}x{width})"))?;
-        let nimber = match ours.stdout.trim() {
-            "*" => 1,
-            text => text.trim_start_matches('*').parse()?,
-        };
-        ensure!(size[0] > 1 || nimber == PUBLISHED[size[1] - 1], "1x{width} is not as published");
-        let mut row =
-            vec![format!("{height}x{width}"), nimber.to_string(), format!("{:.2}", ours.seconds)];
-        if with_python {
-            let python = run(Command::new("python3").arg(&script).args([height, width]))?;
-            ensure!(python.stdout.trim() == nimber.to_string(), "Python differs on {}", row[0]);
-            row.extend([
-                format!("{:.1}", python.seconds),
-                format!("{:.0}", python.seconds / ours.seconds),
-            ]);
-        }
-        row.resize(5, String::new());
-        print_row(&row);
+    for [height, width] in [[1, 12], [1, 13], [1, 14], [2, 6], [3, 4]] {
+        let ours = best(|| value(&format!("go({height}x{width})")))?;
+        let python = run(Command::new("python3")
+            .arg(&script)
+            .args([height, width].map(|it| it.to_string())))?;
+        let nimber = nimber(&ours)?;
+        ensure!(python.stdout.trim() == nimber.to_string(), "Python differs on {height}x{width}");
+        ensure!(height > 1 || nimber == PUBLISHED[width - 1], "1x{width} is not as published");
+        print_row(&[
+            format!("{height}x{width}"),
+            nimber.to_string(),
+            format!("{:.3}", ours.seconds),
+            format!("{:.1}", python.seconds),
+            format!("{:.0}", python.seconds / ours.seconds),
+        ]);
+    }
+    println!();
+    print_header(&["`nogostrip`", "nimber", "grundy, s"]);
+    for width in [17, 20, 24] {
+        let mut command =
+            grundy(["value", &format!("nogostrip(\".\" * {width})"), "--threads=1", "--rules"])?;
+        let ours = run(command.arg(root().join("games/nogostrip.game")))?;
+        ensure!(nimber(&ours)? == PUBLISHED[width - 1], "1x{width} is not as published");
+        print_row(&[
+            format!("1x{width}"),
+            nimber(&ours)?.to_string(),
+            format!("{:.2}", ours.seconds),
+        ]);
     }
     Ok(())
+}
+
+fn nimber(run: &Run) -> Result<u64> {
+    Ok(match run.stdout.trim() {
+        "*" => 1,
+        text => text.trim_start_matches('*').parse()?,
+    })
 }

@@ -15,7 +15,8 @@ const PATIENCE: Duration = Duration::from_secs(60);
 const QUICK: &str = r#"{"ask": "solve", "position": "nim(3,4,5)"}"#;
 
 /// Work that never ends, needs no memory, and writes nothing that could fail.
-const ENDLESS: &str = r#"{"ask": "table", "family": "nim(n) for n in 0..10**18 if n < 0"}"#;
+const ENDLESS: &str =
+    r#"{"ask": "table", "family": "nim(n) for n in 0..10**18 if isprime(4 * n)"}"#;
 
 struct Server {
     process: Child,

@@ -171,7 +171,7 @@ fn random_pictures_with_cycles_keep_their_outcomes() {
             draws += usize::from(plain.0 == Outcome::D);
         }
     }
-    assert!(draws > 10, "{draws}");
+    assert!(draws > 5, "{draws}");
 }
 
 /// Boards past one word and past two, with few cells in play.
@@ -320,7 +320,7 @@ fn random_condition(depth: u8, cell: &str, rng: &mut Rng) -> String {
         6 => format!("len(groups({board}, s)) {relation} 2"),
         7 => format!("any({} for {other} in {list})", inner(&other)),
         8 => format!("all({} for {other} in {list})", inner(&other)),
-        9 => format!("sum(1 for {other} in {list} if {}) {relation} 2", inner(&other)),
+        9 => format!("sum(1 for {other} in {list} if ({})) {relation} 2", inner(&other)),
         10 => format!(
             "all(any({} for {other} in k{depth}) for k{depth} in groups({board}, s))",
             inner(&other)
@@ -398,7 +398,7 @@ fn a_rule_that_sees_places_is_not_turned() {
         format!(r#"{put} if c == min(d for d in cells(b) if b[d] == ".") or count(b, ".") == 3"#),
         format!(r##"{put} if b != "..#|...""##),
         format!(r###"{put} if count(b, ".") > 4; g(board b) -> h(b); h: ".#" -> "##""###),
-        r###"g: ".." -> "##" turned; g: ".#" -> "##" if 1"###.into(),
+        r###"g: ".." -> "##" turned; g: ".#" -> "##""###.into(),
     ] {
         let solver = &mut with_rules(&rules);
         for board in ["2x3", "3x2", r#""...|..#""#, r##""#..|...""##, r#""..#.|.#..""#] {

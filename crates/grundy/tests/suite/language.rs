@@ -15,7 +15,7 @@ fn a_word_pattern_matches_in_every_way() {
     );
     let trim = "trim(word w) -> trim(w[k:]) for k in 1..len(w) if w[:k] == reverse(w[:k])";
     assert_eq!(options(trim, r#"trim("abac")"#), [r#"trim("bac")"#, r#"trim("c")"#]);
-    assert_eq!(options("g(a + a + r) -> g(r) if a", r#"g("ababb")"#), [r#"g("b")"#]);
+    assert_eq!(options(r#"g(a + a + "" + r) -> g(r) if a"#, r#"g("ababb")"#), [r#"g("b")"#]);
     let solver = &mut with_rules(flip);
     for n in 0..14 {
         assert_eq!(

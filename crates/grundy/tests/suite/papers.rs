@@ -113,6 +113,14 @@ fn impartial_nogo_on_strips_and_two_rows() {
     assert_eq!(nimbers(solver, "go(2 x n) for n in 2..5"), [1, 1, 0, 0]);
 }
 
+/// The same, with a strip cut wherever two colours meet and each row of stones made one.
+#[test]
+fn impartial_nogo_on_longer_strips() {
+    let solver = &mut with_rules(include_str!("../../../../games/nogostrip.game"));
+    let known = [0, 1, 0, 1, 2, 0, 1, 0, 1, 2, 3, 1, 0, 3, 1];
+    assert_eq!(nimbers(solver, r#"nogostrip("." * n) for n in 1..15"#), known);
+}
+
 /// OEIS A051775.
 #[test]
 fn turning_corners_multiplies_nimbers() {

@@ -82,7 +82,8 @@ impl Compiler<'_> {
         match sequence {
             Some(_)
                 if all_are(Operator::Add)
-                    && !matches!(sides[0].kind, Kind::Number | Kind::Vertex) =>
+                    && !matches!(sides[0].kind, Kind::Number | Kind::Vertex)
+                    && !(sides[0].kind == Kind::Number.list() && sides[1].kind == Kind::Number) =>
             {
                 self.end_to_end(sides, span)
             }

@@ -36,7 +36,7 @@ fn sliced(length: usize, [from, to, step]: [i128; 3]) -> Result<(i128, i128, usi
         false => (step.max(-length - 1), [-1, length - 1]),
     };
     let bound = |given: i128, omitted: i128| match given {
-        OMITTED => omitted,
+        _ if given == OMITTED => omitted,
         ..0 => (given + length).max(least),
         _ => given.min(most),
     };

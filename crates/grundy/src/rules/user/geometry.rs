@@ -1,5 +1,6 @@
 //! What follows from the rules of a game on a board or a graph: its masks, symmetries and parts.
 
+use hashbrown::HashSet;
 use smallvec::SmallVec;
 
 use super::cellwise::{Cellwise, exchanged};
@@ -39,21 +40,15 @@ impl Rule {
     }
 }
 
-/// The pictures that have no clauses, each with its player.
-fn bare_pictures(rules: &[Rule]) -> impl Iterator<Item = (Option<Player>, &Picture)> {
-    let bare = rules.iter().filter(|rule| rule.loops.is_empty());
-    bare.flat_map(|rule| rule.pictures().iter().map(|picture| (rule.owner, picture)))
+/// Every picture, with its player.
+fn pictures(rules: &[Rule]) -> impl Iterator<Item = (Option<Player>, Picture)> {
+    rules.iter().flat_map(|rule| rule.pictures().iter().map(|it| (rule.owner, it.clone())))
 }
 
-/// Whether each picture's image is a move of the same player under the same conditions.
+/// Whether each picture's image is a move of the same player.
 fn is_closed_under(turn: Turn, rules: &[Rule]) -> bool {
-    let bare: hashbrown::HashSet<_> = bare_pictures(rules).collect();
-    rules.iter().all(|rule| {
-        rule.pictures().iter().map(|picture| picture.turned(turn)).all(|image| {
-            rule.pictures().contains(&image)
-                || rule.loops.is_empty() && bare.contains(&(rule.owner, &image))
-        })
-    })
+    let all: HashSet<_> = pictures(rules).collect();
+    all.iter().all(|(owner, picture)| all.contains(&(*owner, picture.turned(turn))))
 }
 
 impl Geometry {
@@ -77,11 +72,12 @@ impl Geometry {
                 Turns::such_that(|turn| breaks.iter().any(|it| it.0 == turn && !it.1[game]));
             let held: Vec<Sort> =
                 signature.sorts.iter().copied().filter(|&it| it != Sort::Number).collect();
-            let is_bare = |rule: &Rule| rule.loops.is_empty() && !rule.pictures().is_empty();
+            let is_drawn = |rule: &Rule| !rule.pictures().is_empty();
             match held[..] {
-                [Sort::Board] if signature.takes_only(Sort::Board) && rules.iter().all(is_bare) => {
-                    let pictures = bare_pictures(rules).map(|(owner, it)| (owner, it.clone()));
-                    let tiling = Tiling::new(pictures.collect(), turns).map(Box::new);
+                [Sort::Board]
+                    if signature.takes_only(Sort::Board) && rules.iter().all(is_drawn) =>
+                {
+                    let tiling = Tiling::new(pictures(rules).collect(), turns).map(Box::new);
                     tiling.map_or(Geometry::Board(turns, None), Geometry::Pictures)
                 }
                 [Sort::Board] if signature.takes_only(Sort::Board) => {

@@ -17,7 +17,7 @@ const MOST_CELLS: usize = 1024;
 /// A frame for each width, made when it is first needed.
 pub(super) type Frames<B> = Box<[OnceLock<Option<Box<Frame<B>>>>]>;
 
-/// A game whose every move is a picture, with no condition.
+/// A game whose every move is a picture.
 pub(in crate::rules::user) struct Tiling {
     /// In the order in which the interpreter tries them.
     pub(super) pictures: Vec<(Option<Player>, Picture)>,
