@@ -29,7 +29,7 @@ const POSITIONS: [(&str, &str, &[&str]); 4] = [
         "clobber",
         &[r#""xoxo|oxox|xoxo""#, r#""xoxoxox|oxoxoxo""#, r#""xoxoxoxoxoxoxoxoxoxoxoxo""#],
     ),
-    ("nk", "nodekayles", &["grid(3,30)", "grid(6,8)", "petersen(20,2)", "queens(9)"]),
+    ("nk", "nodekayles", &["grid(3,36)", "grid(5,11)", "petersen(23,2)", "queens(10)"]),
 ];
 
 /// The nimbers of the strips of 1 to 24 cells, from the results that come with MCGS.

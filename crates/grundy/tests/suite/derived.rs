@@ -174,6 +174,32 @@ fn random_pictures_with_cycles_keep_their_outcomes() {
     assert!(draws > 5, "{draws}");
 }
 
+#[test]
+fn a_rule_that_writes_over_a_word_is_a_picture() {
+    let mut rng = Rng::with_seed(25);
+    for round in 0..150 {
+        let (letters, ends) = (rng.choice(["+-", "+?|", "abcdef"]).unwrap(), round % 4 > 0);
+        let owners: &[&str] = if round % 4 == 1 { &["left", "right"] } else { &[""] };
+        let mut rules = String::new();
+        for _ in 0..rng.usize(1..=3) {
+            let old: String = (0..rng.usize(1..=3))
+                .map(|_| pick(&letters[..letters.len() - 1], &mut rng))
+                .collect();
+            let later = |old| &letters[if ends { letters.find(old).unwrap() + 1 } else { 0 }..];
+            let new: String = old.chars().map(|old| pick(later(old), &mut rng)).collect();
+            let owner = rng.choice(owners).unwrap();
+            rules += &format!("{owner} g(l + \"{old}\" + r) -> g(l + \"{new}\" + r)\n");
+        }
+        let word: String = (0..rng.usize(..=6))
+            .map(|_| pick(&letters[..letters.len().min(3)], &mut rng))
+            .collect();
+        let solvers = &mut with_and_without(&rules, "g(word w) -> g(w) if 0");
+        assert_same_answers(solvers, &rules, &format!("g(\"{word}\")"), &BOTH_PLAYS);
+    }
+    let solver = &mut with_rules(r#"flip(l + "++" + r) -> flip(l + "--" + r)"#);
+    assert_eq!(nimber(solver, r#"flip("+" * 150)"#), nimber(solver, "octal[0.07](150)"));
+}
+
 /// Boards past one word and past two, with few cells in play.
 #[test]
 fn large_boards_split_as_small_ones_do() {
@@ -420,6 +446,10 @@ fn who_wins_needs_no_nimber() {
     let answer = solver.solve(&position, Play::Normal).unwrap();
     assert_eq!((answer.outcome, answer.nimber), (Outcome::N, None));
     assert_eq!(crate::destinations(&answer), ["0"]);
+
+    let solver = &mut with_rules("g(...l) -> 0; g(...l, a, ...r) -> g(...l, a - 1, ...r)");
+    let answer = solve(solver, "g(...[1 for i in 1..40])", Play::Normal);
+    assert_eq!((answer.outcome, crate::destinations(&answer)), (Outcome::N, vec!["0".into()]));
 }
 
 #[test]

@@ -110,6 +110,12 @@ fn a_graph_may_have_a_thousand_vertices() {
 }
 
 #[test]
+fn a_word_may_leave_a_heap_that_only_the_heap_engine_can_solve() {
+    let solver = &mut with_rules("s(n) -> s(n - k) for k in 1..3; w(word x) -> s(10**18 + len(x))");
+    assert_eq!([r#"w("abcd")"#, r#"w("abc")"#].map(|text| nimber(solver, text)), [1, 0]);
+}
+
+#[test]
 fn limits_are_named() {
     let rules = "w(word s) -> w(s + s); b: \".\" -> \"x\"; h(graph g) -> 0
         deep(n) = deep(n + 1); d(n) -> 0 if deep(n)";

@@ -396,7 +396,7 @@ fn faults_in_the_text_have_a_line_a_column_and_a_hint() {
         ("g(n) -> 3", 1, 9, "this is a number", "g(n - 1)"),
         ("g(n) -> g(n^2)", 1, 12, "`^`", "`**`"),
         ("g(...l) -> g(l + 1)", 1, 14, "found a list", "`...l`"),
-        ("g(n) -> 0 for k in range(n)", 1, 20, "a list or a range", "1..10"),
+        ("g(n) -> 0 for k in range(n)", 1, 20, "unknown function", "1..10"),
         ("g(n) -> 0 if n > 1 && n < 5", 1, 20, "`&&`", "`and`"),
         ("g(n) -> 0 if n > 1 || n < 5", 1, 20, "`||`", "`or`"),
         ("g(n) -> 0 if !isprime(n)", 1, 14, "`!`", "`not`"),

@@ -9,6 +9,7 @@ pub(crate) mod takes;
 
 use std::fmt;
 use std::hash::{Hash, Hasher};
+use std::ops::Range;
 use std::sync::OnceLock;
 
 use hashbrown::HashMap;
@@ -43,6 +44,8 @@ pub(crate) struct Network {
     rows: Vec<u64>,
     /// The same without direction; empty if there is none.
     around: Vec<u64>,
+    /// For each vertex, the words of that set which are not 0, and any between them.
+    spans: Vec<Range<usize>>,
     /// How many edges start from the vertices before each. An edge starts at its lower end.
     edges_before: Vec<u32>,
     /// The [`vertex_number`] of each vertex, and the way back; empty if each is its index.
@@ -151,7 +154,7 @@ impl Network {
         let (order, words, mut lease) = (names.len(), names.len().div_ceil(64), meter.lease());
         within(MOST_VERTICES, order as u128)?;
         let text: usize = names.iter().map(String::len).sum();
-        lease.grow((order * (16 * words + 96) + text) as u64)?;
+        lease.grow((order * (16 * words + 112) + text) as u64)?;
         meter.tick((order * order / 16) as u64)?;
         // Shorter names first puts numbers in order, and neighbours with them in most graphs.
         let mut sorted: Vec<(String, usize)> = names.into_iter().zip(0..).collect();
@@ -170,6 +173,12 @@ impl Network {
             join(&mut around, to, from);
             join(&mut arcs, from, to);
         }
+        let span = |row: &[u64]| {
+            let is_used = |word: &u64| *word != 0;
+            row.iter().position(is_used).unwrap_or(0)
+                ..row.iter().rposition(is_used).map_or(0, |last| last + 1)
+        };
+        let spans = around.chunks(words.max(1)).map(span).collect();
         let (rows, around) = if directed { (arcs, around) } else { (around, Vec::new()) };
         let wide =
             |row: &[u64]| row.iter().rev().fold(0, |set, &word| set << 64 | u128::from(word));
@@ -190,6 +199,7 @@ impl Network {
             directed,
             rows,
             around,
+            spans,
             edges_before: vec![0],
             numbers,
             indexes,

@@ -156,11 +156,12 @@ impl<'a> View<'a> {
         let mut waiting = SmallVec::<[usize; 32]>::new();
         while let Some(first) = { members(rest.iter().copied()).next() } {
             let mut found = rest.clone();
+            let rest = &mut rest[..];
             rest[first / 64] ^= 1 << (first % 64);
             waiting.push(first);
             while let Some(vertex) = waiting.pop() {
-                for (word, around) in self.network.around(vertex).iter().enumerate() {
-                    for bit in (around & rest[word]).members() {
+                for word in self.network.spans[vertex].clone() {
+                    for bit in (self.network.around(vertex)[word] & rest[word]).members() {
                         let other = 64 * word + bit as usize;
                         let joined = || self.joins(vertex, other) || self.joins(other, vertex);
                         if self.cuts.is_empty() || joined() {
@@ -170,7 +171,7 @@ impl<'a> View<'a> {
                     }
                 }
             }
-            found.iter_mut().zip(&rest).for_each(|(found, rest)| *found ^= rest);
+            found.iter_mut().zip(rest).for_each(|(found, rest)| *found ^= *rest);
             part(&found);
         }
     }

@@ -329,7 +329,10 @@ impl Ruleset for Book {
     }
 
     fn normal_nimber(&self, state: &State, cx: &mut Context) -> Result<Option<u64>> {
-        pruning::nimber(self, state, cx)
+        match self.handover(state.game) {
+            Some(heaps) => heaps.nimber(state.arguments[0], cx).map(Some),
+            None => pruning::nimber(self, state, cx),
+        }
     }
 
     fn write(&self, state: &State, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -22,11 +22,13 @@ use crate::value::Player;
 
 /// What has been derived from one game's rules.
 pub(super) enum Geometry {
-    /// It takes neither one board nor one graph.
+    /// Nothing has.
     Unknown,
     /// The turns that change nothing, and its moves if they could be compiled.
     Board(Turns, Option<Box<Cellwise>>),
     Pictures(Box<Tiling>),
+    /// A game on a word whose rules are pictures of one row.
+    Strip(Box<Tiling>),
     /// Its kinds of move, if each just takes some vertices.
     Graph(Option<Vec<Take>>),
 }
@@ -46,9 +48,16 @@ fn pictures(rules: &[Rule]) -> impl Iterator<Item = (Option<Player>, Picture)> {
 }
 
 /// Whether each picture's image is a move of the same player.
-fn is_closed_under(turn: Turn, rules: &[Rule]) -> bool {
-    let all: HashSet<_> = pictures(rules).collect();
+fn is_closed_under(turn: Turn, pictures: impl Iterator<Item = (Option<Player>, Picture)>) -> bool {
+    let all: HashSet<_> = pictures.collect();
     all.iter().all(|(owner, picture)| all.contains(&(*owner, picture.turned(turn))))
+}
+
+fn strip(game: usize, rules: &[Rule]) -> Option<Geometry> {
+    let picture = |rule: &Rule| Some((rule.owner, Picture::of_word_rule(game, rule)?));
+    let pictures: Vec<_> = rules.iter().map(picture).collect::<Option<_>>()?;
+    let turns = Turns::such_that(|turn| is_closed_under(turn, pictures.iter().cloned()));
+    Tiling::new(pictures, turns).map(|tiling| Geometry::Strip(Box::new(tiling)))
 }
 
 impl Geometry {
@@ -56,7 +65,8 @@ impl Geometry {
         // A turn has to suit every game that play can reach.
         let breaks = Turn::all().map(|turn| {
             for (game, rules) in signatures.games.iter_mut().zip(rules) {
-                game.breaks_turn = game.sees > Sees::Shape || !is_closed_under(turn, rules);
+                game.breaks_turn =
+                    game.sees > Sees::Shape || !is_closed_under(turn, pictures(rules));
             }
             signatures.spread(|game| &mut game.breaks_turn);
             let own = |game: usize| game.min(signatures[game].negative);
@@ -88,6 +98,9 @@ impl Geometry {
                     Geometry::Graph(local::takes(game, rules))
                 }
                 [Sort::Graph] => Geometry::Graph(None),
+                [Sort::Word] if signature.takes_only(Sort::Word) && !signature.ends => {
+                    strip(game, rules).unwrap_or(Geometry::Unknown)
+                }
                 _ => Geometry::Unknown,
             }
         };
@@ -133,12 +146,11 @@ impl Book {
             Geometry::Pictures(tiling) if signature.ends => {
                 part(&least(tiling.turns, None, size, &cells()))
             }
-            Geometry::Pictures(tiling) => tiling.split(state, part).unwrap_or_else(|| {
-                tiling.each_region(size, &cells(), |size, cells| {
-                    let region = least(tiling.turns, None, size, cells);
-                    tiling.split(&region, part).unwrap_or_else(|| part(&region));
-                });
-            }),
+            Geometry::Pictures(tiling) => tiling.each_part(state, part),
+            Geometry::Strip(tiling) => match state.as_row() {
+                Some(row) => tiling.each_part(&row, &mut |region| part(&region.as_word())),
+                None => part(state),
+            },
             &Geometry::Board(turns, ref cellwise) => {
                 let (cells, alike) = (cells(), cellwise.as_ref().and_then(|it| it.alike));
                 let mut region = |size, cells: &[u8]| part(&least(turns, alike, size, cells));
@@ -168,6 +180,22 @@ impl Book {
             }
             _ => part(state),
         }
+    }
+}
+
+impl Tiling {
+    /// Passes on the least image of each region of a board.
+    #[inline]
+    pub(super) fn each_part(&self, state: &State, part: &mut dyn FnMut(&State)) {
+        let board = state.board();
+        self.split(state, part).unwrap_or_else(|| {
+            self.each_region(board.size(), &board.cells(Sort::Board), |size, cells| {
+                let ((size, image), mut region) =
+                    (least_image(self.turns, None, size, cells), State::new(state.game, &[]));
+                Encoded::put_board(size, &image, &mut region.arguments);
+                self.split(&region, part).unwrap_or_else(|| part(&region));
+            });
+        });
     }
 }
 

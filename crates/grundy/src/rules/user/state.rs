@@ -55,6 +55,21 @@ impl State {
         Encoded::take(&mut &self.arguments[..])
     }
 
+    /// That word as a board of one row, if a board can be so long.
+    pub(super) fn as_row(&self) -> Option<State> {
+        let Encoded { about: length, words } = self.board();
+        let mut row = (1..=u16::MAX.into()).contains(&length).then(|| self.clone())?;
+        row.arguments[0] = Encoded::header(1 | length << 16, words.len());
+        Some(row)
+    }
+
+    /// The letters of that board as a word.
+    pub(super) fn as_word(&self) -> State {
+        let (board, mut word) = (self.board(), self.clone());
+        word.arguments[0] = Encoded::header(board.count(Sort::Board) as u32, board.words.len());
+        word
+    }
+
     /// Changes a cell of that board.
     #[inline]
     pub(super) fn put(&mut self, cell: u32, letter: u8) {

@@ -5,10 +5,13 @@ mod masks;
 mod search;
 mod tiling;
 
+use super::Rule;
+use super::shapes::{Shape, Stretch};
 use crate::error::{Error, Result};
 use crate::games::grid::turns::Turn;
+use crate::rules::code::{NumberKind, Operation, Term, TermKind};
 use crate::rules::machine::Machine;
-use crate::rules::memory::Grid;
+use crate::rules::memory::{Grid, length};
 use crate::rules::operations::read_drawing;
 use crate::ruleset::moves::Visit;
 use crate::syntax::tree::Quoted;
@@ -40,6 +43,38 @@ impl Picture {
             [Some(old).filter(|&it| it != b'?'), Some(new).filter(|&it| it != b'?' && it != old)]
         };
         Ok(Picture { size, cells: old.into_iter().zip(new).map(cell).collect() })
+    }
+
+    /// The picture of a rule that only writes one text over another as long, anywhere in a word.
+    pub(super) fn of_word_rule(game: usize, rule: &Rule) -> Option<Picture> {
+        let [Shape::Word(_, stretches)] = &rule.pattern.shapes[..] else { return None };
+        let [Stretch::Bind(left), Stretch::Text(old), Stretch::Bind(right)] = &stretches[..] else {
+            return None;
+        };
+        let [Term { kind: TermKind::Holding(to, arguments), negated: false, .. }] =
+            &rule.leaves[..]
+        else {
+            return None;
+        };
+        let NumberKind::Apply(Operation::Join, words) = &arguments.first()?.1.one()?.kind else {
+            return None;
+        };
+        let NumberKind::Stored(words, _) = &words[0].kind else { return None };
+        let words: Vec<&NumberKind> = words.numbers()?.map(|word| &word.kind).collect();
+        let [NumberKind::Variable(first), new, NumberKind::Variable(last)] = words[..] else {
+            return None;
+        };
+        let new = match *new {
+            NumberKind::Text(ref letters) => letters.to_vec(),
+            NumberKind::Constant(handle) if length(handle) == 1 => vec![handle as u8],
+            _ => return None,
+        };
+        let is_in_place = (*to, first, last, new.len()) == (game, left, right, old.len());
+        let cell = |(&old, new): (&u8, u8)| [Some(old), Some(new).filter(|&new| new != old)];
+        (is_in_place && rule.loops.is_empty()).then(|| Picture {
+            size: [1, old.len()],
+            cells: old.iter().zip(new).map(cell).collect(),
+        })
     }
 
     pub(super) fn letters(&self) -> impl Iterator<Item = u8> {

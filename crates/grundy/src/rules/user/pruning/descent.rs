@@ -6,6 +6,7 @@
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use crate::engine::search::bits::Bits;
+use crate::games::network::MOST_VERTICES;
 use crate::rules::user::game::Book;
 use crate::rules::user::state::{Held, State};
 use crate::syntax::tree::Sort;
@@ -13,15 +14,20 @@ use crate::syntax::tree::Sort;
 /// How many letters are counted on their own.
 const KINDS: usize = 7;
 
+/// What a vertex counts: more than all the edges at it that can have been cut.
+const VERTEX: u64 = 2 * MOST_VERTICES as u64;
+
 /// What there is in a position.
 #[derive(Default)]
 pub(super) struct Tally {
-    /// Of letters, vertices and edges.
+    /// Of letters and vertices, less the edges that were cut.
     things: u64,
     /// Of each letter. For a graph, the vertices whose number is 0, and the total of the numbers.
     kinds: [u64; KINDS],
     /// The total of the arguments that are numbers, with one more for each.
     numbers: u64,
+    /// What one vertex counts, if there is a graph.
+    unit: u64,
 }
 
 impl Tally {
@@ -35,15 +41,17 @@ impl Tally {
                 }
                 Held::Data(Sort::Graph, encoded) => {
                     let graph = state.graph(encoded);
-                    for vertex in graph.vertices() {
-                        let words = 0..graph.present.len();
-                        let degree: u32 =
-                            words.map(|word| graph.neighbours_in(vertex, word).count()).sum();
-                        tally.things += 1 + u64::from(degree);
-                        tally.kinds[0] += u64::from(graph.number(vertex) == 0);
-                        tally.kinds[1] =
-                            tally.kinds[1].saturating_add(graph.number(vertex).unsigned_abs());
-                    }
+                    let numbers =
+                        graph.numbers.iter().map(|&number| (number as i64).unsigned_abs());
+                    let (order, numbered) =
+                        (graph.order() as u64, numbers.clone().filter(|&it| it > 0).count() as u64);
+                    let cuts: u32 = graph.cuts.iter().map(|word| word.count_ones()).sum();
+                    tally.things += order * VERTEX - u64::from(cuts);
+                    tally.kinds[0] += (order - numbered) * VERTEX;
+                    tally.kinds[1] = numbers.fold(tally.kinds[1], |all, it| {
+                        all.saturating_add(it.saturating_mul(VERTEX))
+                    });
+                    tally.unit = VERTEX;
                 }
                 Held::Data(sort, encoded) => {
                     tally.things += encoded.count(sort) as u64;
@@ -88,7 +96,7 @@ impl Descent {
     /// How large a position is, by a measure that is left.
     pub(super) fn size(&self, tally: &Tally) -> u32 {
         let first = u64::from(self.0.load(Relaxed)).members().next().unwrap_or(0);
-        tally.measure(first).min(1 << 20) as u32
+        (tally.measure(first) >> tally.unit.max(1).ilog2()).min(1 << 20) as u32
     }
 
     /// Notes a move, and says whether any measure is left.

@@ -10,7 +10,7 @@ use super::game::Book;
 use super::geometry::Geometry;
 use super::pictures;
 use super::state::State;
-use super::survey::cells_up_to;
+use super::survey::{Surveys, cells_up_to};
 use crate::engine::search::Question;
 use crate::engine::stop::unless_failed;
 use crate::error::Result;
@@ -44,11 +44,15 @@ pub(super) fn nimber(book: &Book, state: &State, cx: &mut Context) -> Result<Opt
 
 /// Who wins, found by stopping at the first winning move of each position.
 pub(super) fn outcome(book: &Book, state: &State, cx: &mut Context) -> Result<Option<Outcome>> {
-    if book.signatures[state.game].is_plain() {
-        // Heaps and pairs of them have tables that are far quicker for each position.
-        if state.arguments.len() < 3
-            || cells_up_to(&state.arguments) < SURELY_FEW
-            || cx.meter.is_attempt()
+    if book.is_plain(state.game) {
+        // Tables of numbers are far quicker for each position, so only a vast list is worth pruning.
+        let (arguments, meter) = (&state.arguments, cx.meter);
+        if arguments.len() < 3
+            || cells_up_to(arguments) < SURELY_FEW
+            || meter.is_attempt()
+            || Surveys::with(cx, |it, _| {
+                it.of(book, state.game, arguments, meter).map(|it| it.is_some())
+            })?
         {
             return Ok(None);
         }
@@ -71,9 +75,16 @@ fn answer(book: &Book, state: &State, question: Question, cx: &mut Context) -> R
     let (meter, name) = (cx.meter, &*signature.name);
     let ask = |searches: &mut Searches| {
         match (&book.geometries[state.game], book.subject(state.game, &state.arguments)) {
-            (Geometry::Pictures(tiling), _) if tiling.always_ends() => {
+            (geometry @ (Geometry::Pictures(tiling) | Geometry::Strip(tiling)), _)
+                if tiling.always_ends() =>
+            {
+                let is_word = matches!(geometry, Geometry::Strip(_));
+                let Some(board) = (if is_word { state.as_row() } else { Some(state.clone()) })
+                else {
+                    return Ok(None);
+                };
                 let mut regions = Vec::new();
-                book.split(state, &mut |region| regions.push(region.clone()));
+                tiling.each_part(&board, &mut |region| regions.push(region.clone()));
                 let ask = |region: &State, question| {
                     searches.pictures.answer((name, tiling), region.board(), question, meter)
                 };
