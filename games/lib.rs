@@ -11,3 +11,15 @@ pub const BUNDLED: [&str; 8] = [
     include_str!("tictactoe.game"),
     include_str!("mockturtles.game"),
 ];
+
+macro_rules! files {
+    ($($name:ident)+) => {
+        &[$((stringify!($name), include_str!(concat!(stringify!($name), ".game")))),+]
+    };
+}
+
+/// Rules to start from, each with the name of its file.
+pub const EXAMPLES: &[(&str, &str)] = files!(
+    square powers prime aliquot split lasker turtles euclid fibonacci threeheaps piles endnim strip
+    flipping trominoes knights evendegree notakto
+);

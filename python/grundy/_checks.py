@@ -4,15 +4,17 @@ from __future__ import annotations
 
 import json
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar, get_args
 
-from ._answers import Play
+from . import _native
+from ._answers import Outcome, Play
 from ._engines import Options
+from ._errors import InputError, UnsupportedError
 from ._families import Family, FamilyLike, asked, positional_parameters
 from ._native import Engine, Forms
 from ._records import Answer, Readers, Record
 from ._stored import Reduced, reduced
-from ._values import Value
+from ._values import Value, wrapped
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -56,6 +58,8 @@ def check(
     *ranges: Iterable[Any],
     claim: str | Callable[..., object] | None = None,
     nimber: str | Callable[..., object] | None = None,
+    value: str | Callable[..., Any] | None = None,
+    outcome: Outcome | None = None,
     misere: bool = False,
     **options: Unpack[Options],
 ) -> Check:
@@ -66,54 +70,89 @@ def check(
     >>> check("kayles(n) for n in 0..99", nimber=lambda n: n % 4).counterexample.at
     {'n': 4}
 
-    `claim` should be true at exactly the P-positions, or `nimber` should give the nimber. Each is
-    an expression in the notation, or a Python function of the family's variables. It is given them
-    by name if its parameters have just their names, and otherwise in loop order.
+    `claim` should be true at exactly the positions with the `outcome`, which is P unless stated; or
+    `nimber` should give the nimber; or `value` the value, as `"{n|-n}"` does. Each is written in the
+    notation, or is a Python function of the family's variables. It is given them by name if its
+    parameters have just their names, and otherwise in loop order.
     """
-    conjecture = nimber if claim is None else claim
-    if conjecture is None or (claim is not None and nimber is not None):
-        raise TypeError("give either `claim` or `nimber`")
+    given = {outcome or "P": claim, "nimber": nimber, "value": value}
+    if outcome is not None and outcome not in get_args(Outcome):
+        raise InputError(f"`outcome` must be one of {', '.join(get_args(Outcome))}, not {outcome!r}")
+    conjectures = [(about, each) for about, each in given.items() if each is not None]
+    if len(conjectures) != 1:
+        raise TypeError("give either `claim` or `nimber` or `value`")
+    if outcome is not None and claim is None:
+        raise TypeError("`outcome` goes only with `claim`")
+    [(about, conjecture)] = conjectures
     listed = Family(family, ranges, options)
     with listed.engine() as engine:
         if callable(conjecture):
-            return _check_function(engine, listed, conjecture, claim is None, bool(misere))
+            return _check_function(engine, listed, conjecture, about, bool(misere))
         listed.refuse_expression()
-        return Check(engine.check(listed.members, conjecture, claim is None, bool(misere)))
+        return Check(engine.check(listed.members, conjecture, about, bool(misere)))
 
 
 def _required_parameters(function: Callable[..., object]) -> list[str]:
     return [each.name for each in positional_parameters(function) if each.default is each.empty]
 
 
+def _nimber_fault(claimed: object, nimber: int | None, misere: bool) -> str | None:
+    if isinstance(claimed, Value) and claimed.nimber is not None:
+        claimed = claimed.nimber
+    if nimber is not None and claimed == nimber:
+        return None
+    kind = "misère nimber" if misere else "nimber"
+    truth = f"it has no {kind}" if nimber is None else f"the {kind} is {nimber}"
+    return f"your formula gives {claimed!r}, but {truth}"
+
+
+def _value_fault(claimed: Any, value: _native.Value | None) -> str | None:
+    claimed = Value(claimed)
+    if value is not None and claimed == wrapped(value):
+        return None
+    truth = "it has no value" if value is None else f"the value is {wrapped(value)}"
+    return f"your formula gives {claimed}, but {truth}"
+
+
 def _check_function(
     engine: Engine,
     family: Family,
-    conjecture: Callable[..., object],
-    of_nimbers: bool,
+    conjecture: Callable[..., Any],
+    about: str,
     misere: bool,
 ) -> Check:
+    if about == "value" and misere:
+        raise UnsupportedError("a value belongs to normal play", "claim the outcome instead")
     checked = 0
     found: dict[str, Any] = {}
     parameters = _required_parameters(conjecture) if family.has_own_names else []
 
-    def refutes(names: list[str], numbers: list[int], outcome: str, nimber: int | None) -> bool:
+    def refutes(
+        names: list[str],
+        values: list[Any],
+        outcome: str,
+        nimber: int | None,
+        value: _native.Value | None,
+    ) -> bool:
         nonlocal checked
         checked += 1
-        at = family.values(names, numbers)
+        at = family.values(names, values)
         by_name = at.keys() == set(parameters)
         claimed = conjecture(*(map(at.get, parameters) if by_name else at.values()))
-        if of_nimbers and isinstance(claimed, Value) and claimed.nimber is not None:
-            claimed = claimed.nimber
-        if of_nimbers and (nimber is None or claimed != nimber):
-            kind = "misère nimber" if misere else "nimber"
-            truth = f"it has no {kind}" if nimber is None else f"the {kind} is {nimber}"
-            found.update(at=at, reason=f"your formula gives {claimed!r}, but {truth}")
-        elif not of_nimbers and bool(claimed) != (outcome == "P"):
-            says = "P" if claimed else "not P"
-            found.update(at=at, reason=f"your claim says {says}, but the outcome is {outcome}")
+        if about == "value":
+            reason = _value_fault(claimed, value)
+        elif about == "nimber":
+            reason = _nimber_fault(claimed, nimber, misere)
+        elif bool(claimed) != (outcome == about):
+            reason = f"your claim says {'' if claimed else 'not '}{about}, but the outcome is {outcome}"
+        else:
+            reason = None
+        if reason:
+            found.update(at=at, reason=reason)
         return bool(found)
 
-    engine.scan(family.members, asked(misere, "value" if of_nimbers else "outcome", None), refutes)
+    show = "value" if about in ("nimber", "value") else "outcome"
+    engine.scan(family.members, asked(misere, show, None), refutes, about == "value")
     play = "misere" if misere else "normal"
     fields = {"holds": not found, "checked": checked, "counterexample": found or None, "play": play}
     convention = "misère play" if misere else "normal play"

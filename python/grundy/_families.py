@@ -12,7 +12,7 @@ from numbers import Integral
 from typing import Any, NamedTuple
 
 from ._engines import Options, lend, rule_texts
-from ._errors import InputError, LimitError, natural
+from ._errors import InputError, LimitError, natural, natural_or_none
 from ._functions import Game
 from ._native import Engine, Position
 from ._positions import read, under
@@ -34,6 +34,7 @@ class Asked(NamedTuple):
     show: str
     only: str | None = None
     max_moves: int = 1000
+    limit: int | None = None
 
 
 class Family:
@@ -42,8 +43,13 @@ class Family:
     members: str | tuple[str, list[str], list[tuple[Sequence[int], Position]], bool]
 
     def __init__(
-        self, family: FamilyLike, ranges: tuple[Iterable[Any], ...], options: Options
+        self,
+        family: FamilyLike,
+        ranges: tuple[Iterable[Any], ...],
+        options: Options,
+        wanted: Asked | None = None,
     ) -> None:
+        self._most = wanted.limit if wanted and wanted.only is None else None
         # An iterator of rules is read once, for the members and for the question.
         options |= under(rule_texts(options.get("rules")))
         self._options = options
@@ -80,6 +86,8 @@ class Family:
             numbers.append(range(len(column)) if name in self.axes else columns[index])
         members: list[tuple[Sequence[int], Position]] = []
         for at, values in zip(product(*numbers), product(*columns), strict=True):
+            if len(members) == self._most:
+                break
             made = make(*values)
             if type(made) is Position:
                 members.append((at, made))
@@ -88,7 +96,7 @@ class Family:
         self.first = members[0][1] if members else None
         self.members = (_title(make, names, columns), names, members, isinstance(make, Ruleset))
 
-    def values(self, names: Sequence[str], numbers: Sequence[int]) -> dict[str, Any]:
+    def values(self, names: Sequence[str], numbers: Sequence[Any]) -> dict[str, Any]:
         return setting(self.axes, dict(zip(names, numbers, strict=True)))
 
     @contextmanager
@@ -121,9 +129,21 @@ def setting(axes: Axes, at: dict[str, int]) -> dict[str, Any]:
     return {name: axes[name][number] if name in axes else number for name, number in at.items()}
 
 
-def asked(misere: bool, show: str | None, only: str | None, max_moves: int = 1000) -> Asked:
+def asked(
+    misere: bool,
+    show: str | None,
+    only: str | None,
+    max_moves: int = 1000,
+    limit: int | None = None,
+) -> Asked:
     show = show or ("value" if only is None else "outcome")
-    return Asked(bool(misere), show, only, natural("max_moves", max_moves))
+    most, rows = natural("max_moves", max_moves), natural_or_none("limit", limit)
+    return Asked(bool(misere), show, only, most, rows)
+
+
+def hashable(item: Any) -> Any:
+    """A variable's value with tuples for its lists."""
+    return tuple(map(hashable, item)) if isinstance(item, list) else item
 
 
 def _is_whole(item: object) -> bool:

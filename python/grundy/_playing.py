@@ -13,7 +13,7 @@ from ._answers import Move, Player
 from ._engines import FileName, Options, Settings, observed, read_text, settings_of
 from ._errors import InputError, UnsupportedError, natural
 from ._native import Engine, Position
-from ._positions import read, refuse_functions, under
+from ._positions import depends_on, read, refuse_functions, under
 from ._questions import PositionLike, moves
 from ._records import Record
 from ._stored import Reduced, reduced
@@ -190,8 +190,9 @@ class Match:
     def save(self, file: FileName) -> None:
         """Writes the file that `Match.load` and `grundy play --resume` read."""
         refuse_functions(self.start, "a saved game")
-        books = {tuple(book) for _, book in self.start._terms() if book}
-        if books - {self._settings.rules}:
+        rules = self._settings.rules
+        terms = self.start._terms()
+        if any(tuple(book) != rules and (book or depends_on(text, rules)) for text, book in terms):
             raise UnsupportedError("a saved game holds one set of rules", "pickle it instead")
         _native.write_whole(file, self._game.save(self._engine))
 

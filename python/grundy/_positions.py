@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import operator
+import re
 from collections.abc import Hashable
 from decimal import Decimal
 from functools import lru_cache
@@ -17,6 +18,8 @@ from ._stored import Reduced, reduced
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
+
+_QUOTED = re.compile(r'"(?:[^"\\]|\\.)*"')
 
 
 class Book:
@@ -109,15 +112,20 @@ def _written_parts(text: str, texts: RuleTexts) -> tuple[tuple[str, RuleTexts], 
     except InputError:
         # Its graph file has gone since, or needs options to be read.
         printed = [text]
-    return tuple((part, texts if texts and not _is_built_in(part) else ()) for part in printed)
+    return tuple((part, texts if texts and depends_on(part, texts) else ()) for part in printed)
 
 
-def _is_built_in(text: str) -> bool:
-    try:
-        read(text)
-    except InputError:
-        return False
-    return True
+@lru_cache(maxsize=64)
+def own_games(texts: RuleTexts) -> frozenset[str]:
+    """The names of the games that some rules define."""
+    with lend(under(texts), brief=True) as engine:
+        return frozenset(engine.own_games())
+
+
+def depends_on(text: str, texts: RuleTexts) -> bool:
+    """Whether a printed position names a game of the rules, which may hide a bundled one."""
+    called = re.findall(r"\w+(?=\()", _QUOTED.sub("", text).lower())
+    return not {name.lower() for name in own_games(texts)}.isdisjoint(called)
 
 
 def _part_terms(position: Position) -> list[tuple[Any, Any]]:

@@ -11,7 +11,7 @@ import sys
 from collections.abc import Hashable, Iterable, Iterator
 from collections.abc import Set as AbstractSet
 from decimal import Decimal
-from functools import cache
+from functools import cache, lru_cache
 from itertools import compress
 from typing import TYPE_CHECKING, Any, SupportsIndex
 
@@ -20,7 +20,7 @@ from ._engines import FileName, RuleTexts, Settings, lend, parse, rule_texts
 from ._errors import InputError, natural
 from ._graph_text import GraphText, is_graph
 from ._native import Position
-from ._positions import under
+from ._positions import own_games, under
 from ._stored import Reduced, reduced
 
 if TYPE_CHECKING:
@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 # A size, a code and a named graph. Each is written without quotes, if the game takes one.
 _SIZE = re.compile(r" *[0-9]+ *(x|×|by) *[0-9]+ *")
 _CODE = re.compile(r"[0-9A-Za-z]*\.[0-9A-Za-z]+")
-_FAMILY = re.compile(r"[A-Za-z]+\([0-9A-Za-z_, ]*\)")
+_FAMILY = re.compile(r"([A-Za-z]+\()+[0-9A-Za-z_, ]*\)+")
 
 _ONLY_INT = frozenset([int])
 
@@ -91,7 +91,7 @@ class Ruleset:
 
     @cached_property
     def _unquoted(self) -> list[re.Pattern[str]]:
-        takes = () if self._rules else _takes_unquoted().get(self.name, ())
+        takes = _takes_unquoted(self._rules).get(self.name, ())
         return list(compress((_SIZE, _CODE, _FAMILY), takes))
 
     def _head(self, graphs: list[GraphText]) -> str:
@@ -196,9 +196,9 @@ def _listed(texts: RuleTexts) -> list[dict[str, Any]]:
     return infos
 
 
-@cache
-def _takes_unquoted() -> dict[str, list[bool]]:
-    with lend({}, brief=True) as engine:
+@lru_cache(maxsize=64)
+def _takes_unquoted(texts: RuleTexts) -> dict[str, list[bool]]:
+    with lend(under(texts), brief=True) as engine:
         return dict(engine.unquoted())
 
 
@@ -208,7 +208,7 @@ def _built_in() -> dict[str, Ruleset]:
 
 
 def games() -> dict[str, Ruleset]:
-    """Every built-in game, by name. Each is also an attribute of the package: `grundy.nim`."""
+    """Every game that needs no rules, by name. Each is also an attribute of the package: `grundy.nim`."""
     return dict(_built_in())
 
 
@@ -227,7 +227,8 @@ class Rules:
         self._define(rule_texts(sources))
 
     def _define(self, texts: RuleTexts) -> None:
-        own = [info for info in _listed(texts) if info["name"] not in _built_in()]
+        infos, names = _listed(texts), own_games(texts)
+        own = [info for info in infos if info["name"] in names]
         self._texts, self._games = texts, {info["name"]: Ruleset(info, texts) for info in own}
         # `__getattr__` runs only after a search has failed, which costs as much as making a position.
         vars(self).update({name: game for name, game in self._games.items() if name[0] != "_"})

@@ -6,28 +6,29 @@ import csv
 import io
 import json
 from collections.abc import Iterable, Iterator
+from fractions import Fraction
 from itertools import product
 from math import prod
 from numbers import Number
-from typing import TYPE_CHECKING, Any, ClassVar, Literal
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, get_args, overload
 
 from . import _frames
 from ._answers import Move, Outcome, Valued
 from ._cached import cached_property
 from ._engines import Options
 from ._errors import InputError, UnsupportedError
-from ._families import Asked, Axes, Family, FamilyLike, asked, setting
+from ._families import Asked, Axes, Family, FamilyLike, asked, hashable, setting
 from ._native import Forms
 from ._records import Drawn, Readers, Record, Typeset, each
 from ._stored import Reduced, reduced
-from ._values import Value, printed
+from ._values import Value, fraction, printed
 
 if TYPE_CHECKING:
     import numpy.typing
     import pandas
     from typing_extensions import Unpack
 
-Column = Literal["outcome", "value", "nimber", "genus", "misere_nimber"]
+Column = Literal["outcome", "value", "nimber", "genus", "misere_nimber", "remoteness", "temperature"]
 
 
 class Row(Record):
@@ -41,11 +42,17 @@ class Row(Record):
     genus: str | None
     misere_nimber: int | None
     remoteness: int | None
+    temperature: Fraction | None
     winning_moves: list[Move] | None
     winning_moves_complete: bool | None
 
-    _readers: ClassVar[Readers] = {"value": printed, "winning_moves": each(Move)}
+    _readers: ClassVar[Readers] = {"value": printed, "temperature": fraction, "winning_moves": each(Move)}
     _shown = ("at", "outcome", "value")
+
+    def __init__(self, fields: dict[str, Any]) -> None:
+        # The first release pickled no temperature.
+        fields.setdefault("temperature", None)
+        super().__init__(fields)
 
 
 class Pattern(Record):
@@ -57,7 +64,7 @@ class Pattern(Record):
     saltus: int | None
     outcomes_only: bool
     """Whether only the outcomes were seen to repeat."""
-    of: Literal["nimbers", "misere_nimbers", "genera", "values", "outcomes", "entries"]
+    of: Literal["nimbers", "misere_nimbers", "genera", "values", "outcomes", "entries", "remotenesses", "temperatures"]
     """What repeats, or does not."""
 
 
@@ -109,8 +116,10 @@ class Table(Drawn, Typeset, Valued):
     def column(self, name: Column | str) -> list[Any]:
         """One variable or one field of every row. This is far quicker than going through `rows`."""
         if name in self._variables:
-            numbers: list[int] = self._settings[self._variables.index(name)]
+            numbers = self._settings[self._variables.index(name)]
             return [self._axes[name][at] for at in numbers] if name in self._axes else list(numbers)
+        if name == "temperature":
+            return self._temperatures()
         return self._values() if name == "value" else self._field(name)
 
     def _values(self) -> list[Value | None]:
@@ -120,15 +129,25 @@ class Table(Drawn, Typeset, Valued):
     def _field(self, name: str) -> list[Any]:
         text = None if name == "at" else self._form_or_none(f"column.{name}")
         if text is None:
-            names = ", ".join([*self._variables, "outcome, value, nimber, genus and misere_nimber"])
+            names = ", ".join([*self._variables, *get_args(Column)])
             raise InputError(f"there is no column `{name}`", f"the columns are {names}")
         items: list[Any] = json.loads(text)
         return items
 
     @cached_property
-    def _settings(self) -> list[list[int]]:
-        settings: list[list[int]] = json.loads(self._form("column.at"))
+    def _settings(self) -> list[list[Any]]:
+        settings: list[list[Any]] = json.loads(self._form("column.at"))
         return settings
+
+    def _shown_column(self) -> list[Any]:
+        """The field that is shown, unless that is the value. A variable may have its name."""
+        show = self._asked.show
+        if show == "temperature":
+            return self._temperatures()
+        return self._field("outcome" if show == "moves" else show)
+
+    def _temperatures(self) -> list[Fraction | None]:
+        return [None if text is None else fraction(text) for text in self._field("temperature")]
 
     def _columns(self) -> dict[str, list[Any]]:
         """The variables, and the fields that were asked for."""
@@ -138,6 +157,8 @@ class Table(Drawn, Typeset, Valued):
             fields |= {name: self._field(name) for name in names}
         elif self._asked.show == "moves":
             fields["winning_moves"] = [list(map(str, row.winning_moves or ())) for row in self]
+        elif self._asked.show in ("remoteness", "temperature"):
+            fields[self._asked.show] = self._shown_column()
         at = {name + "_" * (name in fields): self.column(name) for name in self._variables}
         return at | fields
 
@@ -149,15 +170,16 @@ class Table(Drawn, Typeset, Valued):
         if column is not None:
             items = self.column(column)
         elif self._asked.show != "value":
-            items = self._field("genus" if self._asked.show == "genus" else "outcome")
+            items = self._shown_column()
         else:
             items = self._field("misere_nimber" if self._asked.misere else "nimber")
             if None in items and not self._asked.misere:
                 items = self._values()
-        sides = [list(dict.fromkeys(numbers)) for numbers in self._settings]
+        settings = [list(map(hashable, column)) for column in self._settings]
+        sides = [list(dict.fromkeys(column)) for column in settings]
         shape = tuple(map(len, sides))
         fills = len(sides) > 1 and self._asked.only is None and prod(shape) == len(items)
-        if fills and list(product(*sides)) == list(zip(*self._settings, strict=True)):
+        if fills and list(product(*sides)) == list(zip(*settings, strict=True)):
             return _frames.array(items).reshape(shape)
         return _frames.array(items)
 
@@ -225,9 +247,10 @@ def table(
     family: FamilyLike,
     *ranges: Iterable[Any],
     misere: bool = False,
-    show: Literal["value", "outcome", "moves", "genus"] | None = None,
+    show: Literal["value", "outcome", "moves", "genus", "remoteness", "temperature"] | None = None,
     only: Outcome | None = None,
     max_moves: int = 1000,
+    limit: int | None = None,
     **options: Unpack[Options],
 ) -> Table:
     """Tabulates a family of positions.
@@ -240,9 +263,11 @@ def table(
 
     A family is its notation; or a game, or any function that gives a position or `None`, followed
     by the values of each argument; or a list of positions. `show` is `"value"` by default, and
-    `"outcome"` with `only`. A `LimitError` holds the rows so far, as `partial`.
+    `"outcome"` with `only`. The work stops after `limit` rows. A `LimitError` holds the rows so
+    far, as `partial`.
     """
-    listed, wanted = Family(family, ranges, options), asked(misere, show, only, max_moves)
+    wanted = asked(misere, show, only, max_moves, limit)
+    listed = Family(family, ranges, options, wanted)
     with listed.engine() as engine:
         forms, stopped = engine.table(listed.members, wanted)
         if stopped:
@@ -251,19 +276,53 @@ def table(
     return Table(forms, wanted, listed.axes)
 
 
+@overload
 def count(
-    family: FamilyLike, *ranges: Iterable[Any], misere: bool = False, **options: Unpack[Options]
-) -> dict[Outcome, int]:
+    family: FamilyLike,
+    *ranges: Iterable[Any],
+    by: None = None,
+    misere: bool = False,
+    limit: int | None = None,
+    **options: Unpack[Options],
+) -> dict[Outcome, int]: ...
+
+
+@overload
+def count(
+    family: FamilyLike,
+    *ranges: Iterable[Any],
+    by: str,
+    misere: bool = False,
+    limit: int | None = None,
+    **options: Unpack[Options],
+) -> dict[Any, dict[Outcome, int]]: ...
+
+
+def count(
+    family: FamilyLike,
+    *ranges: Iterable[Any],
+    by: str | None = None,
+    misere: bool = False,
+    limit: int | None = None,
+    **options: Unpack[Options],
+) -> dict[Any, Any]:
     """Counts the positions of a family by outcome, often without listing them.
 
     >>> count("nim(a,b,c) for a in 0..1023 for b in 0..1023 for c in 0..1023")
     {'N': 1072693248, 'P': 1048576}
+    >>> count("nim(a,b) for a in 0..1 for b in 0..1", by="a + b")
+    {0: {'N': 0, 'P': 1}, 1: {'N': 2, 'P': 0}, 2: {'N': 0, 'P': 1}}
+
+    With `by`, there are counts for each value of that expression. A list as a key becomes a tuple.
     """
-    listed = Family(family, ranges, options)
+    wanted = asked(misere, "outcome", None, limit=limit)
+    listed = Family(family, ranges, options, wanted)
     with listed.engine() as engine:
-        text = engine.count(listed.members, asked(misere, "outcome", None))
-    counts: dict[Outcome, int] = json.loads(text)
-    return counts
+        if by is None:
+            return dict(json.loads(engine.count(listed.members, wanted)))
+        listed.refuse_expression()
+        groups = json.loads(engine.count_by(listed.members, by, wanted))
+    return {hashable(group["key"]): group["counts"] for group in groups}
 
 
 def total(
@@ -272,6 +331,7 @@ def total(
     of: str,
     only: Outcome | None = None,
     misere: bool = False,
+    limit: int | None = None,
     **options: Unpack[Options],
 ) -> int:
     """Adds up the expression `of` over a family, or over its positions of one outcome.
@@ -279,7 +339,8 @@ def total(
     >>> total("wythoff(a,b) for a in 0..5 for b in a..5", of="a + b", only="P")
     11
     """
-    listed = Family(family, ranges, options)
+    wanted = asked(misere, "outcome", only, limit=limit)
+    listed = Family(family, ranges, options, wanted)
     listed.refuse_expression()
     with listed.engine() as engine:
-        return engine.total(listed.members, of, asked(misere, "outcome", only))
+        return engine.total(listed.members, of, wanted)

@@ -94,11 +94,21 @@ export interface Asks {
   thermograph: { request: { position: string }; answer: Thermograph };
   /** A row for each position of a family, up to 20,000. */
   table: { request: TableRequest; answer: Table };
-  /** The same table as a file, of up to 200,000 rows. */
+  /** How many positions have each outcome; with `by`, also for each value of that expression. */
+  count: {
+    request: Omit<TableRequest, "show"> & { by?: string | null };
+    answer: { counts: Counts; groups: { key: Key; counts: Counts }[] | null };
+  };
+  /** The table as a file, of up to 200,000 rows; with `by`, the counts. */
   export: {
-    request: TableRequest & { format: "csv" | "svg" | "text" | "markdown" | "latex" | "bfile" };
+    request: TableRequest & {
+      by?: string | null;
+      format: "csv" | "svg" | "text" | "markdown" | "latex" | "bfile";
+    };
     answer: { text: string };
   };
+  /** Tests a conjecture on a family, up to the first counterexample. */
+  check: { request: { family: string } & Conjecture; answer: Check };
   /** A position's picture as a file. `winning` marks the winning moves. */
   draw: {
     request: { position: string; winning?: boolean; format?: "svg" | "tikz" };
@@ -388,23 +398,50 @@ export interface TableRequest {
   /** Such as `wythoff(a,b) for a in 0..20 for b in 0..20`. */
   family: string;
   /** `"value"` unless stated. */
-  show?: "value" | "outcome" | "moves";
+  show?: "value" | "outcome" | "moves" | "remoteness" | "temperature";
   /** Leaves out the positions with any other outcome. */
   only?: Outcome | null;
+  /** Stops after this many rows. A count covers just their positions. */
+  limit?: number | null;
+}
+
+/** A variable's value. A word, a board or a graph is a string, and a list or a tuple an array. */
+export type Key = Integer | Key[];
+
+export type Counts = Partial<Record<Outcome, Integer>>;
+
+/** Each is written in the family's variables. */
+export type Conjecture =
+  /** True at exactly the positions with the `outcome`, which is `"P"` unless stated. */
+  | { claim: string; outcome?: Outcome | null }
+  | { nimber: string }
+  /** A position of the same value, such as `{n|-n}`. */
+  | { value: string };
+
+export interface Check {
+  /** The answer as sentences. */
+  text: string;
+  holds: boolean;
+  /** How many positions were looked at, a counterexample included. */
+  checked: Integer;
+  counterexample: { at: Record<string, Key>; reason: string } | null;
+  play: Play;
 }
 
 export interface Table {
   /** In the order of the `for` clauses. The rows come in loop order. */
   variables: string[];
   rows: Row[];
-  /** False if the family has more rows. */
+  /** False if the family may have more rows. */
   complete: boolean;
   /** For one variable that counts up by 1. */
   pattern: Pattern | null;
 }
 
 export interface Row {
-  at: Record<string, Integer>;
+  at: Record<string, Key>;
+  /** If a variable is no number, each as it is typed, up to 200 characters, in the table's order. */
+  labels: string[] | null;
   /** `null` beyond 1000 characters. */
   position: string | null;
   outcome: Outcome;
@@ -413,6 +450,7 @@ export interface Row {
   genus: string | null;
   misere_nimber: Integer | null;
   remoteness: Integer | null;
+  temperature: Dyadic | null;
   winning_moves: ListedMove[] | null;
   winning_moves_complete: boolean | null;
 }
@@ -429,7 +467,15 @@ export interface Pattern {
   last: Integer;
   outcomes_only: boolean;
   /** What repeats, or does not. */
-  of: "nimbers" | "misere_nimbers" | "genera" | "values" | "outcomes" | "entries";
+  of:
+    | "nimbers"
+    | "misere_nimbers"
+    | "genera"
+    | "values"
+    | "outcomes"
+    | "remotenesses"
+    | "temperatures"
+    | "entries";
 }
 
 export interface Graph {

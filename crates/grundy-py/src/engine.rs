@@ -14,7 +14,7 @@ use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
 
 use crate::answer::{self, Forms, Writing, json, plain};
-use crate::errors::exception;
+use crate::errors::{exception, variant};
 use crate::functions::Function;
 use crate::position::Position;
 use crate::table::{self, Asked, Members};
@@ -91,7 +91,10 @@ impl Engine {
         let (world, rules) = (Arc::clone(&self.world), self.rules.clone());
         move |solver, position| {
             let mut import = |term: &Term| match term {
-                Term::Written(written) if written.rules.is_empty() || written.rules == rules => {
+                Term::Written(written)
+                    if written.rules == rules
+                        || written.rules.is_empty() && !world.is_ambiguous(&written.text) =>
+                {
                     solver.parse(&written.text)
                 }
                 Term::Written(written) => world.read(written),
@@ -205,6 +208,10 @@ impl Engine {
     fn random_position(&self, name: &str, seed: u64) -> Option<String> {
         let games = self.solver.games();
         games.iter().find(|game| game.name == name).map(|game| game.random_position(seed))
+    }
+
+    fn own_games(&self) -> Vec<String> {
+        self.solver.own_games()
     }
 
     /// For each game, whether it takes a size, a code and a named graph.
@@ -411,6 +418,18 @@ impl Engine {
         members.run(py, self, |solver, family| json(&solver.count(&family, asked.options()?)?))
     }
 
+    fn count_by(
+        &mut self,
+        py: Python<'_>,
+        members: Members,
+        expression: &str,
+        asked: Asked,
+    ) -> PyResult<String> {
+        members.run(py, self, |solver, family| {
+            json(&solver.count_by(&family, expression, asked.options()?)?.groups)
+        })
+    }
+
     fn total(
         &mut self,
         py: Python<'_>,
@@ -421,16 +440,21 @@ impl Engine {
         members.run(py, self, |solver, family| solver.sum(&family, expression, asked.options()?))
     }
 
+    /// The claim is `about` the `nimber`, the `value`, or the outcome with that letter.
     fn check(
         &mut self,
         py: Python<'_>,
         members: Members,
         claim: &str,
-        of_nimbers: bool,
+        about: &str,
         misere: bool,
     ) -> PyResult<Forms> {
-        let claim = if of_nimbers { Claim::Nimber(claim) } else { Claim::PPositions(claim) };
         members.run(py, self, |solver, family| {
+            let claim = match about {
+                "nimber" => Claim::Nimber(claim),
+                "value" => Claim::Value(claim),
+                letter => Claim::Outcome(variant("outcome", letter)?, claim),
+            };
             Ok(plain(solver.check(&family, claim, convention(misere))?).done())
         })
     }
@@ -442,10 +466,11 @@ impl Engine {
         members: Members,
         asked: Asked,
         judge: Py<PyAny>,
+        valued: bool,
     ) -> PyResult<()> {
         let watch = Arc::clone(&self.world.watch);
         members.run_with_gil(py, self, |solver, family| {
-            table::scan(solver, &family, asked.options()?, &judge, &watch)
+            table::scan(solver, &family, asked.options()?, (&judge, valued), &watch)
         })
     }
 }

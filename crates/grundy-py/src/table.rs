@@ -3,16 +3,18 @@
 use std::ops::ControlFlow;
 
 use grundy::{
-    Error, ErrorKind, Family, Pattern, Result, Row, Show, Solver, TableFormat, TableOptions,
+    Error, ErrorKind, Family, Key, Pattern, Result, Row, Show, Solver, TableFormat, TableOptions,
     TableWriter,
 };
+use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use serde::Serialize;
 
 use crate::answer::{Forms, Writing, json};
 use crate::engine::{Engine, convention};
-use crate::errors::variant;
+use crate::errors::{exception, variant};
 use crate::position::Position;
+use crate::value::Value;
 use crate::watch::Watch;
 use crate::world::World;
 
@@ -79,6 +81,7 @@ pub struct Asked {
     show: String,
     only: Option<String>,
     max_moves: usize,
+    limit: Option<u64>,
 }
 
 impl Asked {
@@ -91,6 +94,7 @@ impl Asked {
             .show(show)
             .max_moves(self.max_moves)
             .spell_genus(self.show == "genus");
+        let options = self.limit.into_iter().fold(options, TableOptions::limit);
         let Some(only) = &self.only else { return Ok(options) };
         Ok(options.only(variant("only", only)?))
     }
@@ -118,8 +122,11 @@ impl Table {
     }
 
     fn settings(&self) -> Result<String> {
-        let values = |index| self.rows.iter().map(|row| row.at.values()[index]).collect();
-        json(&(0..self.family.variables().len()).map(values).collect::<Vec<Vec<i128>>>())
+        let mut columns = vec![Vec::new(); self.family.variables().len()];
+        for row in &self.rows {
+            columns.iter_mut().zip(row.at.keys()).for_each(|(column, key)| column.push(key));
+        }
+        json(&columns)
     }
 }
 
@@ -136,7 +143,7 @@ pub fn tabulate(
     let end = solver.table(&family, options.clone(), |row| {
         let moves = row.winning_moves.iter().flatten();
         let texts = moves.map(|listed| 128 + listed.to.as_ref().map_or(0, String::len));
-        bytes += (size_of::<Row>() + texts.sum::<usize>()) as u64;
+        bytes += (size_of::<Row>() + texts.sum::<usize>()) as u64 + row.at.bytes();
         rows.push(row.clone());
         world.fits(bytes).map_or_else(ControlFlow::Break, ControlFlow::Continue)
     });
@@ -168,27 +175,47 @@ pub fn tabulate(
         .maybe("column.value", |table| table.column(|row| &row.value))
         .maybe("column.nimber", |table| table.column(|row| row.nimber))
         .maybe("column.genus", |table| table.column(|row| &row.genus))
-        .maybe("column.misere_nimber", |table| table.column(|row| row.misere_nimber));
+        .maybe("column.misere_nimber", |table| table.column(|row| row.misere_nimber))
+        .maybe("column.remoteness", |table| table.column(|row| row.remoteness))
+        .maybe("column.temperature", |table| table.column(|row| &row.temperature));
     let with_format =
         |forms: Writing<Table>, (name, format)| forms.maybe(name, move |table| table.write(format));
     Ok((formats.into_iter().fold(forms, with_format).done(), stopped))
 }
 
-/// Calls `judge` with the variables, their values, the outcome and the nimber of each row.
+/// Calls `judge` with the variables, their values, the outcome and the nimber of each row, and with
+/// its value if that is `valued`.
 pub fn scan(
     solver: &mut Solver,
     family: &Family,
     options: TableOptions,
-    judge: &Py<PyAny>,
+    (judge, valued): (&Py<PyAny>, bool),
     watch: &Watch,
 ) -> Result<()> {
     let end = solver.table(family, options, |row| {
         let number = row.nimber.or(row.misere_nimber);
-        let arguments = (family.variables(), row.at.values(), row.outcome.to_string(), number);
-        match watch.in_python(|py| judge.call1(py, arguments)?.is_truthy(py)) {
+        let call = |py: Python<'_>| {
+            let values = row.at.keys().map(|key| object(py, &key)).collect::<PyResult<Vec<_>>>()?;
+            let value = row.value.clone().filter(|_| valued).map(Value);
+            let arguments = (family.variables(), values, row.outcome.to_string(), number, value);
+            judge.call1(py, arguments)?.is_truthy(py)
+        };
+        match watch.in_python(call) {
             Ok(false) => ControlFlow::Continue(()),
             enough => ControlFlow::Break(enough),
         }
     })?;
     end.break_value().transpose().map(drop)
+}
+
+/// A variable's value, as the JSON of a row has it.
+fn object(py: Python<'_>, key: &Key) -> PyResult<Py<PyAny>> {
+    match (key.number(), key.text()) {
+        (Some(number), _) => number.into_py_any(py),
+        (_, Some(text)) => text.into_py_any(py),
+        _ => {
+            let text = json(key).map_err(|error| exception(py, &error))?;
+            Ok(py.import("json")?.call_method1("loads", (text,))?.unbind())
+        }
+    }
 }

@@ -1,7 +1,7 @@
 //! Turns Python's positions into the library's and back, for one engine.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, LazyLock, Mutex};
 
 use grundy::{Budget, Disk, Error, Game, GraphOptions, Result, RuleText, Solver};
 use hashbrown::HashMap;
@@ -16,6 +16,10 @@ use crate::watch::{Watch, lock};
 /// The longest notation that the library reads back.
 const LONGEST_TEXT: usize = 64 << 20;
 
+/// The games that need no rules.
+static KNOWN: LazyLock<Vec<String>> =
+    LazyLock::new(|| Solver::new().games().into_iter().map(|game| game.name).collect());
+
 /// What the game functions of one engine share with it.
 pub struct World {
     pub watch: Arc<Watch>,
@@ -28,6 +32,8 @@ pub struct World {
     /// They read what the engine's own solver cannot: notation under other rules, and notation
     /// that a game function gives while that solver is at work.
     readers: Mutex<Vec<(Rules, Solver)>>,
+    /// The names of the bundled games that some rules hide, in lower case.
+    hidden: Mutex<Vec<String>>,
     /// The most bytes that may be kept outside the solver's tables.
     allowance: u64,
     position_bytes: AtomicU64,
@@ -49,6 +55,7 @@ impl World {
             graph_options,
             games: Mutex::default(),
             readers: Mutex::default(),
+            hidden: Mutex::default(),
             allowance: limit / 2,
             position_bytes: 0.into(),
             move_bytes: 0.into(),
@@ -66,7 +73,16 @@ impl World {
             Some(file) => RuleText::from_file(file, text),
             None => text.as_str().into(),
         }))?;
+        if !rules.is_empty() {
+            let own = solver.own_games().into_iter().map(|name| name.to_ascii_lowercase());
+            lock(&self.hidden).extend(own.filter(|name| KNOWN.contains(name)));
+        }
         Ok(solver)
+    }
+
+    /// Whether `text` may name a game that is another under some of the rules in use.
+    pub fn is_ambiguous(&self, text: &str) -> bool {
+        lock(&self.hidden).iter().any(|name| text.to_ascii_lowercase().contains(name))
     }
 
     /// Rules are timed by the solver that read them, from its last request.
@@ -122,7 +138,9 @@ impl World {
             let rules = game.ruleset();
             Some(Term::Call(rules.function.clone_ref(py), rules.key(py, number).unbind()))
         };
-        let one_book = lock(&self.readers).iter().all(|(own, _)| own.is_empty() || own == rules);
+        let hides = !lock(&self.hidden).is_empty();
+        let one_book =
+            lock(&self.readers).iter().all(|(own, _)| own.is_empty() && !hides || own == rules);
         if one_book && (games.is_empty() || position.parts().all(|part| call(&part).is_none())) {
             let whole = (position.parts().len() > 0).then(|| notation(position)).transpose()?;
             let terms = whole.map(|text| Term::written(text, rules.clone()));
@@ -147,7 +165,8 @@ impl World {
         solver: &mut Solver,
         rules: &Rules,
     ) -> Result<Rules> {
-        if self.read(&Written { text: text.into(), rules: Rules::default() }).is_ok() {
+        let needs_none = self.read(&Written { text: text.into(), rules: Rules::default() }).is_ok();
+        if needs_none && !self.is_ambiguous(text) {
             return Ok(Rules::default());
         }
         let mut readers = lock(&self.readers);

@@ -65,15 +65,16 @@ pub use query::period::{PeriodOptions, PeriodStatus, Periodicity, SparseSpace};
 pub use query::quotient::{MisereQuotient, QuotientOptions, QuotientStatus};
 pub use query::solve::{Solution, SolveOptions};
 pub use query::table::count::Counts;
+pub use query::table::groups::{Group, Groups};
 pub use query::table::pattern::Pattern;
 pub use query::table::{Row, Show, TableOptions};
 pub use query::thermograph::Thermograph;
 pub use query::value::Valuation;
-pub use render::table::{TableFormat, TableWriter};
+pub use render::table::{GroupWriter, TableFormat, TableWriter};
 #[doc(hidden)]
 pub use replacing::write_whole;
 pub use request::Responder;
-pub use rules::{Family, RuleText, Setting};
+pub use rules::{Family, Key, RuleText, Setting};
 #[doc(hidden)]
 pub use ruleset::Numbering;
 pub use ruleset::context::Context;

@@ -30,6 +30,6 @@ named!(Level: Random, Easy, Medium, Hard, Perfect);
 named!(Outcome: N, P, L, R, D);
 named!(Play: Normal, Misere);
 named!(Player: Left, Right);
-named!(Show: Value, Outcome, Moves);
+named!(Show: Value, Outcome, Moves, Remoteness, Temperature);
 named!(Side: First, Second);
 named!(TableFormat: Text, Markdown, Latex, Csv, Bfile, Svg, Json);

@@ -101,6 +101,13 @@ impl Solver {
         self.registry.list()
     }
 
+    /// The names of the games that [`add_rules`](Self::add_rules) has defined.
+    #[doc(hidden)]
+    pub fn own_games(&self) -> Vec<String> {
+        let names = self.games().into_iter().map(|game| game.name);
+        names.filter(|name| self.registry.is_written_as_rules(name)).collect()
+    }
+
     /// Teaches [`parse`](Self::parse) games written as rules.
     ///
     /// The texts and those of earlier calls form one set of rules, in any order. After an error

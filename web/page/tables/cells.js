@@ -4,7 +4,7 @@
 
 import { h, scroller } from "../ui/dom.js";
 import { rove } from "../ui/roving.js";
-import { axis } from "./rows.js";
+import { axis, isNumbered, labelsOf } from "./rows.js";
 
 /** @typedef {(row: Row) => HTMLElement} Maker Makes a position's button. */
 
@@ -15,7 +15,8 @@ import { axis } from "./rows.js";
 export function cells(table, make) {
   const [down, across, third] = table.variables;
   let element;
-  if (down && across && !third) element = grid(table.rows, down, across, make);
+  if (!isNumbered(table.rows)) element = list(table, make);
+  else if (down && across && !third) element = grid(table.rows, down, across, make);
   else element = down && !across ? strip(table, down, make) : list(table, make);
   for (const [index, control] of element.querySelectorAll("button").entries()) {
     control.tabIndex = index === 0 ? 0 : -1;
@@ -84,7 +85,7 @@ function list({ rows, variables }, make) {
     ...[...variables, "result"].map((name) => h("th", { scope: "col" }, name)),
   );
   const lines = rows.map((row) => {
-    const place = variables.map((name) => h("td", {}, String(row.at[name])));
+    const place = labelsOf(row).map((label) => h("td", {}, label));
     return h("tr", {}, ...place, h("td", {}, make(row)));
   });
   return scroller(

@@ -7,7 +7,7 @@ import { OUTCOME_WORDS } from "../play/why.js";
 import { h } from "../ui/dom.js";
 import { cells } from "./cells.js";
 import { heatMap, plot } from "./chart.js";
-import { axis, looks } from "./rows.js";
+import { axis, isNumbered, looks } from "./rows.js";
 
 /** The most buttons in a table of one line, and the longest side of a grid of them. */
 const MOST_CELLS = 500;
@@ -41,12 +41,13 @@ export function results(table, show, onPick) {
   const [first = "", second = ""] = variables;
   /** @type {(HTMLElement | false)[]} */
   const pictures = [];
-  if (variables.length === 2) {
+  const axes = isNumbered(rows) ? variables.length : 0;
+  if (axes === 2) {
     const large = variables.some((variable) => axis(rows, variable).size > LONGEST_SIDE);
     pictures.push(large ? heatMap(rows, first, second, look, onPick) : cells(table, make));
   } else {
     pictures.push(
-      variables.length === 1 && look.nimbers && plot(rows, first, look, onPick),
+      axes === 1 && look.nimbers && plot(rows, first, look, onPick),
       cells({ ...table, rows: rows.slice(0, MOST_CELLS) }, make),
       rows.length > MOST_CELLS &&
         note(`The first ${MOST_CELLS} are listed.${complete ? " The CSV has them all." : ""}`),

@@ -13,11 +13,22 @@ export function numberOf({ nimber, misere_nimber }) {
   return nimber ?? misere_nimber;
 }
 
+/** The variables' values, as they are typed. @param {Row} row */
+export function labelsOf({ at, labels }) {
+  return labels ?? Object.values(at).map(String);
+}
+
 /** @param {Row} row */
-export function placeOf({ at }) {
-  return Object.entries(at)
-    .map(([variable, value]) => `${variable} = ${value}`)
+export function placeOf(row) {
+  const labels = labelsOf(row);
+  return Object.keys(row.at)
+    .map((variable, index) => `${variable} = ${labels[index]}`)
     .join(", ");
+}
+
+/** Whether all variables are numbers, and so can lie along an axis. @param {Row[]} rows */
+export function isNumbered(rows) {
+  return rows.every(({ labels }) => !labels);
 }
 
 /**
@@ -54,7 +65,7 @@ export function looks(rows, show) {
  * @param {string} variable
  */
 export function axis(rows, variable) {
-  const values = [...new Set(rows.map(({ at }) => BigInt(at[variable] ?? 0)))];
+  const values = [...new Set(rows.map(({ at }) => BigInt(String(at[variable] ?? 0))))];
   return new Map(
     values.sort((a, b) => Number(a - b)).map((value, index) => [String(value), index]),
   );

@@ -1,5 +1,5 @@
 use clap::{ArgGroup, Args};
-use grundy::Claim;
+use grundy::{Claim, Outcome};
 
 use crate::failure::Result;
 use crate::options::{Convention, FamilyWords};
@@ -21,14 +21,21 @@ pub struct Check {
     /// An expression that should be the nimber, such as "a xor b"
     #[arg(long, value_name = "EXPR", group = "conjecture")]
     nimber: Option<String>,
+    /// A position that should have the same value, such as "{n|-n}"
+    #[arg(long, value_name = "VALUE", group = "conjecture")]
+    value: Option<String>,
+    /// The outcome that --claim is about: P (the player to move loses), N (wins), D (a draw), L (Left wins) or R (Right wins) [default: P]
+    #[arg(long, value_name = "OUTCOME", conflicts_with_all = ["nimber", "value"], value_parser = |text: &str| text.trim().parse::<Outcome>())]
+    outcome: Option<Outcome>,
 }
 
 impl Check {
     pub fn run(&self, session: &mut Session) -> Result {
         let family = session.solver.family(&self.family.text())?;
-        let claim = match &self.claim {
-            Some(text) => Claim::PPositions(text),
-            None => Claim::Nimber(self.nimber.as_deref().unwrap_or_default()),
+        let claim = match (&self.claim, &self.value) {
+            (Some(text), _) => Claim::Outcome(self.outcome.unwrap_or(Outcome::P), text),
+            (_, Some(text)) => Claim::Value(text),
+            _ => Claim::Nimber(self.nimber.as_deref().unwrap_or_default()),
         };
         let check = session.solver.check(&family, claim, self.convention.play())?;
         if !check.holds {

@@ -2,7 +2,10 @@ use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
 use clap::{Args, ValueEnum};
-use grundy::{Counts, Family, Outcome, Pattern, Row, Show, TableFormat, TableOptions, TableWriter};
+use grundy::{
+    Counts, Error, Family, Group, GroupWriter, Outcome, Pattern, Row, Show, TableFormat,
+    TableOptions, TableWriter,
+};
 use serde::Serialize;
 
 use crate::failure::{self, Failure, Result};
@@ -28,8 +31,14 @@ pub struct Table {
     #[arg(long, value_name = "OUTCOME", value_parser = |text: &str| text.trim().parse::<Outcome>())]
     only: Option<Outcome>,
     /// Count the positions of each outcome instead of listing them
-    #[arg(long, conflicts_with_all = ["show", "format"])]
+    #[arg(long, conflicts_with = "show")]
     count: bool,
+    /// With --count, give a count for each value of an expression, such as "n"
+    #[arg(long, value_name = "EXPR", requires = "count", conflicts_with = "sum")]
+    by: Option<String>,
+    /// Stop after this many rows; --count and --sum then cover just those
+    #[arg(long, value_name = "N")]
+    limit: Option<u64>,
     /// Add up an expression over the positions instead of listing them
     #[arg(long, value_name = "EXPR", conflicts_with_all = ["show", "format"])]
     sum: Option<String>,
@@ -50,6 +59,10 @@ enum Shown {
     #[value(alias = "outcomes")]
     Outcome,
     Moves,
+    /// The length of the game when the winner hurries and the loser delays
+    Remoteness,
+    #[value(alias = "temperatures")]
+    Temperature,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -70,6 +83,7 @@ struct Totals {
     rows: Option<Vec<Row>>,
     pattern: Option<Pattern>,
     counts: Option<Counts>,
+    groups: Option<Vec<Group>>,
     sum: Option<i128>,
 }
 
@@ -80,6 +94,8 @@ impl Table {
             (Some(Shown::Value | Shown::Genus), _) | (None, None) => Show::Value,
             (Some(Shown::Outcome), _) | (None, Some(_)) => Show::Outcome,
             (Some(Shown::Moves), _) => Show::Moves,
+            (Some(Shown::Remoteness), _) => Show::Remoteness,
+            (Some(Shown::Temperature), _) => Show::Temperature,
         };
         let options = TableOptions::new(self.convention.play())
             .show(show)
@@ -87,13 +103,23 @@ impl Table {
             .spell_genus(matches!(self.show, Some(Shown::Genus)));
         let options =
             self.only.into_iter().fold(options.cheap_values(session.json), TableOptions::only);
-        match self.count || self.sum.is_some() {
-            true => self.total(&family, &options, session),
-            false => self.list(&family, options, session),
+        let options = self.limit.into_iter().fold(options, TableOptions::limit);
+        match &self.by {
+            Some(by) => {
+                let writer = GroupWriter::new(self.format(session), &family, by, &options)?;
+                let groups = session.solver.count_by(&family, by, options)?;
+                session.print_part(&writer.write(&groups)?)
+            }
+            None if self.count || self.sum.is_some() => self.total(&family, &options, session),
+            None => self.list(&family, options, session),
         }
     }
 
     fn total(&self, family: &Family, options: &TableOptions, session: &mut Session) -> Result {
+        if !matches!(self.format, Format::Text) {
+            let error = Error::input("`--format` needs a table, and `--count` alone gives none");
+            return Err(error.with_hint("add `--by EXPR`, or use `--json`").into());
+        }
         let solver = &mut session.solver;
         let sum =
             self.sum.as_ref().map(|text| solver.sum(family, text, options.clone())).transpose()?;
@@ -103,11 +129,11 @@ impl Table {
             (Some(counts), None) => counts.to_string(),
             (None, sum) => sum.unwrap_or_default().to_string(),
         };
-        session.answer(&Totals { rows: None, pattern: None, counts, sum }, text)
+        session.answer(&Totals { rows: None, pattern: None, counts, groups: None, sum }, text)
     }
 
-    fn list(&self, family: &Family, options: TableOptions, session: &mut Session) -> Result {
-        let format = match self.format {
+    fn format(&self, session: &Session) -> TableFormat {
+        match self.format {
             _ if session.json => TableFormat::Json,
             Format::Text => TableFormat::Text,
             Format::Csv => TableFormat::Csv,
@@ -115,8 +141,11 @@ impl Table {
             Format::Markdown => TableFormat::Markdown,
             Format::Latex => TableFormat::Latex,
             Format::Svg => TableFormat::Svg,
-        };
-        let mut writer = TableWriter::new(format, family, &options)?;
+        }
+    }
+
+    fn list(&self, family: &Family, options: TableOptions, session: &mut Session) -> Result {
+        let mut writer = TableWriter::new(self.format(session), family, &options)?;
         let (mut text, mut flushed, mut rows) = (String::new(), Instant::now(), 0u64);
         let mut solver = std::mem::take(&mut session.solver);
         let mut show = |row: &Row| -> Result {

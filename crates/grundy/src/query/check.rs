@@ -5,11 +5,13 @@ use std::collections::BTreeSet;
 use serde::Serialize;
 
 use super::members::{Member, Wanted, each_prepared, evaluate};
+use super::table::refuse_partizan_outcome;
+use crate::budget::meter::Meter;
 use crate::choices::first_winning;
 use crate::engine::plan::{self, Need, Verdict, judge};
 use crate::error::{Error, Result};
 use crate::position::Position;
-use crate::rules::{Family, Formula, Setting};
+use crate::rules::{Family, Formula, PositionFormula, Setting};
 use crate::ruleset::context::Context;
 use crate::ruleset::moves::{Halt, finished};
 use crate::solver::Solver;
@@ -32,6 +34,10 @@ pub enum Claim<'a> {
     PPositions(&'a str),
     /// The expression is the nimber, or under misère play the misère nimber.
     Nimber(&'a str),
+    /// The expression is true at exactly the positions with this outcome.
+    Outcome(Outcome, &'a str),
+    /// The value under normal play is that of this position, such as `{n|-n}`.
+    Value(&'a str),
 }
 
 /// The answer to [`Solver::check`]. It prints as a few sentences, and serialises as the JSON of
@@ -74,34 +80,20 @@ impl Solver {
     /// # Ok::<(), grundy::Error>(())
     /// ```
     pub fn check(&mut self, family: &Family, claim: Claim, play: Play) -> Result<Check> {
-        let (text, of_outcomes) = match claim {
-            Claim::PPositions(text) => (text, true),
-            Claim::Nimber(text) => (text, false),
+        let wanted = match (claim, play) {
+            (Claim::Value(_), Play::Misere) => {
+                let error = Error::unsupported("a value belongs to normal play");
+                return Err(error.with_hint("claim the outcome, or the misère nimber"));
+            }
+            (Claim::Nimber(_) | Claim::Value(_), Play::Normal) => Need::Nimbers.into(),
+            _ => Wanted::outcomes(play, None),
         };
-        let of_nimbers = !of_outcomes && play == Play::Normal;
-        let wanted = if of_nimbers { Need::Nimbers.into() } else { Wanted::outcomes(play, None) };
         let check = |cx: &mut Context| {
-            let formula = family.formula(text, of_outcomes, cx.meter)?;
-            let trial = Trial { family, formula, play };
+            let test = Test::of(claim, family, cx.meter)?;
+            let trial = Trial { family, play };
             let (mut checked, mut counterexample) = (0, None);
             each_prepared(family, wanted, cx, |at, member, cx| {
-                let claimed = evaluate(&trial.formula, at, cx)?;
-                let reason = match member {
-                    Member::InRun { outcome, .. }
-                        if of_outcomes && (outcome == Outcome::P) == (claimed != 0) =>
-                    {
-                        None
-                    }
-                    Member::InRun { nimber: Some(nimber), .. }
-                        if of_nimbers && claimed == nimber.into() =>
-                    {
-                        None
-                    }
-                    _ if of_outcomes => {
-                        trial.outcome_fault(&member.position(), claimed != 0, cx)?
-                    }
-                    _ => trial.nimber_fault(&member.position(), claimed, cx)?,
-                };
+                let reason = trial.fault(&test, at, member, cx)?;
                 checked += 1;
                 counterexample = reason.map(|reason| Counterexample { at: at.clone(), reason });
                 if counterexample.is_some() { Err(Halt::ENOUGH) } else { Ok(()) }
@@ -126,21 +118,87 @@ fn show(position: &Position) -> String {
     abridged(position, 200)
 }
 
+/// A claim, compiled.
+enum Test<'a> {
+    Outcome(Outcome, Formula<'a>),
+    Nimber(Formula<'a>),
+    Value(PositionFormula<'a>),
+}
+
+impl<'a> Test<'a> {
+    fn of(claim: Claim, family: &'a Family, meter: &Meter) -> Result<Test<'a>> {
+        Ok(match claim {
+            Claim::PPositions(text) => {
+                Test::Outcome(Outcome::P, family.formula(text, true, meter)?)
+            }
+            Claim::Outcome(outcome, text) => {
+                refuse_partizan_outcome(outcome, family)?;
+                Test::Outcome(outcome, family.formula(text, true, meter)?)
+            }
+            Claim::Nimber(text) => Test::Nimber(family.formula(text, false, meter)?),
+            Claim::Value(text) => Test::Value(family.position_formula(text, meter)?),
+        })
+    }
+}
+
 struct Trial<'a> {
     family: &'a Family,
-    formula: Formula<'a>,
     play: Play,
 }
 
 impl Trial<'_> {
+    /// Why the claim is wrong at one member, if it is.
+    #[inline]
+    fn fault(
+        &self,
+        test: &Test,
+        at: &Setting,
+        member: Member,
+        cx: &mut Context,
+    ) -> Result<Option<String>> {
+        let (known, nimber) = match member {
+            Member::InRun { outcome, nimber, .. } => (Some(outcome), nimber),
+            Member::Built(_) => (None, None),
+        };
+        match test {
+            Test::Outcome(about, formula) => {
+                let claimed = evaluate(formula, at, cx)? != 0;
+                if known.is_some_and(|outcome| (outcome == *about) == claimed) {
+                    return Ok(None);
+                }
+                self.outcome_fault(&member.position(), (*about, formula), claimed, cx)
+            }
+            Test::Nimber(formula) => {
+                let claimed = evaluate(formula, at, cx)?;
+                if self.play == Play::Normal && nimber.map(i128::from) == Some(claimed) {
+                    return Ok(None);
+                }
+                self.nimber_fault(&member.position(), claimed, cx)
+            }
+            Test::Value(formula) => {
+                let claimed = plan::value(evaluate(formula, at, cx)?.components(), cx)?;
+                let found = match nimber {
+                    Some(nimber) => Value::Nimber(nimber),
+                    None => self.value(&member.position(), cx)?,
+                };
+                Ok((found != claimed).then(|| {
+                    let [claimed, found] = [&claimed, &found].map(|value| abridged(value, 200));
+                    let name = show(&member.position());
+                    format!("your formula gives {claimed} for {name}, but its value is {found}")
+                }))
+            }
+        }
+    }
+
     fn outcome_fault(
         &self,
         position: &Position,
-        claimed_p: bool,
+        (about, formula): (Outcome, &Formula),
+        claimed: bool,
         cx: &mut Context,
     ) -> Result<Option<String>> {
         let verdict = judge(position, self.play, cx)?;
-        if claimed_p == (verdict.outcome == Outcome::P) {
+        if claimed == (verdict.outcome == about) {
             return Ok(None);
         }
         let (name, meter) = (show(position), cx.meter);
@@ -167,7 +225,9 @@ impl Trial<'_> {
             Outcome::N => {
                 let wins = meter.attempt(STEPS_FOR_REASON, || wins(position, &verdict, cx))?;
                 let wins = wins.unwrap_or_default();
-                if let Some(to) = self.claimed_among(&wins, cx)?.map(show) {
+                if about == Outcome::P
+                    && let Some(to) = self.claimed_among(&wins, formula, cx)?.map(show)
+                {
                     return Ok(Some(format!(
                         "your claim calls both {name} and {to} P, but {name} moves to {to}, and no \
                          move joins two P-positions"
@@ -180,8 +240,11 @@ impl Trial<'_> {
             }
             Outcome::D => "it is a draw: neither player can force a win".to_owned(),
         };
-        let denied = if position.is_partizan() { "not P" } else { "N" };
-        let claimed = if claimed_p { "P" } else { denied };
+        let claimed = match about {
+            _ if claimed => about.to_string(),
+            Outcome::P if !position.is_partizan() => "N".to_owned(),
+            _ => format!("not {about}"),
+        };
         Ok(Some(format!("your claim calls {name} {claimed}, but {why}")))
     }
 
@@ -189,6 +252,7 @@ impl Trial<'_> {
     fn claimed_among<'p>(
         &self,
         positions: &'p [Position],
+        formula: &Formula,
         cx: &mut Context,
     ) -> Result<Option<&'p Position>> {
         let (meter, mut found) = (cx.meter, None);
@@ -197,7 +261,7 @@ impl Trial<'_> {
                 if positions.is_empty() {
                     return Err(Halt::ENOUGH);
                 }
-                if positions.contains(&member) && evaluate(&self.formula, &at, cx)? != 0 {
+                if positions.contains(&member) && evaluate(formula, &at, cx)? != 0 {
                     found = positions.iter().find(|position| **position == member);
                     return Err(Halt::ENOUGH);
                 }

@@ -6,7 +6,7 @@ use crate::engine::heaps::HeapTheory;
 use crate::engine::plan::{self, Answered, Detail, InRuns, Need, Run};
 use crate::error::Result;
 use crate::position::{Component, Position};
-use crate::rules::{Family, Formula, Next, Setting, nimber_of};
+use crate::rules::{Evaluate, Family, Next, Setting, nimber_of};
 use crate::ruleset::context::Context;
 use crate::ruleset::moves::{Halt, Visit, finished};
 use crate::value::{Outcome, Play};
@@ -57,12 +57,28 @@ impl<'a> Member<'a> {
 pub(super) struct Wanted {
     detail: Detail,
     only_losing: bool,
+    /// The visit ends after this many rows.
+    rows: u64,
+    /// Whether some members give no row.
+    filtered: bool,
 }
 
 impl Wanted {
     /// Who wins, and no nimber. If `only` P-positions matter, some N-positions may be passed over.
     pub(super) fn outcomes(play: Play, only: Option<Outcome>) -> Wanted {
-        Wanted { detail: Detail::Outcomes(play), only_losing: only == Some(Outcome::P) }
+        let (detail, only_losing) = (Detail::Outcomes(play), only == Some(Outcome::P));
+        Wanted { detail, only_losing, rows: u64::MAX, filtered: false }
+    }
+
+    /// Holds back the work on members that may lie beyond the last row.
+    pub(super) fn up_to(self, rows: Option<u64>, filtered: bool) -> Wanted {
+        Wanted { rows: rows.unwrap_or(u64::MAX), filtered, ..self }
+    }
+
+    /// How many members may be worked on together, after `done`. Where rows are rare, one at a time
+    /// would be slow, so up to a sixteenth of the members may be answered in vain.
+    fn ahead(&self, done: u64) -> u64 {
+        self.rows.saturating_sub(done).max(if self.filtered { done / 16 } else { 0 }).max(1)
     }
 }
 
@@ -73,7 +89,7 @@ impl From<Need> for Wanted {
             Need::Outcomes(Play::Normal) => Detail::CheapNimbers,
             Need::Outcomes(play) => Detail::Outcomes(play),
         };
-        Wanted { detail, only_losing: false }
+        Wanted { detail, only_losing: false, rows: u64::MAX, filtered: false }
     }
 }
 
@@ -93,11 +109,13 @@ impl Runs {
     fn visit(
         &mut self,
         next: &mut Next,
+        ahead: u64,
         cx: &mut Context,
         visit: &mut impl FnMut(&Setting, Member, &mut Context) -> Visit,
     ) -> Result<u64, Halt> {
         let Runs { wanted, like: Some(like), answered, .. } = self else { return Ok(0) };
-        let Some(run) = next.run().filter(|_| !answered.is_last) else { return Ok(0) };
+        let Some(mut run) = next.run().filter(|_| !answered.is_last) else { return Ok(0) };
+        run.count = run.count.min(ahead);
         // Short runs come first, so that the first rows of a slow game are not held up.
         let most = self.done.saturating_add(16).min(BATCH as u64);
         answered.ask(like, &run, most, wanted.detail, cx);
@@ -140,7 +158,9 @@ pub(super) fn each_prepared(
     let (mut batch, mut components, mut lease) = (Vec::new(), 0, meter.lease());
     let mut visit = |at: &Setting, member: Member, cx: &mut Context| -> Visit {
         let going = cx.tick(8).and_then(|()| finished(each(at, member, cx)));
-        if going.map_err(|error| error.after(format_args!("the family stopped at {at}")))? {
+        if going
+            .map_err(|error| error.after(format_args!("the family stopped at {}", at.brief())))?
+        {
             Ok(())
         } else {
             Err(Halt::ENOUGH)
@@ -153,15 +173,11 @@ pub(super) fn each_prepared(
         if meter.steps() - looked >= STEPS_PER_LOOK {
             looked = meter.steps();
             if meter.report_is_due(&mut reported) {
-                meter.report(
-                    "positions of the family",
-                    built + runs.done,
-                    None,
-                    &next.at.to_string(),
-                );
+                meter.report("positions of the family", built + runs.done, None, &next.at.brief());
             }
         }
-        if let taken @ 1.. = runs.visit(next, cx, &mut visit)? {
+        let ahead = wanted.ahead(built + runs.done - batch.len() as u64);
+        if let taken @ 1.. = runs.visit(next, ahead, cx, &mut visit)? {
             return Ok(taken);
         }
         let position = next.position()?;
@@ -174,7 +190,7 @@ pub(super) fn each_prepared(
                 || like.offered::<dyn HeapTheory>().is_some() && next.starts_heaps()
             {
                 runs.like = Some(like.clone());
-                let taken = runs.visit(next, cx, &mut visit)?;
+                let taken = runs.visit(next, ahead, cx, &mut visit)?;
                 runs.like.take_if(|_| !takes_any);
                 if taken > 0 {
                     return Ok(taken);
@@ -192,7 +208,7 @@ pub(super) fn each_prepared(
         let bytes = components as u64 * BYTES_PER_COMPONENT;
         let roomy =
             components < 64 || bytes <= meter.memory_limit() / 16 && lease.resize(bytes).is_ok();
-        if components >= BATCH || !roomy {
+        if components >= BATCH || batch.len() as u64 >= ahead || !roomy {
             components = 0;
             answer(&mut batch, need, cx, &mut visit)?;
         }
@@ -218,6 +234,10 @@ fn answer(
 }
 
 /// The value of `formula` at one member.
-pub(super) fn evaluate(formula: &Formula, at: &Setting, cx: &mut Context) -> Result<i128> {
+pub(super) fn evaluate<F: Evaluate>(
+    formula: &F,
+    at: &Setting,
+    cx: &mut Context,
+) -> Result<F::Value> {
     formula.value(at, cx.meter, &mut |position| nimber_of(position, cx))
 }

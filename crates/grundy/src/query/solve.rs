@@ -103,8 +103,8 @@ impl Solver {
 
 fn solve(position: &Position, options: &SolveOptions, cx: &mut Context) -> Result<Solution> {
     let play = options.play;
-    if options.remoteness && position.is_partizan() && !position.has_endings() {
-        return Err(no_one_remoteness());
+    if options.remoteness {
+        refuse_partizan_remoteness(position)?;
     }
     let judge = if options.explain { plan::judge_to_explain } else { plan::judge };
     let (verdict, mut explanation) = (judge(position, play, cx)?, None);
@@ -138,12 +138,9 @@ fn solve(position: &Position, options: &SolveOptions, cx: &mut Context) -> Resul
         Some(_) => None,
         None => plan::cheap_value(position.components(), &verdict, STEPS_FOR_VALUE, cx)?,
     };
-    let remoteness = match verdict.strategy.remoteness() {
-        None if options.remoteness && verdict.partizan => shared_remoteness(position, play, cx)?,
-        None if options.remoteness && verdict.outcome != Outcome::D => {
-            plan::remoteness(position.components(), None, play, cx)?
-        }
-        known => known,
+    let remoteness = match options.remoteness {
+        true => remoteness(position, &verdict, cx)?,
+        false => verdict.strategy.remoteness(),
     };
     let nimber = value.as_ref().and_then(Value::nimber);
     if options.explain && explanation.is_none() {
@@ -164,6 +161,28 @@ fn solve(position: &Position, options: &SolveOptions, cx: &mut Context) -> Resul
         explanation,
         has_endings: verdict.has_endings(),
     })
+}
+
+pub(super) fn refuse_partizan_remoteness(position: &Position) -> Result<()> {
+    match position.is_partizan() && !position.has_endings() {
+        true => Err(no_one_remoteness()),
+        false => Ok(()),
+    }
+}
+
+/// `None` in a draw.
+pub(super) fn remoteness(
+    position: &Position,
+    verdict: &plan::Verdict,
+    cx: &mut Context,
+) -> Result<Option<u64>> {
+    match verdict.strategy.remoteness() {
+        None if verdict.partizan => shared_remoteness(position, verdict.play, cx),
+        None if verdict.outcome != Outcome::D => {
+            plan::remoteness(position.components(), None, verdict.play, cx)
+        }
+        known => Ok(known),
+    }
 }
 
 /// The remoteness of a partizan game, if it is the same whoever starts.

@@ -10,7 +10,7 @@ impl fmt::Display for Check {
         let play = convention_with(self.has_endings, self.play);
         match (&self.counterexample, self.checked) {
             (Some(found), _) => {
-                let at = found.at.to_string();
+                let at = found.at.brief();
                 let at = if at.is_empty() { at } else { format!(" at {at}") };
                 let (first, rest) = found.reason.split_at(1);
                 write!(f, "The claim fails{at} ({play}).\n{}{rest}.", first.to_uppercase())

@@ -1,5 +1,7 @@
 //! The games to choose from, and rules to start from.
 
+use std::collections::BTreeSet;
+
 use serde::Serialize;
 
 use super::board::{Panel, panels};
@@ -8,9 +10,8 @@ use super::json::{Json, field};
 use crate::error::Result;
 use crate::games::registry::GameInfo;
 use crate::solver::Solver;
-
-/// Files of the repository's `games/`, which a published crate cannot reach, each under `## NAME`.
-const EXAMPLES: &str = include_str!("examples.game");
+use crate::syntax::tree::Sort;
+use crate::text::quote;
 
 pub(super) fn games(solver: &mut Solver, _: &Request) -> Result<Json> {
     #[derive(Serialize)]
@@ -35,8 +36,29 @@ pub(super) fn games(solver: &mut Solver, _: &Request) -> Result<Json> {
     field("games", exhibits)
 }
 
-/// The example with variables for its numbers: the first such family that is sound throughout.
+/// The example with variables for its arguments: the first such family that is sound throughout.
 pub(super) fn family(solver: &mut Solver, info: &GameInfo) -> Option<String> {
+    let small = match info.sorts[..] {
+        [Sort::Word] => {
+            let letters: BTreeSet<char> = info.example.split('"').nth(1)?.chars().collect();
+            let length = if letters.len() > 2 { 3 } else { 5 };
+            format!("(w) for w in words({}, {length})", quote(&String::from_iter(letters)))
+        }
+        [Sort::Board] if !info.example.contains('"') => {
+            "(m x n) for m in 1..3 for n in 1..3".into()
+        }
+        [Sort::Graph] => "(path(n)) for n in 1..10".into(),
+        _ => return numbered_family(solver, info),
+    };
+    Some(format!("{}{small}", info.name)).filter(|text| is_sound(solver, text))
+}
+
+fn is_sound(solver: &mut Solver, family: &str) -> bool {
+    let family = solver.family(family);
+    family.and_then(|family| family.each_member(&solver.meter, |_, _| Ok(()))).is_ok()
+}
+
+fn numbered_family(solver: &mut Solver, info: &GameInfo) -> Option<String> {
     let (game, arguments) = info.example.strip_suffix(')')?.rsplit_once('(')?;
     // A board or a graph may be beyond any search at sizes that suit a heap.
     if game.contains('(') || !arguments.chars().all(|c| c.is_ascii_digit() || ",x".contains(c)) {
@@ -53,18 +75,13 @@ pub(super) fn family(solver: &mut Solver, info: &GameInfo) -> Option<String> {
         (true, format!("(a,b{fixed}) for a in 0..12 for b in 0..12")),
     ];
     let fitting = candidates.into_iter().filter(|(fits, _)| *fits);
-    fitting.map(|(_, rest)| format!("{game}{rest}")).find(|text| {
-        let family = solver.family(text);
-        family.and_then(|family| family.each_member(&solver.meter, |_, _| Ok(()))).is_ok()
-    })
+    fitting.map(|(_, rest)| format!("{game}{rest}")).find(|text| is_sound(solver, text))
 }
 
 pub(super) fn examples(_: &mut Solver, _: &Request) -> Result<Json> {
-    let example = |section: &str| {
-        let (name, rules) = section.split_once('\n')?;
-        let position = rules.lines().find_map(|line| line.strip_prefix("# Try: "))?;
-        let rules = format!("{}\n", rules.trim_end());
-        Some(serde_json::json!({"name": name.trim(), "rules": rules, "position": position}))
+    let example = |(name, rules): (&str, &str)| {
+        let position = rules.lines().find_map(|line| line.strip_prefix("# Try: "));
+        serde_json::json!({"name": name, "rules": rules, "position": position})
     };
-    field("examples", EXAMPLES.split("## ").filter_map(example).collect::<Vec<_>>())
+    field("examples", grundy_games::EXAMPLES.iter().copied().map(example).collect::<Vec<_>>())
 }

@@ -21,7 +21,10 @@ fn locate(error: &Error, request: &Request) -> Option<Value> {
     let sources: Vec<(&str, &str)> = match place.file.as_deref() {
         Some(RULES) => vec![field("rules")?],
         Some(file) => vec![("files", request.file(file)?)],
-        None => ["position", "other", "family"].into_iter().filter_map(field).collect(),
+        None => ["position", "other", "family", "by", "claim", "nimber", "value"]
+            .into_iter()
+            .filter_map(field)
+            .collect(),
     };
     let first = |find: &dyn Fn(&str) -> Option<Range<usize>>| {
         sources.iter().find_map(|&(source, text)| Some((source, text, find(text)?)))

@@ -1,4 +1,4 @@
-//! A table, to show or to download.
+//! Questions about a family: a table to show or to download, counts, and checks.
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
@@ -7,13 +7,16 @@ use serde::Serialize;
 use super::fields::{Request, missing};
 use super::json::{Json, encode, field};
 use crate::error::{Error, Remedy, Result};
+use crate::query::check::{Check, Claim};
+use crate::query::table::count::Counts;
 use crate::query::table::pattern::Pattern;
 use crate::query::table::{Row, Show, TableOptions};
-use crate::render::table::TableWriter;
+use crate::render::table::{GroupWriter, TableWriter};
 use crate::rules::Family;
 use crate::ruleset::moves::Halt;
 use crate::solver::Solver;
-use crate::text::within;
+use crate::text::{abridged, within};
+use crate::value::Outcome;
 
 const MOST_SHOWN: usize = 20_000;
 const MOST_EXPORTED: usize = 200_000;
@@ -22,6 +25,7 @@ const MOST_EXPORTED: usize = 200_000;
 const MOST_BYTES: usize = 16 << 20;
 
 const LONGEST_POSITION: usize = 1000;
+const LONGEST_LABEL: usize = 200;
 
 pub(super) fn family(solver: &mut Solver, request: &Request) -> Result<Json> {
     field("variables", solver.family(request.text("family")?)?.variables())
@@ -33,6 +37,7 @@ fn read(solver: &mut Solver, request: &Request) -> Result<(Family, TableOptions)
     if let Some(outcome) = request.named("only")? {
         options = options.only(outcome);
     }
+    let options = request.get("limit")?.into_iter().fold(options, TableOptions::limit);
     Ok((solver.family(request.text("family")?)?, options))
 }
 
@@ -45,6 +50,7 @@ fn room(most_rows: usize) -> impl FnMut(&Row) -> bool {
             .map(|listed| 64 + listed.label.len() + listed.to.as_ref().map_or(0, String::len))
             .sum::<usize>();
         bytes += row.value.as_ref().map_or(0, |value| value.to_string().len());
+        bytes += row.at.bytes() as usize;
         rows += 1;
         rows <= most_rows && bytes <= MOST_BYTES
     }
@@ -61,6 +67,7 @@ pub(super) fn table(solver: &mut Solver, request: &Request) -> Result<Json> {
     #[derive(Serialize)]
     struct PlayableRow {
         position: Option<String>,
+        labels: Option<Vec<String>>,
         #[serde(flatten)]
         row: Row,
     }
@@ -72,11 +79,14 @@ pub(super) fn table(solver: &mut Solver, request: &Request) -> Result<Json> {
     }
     let (family, options) = read(solver, request)?;
     let (mut rows, mut fits) = (Vec::new(), room(MOST_SHOWN));
+    let limit = options.limit;
     let end = solver.table(&family, options, |row| -> ControlFlow<()> {
         if !fits(row) {
             return Break(());
         }
-        rows.push(PlayableRow { position: None, row: row.clone() });
+        let labels = || row.at.keys().map(|key| abridged(&key, LONGEST_LABEL)).collect();
+        let labels = row.at.numbers().is_none().then(labels);
+        rows.push(PlayableRow { position: None, labels, row: row.clone() });
         Continue(())
     })?;
     // The rows are members of the family in its own order, less those that `only` left out.
@@ -87,7 +97,7 @@ pub(super) fn table(solver: &mut Solver, request: &Request) -> Result<Json> {
         }
         waiting.peek().map(drop).ok_or(Halt::ENOUGH)
     })?;
-    let complete = end.is_continue();
+    let complete = end.is_continue() && limit != Some(rows.len() as u64);
     let pattern = end.continue_value().flatten();
     let pattern = pattern.map(|pattern| WordedPattern { text: pattern.to_string(), pattern });
     encode(&Table { variables: family.variables(), rows, complete, pattern })
@@ -96,6 +106,10 @@ pub(super) fn table(solver: &mut Solver, request: &Request) -> Result<Json> {
 pub(super) fn export(solver: &mut Solver, request: &Request) -> Result<Json> {
     let format = request.named("format")?.ok_or_else(|| missing("format"))?;
     let (family, options) = read(solver, request)?;
+    if let Some(by) = request.get("by")? {
+        let writer = GroupWriter::new(format, &family, by, &options)?;
+        return field("text", writer.write(&solver.count_by(&family, by, options)?)?);
+    }
     let mut writer = TableWriter::new(format, &family, &options)?;
     let (mut text, mut fits) = (String::new(), room(MOST_EXPORTED));
     let end = solver.table(&family, options, |row| {
@@ -113,4 +127,39 @@ pub(super) fn export(solver: &mut Solver, request: &Request) -> Result<Json> {
         Continue(pattern) => writer.finish(pattern.as_ref(), &mut text),
     }
     field("text", text)
+}
+
+pub(super) fn count(solver: &mut Solver, request: &Request) -> Result<Json> {
+    #[derive(Serialize)]
+    struct Whole {
+        counts: Counts,
+        groups: (),
+    }
+    let (family, options) = read(solver, request)?;
+    match request.get("by")? {
+        Some(by) => encode(&solver.count_by(&family, by, options)?),
+        None => encode(&Whole { counts: solver.count(&family, options)?, groups: () }),
+    }
+}
+
+pub(super) fn check(solver: &mut Solver, request: &Request) -> Result<Json> {
+    #[derive(Serialize)]
+    struct Worded {
+        text: String,
+        #[serde(flatten)]
+        check: Check,
+    }
+    let given = [request.get("claim")?, request.get("nimber")?, request.get("value")?];
+    let claim = match (given, request.named("outcome")?) {
+        ([Some(text), None, None], about) => Claim::Outcome(about.unwrap_or(Outcome::P), text),
+        ([None, Some(text), None], None) => Claim::Nimber(text),
+        ([None, None, Some(text)], None) => Claim::Value(text),
+        _ => {
+            let error = Error::input("this request needs one of `claim`, `nimber` and `value`");
+            return Err(error.with_hint("`outcome` goes only with `claim`"));
+        }
+    };
+    let family = solver.family(request.text("family")?)?;
+    let check = solver.check(&family, claim, request.play()?)?;
+    encode(&Worded { text: check.to_string(), check })
 }

@@ -10,6 +10,7 @@ use smallvec::SmallVec;
 use super::code::{Input, List, Loop, NumberKind, Slot, Term, TermKind};
 use super::compile::{Compiler, Variable};
 use super::datum::Datum;
+use super::key::Key;
 use super::kinds::Kind;
 use super::machine::Machine;
 use crate::budget::meter::Meter;
@@ -18,6 +19,7 @@ use crate::games::Registry;
 use crate::position::Position;
 use crate::syntax::tree::Clause;
 use crate::syntax::{Source, parse_family};
+use crate::text::abridged;
 
 /// A position for each setting of some variables, such as `kayles(n) for n in 0..100`. It prints
 /// as it was typed. [`Solver::family`](crate::Solver::family) reads one.
@@ -53,8 +55,26 @@ impl Setting {
         &self.values
     }
 
+    /// The values of whatever kind, in the same order.
+    pub fn keys(&self) -> impl Iterator<Item = Key> {
+        self.entries().map(|(_, value)| Key(value.into_owned()))
+    }
+
+    /// The values, if all are numbers.
+    #[inline]
+    pub(crate) fn numbers(&self) -> Option<&[i128]> {
+        let is_plain = |data: &Arc<[_]>| data[..self.values.len()].iter().all(Option::is_none);
+        self.data.as_ref().is_none_or(is_plain).then_some(&self.values)
+    }
+
+    /// Roughly the bytes that it owns.
+    #[doc(hidden)]
+    pub fn bytes(&self) -> u64 {
+        self.data.iter().flat_map(|data| data.iter().flatten()).map(Datum::bytes).sum()
+    }
+
     /// The value at `index` of [`values`](Self::values), if it is no number.
-    pub(crate) fn datum(&self, index: usize) -> Option<&Datum> {
+    fn datum(&self, index: usize) -> Option<&Datum> {
         self.data.as_ref()?.get(index)?.as_ref()
     }
 
@@ -64,6 +84,11 @@ impl Setting {
             self.datum(index).map_or(Cow::Owned(Datum::Number(number)), Cow::Borrowed)
         };
         self.names.iter().zip(self.values.iter().enumerate().map(value))
+    }
+
+    /// For a message, which a long word or list must not bury.
+    pub(crate) fn brief(&self) -> String {
+        abridged(self, 300)
     }
 
     #[inline]
@@ -247,7 +272,7 @@ fn is_bare(terms: &[Term]) -> bool {
 }
 
 pub(super) fn failed_at(error: Error, at: &Setting) -> Error {
-    if at.values.is_empty() { error } else { error.arising(format_args!("when {at}")) }
+    if at.values.is_empty() { error } else { error.arising(format_args!("when {}", at.brief())) }
 }
 
 impl fmt::Display for Family {

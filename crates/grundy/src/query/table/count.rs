@@ -8,7 +8,9 @@ use super::TableOptions;
 use super::frequencies::count_by_frequencies;
 use crate::error::{Error, Result};
 use crate::query::members::{Wanted, each_prepared, evaluate};
-use crate::rules::Family;
+use crate::rules::{Family, Setting};
+use crate::ruleset::context::Context;
+use crate::ruleset::moves::Halt;
 use crate::solver::Solver;
 use crate::value::{Outcome, Play};
 
@@ -23,6 +25,42 @@ impl Counts {
     pub fn of(&self, outcome: Outcome) -> u128 {
         self.0.get(&outcome).copied().unwrap_or(0)
     }
+
+    /// The counts of a tally: of `only` that outcome, or else of N, P and those that are in `seen`.
+    pub(super) fn new(tally: &Tally, seen: &Tally, only: Option<Outcome>) -> Counts {
+        use Outcome::{D, L, N, P, R};
+        let is_shown = |&outcome: &Outcome| match only {
+            Some(only) => outcome == only,
+            None => matches!(outcome, N | P) || seen[outcome as usize] > 0,
+        };
+        let shown = [N, P, L, R, D].into_iter().filter(is_shown);
+        Counts(shown.map(|outcome| (outcome, tally[outcome as usize])).collect())
+    }
+}
+
+/// How many positions have each outcome.
+pub(super) type Tally = [u128; 5];
+
+/// Visits members with their outcomes, up to the last row of the table that `options` ask for. Gives
+/// the number of N-positions that `wanted` let it pass over.
+pub(super) fn each_judged(
+    family: &Family,
+    options: &TableOptions,
+    wanted: Wanted,
+    cx: &mut Context,
+    mut each: impl FnMut(&Setting, Outcome, &mut Context) -> Result<()>,
+) -> Result<u64> {
+    let mut left = options.limit.unwrap_or(u64::MAX);
+    if left == 0 {
+        return Ok(0);
+    }
+    let wanted = wanted.up_to(options.limit, options.only.is_some());
+    each_prepared(family, wanted, cx, |at, member, cx| {
+        let outcome = member.outcome(options.play, cx)?;
+        each(at, outcome, cx)?;
+        left -= u64::from(options.only.is_none_or(|only| only == outcome));
+        if left == 0 { Err(Halt::ENOUGH) } else { Ok(()) }
+    })
 }
 
 impl Solver {
@@ -32,27 +70,27 @@ impl Solver {
     /// each nimber occurs, if the variables are independent or form a chain such as `a <= b <= c`.
     pub fn count(&mut self, family: &Family, options: impl Into<TableOptions>) -> Result<Counts> {
         let options = options.into();
-        options.refuse_partizan_outcome(family)?;
-        let mut counts = self.request(|cx| {
-            if options.play == Play::Normal
+        options.admit(family)?;
+        let tally = self.request(|cx| {
+            let (mut tally, is_whole) = (Tally::default(), options.limit.is_none());
+            if is_whole
+                && options.play == Play::Normal
                 && !family.may_be_partizan()
                 && let Some((losing, all)) = count_by_frequencies(family, cx)?
             {
-                return Ok(BTreeMap::from([(Outcome::N, all - losing), (Outcome::P, losing)]));
+                (tally[Outcome::N as usize], tally[Outcome::P as usize]) = (all - losing, losing);
+                return Ok(tally);
             }
-            let mut counts = BTreeMap::from([(Outcome::N, 0), (Outcome::P, 0)]);
-            let losing = Wanted::outcomes(options.play, Some(Outcome::P));
-            let winning = each_prepared(family, losing, cx, |_, member, cx| {
-                *counts.entry(member.outcome(options.play, cx)?).or_default() += 1;
+            let seen = if is_whole { Some(Outcome::P) } else { options.only };
+            let wanted = Wanted::outcomes(options.play, seen);
+            let winning = each_judged(family, &options, wanted, cx, |_, outcome, _| {
+                tally[outcome as usize] += 1;
                 Ok(())
             })?;
-            *counts.entry(Outcome::N).or_default() += u128::from(winning);
-            Ok(counts)
+            tally[Outcome::N as usize] += u128::from(winning);
+            Ok(tally)
         })?;
-        if let Some(only) = options.only {
-            counts = BTreeMap::from([(only, counts.get(&only).copied().unwrap_or(0))]);
-        }
-        Ok(Counts(counts))
+        Ok(Counts::new(&tally, &tally, options.only))
     }
 
     /// Adds up `expression` over the positions of `family` that `options` keep.
@@ -62,17 +100,27 @@ impl Solver {
         expression: &str,
         options: impl Into<TableOptions>,
     ) -> Result<i128> {
-        let options @ TableOptions { play, only, .. } = options.into();
-        options.refuse_partizan_outcome(family)?;
+        let options @ TableOptions { play, only, limit, .. } = options.into();
+        options.admit(family)?;
         self.request(|cx| {
             let (formula, mut sum) = (family.formula(expression, false, cx.meter)?, 0i128);
-            each_prepared(family, Wanted::outcomes(play, only), cx, |at, member, cx| {
+            let mut left = limit.unwrap_or(u64::MAX);
+            if left == 0 {
+                return Ok(0);
+            }
+            let wanted = Wanted::outcomes(play, only).up_to(limit, only.is_some());
+            each_prepared(family, wanted, cx, |at, member, cx| {
                 if only.is_none() || only == Some(member.outcome(play, cx)?) {
-                    let overflow =
-                        || Error::input(format!("overflow: the sum passes 128 bits when {at}"));
+                    let overflow = || {
+                        Error::input(format!(
+                            "overflow: the sum passes 128 bits when {}",
+                            at.brief()
+                        ))
+                    };
                     sum = sum.checked_add(evaluate(&formula, at, cx)?).ok_or_else(overflow)?;
+                    left -= 1;
                 }
-                Ok(())
+                if left == 0 { Err(Halt::ENOUGH) } else { Ok(()) }
             })?;
             Ok(sum)
         })

@@ -2,6 +2,7 @@
 
 pub(crate) mod count;
 mod frequencies;
+pub(crate) mod groups;
 pub(crate) mod pattern;
 
 use std::ops::ControlFlow;
@@ -9,6 +10,7 @@ use std::ops::ControlFlow;
 use serde::Serialize;
 
 use super::members::{Member, Wanted, each_prepared};
+use super::solve::{refuse_partizan_remoteness, remoteness};
 use crate::choices::{ListedMove, listed_winning};
 use crate::engine::loopy;
 use crate::engine::plan::{self, Need, STEPS_FOR_VALUE, Verdict, judge};
@@ -19,7 +21,8 @@ use crate::rules::{Family, Setting};
 use crate::ruleset::context::Context;
 use crate::ruleset::moves::Halt;
 use crate::solver::Solver;
-use crate::value::{Outcome, Play, Value};
+use crate::value::thermal::Walls;
+use crate::value::{Dyadic, Outcome, Play, Value};
 use pattern::{Pattern, Tracker};
 
 /// What a table shows of each position.
@@ -32,6 +35,10 @@ pub enum Show {
     Outcome,
     /// The outcome and the winning moves.
     Moves,
+    /// The outcome and the remoteness, of an impartial position.
+    Remoteness,
+    /// The temperature under normal play, with the value and the outcome.
+    Temperature,
 }
 
 /// What to ask of each position of a family. A bare [`Play`] converts into this.
@@ -41,6 +48,7 @@ pub struct TableOptions {
     pub(crate) show: Show,
     pub(crate) only: Option<Outcome>,
     pub(crate) spell_genus: bool,
+    pub(crate) limit: Option<u64>,
     max_moves: usize,
     cheap_values: bool,
 }
@@ -53,6 +61,7 @@ impl TableOptions {
             show: Show::Value,
             only: None,
             spell_genus: false,
+            limit: None,
             max_moves: 1000,
             cheap_values: false,
         }
@@ -76,6 +85,12 @@ impl TableOptions {
         TableOptions { only: Some(outcome), ..self }
     }
 
+    /// Stops after this many rows. A count or a sum covers just the positions of those rows.
+    #[must_use]
+    pub fn limit(self, rows: u64) -> TableOptions {
+        TableOptions { limit: Some(rows), ..self }
+    }
+
     /// The most winning moves to list in a row.
     #[must_use]
     pub fn max_moves(self, max_moves: usize) -> TableOptions {
@@ -89,30 +104,41 @@ impl TableOptions {
     }
 
     fn wanted(&self, family: &Family) -> Wanted {
-        match (self.show, self.play, self.only) {
-            (Show::Value, Play::Normal, None) => Need::Nimbers.into(),
+        let wanted = match (self.show, self.play, self.only) {
+            (Show::Value | Show::Temperature, Play::Normal, None) => Need::Nimbers.into(),
             // The pattern of a sequence rests on all its rows, shown or not.
             (.., Some(Outcome::P)) if family.variables().len() > 1 => {
                 Wanted::outcomes(self.play, self.only)
             }
             _ => Need::Outcomes(self.play).into(),
-        }
+        };
+        wanted.up_to(self.limit, self.only.is_some())
     }
 
-    /// Some courses write L for a losing position, so an empty answer would mislead.
-    fn refuse_partizan_outcome(&self, family: &Family) -> Result<()> {
-        let (letter, meaning, instead) = match self.only {
-            _ if family.may_be_partizan() => return Ok(()),
-            Some(Outcome::L) => ("L", "Left", "for the losing positions, ask for `P`"),
-            Some(Outcome::R) => {
-                ("R", "Right", "ask for `P` (losing), `N` (winning) or `D` (drawn)")
-            }
-            _ => return Ok(()),
-        };
-        let message =
-            format!("`{letter}` means that {meaning} wins, which no impartial position has");
-        Err(Error::input(message).with_hint(instead))
+    /// Whether each row is to have its value.
+    fn shows_values(&self) -> bool {
+        matches!(self.show, Show::Value | Show::Temperature)
     }
+
+    /// Refuses a question that has no answer for this family.
+    pub(crate) fn admit(&self, family: &Family) -> Result<()> {
+        if self.show == Show::Temperature && self.play == Play::Misere {
+            return Err(Error::unsupported("a temperature belongs to normal play"));
+        }
+        self.only.map_or(Ok(()), |only| refuse_partizan_outcome(only, family))
+    }
+}
+
+/// Some courses write L for a losing position, so an empty answer would mislead.
+pub(super) fn refuse_partizan_outcome(outcome: Outcome, family: &Family) -> Result<()> {
+    let (meaning, instead) = match outcome {
+        _ if family.may_be_partizan() => return Ok(()),
+        Outcome::L => ("Left", "for the losing positions, ask for `P`"),
+        Outcome::R => ("Right", "ask for `P` (losing), `N` (winning) or `D` (drawn)"),
+        _ => return Ok(()),
+    };
+    let message = format!("`{outcome}` means that {meaning} wins, which no impartial position has");
+    Err(Error::input(message).with_hint(instead))
 }
 
 impl From<Play> for TableOptions {
@@ -139,6 +165,8 @@ pub struct Row {
     pub misere_nimber: Option<u64>,
     /// The length of the game when the winner hurries and the loser delays, if it was computed.
     pub remoteness: Option<u64>,
+    /// How much a move is worth, if that was asked for and the value is not infinite.
+    pub temperature: Option<Dyadic>,
     /// The winning moves, if they were asked for.
     pub winning_moves: Option<Vec<ListedMove>>,
     /// False if there may be winning moves that are not listed.
@@ -155,6 +183,7 @@ impl Row {
             genus: None,
             misere_nimber: None,
             remoteness: None,
+            temperature: None,
             winning_moves: None,
             winning_moves_complete: None,
         }
@@ -165,6 +194,7 @@ impl Row {
     fn clear(&mut self) {
         (self.value, self.nimber, self.genus, self.misere_nimber) = (None, None, None, None);
         (self.remoteness, self.winning_moves, self.winning_moves_complete) = (None, None, None);
+        self.temperature = None;
     }
 
     /// The nimber of the table's convention.
@@ -180,8 +210,8 @@ impl Solver {
         Family::compile(text, &self.registry, &self.meter).map_err(|error| error.within(text))
     }
 
-    /// Passes each row to `each` as soon as it is known, until `each` breaks. If the family has one
-    /// variable that counts up by 1, the end of the table brings its [`Pattern`].
+    /// Passes each row to `each` as soon as it is known, until `each` breaks or the limit is reached.
+    /// If the family has one variable that counts up by 1, the end brings its [`Pattern`].
     ///
     /// ```
     /// use std::ops::ControlFlow::{self, Continue};
@@ -203,7 +233,11 @@ impl Solver {
         mut each: impl FnMut(&Row) -> ControlFlow<B>,
     ) -> Result<ControlFlow<B, Option<Pattern>>> {
         let options = options.into();
-        options.refuse_partizan_outcome(family)?;
+        options.admit(family)?;
+        let limit = options.limit.unwrap_or(u64::MAX);
+        if limit == 0 {
+            return Ok(ControlFlow::Continue(None));
+        }
         // A request that is run again must not repeat the rows that it has passed on.
         let mut passed_on = 0u64;
         self.request(|cx| {
@@ -220,7 +254,7 @@ impl Solver {
                     passed_on = count;
                     stop = each(row).break_value();
                 }
-                if stop.is_some() { Err(Halt::ENOUGH) } else { Ok(()) }
+                if stop.is_some() || count == limit { Err(Halt::ENOUGH) } else { Ok(()) }
             })?;
             Ok(match stop {
                 Some(reason) => ControlFlow::Break(reason),
@@ -244,7 +278,7 @@ fn fill(
     if let Member::InRun { like, outcome, nimber, .. } = member {
         let wants_more = match options.show {
             _ if options.only.is_some_and(|only| only != outcome) => false,
-            Show::Moves => true,
+            Show::Moves | Show::Remoteness | Show::Temperature => true,
             _ if nimber.is_some() => false,
             Show::Value => true,
             Show::Outcome => {
@@ -259,7 +293,11 @@ fn fill(
             return Ok(());
         }
     }
-    complete(row, &member.position(), options, cheap, cx)
+    complete(row, &member.position(), options, cheap, cx)?;
+    if let (Show::Temperature, Some(value)) = (options.show, &row.value) {
+        row.temperature = Walls::of(value, |steps| cx.tick(steps))?.map(|walls| walls.temperature);
+    }
+    Ok(())
 }
 
 fn complete(
@@ -270,7 +308,10 @@ fn complete(
     cx: &mut Context,
 ) -> Result<()> {
     let play = options.play;
-    if options.show == Show::Value && options.only.is_none() {
+    if options.show == Show::Remoteness {
+        refuse_partizan_remoteness(position)?;
+    }
+    if options.shows_values() && options.only.is_none() {
         add_value(row, position, play, cx)?;
         row.outcome = match (row.number(), &row.value) {
             (Some(nimber), _) => Outcome::from_mover_wins(nimber != 0),
@@ -289,10 +330,12 @@ fn complete(
         let (moves, complete) = listed_winning(position, &verdict, options.max_moves, cx)?;
         (row.winning_moves, row.winning_moves_complete) = (Some(moves), Some(complete));
     }
+    if options.show == Show::Remoteness {
+        row.remoteness = remoteness(position, &verdict, cx)?;
+    }
     let heaps = || position.components().iter().all(|component| component.heap(0).is_some());
     if row.value.is_some() {
-    } else if options.show == Show::Value || options.cheap_values && play == Play::Normal && heaps()
-    {
+    } else if options.shows_values() || options.cheap_values && play == Play::Normal && heaps() {
         add_value(row, position, play, cx)?;
     } else if *cheap {
         add_cheap_value(row, position, &verdict, cx)?;

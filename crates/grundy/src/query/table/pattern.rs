@@ -41,7 +41,8 @@ pub struct Pattern {
     /// Whether only the outcomes were seen to repeat.
     pub outcomes_only: bool,
     /// What repeats, or does not: `nimbers`, `misere_nimbers`, `genera`, `values` (some of which
-    /// are no nimbers), `outcomes`, or `entries` (misère values, and outcomes where play can cycle).
+    /// are no nimbers), `outcomes`, `remotenesses`, `temperatures`, or `entries` (what is shown, and
+    /// outcomes where play can cycle).
     pub of: &'static str,
     /// Whether the table shows only outcomes, of which the nimbers tell more.
     #[serde(skip)]
@@ -64,12 +65,13 @@ pub(super) struct Tracker {
     entries: Vec<u64>,
     /// What the entries are, as [`Pattern::of`] says it.
     of: &'static str,
-    /// Whether the table shows a value for every position.
+    /// Whether the table shows more than the outcome for every position.
     valued: bool,
     genera: bool,
+    show: Show,
     /// The empty heap of a game in the heap engine, while each row is the heap of its variable.
     empty_heap: Option<Component>,
-    /// Whether the family goes on as its rows begin.
+    /// Whether the family goes on as its rows begin, and a proved period would be that of the table.
     bare: bool,
     partizan: bool,
     lease: Lease,
@@ -82,28 +84,39 @@ impl Tracker {
             && options.only.is_none()
             && (normal || !partizan)
             && !family.may_have_endings();
+        let measured =
+            matches!(options.show, Show::Remoteness | Show::Temperature) && options.only.is_none();
         Tracker {
             variable: family.variables().first().filter(|_| family.variables().len() == 1).cloned(),
             first: 0,
             outcomes: Vec::new(),
             entries: Vec::new(),
             of: match (normal, partizan) {
+                _ if measured && options.show == Show::Remoteness => "remotenesses",
+                _ if measured => "temperatures",
                 (true, false) => "nimbers",
                 (true, true) => "values",
                 (false, _) if valued && options.spell_genus => "genera",
                 (false, _) => "misere_nimbers",
             },
-            valued,
+            valued: valued || measured,
+            show: options.show,
             genera: valued && options.spell_genus,
             empty_heap: None,
-            bare: family.is_bare(),
+            bare: family.is_bare() && !measured,
             partizan,
             lease: meter.lease(),
         }
     }
 
     pub(super) fn note(&mut self, row: &Row, member: Member) -> Result<()> {
-        let (Some(_), &[at]) = (&self.variable, row.at.values()) else { return Ok(()) };
+        if self.variable.is_none() {
+            return Ok(());
+        }
+        let Some(&[at]) = row.at.numbers() else {
+            self.variable = None;
+            return Ok(());
+        };
         let count = self.outcomes.len();
         if count == 0 {
             let position = member.position();
@@ -129,6 +142,14 @@ impl Tracker {
 
     /// A hash stands for a value, since a long table cannot keep the values that it has written.
     fn entry(&mut self, row: &Row) -> Option<u64> {
+        let hash = BuildHasherDefault::<DefaultHasher>::new();
+        if self.valued && self.show != Show::Value {
+            if row.remoteness.is_none() && row.temperature.is_none() {
+                self.of = "entries";
+            }
+            let outcome = row.temperature.is_none().then_some(row.outcome);
+            return row.remoteness.or_else(|| Some(hash.hash_one((outcome, &row.temperature))));
+        }
         match row.number() {
             Some(nimber) if !self.partizan && !self.genera => return Some(nimber),
             _ if !self.valued => return None,
@@ -136,8 +157,7 @@ impl Tracker {
             None => self.of = "entries",
             Some(_) => {}
         }
-        let shown = (row.outcome, &row.value, &row.genus);
-        Some(BuildHasherDefault::<DefaultHasher>::new().hash_one(shown))
+        Some(hash.hash_one((row.outcome, &row.value, &row.genus)))
     }
 
     pub(super) fn pattern(self, options: &TableOptions, cx: &Context) -> Result<Option<Pattern>> {
@@ -162,7 +182,7 @@ impl Tracker {
                 last,
                 outcomes_only: of == "outcomes" && (found.is_some() || self.partizan),
                 of,
-                behind_outcomes: of != "outcomes" && options.show != Show::Value,
+                behind_outcomes: of != "outcomes" && options.show != Show::Value && !self.valued,
                 too_few: count <= 3 || (!proved && count < FEWEST_OBSERVED),
                 pictured: None,
             }
@@ -173,7 +193,8 @@ impl Tracker {
         };
         let whole = self.entries.len() == count;
         let seen = if whole { observe(&self.entries, cx.meter)? } else { None };
-        let seen = seen.filter(|found| found.saltus == 0 || self.of.ends_with("nimbers"));
+        let are_numbers = self.of.ends_with("nimbers") || self.of == "remotenesses";
+        let seen = seen.filter(|found| found.saltus == 0 || are_numbers);
         if options.play == Play::Normal
             && let proved @ Some(_) = self.proof(last, seen.is_some(), cx.meter)?
         {

@@ -1,5 +1,7 @@
 //! Tables as text, data files and pictures.
 
+mod groups;
+mod pen;
 mod plot;
 mod records;
 mod sheet;
@@ -15,9 +17,11 @@ use crate::rules::Family;
 use crate::text::shorten;
 use crate::value::wording::{convention_with, owned, winner};
 use crate::value::{Outcome, Play};
+pub use groups::GroupWriter;
+use pen::Markup;
 use plot::Plot;
 use records::{BFile, Csv, Json};
-use sheet::{Markup, Sheet};
+use sheet::Sheet;
 
 /// How a table is written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -57,11 +61,9 @@ impl TableWriter {
         family: &Family,
         options: &TableOptions,
     ) -> Result<TableWriter> {
+        options.admit(family)?;
         let mut heading = Heading {
-            family: shorten(
-                &family.to_string().split_whitespace().collect::<Vec<_>>().join(" "),
-                200,
-            ),
+            family: one_line(&family.to_string()),
             variables: family.variables().to_vec(),
             consecutive: family.is_one_range() && options.only.is_none(),
             play: options.play,
@@ -83,6 +85,12 @@ impl TableWriter {
                 "add {}, and use text, csv, markdown or latex",
                 [Remedy::Flag("`--misere`")],
             ));
+        }
+        if options.show == Show::Temperature
+            && matches!(format, TableFormat::Bfile | TableFormat::Svg)
+        {
+            let error = Error::unsupported("a temperature need not be a whole number");
+            return Err(error.with_hint("use text, csv, markdown or latex"));
         }
         // Partizan values lie on no line that could be plotted, and misère play has none.
         let unshown = options.play == Play::Misere || format == TableFormat::Svg;
@@ -117,6 +125,20 @@ impl TableWriter {
     }
 }
 
+fn one_line(text: &str) -> String {
+    shorten(&text.split_whitespace().collect::<Vec<_>>().join(" "), 200)
+}
+
+/// The variables' values, for a `form` of table that has no place for words or lists.
+#[inline]
+fn numbers<'a>(row: &'a Row, form: &str) -> Result<&'a [i128]> {
+    row.at.numbers().ok_or_else(|| {
+        let message =
+            format!("{form} needs variables that are numbers, and here {}", row.at.brief());
+        Error::unsupported(message).with_hint("CSV holds any rows")
+    })
+}
+
 /// What a table is of.
 struct Heading {
     family: String,
@@ -141,7 +163,24 @@ impl Heading {
             (Show::Value, Play::Normal) if self.partizan => "value",
             (Show::Value, Play::Normal) => "nimber",
             (Show::Value, Play::Misere) => "misère nimber",
+            (Show::Remoteness, _) => "remoteness",
+            (Show::Temperature, _) => "temperature",
             _ => "outcome",
+        }
+    }
+
+    /// Whether the cells are whole numbers, in an impartial game that ends.
+    fn shows_numbers(&self) -> bool {
+        matches!(self.show, Show::Value | Show::Remoteness)
+    }
+
+    /// The whole number in a row's cell.
+    #[inline]
+    fn number(&self, row: &Row) -> Option<u64> {
+        match self.show {
+            Show::Value => row.number(),
+            Show::Remoteness => row.remoteness,
+            _ => None,
         }
     }
 
@@ -150,6 +189,8 @@ impl Heading {
             _ if self.genus => row.genus.clone().unwrap_or_else(|| row.outcome.to_string()),
             (Show::Value, Some(nimber), _) if !self.partizan => nimber.to_string(),
             (Show::Value, _, Some(value)) => value.to_string(),
+            (Show::Remoteness, ..) => or_outcome(row.remoteness, row),
+            (Show::Temperature, ..) => or_outcome(row.temperature.as_ref(), row),
             _ => row.outcome.to_string(),
         }
     }
@@ -163,15 +204,22 @@ impl Heading {
             (None, Show::Value, Play::Misere) => "Misère nimbers".to_owned(),
             (None, Show::Outcome, _) => "Outcomes".to_owned(),
             (None, Show::Moves, _) => "Winning moves".to_owned(),
+            (None, Show::Remoteness, _) => "Remoteness".to_owned(),
+            (None, Show::Temperature, _) => "Temperatures".to_owned(),
         };
         format!("{what} of {}", self.family)
     }
 
     /// The convention, and how to read a cell.
     fn subtitle(&self) -> String {
+        if self.show == Show::Temperature {
+            return format!("({}; below 0 the value is a number)", convention(self.play));
+        }
         let losing = match self.show {
             _ if self.genus => "first exponent 0",
             Show::Value => "0",
+            Show::Remoteness if self.play == Play::Normal => "an even number",
+            Show::Remoteness => "an odd number",
             _ => "P",
         };
         let sides = match self.show {
@@ -183,6 +231,10 @@ impl Heading {
             convention_with(self.endings, self.play)
         )
     }
+}
+
+fn or_outcome(shown: Option<impl ToString>, row: &Row) -> String {
+    shown.map_or_else(|| row.outcome.to_string(), |shown| shown.to_string())
 }
 
 /// The winning moves of a row on one line.

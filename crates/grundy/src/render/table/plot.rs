@@ -3,8 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 
-use super::{Heading, Layout};
+use super::{Heading, Layout, numbers};
 use crate::error::{Error, Result};
+use crate::query::table::groups::{Group, Groups};
 use crate::query::table::pattern::Pattern;
 use crate::query::table::{Row, Show};
 use crate::render::escape::xml;
@@ -43,6 +44,17 @@ enum Paint {
 }
 
 impl Paint {
+    /// `None` for N, which has shades.
+    fn of(outcome: Outcome) -> Option<Paint> {
+        match outcome {
+            Outcome::P => Some(Paint::Losing),
+            Outcome::D => Some(Paint::Drawn),
+            Outcome::L => Some(Paint::Left),
+            Outcome::R => Some(Paint::Right),
+            Outcome::N => None,
+        }
+    }
+
     fn colour(self) -> String {
         match self {
             Paint::Losing => "#d7301f".to_owned(),
@@ -63,7 +75,7 @@ impl Paint {
 struct Point {
     /// How far each variable is from its value in the first row.
     at: [f32; 2],
-    /// The nimber, if nimbers are shown and there is one.
+    /// The nimber or the remoteness, if that is shown and there is one.
     nimber: Option<f32>,
     outcome: Outcome,
 }
@@ -128,6 +140,20 @@ fn text(out: &mut String, (x, y): (f64, f64), anchor: &str, content: &str) {
     );
 }
 
+fn dots(paint: Paint, places: &BTreeSet<(u32, u32)>, across: Axis, out: &mut String) {
+    let (size, colour) = ((2.0 * SIDE / across.count()).clamp(1.5, 6.0), paint.colour());
+    let path: String = places.iter().map(|(x, y)| format!("M{x} {y}h0.01")).collect();
+    let stroke = format!(r#"stroke="{colour}" stroke-width="{size:.1}" stroke-linecap="round""#);
+    let _ = writeln!(out, r#"<path {stroke} d="{path}"/>"#);
+}
+
+/// One entry of a legend.
+fn key(paint: Paint, meaning: &str, (x, y): (f64, f64), out: &mut String) {
+    let (colour, top) = (paint.colour(), y - 10.0);
+    let _ = writeln!(out, r#"<rect x="{x}" y="{top}" width="12" height="12" fill="{colour}"/>"#);
+    text(out, (x + 18.0, y), "start", meaning);
+}
+
 impl Plot {
     pub(super) fn new(heading: Heading) -> Result<Plot> {
         if !matches!(heading.variables.len(), 1 | 2) || heading.show == Show::Moves {
@@ -144,28 +170,26 @@ impl Plot {
 
     /// Whether a point is one of a table of nimbers, and has none.
     fn is_beyond(&self, point: &Point) -> bool {
-        self.heading.show == Show::Value && point.nimber.is_none()
+        self.heading.shows_numbers() && point.nimber.is_none()
     }
 
     /// What stands for the nimber of such a point.
     fn beyond(&self) -> &'static str {
-        if self.heading.play == Play::Normal { "inf" } else { "none" }
+        if self.heading.play == Play::Normal || self.heading.show == Show::Remoteness {
+            "inf"
+        } else {
+            "none"
+        }
     }
 
     fn paint(&self, point: &Point, shade: u8) -> Paint {
-        match point.outcome {
-            Outcome::P => Paint::Losing,
-            Outcome::D => Paint::Drawn,
-            Outcome::L => Paint::Left,
-            Outcome::R => Paint::Right,
-            _ if self.is_beyond(point) => Paint::Beyond,
-            _ => Paint::Shade(shade),
-        }
+        let winning = if self.is_beyond(point) { Paint::Beyond } else { Paint::Shade(shade) };
+        Paint::of(point.outcome).unwrap_or(winning)
     }
 
     /// Draws the points, and gives the height of their area.
     fn scatter(&self, out: &mut String) -> f64 {
-        let shows_nimbers = self.heading.show == Show::Value;
+        let shows_nimbers = self.heading.shows_numbers();
         let has = |outcome| self.points.iter().any(|point| point.outcome == outcome);
         let mut outcomes = vec![Outcome::R, Outcome::P, Outcome::D, Outcome::N, Outcome::L];
         outcomes.retain(|&outcome| outcome == Outcome::P || has(outcome));
@@ -183,25 +207,18 @@ impl Plot {
             let line = format!(r#"stroke-dasharray="2 3" d="M{LEFT} {y:.1}h{SIDE}""#);
             let _ = writeln!(out, r##"<path stroke="#555" {line}/>"##);
         }
-        let mut dots: BTreeMap<Paint, BTreeSet<(u32, u32)>> = BTreeMap::new();
+        let mut painted: BTreeMap<Paint, BTreeSet<(u32, u32)>> = BTreeMap::new();
         for point in &self.points {
             let (x, y) = (
                 LEFT + SIDE * across.place(point.at[0]),
                 TOP + height * (1.0 - level(point).map_or(above, |level| scale * up.place(level))),
             );
-            dots.entry(self.paint(point, SHADES - 1))
+            painted
+                .entry(self.paint(point, SHADES - 1))
                 .or_default()
                 .insert((x.round() as u32, y.round() as u32));
         }
-        let size = (2.0 * SIDE / across.count()).clamp(1.5, 6.0);
-        for (paint, places) in dots.iter().rev() {
-            let path: String = places.iter().map(|(x, y)| format!("M{x} {y}h0.01")).collect();
-            let stroke = format!(
-                r#"stroke="{}" stroke-width="{size:.1}" stroke-linecap="round""#,
-                paint.colour()
-            );
-            let _ = writeln!(out, r#"<path {stroke} d="{path}"/>"#);
-        }
+        painted.iter().rev().for_each(|(&paint, places)| dots(paint, places, across, out));
         let label = |(place, tick): (f64, i128)| match shows_nimbers {
             true => (scale * place, tick.to_string()),
             false => (place, outcomes[tick as usize].to_string()),
@@ -248,7 +265,7 @@ impl Plot {
             let _ = writeln!(out, r#"<path fill="{}" d="{path}"/>"#, paint.colour());
         }
         out.push_str("</g>\n");
-        if side >= 24.0 && largest < 1000.0 && self.heading.show == Show::Value {
+        if side >= 24.0 && largest < 1000.0 && self.heading.shows_numbers() {
             for point in &self.points {
                 let (x, y) =
                     (width * across.place(point.at[0]), height * (1.0 - up.place(point.at[1])));
@@ -286,13 +303,7 @@ impl Plot {
         keys.retain(|key| self.points.iter().any(|point| self.paint(point, shade) == key.0));
         let (mut x, tight) = (LEFT, self.heading.partizan || keys.len() > 2);
         for (paint, meaning) in keys {
-            let colour = paint.colour();
-            let _ = writeln!(
-                out,
-                r#"<rect x="{x}" y="{}" width="12" height="12" fill="{colour}"/>"#,
-                y - 10.0
-            );
-            text(out, (x + 18.0, y), "start", meaning);
+            key(paint, meaning, (x, y), out);
             x += if tight { 26.0 + 6.2 * meaning.len() as f64 } else { 250.0 };
         }
     }
@@ -329,13 +340,13 @@ impl Layout for Plot {
             let error = Error::limit(format!("a picture can hold at most {MOST_POINTS} positions"));
             return Err(error.with_hint("narrow the ranges, or keep only the P-positions"));
         }
-        let values = row.at.values();
+        let values = numbers(row, "a picture")?;
         let at = [values[0], values[values.len() - 1]];
         if self.points.is_empty() {
             self.origin = at;
         }
         let at = [0, 1].map(|variable| offset(at[variable], self.origin[variable]) as f32);
-        let nimber = row.number().filter(|_| self.heading.show == Show::Value);
+        let nimber = self.heading.number(row);
         self.largest = self.largest.max(nimber.unwrap_or(0));
         self.points.push(Point {
             at,
@@ -362,15 +373,41 @@ impl Layout for Plot {
                 text(&mut body, (LEFT, bottom), "start", line.trim_start());
             }
         }
-        let (title, height) = (self.heading.title(), (bottom + 20.0).round());
-        out.push_str(&opening(
-            [WIDTH, height],
-            r#"font-family="sans-serif" font-size="12""#,
-            &title,
-        ));
-        let heading = xml(&shorten(&title, 88));
-        let _ = writeln!(out, r#"<text x="{LEFT}" y="28" font-size="14">{heading}</text>"#);
-        text(out, (LEFT, 48.0), "start", &self.heading.subtitle());
-        out.extend([&body, "</svg>\n"]);
+        page([self.heading.title(), self.heading.subtitle()], &body, bottom, out);
     }
+}
+
+/// The whole picture, around a `body` that reaches down to `bottom`.
+fn page([title, subtitle]: [String; 2], body: &str, bottom: f64, out: &mut String) {
+    let height = (bottom + 20.0).round();
+    out.push_str(&opening([WIDTH, height], r#"font-family="sans-serif" font-size="12""#, &title));
+    let heading = xml(&shorten(&title, 88));
+    let _ = writeln!(out, r#"<text x="{LEFT}" y="28" font-size="14">{heading}</text>"#);
+    text(out, (LEFT, 48.0), "start", &subtitle);
+    out.extend([body, "</svg>\n"]);
+}
+
+/// A row of dots for each outcome, of its counts against `keys`, which are called `name`.
+pub(super) fn counts(titles: [String; 2], name: &str, keys: &[i128], groups: &Groups) -> String {
+    let (origin, mut body, mut out) =
+        (keys.first().map_or(0, |&key| key), String::new(), String::new());
+    let places = || keys.iter().map(|&key| offset(key, origin) as f32);
+    let all = groups.groups.iter().flat_map(|group| group.counts.0.values());
+    let (across, up) =
+        (Axis::over(origin, places()), Axis::over(0, all.map(|&count| count as f32)));
+    let (bottom, mut x) = (TOP + SCATTER_HEIGHT + 66.0, LEFT);
+    for &outcome in groups.counts.0.keys() {
+        let place = |(place, group): (f32, &Group)| {
+            let y = 1.0 - up.place(group.counts.of(outcome) as f32);
+            ((LEFT + SIDE * across.place(place)) as u32, (TOP + SCATTER_HEIGHT * y) as u32)
+        };
+        let paint = Paint::of(outcome).unwrap_or(Paint::Shade(SHADES - 1));
+        dots(paint, &places().zip(&groups.groups).map(place).collect(), across, &mut body);
+        key(paint, &outcome.to_string(), (x, bottom), &mut body);
+        x += 60.0;
+    }
+    let ticks = up.ticks().into_iter().map(|(place, tick)| (place, tick.to_string()));
+    frame(&mut body, (SIDE, SCATTER_HEIGHT), across, ticks, [name, "positions"]);
+    page(titles, &body, bottom, &mut out);
+    out
 }

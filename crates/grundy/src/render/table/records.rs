@@ -2,11 +2,12 @@
 
 use std::fmt::Write;
 
-use super::{Heading, Layout, moves_text};
+use super::{Heading, Layout, moves_text, numbers};
 use crate::error::{Error, Remedy, Result};
 use crate::query::table::pattern::Pattern;
 use crate::query::table::{Row, Show};
 use crate::render::escape::{csv, csv_text};
+use crate::rules::Key;
 use crate::value::Play;
 
 /// Appends a number and what ends it. `write!` would take as long as a quick row's solving.
@@ -17,6 +18,11 @@ fn put(number: i128, end: char, out: &mut String) {
         Err(_) => digits.format(number),
     });
     out.push(end);
+}
+
+/// A variable's value as a field: text without its quotes, and the rest as it is typed.
+pub(super) fn field(key: &Key) -> String {
+    csv_text(&key.text().map_or_else(|| key.to_string(), Into::into)).into()
 }
 
 pub(super) struct Csv {
@@ -37,6 +43,8 @@ impl Csv {
                 (Show::Value, Play::Misere) => "outcome,misere_nimber,genus\n",
                 (Show::Outcome, _) => "outcome\n",
                 (Show::Moves, _) => "outcome,winning_moves\n",
+                (Show::Remoteness, _) => "outcome,remoteness\n",
+                (Show::Temperature, _) => "outcome,temperature\n",
             });
         }
     }
@@ -45,7 +53,10 @@ impl Csv {
 impl Layout for Csv {
     fn row(&mut self, row: &Row, out: &mut String) -> Result<()> {
         self.begin(out);
-        row.at.values().iter().for_each(|&value| put(value, ',', out));
+        match row.at.numbers() {
+            Some(values) => values.iter().for_each(|&value| put(value, ',', out)),
+            None => row.at.keys().for_each(|key| out.extend([&field(&key), ","])),
+        }
         let _ = write!(out, "{}", row.outcome);
         match self.heading.show {
             Show::Value => {
@@ -59,6 +70,11 @@ impl Layout for Csv {
                 }
             }
             Show::Moves => out.extend([",", &csv_text(&moves_text(row))]),
+            Show::Remoteness | Show::Temperature => {
+                out.push(',');
+                out.extend(row.remoteness.map(|moves| moves.to_string()));
+                out.extend(row.temperature.as_ref().map(ToString::to_string));
+            }
             Show::Outcome => {}
         }
         out.push('\n');
@@ -75,6 +91,7 @@ const MOST_HELD: usize = 1 << 20;
 
 /// Indices must be consecutive, so the variable is the index only if it counts up by 1.
 pub(super) struct BFile {
+    heading: Heading,
     /// Whether the terms are the variable's values at one outcome, and not nimbers.
     lists_variable: bool,
     /// Whether the index is the variable, for all that is known yet.
@@ -88,7 +105,7 @@ pub(super) struct BFile {
 
 impl BFile {
     pub(super) fn new(heading: Heading) -> Result<BFile> {
-        let lists_variable = heading.show != Show::Value;
+        let lists_variable = !heading.shows_numbers();
         let listable = heading.only.is_some() && heading.variables.len() == 1;
         if heading.partizan && !listable {
             let error = Error::unsupported("a b-file holds nimbers, and these games are partizan");
@@ -102,7 +119,7 @@ impl BFile {
         let by_variable = !lists_variable && heading.variables.len() == 1;
         let next = (!by_variable).then_some(lists_variable.into());
         let settled = !by_variable || heading.consecutive;
-        Ok(BFile { lists_variable, by_variable, next, held: Vec::new(), settled })
+        Ok(BFile { heading, lists_variable, by_variable, next, held: Vec::new(), settled })
     }
 
     fn flush(&mut self, out: &mut String) {
@@ -117,12 +134,14 @@ impl BFile {
 
 impl Layout for BFile {
     fn row(&mut self, row: &Row, out: &mut String) -> Result<()> {
-        let term = match (row.at.values(), row.number()) {
+        let term = match (numbers(row, "a b-file")?, self.heading.number(row)) {
             (&[value], _) if self.lists_variable => value,
             (_, Some(nimber)) => nimber.into(),
             (_, None) => {
+                let lacking =
+                    if self.heading.show == Show::Value { "nimber" } else { "remoteness" };
                 let message =
-                    format!("a b-file holds numbers, and there is no nimber at {}", row.at);
+                    format!("a b-file holds numbers, and there is no {lacking} at {}", row.at);
                 return Err(Error::unsupported(message).with_hint("CSV holds any value"));
             }
         };
@@ -157,7 +176,7 @@ pub(super) struct Json {
     begun: bool,
 }
 
-fn json(value: &impl serde::Serialize) -> String {
+pub(super) fn json(value: &impl serde::Serialize) -> String {
     serde_json::to_string(value).expect("rows and patterns have only text for keys")
 }
 
@@ -170,8 +189,11 @@ impl Layout for Json {
 
     fn finish(&mut self, pattern: Option<&Pattern>, out: &mut String) {
         let opening = if self.begun { "" } else { r#"{"rows":["# };
-        let _ =
-            writeln!(out, r#"{opening}],"pattern":{},"counts":null,"sum":null}}"#, json(&pattern));
+        let _ = writeln!(
+            out,
+            r#"{opening}],"pattern":{},"counts":null,"groups":null,"sum":null}}"#,
+            json(&pattern)
+        );
     }
 
     fn abandon(&mut self, out: &mut String) {
