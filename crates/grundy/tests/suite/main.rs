@@ -8,6 +8,7 @@ mod decoding;
 mod derived;
 mod endings;
 mod explanations;
+mod families;
 mod game_rules;
 mod graphs;
 mod hackenbush;

@@ -302,6 +302,35 @@ fn the_examples_are_those_of_the_games_folder() {
 }
 
 #[test]
+fn families_are_counted_checked_and_cut_short() {
+    let mut api = Api::new();
+    let words = json!({"family": r#"toppling(w) for n in 1..2 for w in words("LR", n)"#});
+    let mut ask = |request| api.answer(with(&words, request));
+    let table = ask(json!({"ask": "table", "show": "temperature", "limit": 4}));
+    let (last, rows) = (&table["rows"][3], list(&table["rows"]).len());
+    assert_eq!((rows, &table["complete"], &last["temperature"]), (4, &json!(false), &json!("0")));
+    assert_eq!(last["at"], json!({"n": 2, "w": "LR"}));
+    assert_eq!(last["labels"], json!(["2", "\"LR\""]));
+    assert_eq!(last["position"], "toppling(\"LR\")");
+
+    let counts = json!({"N": 2, "P": 0, "L": 2, "R": 2});
+    assert_eq!(ask(json!({"ask": "count"})), json!({"counts": counts, "groups": null}));
+    let groups = json!([{"key": 1, "counts": {"N": 0}}, {"key": 2, "counts": {"N": 2}}]);
+    assert_eq!(ask(json!({"ask": "count", "by": "n", "only": "N"}))["groups"], groups);
+    let file = ask(json!({"ask": "export", "by": "n", "only": "N", "format": "bfile"}));
+    assert_eq!(file["text"], "1 0\n2 2\n");
+
+    let check = ask(json!({"ask": "check", "claim": "\"R\" not in w", "outcome": "L"}));
+    assert_eq!((&check["holds"], &check["checked"]), (&json!(true), &json!(6)));
+    let check = ask(json!({"ask": "check", "value": "n"}));
+    assert_eq!(check["counterexample"]["at"], json!({"n": 1, "w": "R"}));
+    let error = api.error(with(&words, json!({"ask": "count", "by": "n + k"})));
+    assert_eq!((&error["place"]["source"], &error["place"]["start"]), (&json!("by"), &json!(4)));
+    let error = api.error(with(&words, json!({"ask": "check", "value": "n", "outcome": "L"})));
+    assert_eq!(error["kind"], "input");
+}
+
+#[test]
 fn a_table_has_each_rows_position_and_says_when_it_is_cut() {
     let mut api = Api::new();
     let family = "wythoff(a,b) for a in 0..5 for b in a..7";

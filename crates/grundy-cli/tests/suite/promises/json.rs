@@ -6,7 +6,7 @@ use super::{Facts, keep};
 use crate::grundy_with_input;
 
 /// Between them, these give every field a value.
-const COMMANDS: [&str; 23] = [
+const COMMANDS: [&str; 25] = [
     "solve nim(4,10,12) --explain --remoteness",
     "solve +-1",
     "solve nmi(3)",
@@ -18,6 +18,8 @@ const COMMANDS: [&str; 23] = [
     "table kayles(n) for n in 0..200 --show moves",
     "table nim(n) for n in 0..3 --misere",
     "table nim(n) for n in 0..3 --count --sum n",
+    "table nim(n) for n in 0..3 --count --by n",
+    "table nim(n) for n in 0..3 --show temperature",
     "check nim(n) for n in 0..3 --claim n==1",
     "period kayles",
     "period 0.6 --to 20000",
@@ -52,6 +54,8 @@ fn requests() -> Vec<Value> {
         json!({"ask": "compare", "position": "1", "other": "0"}),
         json!({"ask": "thermograph", "position": "+-1"}),
         json!({"ask": "table", "family": family, "show": "moves"}),
+        json!({"ask": "count", "family": family, "by": "n % 2"}),
+        json!({"ask": "check", "family": family, "claim": "n == 1"}),
         json!({"ask": "export", "family": family, "format": "csv"}),
         json!({"ask": "draw", "position": "nim(2)", "winning": true, "format": "tikz"}),
         json!({"ask": "decode", "bytes": b"a>b"}),
