@@ -42,6 +42,21 @@ RULES = {
     "lean": "left lean(n) -> lean(k) for k in 0..n-1; right lean(n) -> lean(n - 1) if n < 5",
     "lend": "lend(n) -> lend(n - 1) + chomp(k x k) + nodekayles(grid(8,k % 9)) for k in 1..n",
     "pair": "pair(a, b) -> pair(a - k, b + k) for k in 1..a",
+    "deep": "down(n) = 0 if n == 0 else 1 + down(n - 1); deep(n) -> deep(down(n) - 1)",
+    "fork": "both(n) = 1 if n < 2 else both(n - 1) + both(n - 2); fork(n) -> fork(both(n % 90) % n)",
+    "nest": "wrap(l, n) = len(l) if n == 0 else wrap([l, l], n - 1); nest(n) -> nest(wrap([1], n))",
+}
+
+# Each of these takes a word, a board or a graph.
+SHAPED_RULES = {
+    "flip": 'flip(l + "++" + r) -> flip(l + "--" + r)',
+    "seek": 'seek(a + b + c + d + "x" + e) -> seek(a + e)',
+    "twice": "twice(word w) -> twice(w + w)",
+    "ell": 'ell: "..|.?" -> "##|#?" turned',
+    "slab": 'slab: "{}" -> "{}" turned'.format(*("|".join([cell * 60] * 60) for cell in ".#")),
+    "fill": 'fill(board b) -> fill(put(b, c, "x")) for c in cells(b) if len(groups(b, ".")) > 0',
+    "arcs": "splits arcs; arcs(graph g) -> arcs(g - u - v) for (u, v) in edges(g)",
+    "lines": "lines(graph g) -> lines(linegraph(g))",
 }
 
 POSITIONS = [
@@ -86,6 +101,20 @@ POSITIONS = [
     *(f"{game}({BIG})" for game in RULES if game not in ["runs", "bag", "pair"]),
     *["wide(10**5)", "ring(5)", "burst(3)", "lean(3000)", "lend(30)", "pair(10**5,10**5)"],
     *[f"runs({many('1', '10**4')})", f"bag({many('i', '10**4')})"],
+    *(f'{game}("+" * {length})' for game in ["flip", "seek"] for length in ["10**6", BIG]),
+    *['twice("ab")', 'toppling("LR" * 500000)', 'mockturtles("H" * 10**6)', "deep(300)"],
+    *(
+        f"{game}({size})"
+        for game in ["ell", "slab", "fill", "nogo", "tictactoe"]
+        for size in ["64x64", "1x4096", f"{BIG} x {BIG}"]
+    ),
+    *['amazons("xo" + "." * 4000)', 'konane("xo." * 1300)'],
+    *(
+        f"{game}({graph})"
+        for game in ["arcs", "lines"]
+        for graph in ["complete(4096)", "path(4096)", "queens(64)", f"star({BIG})", '"mesh.txt"']
+    ),
+    *["geography(grid(64,64),0)", f"arckayles(graph((i, i + 1) for i in 0..{BIG}))"],
 ]
 
 FAMILIES = [
@@ -106,6 +135,11 @@ FAMILIES = [
     "{2**10000|n} for n in 0..60000",
     "^[n] for n in 0..10**6",
     "nim(n) for n in -2**126..2**126 if n > 0",
+    "nim(...p) for p in partitions(10**6)",
+    "nim(...l) for l in lists(1..10**6, 10**6)",
+    'toppling(w) for w in words("LR", 10**5)',
+    'nim(n) for n in 0..10**9 for w in ["x" * 10**6]',
+    "nim(1) for g in [complete(n) for n in 1..4096]",
     "nim(a0) " + joined(" ", "for a{i} in 0..1", 5000),
 ]
 
@@ -113,8 +147,10 @@ RULESETS = [*HEAP_GAMES, "0.007", "fibonacci", *RULES]
 GRAPHS = ["path.txt", "star.txt", "mesh.txt", "dense.dot", "counts.txt", "deep.json", "deep.dot"]
 GRAPHS += ["long.txt", "huge.g6", "/dev/zero", "/dev/urandom"]
 RULE_FILES = ["games.game", "chain.game", "one.game", "list.game", "long.txt", "/dev/zero"]
+RULE_FILES += ["helpers.game", "doubling.game"]
 LINES = ["heaps.line", "sum.line", "stars.line", "digits.line", "options.line", "long.txt"]
 LINES += ["stalk.line", "arcs.line", "code.line", "name.line"]
+HELPED = "\nh{}(n) = n\ng0(n) -> g0(h0(n) % n)"
 
 
 def write_files(folder: Path) -> None:
@@ -136,6 +172,8 @@ def write_files(folder: Path) -> None:
         "chain.game": joined("\n", "g{i}(n) -> g{j}(n)", 20_000) + "\ng20000(n) -> 0",
         "one.game": joined("\n", "g0(n) -> g0(n - {j})", 200_000),
         "list.game": "g0(n) -> g0(n - k) for k in [" + "1," * 10**7 + "1]",
+        "helpers.game": joined("\n", "h{i}(n) = h{j}(n) + 1", 20_000) + HELPED.format(20_000),
+        "doubling.game": joined("\n", "h{i}(n) = h{j}(n) + h{j}(n)", 90) + HELPED.format(90),
         "heaps.line": "1 " * 30_000_000,
         "sum.line": "nim(1)+" * 9_000_000 + "0",
         "stars.line": "*" * 60_000_000,

@@ -9,20 +9,22 @@ HERE = Path(__file__).resolve().parent
 QUOTED = re.compile(r'r#"(.*?)"#|"((?:[^"\\]|\\.)*)"', re.DOTALL)
 MOVES = ["take 2", "heap 2: take 1", "2 1", "row 1, column 2, down", "to 3", "1 and 2", "to b"]
 CLAIMS = ["n % 3 == 0", "a xor b", "nimber(nim(n)) if n > 1 else 0", "sum(k for k in 1..n)"]
+CLAIMS += ["{n|-n}", "(len(w), w[:1])", "sorted(p)"]
 ASKS = ["parse", "view", "reply", "marks", "solve", "value", "thermograph", "draw", "grade"]
 
 
 def texts() -> set[str]:
     """Every string in the tests, all code in the manual, and the bundled rules."""
     root = HERE.parent
-    found = {file.read_text() for file in root.glob("games/*.game")}
+    games = {re.sub(r"(?m)^#.*\n", "", file.read_text()) for file in root.glob("games/*.game")}
+    found: set[str] = set()
     for file in [*root.glob("crates/*/tests/**/*.rs"), *root.glob("crates/*/src/**/*tests.rs")]:
         for raw, escaped in QUOTED.findall(file.read_text()):
             found.add(raw or re.sub(r"\\(.)", r"\1", escaped.replace("\\n", "\n")))
     for file in root.glob("docs/*.md"):
         page = file.read_text().replace("\\|", "|")
         found.update(re.findall(r"`([^`\n]+)`", page), re.findall(r'"([^"\n]+)"', page))
-    return {text for text in found if 0 < len(text) < 400}
+    return games | {text for text in found if 0 < len(text) < 400}
 
 
 def saved_game(position: str, moves: list[tuple[str, str]], rules: list[str]) -> str:
@@ -34,8 +36,10 @@ def saved_game(position: str, moves: list[tuple[str, str]], rules: list[str]) ->
 
 def seeds() -> dict[str, list[str]]:
     everything = sorted(texts())
-    rules = [text for text in everything if re.search(r"\) *->", text)]
-    families = [text for text in everything if re.search(r"for \w+ in", text) and "->" not in text]
+    rules = [text for text in everything if re.search(r'[)"] *->', text)]
+    families = [
+        text for text in everything if re.search(r"for [\w(), ]+ in", text) and "->" not in text
+    ]
     graphs = [text for text in everything if re.search(r"\n|\w *(>|--?) *\w|^[{\[]", text)]
     graphs += [file.read_text() for file in HERE.parent.glob("crates/grundy/tests/data/graphs/*")]
     positions = [text for text in everything if re.fullmatch(r"[a-z]+[(\[].*\)|[-+*^{].*", text)]
@@ -44,6 +48,8 @@ def seeds() -> dict[str, list[str]]:
         *({"ask": "move", "position": "kayles(5,4)", "move": move} for move in MOVES),
         *({"ask": "table", "family": text, "show": "moves"} for text in families[::2]),
         *({"ask": "export", "family": text, "format": "svg"} for text in families[1::2]),
+        *({"ask": "count", "family": text, "by": "n", "limit": 50} for text in families[::4]),
+        *({"ask": "check", "family": text, "value": "{n|-n}"} for text in families[1::4]),
         *({"ask": "graph", "file": "g.txt", "files": {"g.txt": text}} for text in graphs[::8]),
         *({"ask": "games", "rules": text} for text in rules[::8]),
         {"ask": "compare", "position": "^", "other": "*"},

@@ -44,8 +44,12 @@ ABOUT_FAMILIES = [
     "table --misere --format markdown",
     "table --json --show moves",
     "table --count",
+    "table --count --by n --format svg",
+    "table --show remoteness --limit 1000000000",
+    "table --show temperature --only N --limit 3",
     "table --only P --sum 1 --misere",
     "check --claim 0",
+    "check --value {n|-n}",
     "check --nimber nimber(grundy(10**9))",
 ]
 ABOUT_RULESETS = [
@@ -70,7 +74,7 @@ def cases() -> Iterator[Case]:
         (["saved.json", "deep.json", "/dev/zero"], ["play --resume", "solve 1 --load"]),
     ]:
         for subject in subjects:
-            rule = outsized.RULES.get(subject.split("(")[0])
+            rule = (outsized.RULES | outsized.SHAPED_RULES).get(subject.split("(")[0])
             for command in commands:
                 yield Case([*command.split(), subject, *(["--rule", rule] if rule else [])])
     for file in [*outsized.LINES, "/dev/zero"]:

@@ -3,7 +3,7 @@
 
 use std::ops::ControlFlow::{Break, Continue};
 
-use grundy::{Claim, TableFormat, TableOptions, TableWriter};
+use grundy::{Claim, GroupWriter, Outcome, Show, TableFormat, TableOptions, TableWriter};
 use grundy_fuzz::{PLAYS, answer, solver};
 
 const FORMATS: [TableFormat; 7] = {
@@ -11,12 +11,19 @@ const FORMATS: [TableFormat; 7] = {
     [Text, Markdown, Latex, Csv, Bfile, Svg, Json]
 };
 
+const SHOWS: [Show; 5] =
+    [Show::Value, Show::Outcome, Show::Moves, Show::Remoteness, Show::Temperature];
+
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let (family, claim) = text.split_once(';').unwrap_or((text, "0"));
     let mut solver = solver();
     let Some(family) = answer(solver.family(family)) else { return };
     let (play, format) = (PLAYS[text.len() % 2], FORMATS[text.len() % 7]);
-    let options = TableOptions::new(play);
+    let options = TableOptions::new(play).show(SHOWS[text.len() % 5]);
+    let groups = answer(solver.count_by(&family, claim, options.clone().limit(200)));
+    if let Some(writer) = answer(GroupWriter::new(format, &family, claim, &options)) {
+        groups.and_then(|groups| answer(writer.write(&groups)));
+    }
     if let Some(mut writer) = answer(TableWriter::new(format, &family, &options)) {
         let (mut out, mut rows) = (String::new(), 0);
         let end = solver.table(&family, options, |row| {
@@ -33,4 +40,6 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     answer(solver.sum(&family, claim, play));
     answer(solver.check(&family, Claim::PPositions(claim), play));
     answer(solver.check(&family, Claim::Nimber(claim), play));
+    answer(solver.check(&family, Claim::Outcome(Outcome::N, claim), play));
+    answer(solver.check(&family, Claim::Value(claim), play));
 });

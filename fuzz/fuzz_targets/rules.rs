@@ -1,17 +1,32 @@
 //! Rules. The games that they define are tried on a few small positions.
 #![no_main]
 
-use grundy::{PeriodOptions, Solver};
+use grundy::PeriodOptions;
 use grundy_fuzz::{answer, examine, solver};
+
+/// Numbers, words, boards and graphs. A game refuses those that are not of its kind.
+const ARGUMENTS: [&str; 9] = [
+    "7",
+    "4,3",
+    "1,1,2",
+    r#""""#,
+    r#""LRxo++""#,
+    "2x3",
+    r#""x.#|.o.""#,
+    "wheel(4)",
+    r#""a>b,b>c,c>a,c>c","a""#,
+];
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let mut solver = solver();
     if answer(solver.add_rules([text])).is_none() {
         return;
     }
-    for game in solver.games().iter().skip(Solver::new().games().len()).take(2) {
-        for arguments in ["7", "4,3", "1,1,2"] {
-            if let Some(position) = answer(solver.parse(&format!("{}({arguments})", game.name))) {
+    let own = solver.own_games();
+    for game in solver.games().iter().filter(|game| own.contains(&game.name)).take(2) {
+        let positions = ARGUMENTS.map(|arguments| format!("{}({arguments})", game.name));
+        for text in positions.iter().chain([&game.example]) {
+            if let Some(position) = answer(solver.parse(text)) {
                 examine(&mut solver, &position);
             }
         }

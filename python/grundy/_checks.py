@@ -77,7 +77,9 @@ def check(
     """
     given = {outcome or "P": claim, "nimber": nimber, "value": value}
     if outcome is not None and outcome not in get_args(Outcome):
-        raise InputError(f"`outcome` must be one of {', '.join(get_args(Outcome))}, not {outcome!r}")
+        raise InputError(
+            f"`outcome` must be one of {', '.join(get_args(Outcome))}, not {outcome!r}"
+        )
     conjectures = [(about, each) for about, each in given.items() if each is not None]
     if len(conjectures) != 1:
         raise TypeError("give either `claim` or `nimber` or `value`")
@@ -144,7 +146,9 @@ def _check_function(
         elif about == "nimber":
             reason = _nimber_fault(claimed, nimber, misere)
         elif bool(claimed) != (outcome == about):
-            reason = f"your claim says {'' if claimed else 'not '}{about}, but the outcome is {outcome}"
+            reason = (
+                f"your claim says {'' if claimed else 'not '}{about}, but the outcome is {outcome}"
+            )
         else:
             reason = None
         if reason:

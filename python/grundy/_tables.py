@@ -28,7 +28,9 @@ if TYPE_CHECKING:
     import pandas
     from typing_extensions import Unpack
 
-Column = Literal["outcome", "value", "nimber", "genus", "misere_nimber", "remoteness", "temperature"]
+Column = Literal[
+    "outcome", "value", "nimber", "genus", "misere_nimber", "remoteness", "temperature"
+]
 
 
 class Row(Record):
@@ -46,7 +48,11 @@ class Row(Record):
     winning_moves: list[Move] | None
     winning_moves_complete: bool | None
 
-    _readers: ClassVar[Readers] = {"value": printed, "temperature": fraction, "winning_moves": each(Move)}
+    _readers: ClassVar[Readers] = {
+        "value": printed,
+        "temperature": fraction,
+        "winning_moves": each(Move),
+    }
     _shown = ("at", "outcome", "value")
 
     def __init__(self, fields: dict[str, Any]) -> None:
@@ -64,7 +70,16 @@ class Pattern(Record):
     saltus: int | None
     outcomes_only: bool
     """Whether only the outcomes were seen to repeat."""
-    of: Literal["nimbers", "misere_nimbers", "genera", "values", "outcomes", "entries", "remotenesses", "temperatures"]
+    of: Literal[
+        "nimbers",
+        "misere_nimbers",
+        "genera",
+        "values",
+        "outcomes",
+        "entries",
+        "remotenesses",
+        "temperatures",
+    ]
     """What repeats, or does not."""
 
 

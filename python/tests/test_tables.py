@@ -1,5 +1,7 @@
 """Tables, checks, arrays and frames."""
 
+import pickle
+from fractions import Fraction
 from typing import Any
 
 import grundy
@@ -155,3 +157,56 @@ def test_nodes_may_be_tuples_of_numpy_integers() -> None:
     labels = grundy.graph(graph)
     assert (labels[0, 1].name, labels[start].nimber, labels[0, 0].nimber) == ("(0, 1)", 1, 0)
     assert grundy.token[graph]((0, 1)) == grundy.token[graph](start)
+
+
+WORDS = 'toppling(w) for n in 1..2 for w in words("LR", n)'
+
+
+def test_variables_may_be_words_and_lists() -> None:
+    for words in [table := grundy.table(WORDS), pickle.loads(pickle.dumps(table))]:
+        assert words.column("w") == ["L", "R", "LL", "LR", "RL", "RR"]
+        assert words[3].at == {"n": 2, "w": "LR"}
+        assert words.to_pandas().iloc[3].tolist() == [2, "LR", "N", "*", 1]
+        assert '| 2 | "LR" | \\* |' in words.to_markdown()
+        assert words._repr_svg_() is None
+    heaps = grundy.table("nim(...p, n) for p in partitions(3) for n in 0..1")
+    assert heaps.column("p")[::2] == [[3], [2, 1], [1, 1, 1]]
+    assert heaps.to_numpy().tolist() == [[3, 2], [3, 2], [1, 0]]
+    with pytest.raises(grundy.UnsupportedError, match="variables that are numbers"):
+        heaps.to_bfile()
+    wrong = grundy.check("nim(...p) for p in partitions(4)", nimber=lambda p: sum(p))
+    assert wrong.counterexample is not None and wrong.counterexample.at == {"p": [3, 1]}
+
+
+def test_counts_by_an_expression() -> None:
+    assert grundy.count(WORDS, by="w[0]")["R"] == {"N": 1, "P": 0, "L": 0, "R": 2}
+    by_list = grundy.count("nim(a,b) for a in 0..1 for b in 0..1", by="sorted([a, b])")
+    assert by_list[0, 1] == {"N": 2, "P": 0}
+    assert grundy.count(halve, range(1, 9), by="n / 4")[1] == {"N": 3, "P": 1}
+
+
+def test_a_limit_stops_the_listing_and_the_work() -> None:
+    endless = "wythoff(a,b) for b in 0..10**18 for a in 0..b"
+    assert grundy.table(endless, only="P", limit=3).column("b") == [0, 2, 5]
+    assert grundy.total(endless, of="b", only="P", limit=3) == 7
+    assert grundy.count(endless, limit=3) == {"N": 2, "P": 1}
+    assert len(grundy.table(lambda n: grundy.nim(6 // (3 - n)), range(9), limit=3)) == 3
+
+
+def test_remoteness_and_temperature_are_columns() -> None:
+    hot = grundy.table("{n|0} for n in 1..2", show="temperature")
+    assert hot.column("temperature") == [row.temperature for row in hot] == [Fraction(1, 2), 1]
+    assert list(hot.to_pandas()) == ["n", "outcome", "temperature"]
+    assert grundy.table(halve, range(1, 5), show="remoteness").to_numpy().tolist() == [0, 1, 2, 3]
+
+
+def test_claims_about_any_outcome_and_about_values() -> None:
+    assert grundy.check(WORDS, claim='"R" not in w', outcome="L")
+    assert grundy.check(WORDS, claim=lambda n, w: "L" not in w, outcome="R")
+    assert not grundy.check(WORDS, claim=lambda n, w: "L" in w, outcome="L")
+    rows = 'toppling("L" * (n + 1) + "R" * (n + 1)) for n in 0..4'
+    assert grundy.check(rows, value="{n|-n}")
+    assert grundy.check(rows, value=lambda n: f"{{{n}|{-n}}}")
+    assert "gives 1, but the value is -1" in str(grundy.check(WORDS, value=lambda n, w: n))
+    with pytest.raises(TypeError, match="only with `claim`"):
+        grundy.check(rows, value="0", outcome="L")

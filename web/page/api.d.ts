@@ -175,16 +175,7 @@ export type Remedy =
 /** The stretch of the request that is at fault. */
 export interface Place {
   /** The field that holds the text. */
-  source:
-    | "position"
-    | "other"
-    | "family"
-    | "by"
-    | "claim"
-    | "nimber"
-    | "value"
-    | "rules"
-    | "files";
+  source: "position" | "other" | "family" | "by" | "claim" | "nimber" | "value" | "rules" | "files";
   /** Which of the `files`. */
   file: string | null;
   /** In UTF-16 units: the fault is `text.slice(start, end)`, which is empty if something is missing. */

@@ -29,6 +29,16 @@ test("a rule is written, tabulated, downloaded and played", async ({ app, page }
   await expect(app.status).toContainText("You win!");
 });
 
+test("variables that are words or lists are listed as text", async ({ app, page }) => {
+  const rules = 'drop(l + "<" + r) -> drop(l + r)';
+  const family = 'drop(w) + nim(...p) for w in ["<b>", "07"] for p in [[2, 1]]';
+  await app.open({ view: "rules", rules, family });
+  const cells = ['"<b>"', "[2,1]", "2", '"07"', "[2,1]", "3"];
+  await expect(page.locator(".results td")).toHaveText(cells);
+  await app.button(/^w = "<b>", p = \[2,1\]:/).click();
+  await expect(app.field("Position")).toHaveValue('drop("<b>") + nim(2,1)');
+});
+
 test("two variables give a heat map, whose cells are played", async ({ app, page }) => {
   const family = "wythoff(a,b) for a in 0..3 for b in 0..5";
   await app.open({ view: "rules", family });
