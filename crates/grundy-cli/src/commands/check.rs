@@ -5,11 +5,15 @@ use crate::failure::Result;
 use crate::options::{Convention, FamilyWords};
 use crate::session::Session;
 
+const USAGE_HELP: &str = "\
+grundy check [OPTIONS] <--claim <EXPR>|--nimber <EXPR>> <FAMILY>...
+       grundy check [OPTIONS] --value <VALUE> <FAMILY>...";
+
 /// Test a conjecture on a family of positions
 ///
 /// Gives the first counterexample, with exit status 1, or says that the claim holds on the family.
 #[derive(Args)]
-#[command(group(ArgGroup::new("conjecture").required(true)))]
+#[command(group(ArgGroup::new("conjecture").required(true)), override_usage = USAGE_HELP)]
 pub struct Check {
     #[command(flatten)]
     family: FamilyWords,

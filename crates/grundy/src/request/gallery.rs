@@ -41,8 +41,12 @@ pub(super) fn family(solver: &mut Solver, info: &GameInfo) -> Option<String> {
     let small = match info.sorts[..] {
         [Sort::Word] => {
             let letters: BTreeSet<char> = info.example.split('"').nth(1)?.chars().collect();
-            let length = if letters.len() > 2 { 3 } else { 5 };
-            format!("(w) for w in words({}, {length})", quote(&String::from_iter(letters)))
+            let word = quote(&String::from_iter(&letters));
+            match letters.len() {
+                1 => format!("({word} * n) for n in 0..15"),
+                2 => format!("(w) for w in words({word}, 5)"),
+                _ => format!("(w) for w in words({word}, 3)"),
+            }
         }
         [Sort::Board] if !info.example.contains('"') => {
             "(m x n) for m in 1..3 for n in 1..3".into()

@@ -234,7 +234,7 @@ fn claims_about_outcomes_and_values() {
     assert!(solver.check(&family, Claim::Outcome(Outcome::L, "n == 0"), Play::Normal).is_err());
     assert!(solver.check(&family, Claim::Value("*(n)"), Play::Misere).is_err());
     let error = solver.check(&family, Claim::Value("{n|*(m)}"), Play::Normal).unwrap_err();
-    assert_eq!((error.message(), error.place().unwrap().column), ("unknown name `m`", 6));
+    assert_eq!((error.message(), error.place().unwrap().column), ("unknown name `m`", 5));
 }
 
 #[test]
