@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import json
 import operator
 import os
@@ -84,7 +85,8 @@ def natural_or_none(name: str, number: SupportsIndex | None, least: int = 0) -> 
 
 def warn(message: str) -> None:
     """Warns at the line that called into the package."""
-    package = os.path.dirname(__file__) + os.sep
+    # A solver is made, and reads its rules, inside a context manager.
+    inside = (os.path.dirname(__file__) + os.sep, contextlib.__file__)
     files = [frame.filename for frame in reversed(traceback.extract_stack())]
-    outside = (level for level, file in enumerate(files, 1) if not file.startswith(package))
+    outside = (level for level, file in enumerate(files, 1) if not file.startswith(inside))
     warnings.warn(message, stacklevel=next(outside, 1))
