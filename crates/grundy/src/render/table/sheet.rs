@@ -178,12 +178,17 @@ impl Layout for Sheet {
         }
         self.list(out);
         let moves = self.pen.prose.then(|| moves_text(row));
-        let line: Vec<String> = labels(&row.at).chain([cell]).chain(moves).collect();
-        if row.at.numbers().is_none() {
-            // Words and lists tend to grow, and a column that widens with them stays straight longest.
-            let variables = self.pen.widths.iter_mut().zip(&line).take(self.pen.variables);
-            variables.for_each(|(width, cell)| *width = cell.len().min(LONGEST_HELD).max(*width));
-        }
+        let line: Vec<String> = match row.at.numbers() {
+            Some(at) => at.iter().map(i128::to_string).chain([cell]).chain(moves).collect(),
+            None => {
+                let line: Vec<_> = labels(&row.at).chain([cell]).chain(moves).collect();
+                // Words and lists tend to grow, so their columns widen with them.
+                for (width, cell) in self.pen.widths.iter_mut().zip(&line[..self.pen.variables]) {
+                    *width = cell.len().min(LONGEST_HELD).max(*width);
+                }
+                line
+            }
+        };
         self.pen.line(&line, out);
         Ok(())
     }
