@@ -106,6 +106,11 @@ impl Axis {
         self.high - self.low + 1.0
     }
 
+    /// The width of a dot, where the axis runs across a scatter plot.
+    fn dot(self) -> f64 {
+        (2.0 * SIDE / self.count()).clamp(1.5, 6.0)
+    }
+
     /// Where the middle of a value's stretch is, from 0 to 1.
     fn place(self, value: impl Into<f64>) -> f64 {
         (value.into() - self.low + 0.5) / self.count()
@@ -140,8 +145,8 @@ fn text(out: &mut String, (x, y): (f64, f64), anchor: &str, content: &str) {
     );
 }
 
-fn dots(paint: Paint, places: &BTreeSet<(u32, u32)>, across: Axis, out: &mut String) {
-    let (size, colour) = ((2.0 * SIDE / across.count()).clamp(1.5, 6.0), paint.colour());
+fn dots(paint: Paint, places: &BTreeSet<(u32, u32)>, size: f64, out: &mut String) {
+    let colour = paint.colour();
     let path: String = places.iter().map(|(x, y)| format!("M{x} {y}h0.01")).collect();
     let stroke = format!(r#"stroke="{colour}" stroke-width="{size:.1}" stroke-linecap="round""#);
     let _ = writeln!(out, r#"<path {stroke} d="{path}"/>"#);
@@ -218,7 +223,7 @@ impl Plot {
                 .or_default()
                 .insert((x.round() as u32, y.round() as u32));
         }
-        painted.iter().rev().for_each(|(&paint, places)| dots(paint, places, across, out));
+        painted.iter().rev().for_each(|(&paint, places)| dots(paint, places, across.dot(), out));
         let label = |(place, tick): (f64, i128)| match shows_nimbers {
             true => (scale * place, tick.to_string()),
             false => (place, outcomes[tick as usize].to_string()),
@@ -396,13 +401,15 @@ pub(super) fn counts(titles: [String; 2], name: &str, keys: &[i128], groups: &Gr
     let (across, up) =
         (Axis::over(origin, places()), Axis::over(0, all.map(|&count| count as f32)));
     let (bottom, mut x) = (TOP + SCATTER_HEIGHT + 66.0, LEFT);
-    for &outcome in groups.counts.0.keys() {
+    for (&outcome, later) in groups.counts.0.keys().zip((0..groups.counts.0.len()).rev()) {
         let place = |(place, group): (f32, &Group)| {
             let y = 1.0 - up.place(group.counts.of(outcome) as f32);
             ((LEFT + SIDE * across.place(place)) as u32, (TOP + SCATTER_HEIGHT * y) as u32)
         };
         let paint = Paint::of(outcome).unwrap_or(Paint::Shade(SHADES - 1));
-        dots(paint, &places().zip(&groups.groups).map(place).collect(), across, &mut body);
+        // Later dots are smaller, so that equal counts all show.
+        let size = across.dot() * (1.0 + 0.6 * later as f64);
+        dots(paint, &places().zip(&groups.groups).map(place).collect(), size, &mut body);
         key(paint, &outcome.to_string(), (x, bottom), &mut body);
         x += 60.0;
     }
