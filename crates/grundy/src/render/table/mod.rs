@@ -213,7 +213,7 @@ impl Heading {
     /// The convention, and how to read a cell.
     fn subtitle(&self) -> String {
         if self.show == Show::Temperature {
-            return format!("({}; below 0 the value is a number)", convention(self.play));
+            return "(normal play; below 0 the value is a number)".to_owned();
         }
         let losing = match self.show {
             _ if self.genus => "first exponent 0",
