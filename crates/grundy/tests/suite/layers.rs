@@ -17,8 +17,14 @@ const ENTRANCES: &[&str] = &[
 const TEACHING_AIDS: &[&str] =
     &["explain::columns", "explain::counting", "explain::period", "explain::STEPS_FOR_DETAIL"];
 /// What answers hold or describe, from outside `query`.
-const ANSWER_PARTS: &[&str] =
-    &["explain::Explanation", "ruleset::lesson", "ruleset::scene", "rules::Family"];
+const ANSWER_PARTS: &[&str] = &[
+    "explain::Explanation",
+    "ruleset::lesson",
+    "ruleset::scene",
+    "rules::Family",
+    "rules::Key",
+    "rules::Setting",
+];
 
 /// What each module may use beside itself and the base. The first line that covers a module counts.
 const LAYERS: &[(&str, &[&[&str]])] = &[
