@@ -125,6 +125,9 @@ impl TableOptions {
         if self.show == Show::Temperature && self.play == Play::Misere {
             return Err(Error::unsupported("a temperature belongs to normal play"));
         }
+        if self.show == Show::Temperature && family.may_have_endings() {
+            return Err(Error::unsupported("a game with endings has no value, and no temperature"));
+        }
         self.only.map_or(Ok(()), |only| refuse_partizan_outcome(only, family))
     }
 }

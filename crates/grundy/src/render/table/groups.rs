@@ -9,7 +9,7 @@ use crate::query::table::groups::{Group, Groups};
 use crate::render::escape::csv_text;
 use crate::rules::Family;
 use crate::text::abridged;
-use crate::value::wording::convention;
+use crate::value::wording::convention_with;
 
 /// A longer key than this does not widen its column.
 const WIDEST_KEY: usize = 80;
@@ -34,12 +34,13 @@ impl GroupWriter {
             let hint = "choose the outcome to count, as with {}";
             return Err(error.with_remedy(hint, [Remedy::Flag("`--only P`")]));
         }
+        let endings = family.may_have_endings();
         let (family, expression) = (one_line(&family.to_string()), one_line(expression));
         let what = options.only.map_or("Outcomes".into(), |only| format!("{only}-positions"));
         let part = options.limit.map_or(String::new(), |rows| format!(", up to the first {rows}"));
         let titles = [
             format!("{what} of {family}{part}, counted by {expression}"),
-            format!("({}; at P the player to move loses)", convention(options.play)),
+            format!("({}; at P the player to move loses)", convention_with(endings, options.play)),
         ];
         Ok(GroupWriter { format, expression, titles })
     }

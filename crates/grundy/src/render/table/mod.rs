@@ -218,6 +218,10 @@ impl Heading {
         let losing = match self.show {
             _ if self.genus => "first exponent 0",
             Show::Value => "0",
+            // An ending may be won or lost by whoever reaches it, so the length does not tell.
+            Show::Remoteness if self.endings => {
+                return format!("({})", convention_with(true, self.play));
+            }
             Show::Remoteness if self.play == Play::Normal => "an even number",
             Show::Remoteness => "an odd number",
             _ => "P",
