@@ -38,11 +38,12 @@ Examples:
   grundy solve --explain \"reach[100,10](23)\"
   grundy play chomp 4x7
   grundy table \"s(n) for n in 0..50\" --rule \"s(n) -> s(n - k) for k in [1,3,4]\"
+  grundy prove \"wythoff(a,b)\"
   grundy period 0.354
   grundy games
   grundy serve
 
-Exit status: 0 answered, 1 claim refuted, 2 bad input, 3 a limit was reached, 130 interrupted.";
+Exit status: 0 answered, 1 claim refuted, 2 bad input, 3 a limit was reached or no proof found, 130 interrupted.";
 
 const NO_COMMAND_HELP: &str = "a position comes after a command, as in `grundy solve nim 3 4 5`";
 

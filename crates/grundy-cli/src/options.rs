@@ -102,7 +102,7 @@ impl FamilyWords {
     }
 }
 
-fn joined(words: &[String]) -> String {
+pub fn joined(words: &[String]) -> String {
     words.iter().map(|word| word.trim()).collect::<Vec<_>>().join(" ")
 }
 

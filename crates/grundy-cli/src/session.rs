@@ -123,6 +123,11 @@ impl Session {
         self.status = self.status.max(1);
     }
 
+    /// Records that a question was neither proved nor refuted.
+    pub fn leave_open(&mut self) {
+        self.status = self.status.max(3);
+    }
+
     pub fn status(&self) -> u8 {
         self.status
     }

@@ -29,9 +29,11 @@ mod explain;
 mod games;
 mod graph;
 mod layered;
+mod logic;
 mod names;
 mod play;
 mod position;
+mod proof;
 mod query;
 mod render;
 mod replacing;
@@ -62,6 +64,7 @@ pub use query::draw::{Mark, Panel, Picture};
 pub use query::game_graph::GameGraph;
 pub use query::graph::{LabelledGraph, LabelledVertex};
 pub use query::period::{PeriodOptions, PeriodStatus, Periodicity, SparseSpace};
+pub use query::prove::{DigitAutomaton, Proof, ProofStatus, ProveOptions};
 pub use query::quotient::{MisereQuotient, QuotientOptions, QuotientStatus};
 pub use query::solve::{Solution, SolveOptions};
 pub use query::table::count::Counts;
@@ -74,7 +77,7 @@ pub use render::table::{GroupWriter, TableFormat, TableWriter};
 #[doc(hidden)]
 pub use replacing::write_whole;
 pub use request::Responder;
-pub use rules::{Family, Key, RuleText, Setting};
+pub use rules::{Family, Key, RuleText, Setting, WinningReply};
 #[doc(hidden)]
 pub use ruleset::Numbering;
 pub use ruleset::context::Context;

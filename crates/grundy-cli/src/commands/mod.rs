@@ -9,6 +9,7 @@ mod graph;
 mod man;
 mod period;
 mod play;
+mod prove;
 mod quotient;
 mod serve;
 mod solve;
@@ -28,6 +29,7 @@ pub enum Command {
     Compare(compare::Compare),
     Table(table::Table),
     Check(check::Check),
+    Prove(prove::Prove),
     Play(play::Play),
     Draw(draw::Draw),
     Graph(graph::Graph),
@@ -47,6 +49,7 @@ impl Command {
             Command::Compare(command) => command.run(session),
             Command::Table(command) => command.run(session),
             Command::Check(command) => command.run(session),
+            Command::Prove(command) => command.run(session),
             Command::Graph(command) => command.run(session),
             Command::Period(command) => command.run(session),
             Command::Play(command) => command.run(session),

@@ -15,6 +15,7 @@ pub(crate) mod normal;
 pub(crate) mod options;
 pub(crate) mod partizan;
 pub(crate) mod plan;
+pub(crate) mod proof;
 mod refusal;
 pub(crate) mod retrograde;
 pub(crate) mod search;

@@ -1,6 +1,6 @@
 //! The moves of one component that pass a test, each once.
 
-use super::normal;
+use super::{normal, proof};
 use crate::budget::table::Table;
 use crate::error::Result;
 use crate::position::{Component, MoveSink, Sorter};
@@ -25,7 +25,8 @@ pub(crate) fn moves_to_nimber(
     sink: &mut MoveSink,
 ) -> Visit {
     cx.tick(1)?;
-    if component.normal_moves_to(nimber, cx, sink)? {
+    let proved = proof::far(component).map_or(Ok(false), |game| game.moves_to(nimber, cx, sink))?;
+    if proved || component.normal_moves_to(nimber, cx, sink)? {
         return Ok(());
     }
     let reaches =

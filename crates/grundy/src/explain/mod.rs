@@ -24,6 +24,7 @@ use crate::position::{Component, Position};
 use crate::ruleset::context::Context;
 use crate::ruleset::lesson::Step;
 use crate::text::abridged;
+use crate::value::wording::winner_by_starter;
 use crate::value::{Outcome, Play};
 
 /// How many winning moves an explanation works through.
@@ -77,6 +78,12 @@ pub(crate) fn explain(
     nimber: Option<u64>,
     cx: &mut Context,
 ) -> Result<Explanation> {
+    if let Some(argued) = verdict.strategy.argued() {
+        let mut steps = argued.steps(cx)?;
+        let text = format!("At {}: {}.", abridged(position, 200), winner_by_starter(verdict.starts()).replacen("The", "the", 1));
+        steps.push(Step::new("verdict", text));
+        return Ok(Explanation { steps });
+    }
     if verdict.has_endings() {
         return Ok(Explanation { steps: endings::explain(position, verdict, cx)? });
     }

@@ -4,6 +4,7 @@
 //! Write the heap as a sum of Fibonacci numbers, no two consecutive (Zeckendorf). The player to
 //! move wins exactly when the smallest of them may be taken (Whinihan).
 
+use super::stated::{Stated};
 use std::fmt;
 
 use super::registry::{Call, Entry, Slot};
@@ -201,7 +202,7 @@ impl Ruleset for Fibonacci {
         Ok(true)
     }
 
-    offers!(Presented, Tabulated);
+    offers!(Presented, Tabulated, Stated);
 }
 
 impl Presented for At<Fibonacci> {
@@ -252,5 +253,12 @@ impl Presented for At<Fibonacci> {
 impl Tabulated for At<Fibonacci> {
     fn is_small(&self) -> bool {
         self.position.tokens.saturating_pow(2) / 2 <= STEPS_FOR_VALUE
+    }
+}
+
+impl Stated for At<Fibonacci> {
+    fn rules(&self, _: usize) -> Result<String> {
+let first = "game(n) -> game(n - k, 2*k) for k in 1..n - 1";
+Ok(format!("{first}; game(n, most) -> game(n - k, 2*k) for k in 1..min(n, most)"))
     }
 }

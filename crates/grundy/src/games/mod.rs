@@ -22,6 +22,7 @@ mod reach;
 pub(crate) mod registry;
 mod rook;
 mod staircase;
+pub(crate) mod stated;
 mod subtraction;
 mod toads;
 mod token;

@@ -3,6 +3,7 @@
 //! A position is P exactly when, in binary, the number of ones in each column is a multiple of
 //! `k + 1`. Those remainders are not its nimber.
 
+use super::stated::{Stated, rule};
 use std::fmt;
 
 use super::random_numbers;
@@ -155,7 +156,7 @@ impl Ruleset for Moore {
         balancer.balance(columns, visit).map(|()| true)
     }
 
-    offers!(Presented);
+    offers!(Presented, Stated);
 }
 
 impl Presented for At<Moore> {
@@ -281,5 +282,17 @@ fn subsets(count: usize, size: usize, mut each: impl FnMut(&[usize]) -> Visit) -
         let Some(last) = (0..size).rfind(|&i| chosen[i] < count - size + i) else { return Ok(()) };
         let start = chosen[last] + 1;
         chosen[last..].iter_mut().zip(start..).for_each(|(slot, next)| *slot = next);
+    }
+}
+
+impl Stated for At<Moore> {
+    fn rules(&self, count: usize) -> Result<String> {
+let of_heaps = |set: u32| {
+let is_in = |place: usize| set >> (place - 1) & 1 == 1;
+let takes: String = (1..=count).filter(|&it| is_in(it)).map(|it| format!("for k{it} in 1..x{it} ")).collect();
+rule(count, |place, heap| if is_in(place) { format!("{heap} - k{place}") } else { heap.into() }, &takes)
+};
+let sets = (1..1u32 << count).filter(|set| u64::from(set.count_ones()) <= self.most);
+Ok(sets.map(of_heaps).collect())
     }
 }

@@ -1,5 +1,6 @@
 //! Nim: take any number of tokens from one heap. A heap's nimber is its size (Bouton).
 
+use super::stated::{Stated};
 use std::fmt;
 use std::sync::LazyLock;
 
@@ -95,7 +96,7 @@ impl Ruleset for Nim {
         Some(size)
     }
 
-    offers!(Presented, HeapTheory);
+    offers!(Presented, HeapTheory, Stated);
 }
 
 impl Presented for At<Nim> {
@@ -133,5 +134,11 @@ impl Presented for At<Nim> {
 impl HeapTheory for At<Nim> {
     fn acts_as_nim_heap(&self) -> bool {
         true
+    }
+}
+
+impl Stated for At<Nim> {
+    fn rules(&self, _: usize) -> Result<String> {
+Ok("game(n) -> game(n - k) for k in 1..n".into())
     }
 }

@@ -1,6 +1,7 @@
 //! Reach the target: add to a counter, never passing the target. It is the subtraction game
 //! `[1..step]` on the distance that remains.
 
+use super::stated::{Stated};
 use std::fmt;
 
 use super::registry::{Call, Entry, Slot};
@@ -115,7 +116,7 @@ impl Ruleset for Reach {
         Some(size)
     }
 
-    offers!(Presented, HeapTheory);
+    offers!(Presented, HeapTheory, Stated);
 }
 
 impl Presented for At<Reach> {
@@ -192,5 +193,12 @@ impl HeapTheory for At<Reach> {
 
     fn rules(&self) -> Option<HeapRules> {
         Some(HeapRules::Subtraction(vec![1..=self.step]))
+    }
+}
+
+impl Stated for At<Reach> {
+    fn rules(&self, _: usize) -> Result<String> {
+let Reach { target, step, .. } = **self;
+Ok(format!("game(n) -> game(n + k) for k in 1..min({step}, {target} - n); legal(n) -> 0 if n <= {target}"))
     }
 }

@@ -1,5 +1,6 @@
 //! A rook moves any distance toward the corner (0,0): Nim with two heaps.
 
+use super::stated::{Stated};
 use std::fmt;
 
 use super::registry::{Call, Entry, Slot};
@@ -24,6 +25,8 @@ pub(super) const ROOK: Entry = Entry {
     sample: |rng| format!("rook({},{})", rng.u64(0..=7), rng.u64(0..=7)),
     build: |call| piece(call, Rook),
 };
+
+pub(super) const STRAIGHT_RULES: &str = "game(x, y) -> game(x - k, y) for k in 1..x; game(x, y) -> game(x, y - k) for k in 1..y";
 
 pub(super) type Square = [u64; 2];
 
@@ -174,7 +177,7 @@ impl Ruleset for Rook {
         lower_to(square, |other| other ^ u64::from(play == Play::Misere && other <= 1), visit)
     }
 
-    offers!(HeapTheory, Presented);
+    offers!(HeapTheory, Presented, Stated);
 }
 
 impl HeapTheory for At<Rook> {
@@ -208,5 +211,11 @@ impl Presented for At<Rook> {
             if lost { "one" } else { "not one" }
         );
         Ok(Some(Lesson::preface(vec![Step::new("theorem", text)])))
+    }
+}
+
+impl Stated for At<Rook> {
+    fn rules(&self, _: usize) -> Result<String> {
+Ok(STRAIGHT_RULES.into())
     }
 }

@@ -2,6 +2,7 @@
 //!
 //! Coins on even stairs can always be answered, so the nimber is the nim-sum of the odd stairs.
 
+use super::stated::{Stated, rule};
 use std::fmt;
 
 use super::random_numbers;
@@ -120,7 +121,7 @@ impl Ruleset for Staircase {
         Ok(true)
     }
 
-    offers!(Presented);
+    offers!(Presented, Stated);
 }
 
 impl Presented for At<Staircase> {
@@ -165,5 +166,19 @@ impl Presented for At<Staircase> {
         };
         let name = |row| format!("stair {}", 2 * row + 1);
         Ok((play == Play::Normal).then(|| columns.lesson(rule, name, verdict)))
+    }
+}
+
+impl Stated for At<Staircase> {
+    fn rules(&self, count: usize) -> Result<String> {
+let from = |stair: usize| {
+let after = |place: usize, coins: &str| match stair.checked_sub(place) {
+Some(0) => format!("{coins} - k"),
+Some(1) => format!("{coins} + k"),
+_ => coins.into(),
+};
+rule(count, after, &format!("for k in 1..x{stair}"))
+};
+Ok((1..=count).map(from).collect())
     }
 }

@@ -81,6 +81,13 @@ impl<R: Ruleset> Game<R> {
     }
 }
 
+impl Component {
+    /// The game and the position, if the game is of this type.
+    pub(crate) fn downcast<R: Ruleset>(&self) -> Option<&At<R>> {
+        (&*self.0 as &dyn Any).downcast_ref()
+    }
+}
+
 impl<R> Clone for Game<R> {
     fn clone(&self) -> Self {
         Game(Arc::clone(&self.0))

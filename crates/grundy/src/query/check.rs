@@ -119,14 +119,14 @@ fn show(position: &Position) -> String {
 }
 
 /// A claim, compiled.
-enum Test<'a> {
+pub(super) enum Test<'a> {
     Outcome(Outcome, Formula<'a>),
     Nimber(Formula<'a>),
     Value(PositionFormula<'a>),
 }
 
 impl<'a> Test<'a> {
-    fn of(claim: Claim, family: &'a Family, meter: &Meter) -> Result<Test<'a>> {
+    pub(super) fn of(claim: Claim, family: &'a Family, meter: &Meter) -> Result<Test<'a>> {
         Ok(match claim {
             Claim::PPositions(text) => {
                 Test::Outcome(Outcome::P, family.formula(text, true, meter)?)
@@ -139,6 +139,11 @@ impl<'a> Test<'a> {
             Claim::Value(text) => Test::Value(family.position_formula(text, meter)?),
         })
     }
+}
+
+/// Why a claim is wrong at one member of a family, if it is.
+pub(super) fn reason(test: &Test, (family, play): (&Family, Play), at: &Setting, position: &Position, cx: &mut Context) -> Result<Option<String>> {
+    Trial { family, play }.fault(test, at, Member::Built(position), cx)
 }
 
 struct Trial<'a> {

@@ -9,6 +9,7 @@ pub(crate) mod graph;
 mod members;
 mod moves;
 pub(crate) mod period;
+pub(crate) mod prove;
 pub(crate) mod quotient;
 pub(crate) mod solve;
 pub(crate) mod table;

@@ -13,6 +13,7 @@ mod graph_tests;
 mod latex;
 mod period;
 mod picture;
+mod proof;
 mod quotient;
 mod solution;
 mod svg;

@@ -98,6 +98,7 @@ impl Solution {
             Method::Theorem => "a theorem",
             Method::Period => "a proved period",
             Method::Search => "exhaustive search",
+            Method::Proof => "a proof for all sizes",
         };
         write!(f, "Known by:   {method}\n\n{}", self.moves_heading())?;
         let width =

@@ -3,7 +3,7 @@
 use num_integer::{div_floor, mod_floor};
 
 use crate::error::{Error, Result};
-use crate::games::wythoff::golden;
+use crate::value::golden;
 use crate::syntax::tree::{Operator, Relation};
 
 /// A function of one number.
@@ -31,11 +31,7 @@ impl Function {
             Function::Popcount => Ok(n.unsigned_abs().count_ones().into()),
             Function::Ctz if n == 0 => Err(Error::input("`ctz` of 0, which 2 divides for ever")),
             Function::Ctz => Ok(n.trailing_zeros().into()),
-            Function::Phi => {
-                let refuse = |_| Error::input("`phi` takes numbers below 2**64");
-                let size = golden::lower(n.unsigned_abs().try_into().map_err(refuse)?) as i128;
-                Ok(if n < 0 { -size - 1 } else { size })
-            }
+            Function::Phi => golden::times(n).ok_or_else(|| Error::input("`phi` takes numbers below 2**64")),
         }
     }
 }

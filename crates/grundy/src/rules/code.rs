@@ -25,6 +25,8 @@ impl Reads {
     /// Not a slot: set for code that holds a range, and so may take any time to run.
     pub(super) const LOOP: Reads = Reads(1 << 63);
 
+    pub(super) const ANY_SLOT: Reads = Reads(!Reads::LOOP.0);
+
     const SHARED: Slot = 62;
 
     pub(super) fn slot(slot: Slot) -> Reads {

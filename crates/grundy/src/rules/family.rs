@@ -17,7 +17,7 @@ use crate::budget::meter::Meter;
 use crate::error::{Error, Result};
 use crate::games::Registry;
 use crate::position::Position;
-use crate::syntax::tree::Clause;
+use crate::syntax::tree::{Clause, Form};
 use crate::syntax::{Source, parse_family};
 use crate::text::abridged;
 
@@ -25,19 +25,21 @@ use crate::text::abridged;
 /// as it was typed. [`Solver::family`](crate::Solver::family) reads one.
 pub struct Family {
     pub(super) text: String,
-    names: Arc<[String]>,
+    pub(super) names: Arc<[String]>,
     /// The slot of each variable.
     pub(super) variables: Vec<Slot>,
     /// Each name that a clause gives, those of `where` last. Empty if all are numbers of a `for`.
     pub(super) named: Vec<(String, Slot, Kind)>,
     pub(super) terms: Vec<Term>,
     pub(super) loops: Vec<Loop>,
-    slots: usize,
+    pub(super) slots: usize,
+    /// How many of the first loops stand for all whole numbers.
+    pub(super) unbounded: usize,
     pub(super) registry: Registry,
     /// The members, if they were given one by one and not by terms and loops.
     pub(super) listed: Option<Vec<(Setting, Position)>>,
     /// Whether the variables are one game's arguments, at all their values and not only these.
-    bare: bool,
+    pub(super) bare: bool,
 }
 
 /// The value of each of a family's variables. It prints as `a = 1, b = 2`.
@@ -122,8 +124,12 @@ impl Family {
     pub(crate) fn compile(text: &str, registry: &Registry, meter: &Meter) -> Result<Family> {
         let source = Source::new(text, meter);
         let (form, clauses) = parse_family(&source)?;
+        Family::of_clauses(text, &form, &clauses, registry, meter)
+    }
+
+    pub(super) fn of_clauses(text: &str, form: &Form, clauses: &[Clause], registry: &Registry, meter: &Meter) -> Result<Family> {
         let mut names: Vec<&str> = Vec::new();
-        for clause in &clauses {
+        for clause in clauses {
             let (Clause::For(target, _) | Clause::Where(target, _)) = clause else { continue };
             for name in target.names() {
                 if names.contains(&&*name.text) {
@@ -134,8 +140,8 @@ impl Family {
             }
         }
         let mut compiler = Compiler::new(registry, meter);
-        let ((terms, mut scope), loops) = compiler.within(&clauses, |compiler| {
-            Ok((compiler.terms(&form)?, std::mem::take(&mut compiler.scope)))
+        let ((terms, mut scope), loops) = compiler.within(clauses, |compiler| {
+            Ok((compiler.terms(form)?, std::mem::take(&mut compiler.scope)))
         })?;
         scope.sort_by_key(|variable| !variable.is_chosen);
         let chosen = || scope.iter().filter(|variable| variable.is_chosen);
@@ -152,6 +158,7 @@ impl Family {
             terms,
             loops,
             slots: compiler.slots,
+unbounded: 0,
             registry: registry.clone(),
             listed: None,
         })
@@ -179,6 +186,7 @@ impl Family {
             terms: Vec::new(),
             loops: Vec::new(),
             slots: 0,
+unbounded: 0,
             registry: Registry::default(),
             bare: false,
         })

@@ -13,14 +13,14 @@ use crate::position::Position;
 use crate::syntax::{Source, parse_expression, parse_position};
 
 /// Code that reads a family's variables, which are its first slots.
-struct Compiled<'a, Code> {
+pub(super) struct Compiled<'a, Code> {
     text: String,
-    code: Code,
-    slots: usize,
+    pub(super) code: Code,
+    pub(super) slots: usize,
     registry: &'a Registry,
 }
 
-pub(crate) struct Formula<'a>(Compiled<'a, Number>);
+pub(crate) struct Formula<'a>(pub(super) Compiled<'a, Number>);
 pub(crate) struct KeyFormula<'a>(Compiled<'a, (Number, Kind)>);
 pub(crate) struct PositionFormula<'a>(Compiled<'a, Vec<Term>>);
 

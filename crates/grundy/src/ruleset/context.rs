@@ -106,6 +106,13 @@ impl<'a> Context<'a> {
         result.map(|found| (found, basis)).inspect(|_| self.rely_on(basis.method))
     }
 
+    /// Runs `work`, on which nothing is to rest.
+    pub(crate) fn unrelied<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let (basis, result) = (self.basis, work(self));
+        self.basis = basis;
+        result
+    }
+
     /// Runs optional work, as [`Meter::attempt`] does. How far it gets depends on what the tables
     /// hold, so an answer that shows whether it succeeded has to run it [`apart`](Self::apart).
     pub(crate) fn attempt<T>(

@@ -2,6 +2,7 @@
 
 pub(crate) mod canonical;
 pub(crate) mod dyadic;
+pub(crate) mod golden;
 mod nimbers;
 pub(crate) mod outline;
 mod parts;
@@ -249,4 +250,6 @@ pub enum Method {
     Period,
     /// Exhaustive search.
     Search,
+    /// A rule for all sizes that was found and proved at run time.
+    Proof,
 }

@@ -1,7 +1,7 @@
 //! What the planner knows of a position. Each fact is worked out when an engine first needs it.
 
 use crate::engine::loopy::OnGraph;
-use crate::engine::normal;
+use crate::engine::{normal, proof};
 use crate::engine::stop::{Stop, exhaustive, unless_failed};
 use crate::error::{Error, Result};
 use crate::position::Component;
@@ -13,6 +13,8 @@ pub(crate) enum Fact {
     Under(Play),
     /// Some component has endings.
     Endings,
+    /// Some component is too far out for a search, and its game might have a proof.
+    Far,
     Impartial,
     Partizan,
     /// Just one component has moves.
@@ -68,6 +70,7 @@ impl<'a> Subject<'a> {
         Ok(match fact {
             Fact::Under(play) => play == self.play,
             Fact::Endings => self.components.iter().any(Component::has_endings),
+            Fact::Far => self.components.iter().any(|it| proof::far(it).is_some()),
             Fact::Impartial => !self.partizan,
             Fact::Partizan => self.partizan,
             Fact::Alone => self.is_alone()?,

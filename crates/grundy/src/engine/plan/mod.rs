@@ -15,14 +15,15 @@ pub(crate) use verdict::{Strategy, Turn, Verdict, WinningSink};
 
 use super::misere::Genus;
 use super::stop::{Stop, Tried};
-use super::{alone, endings, loopy, misere, nimbers, partizan, sums};
+use super::{alone, endings, loopy, misere, nimbers, partizan, proof, sums};
 use crate::error::{Error, Remedy, Result};
 use crate::position::{Component, Position};
 use crate::ruleset::context::Context;
 use crate::value::{Outcome, Play, Player, Value};
 
-/// The cheapest first, after the only one that heeds endings.
+/// The cheapest first, after the two that heed endings.
 const ENGINES: &[&Engine] = &[
+    &proof::PROOF,
     &endings::ENDINGS,
     &partizan::CANONICAL_FORMS,
     &loopy::ONE_TOKEN,

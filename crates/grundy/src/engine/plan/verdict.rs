@@ -2,6 +2,7 @@
 
 use std::any::Any;
 
+use crate::engine::proof::Argued;
 use crate::error::Result;
 use crate::position::{Component, ErasedMove, Position};
 use crate::ruleset::context::Context;
@@ -40,6 +41,11 @@ pub(crate) trait Strategy: Any {
 
     /// The remoteness, if it came with the outcome.
     fn remoteness(&self) -> Option<u64> {
+        None
+    }
+
+    /// The theorem that it rests on, if one was proved for it.
+    fn argued(&self) -> Option<&dyn Argued> {
         None
     }
 }

@@ -5,6 +5,8 @@ mod bar;
 mod lesson;
 mod theorems;
 
+use crate::games::stated::{Stated, rule};
+use std::cmp::Ordering;
 use std::fmt;
 
 use super::arguments::{Argument, Given};
@@ -198,7 +200,7 @@ impl Ruleset for Chomp {
         bites_to(bar, (outcome_question(play), 0), cx, visit)
     }
 
-    offers!(HeapTheory, Tabulated, Presented);
+    offers!(HeapTheory, Tabulated, Presented, Stated);
 }
 
 impl HeapTheory for At<Chomp> {
@@ -240,5 +242,21 @@ impl Presented for At<Chomp> {
 
     fn lesson(&self, play: Play, _: &mut Context) -> Result<Option<Lesson>> {
         Ok(lesson::lesson(&self.position).filter(|_| play == Play::Normal))
+    }
+}
+
+impl Stated for At<Chomp> {
+    fn rules(&self, count: usize) -> Result<String> {
+let bite = |row: usize| {
+let after = |place: usize, length: &str| match place.cmp(&row) {
+Ordering::Less => length.into(),
+Ordering::Equal => "k".into(),
+Ordering::Greater => format!("min({length}, k)"),
+};
+rule(count, after, &format!("for k in {}..x{row} - 1", usize::from(row == 1)))
+};
+let rows: Vec<String> = (1..=count).map(|row| format!("x{row}")).collect();
+let legal = format!("legal({}) -> 0 if x1 > 0 and {} >= 0", rows.join(", "), rows.join(" >= "));
+Ok((1..=count).map(bite).chain([legal]).collect())
     }
 }

@@ -3,9 +3,9 @@
 //! Its P-positions are the pairs (⌊kφ⌋, ⌊kφ⌋ + k) and their mirror images. Misère play has
 //! (0,1) and (2,2) in place of (0,0) and (1,2). Its other nimbers follow no known formula.
 
-pub(crate) mod golden;
 mod nimbers;
 
+use crate::games::stated::{Stated};
 use std::fmt;
 
 use super::registry::{Entry, Slot};
@@ -19,7 +19,7 @@ use crate::ruleset::moves::{Shortcut, Visit, Visitor};
 use crate::ruleset::scene::Scene;
 use crate::ruleset::words::MoveWords;
 use crate::ruleset::{Effort, Ruleset};
-use crate::value::{Method, Outcome, Play};
+use crate::value::{golden, Method, Outcome, Play};
 use nimbers::Nimbers;
 
 pub(super) const WYTHOFF: Entry = Entry {
@@ -134,7 +134,7 @@ impl Ruleset for Wythoff {
         Ok(true)
     }
 
-    offers!(Presented, Tabulated);
+    offers!(Presented, Tabulated, Stated);
 }
 
 impl Presented for At<Wythoff> {
@@ -169,5 +169,11 @@ impl Tabulated for At<Wythoff> {
     fn is_small(&self) -> bool {
         let [x, y] = self.position.map(|side| side.min(1 << 31) as usize + 1);
         nimbers::steps((x.min(y), x.max(y))) <= STEPS_FOR_VALUE as f64
+    }
+}
+
+impl Stated for At<Wythoff> {
+    fn rules(&self, _: usize) -> Result<String> {
+Ok(format!("{}; game(x, y) -> game(x - k, y - k) for k in 1..min(x, y)", super::rook::STRAIGHT_RULES))
     }
 }

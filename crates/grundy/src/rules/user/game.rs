@@ -17,6 +17,7 @@ use crate::engine::heap::HeapRules;
 use crate::engine::heaps::HeapTheory;
 use crate::engine::normal::OwnSearch;
 use crate::engine::plan::InRuns;
+use crate::engine::proof::Provable;
 use crate::engine::stop::{Stop, Tried};
 use crate::error::Result;
 use crate::games::Registry;
@@ -385,7 +386,7 @@ impl Ruleset for Book {
         self.signatures[like.game].is_heap().then(|| self.state(like.game, &[size]))
     }
 
-    offers!(Presented, HeapTheory, OwnSearch, Endings, InRuns);
+    offers!(Presented, HeapTheory, OwnSearch, Endings, InRuns, Provable);
 }
 
 impl OwnSearch for At<Book> {
@@ -394,6 +395,10 @@ impl OwnSearch for At<Book> {
         match self.handover(*game) {
             _ if !self.is_plain(*game) => Err(Stop::Unsuited),
             Some(heaps) if play == Play::Normal => Ok(heaps.nimber(arguments[0], cx)?),
+            _ if play == Play::Normal && self.is_far() => match self.proved_nimber(cx)? {
+                Some(nimber) => Ok(nimber),
+                None => search::nimber(self, state, play, cx),
+            },
             _ => search::nimber(self, state, play, cx),
         }
     }

@@ -14,6 +14,7 @@ mod naming;
 mod pattern;
 mod pictures;
 mod presented;
+pub(super) mod proving;
 mod pruning;
 mod regions;
 mod runs;

@@ -22,7 +22,7 @@ pub(super) enum Step {
 }
 
 impl Step {
-    fn is_run(&self) -> bool {
+    pub(super) fn is_run(&self) -> bool {
         matches!(self, Step::BindRun(_) | Step::SameRun(_))
     }
 }

@@ -6,6 +6,7 @@ use super::clicks::Clicks;
 use super::game::Book;
 use super::naming::{Described, Namer};
 use super::state::{Held, State};
+use crate::engine::proof::Provable;
 use crate::error::{Error, ErrorKind, Result};
 use crate::games::grid::squares;
 use crate::games::network::{FEW_VERTICES, layout};
@@ -73,6 +74,9 @@ impl Presented for At<Book> {
     }
 
     fn read_move(&self, words: &MoveWords, sink: &mut MoveSink) -> Shortcut {
+        if self.is_far() {
+            return self.read_far_move(words, sink);
+        }
         let (from, visit) = (&self.position, &mut self.game.erasing(sink));
         if let Some(handover) = self.handover_of_moves(from) {
             let (heaps, heap) = (handover.game.ruleset(), from.arguments[0]);

@@ -32,6 +32,9 @@ impl InRuns for At<Book> {
         cx: &mut Context,
     ) -> Tried<()> {
         let (game, play) = (self.position.game, detail.play());
+        if self.answer_by_proof((run, most), detail, to, cx)? {
+            return Ok(());
+        }
         let (is_sieved, count) = match detail {
             Detail::Nimbers => (false, most),
             Detail::CheapNimbers => self.alike_in_cost(run, most, cx)?,

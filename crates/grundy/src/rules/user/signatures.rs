@@ -57,6 +57,11 @@ impl Signature {
         !self.holds_data && !self.ends
     }
 
+    /// Whether all play from it is on whole numbers.
+    pub(super) fn is_on_numbers(&self) -> bool {
+        !self.holds_data
+    }
+
     /// Whether its only argument is of this sort.
     pub(super) fn takes_only(&self, sort: Sort) -> bool {
         !self.variadic && self.counts == [1] && self.sorts == [sort]

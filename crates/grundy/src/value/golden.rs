@@ -16,8 +16,14 @@ pub(crate) fn lower(k: u64) -> u128 {
     u128::from(k) + over_phi(k)
 }
 
+/// ⌊nφ⌋ for either sign, if the size of `n` fits in 64 bits.
+pub(crate) fn times(n: i128) -> Option<i128> {
+    let size = lower(n.unsigned_abs().try_into().ok()?) as i128;
+    Some(if n < 0 { -size - 1 } else { size })
+}
+
 /// The other coordinate of the one P-position that has `n` as a coordinate.
-pub(super) fn partner(n: u64) -> u128 {
+pub(crate) fn partner(n: u64) -> u128 {
     // If n is ⌊kφ⌋ then k is just above n/φ. Otherwise n is ⌊kφ⌋ + k, and ⌊kφ⌋ is just below n/φ.
     let above = over_phi(n) + u128::from(n > 0);
     if lower(above as u64) == n.into() { u128::from(n) + above } else { above - 1 }

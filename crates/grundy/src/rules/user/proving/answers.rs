@@ -1,0 +1,295 @@
+//! Answers for positions that are too far out for a search, from a proof that is tried unasked.
+
+use std::sync::Arc;
+
+use hashbrown::HashMap;
+
+use super::formulas::letters;
+use super::model::{Builder, LARGEST_FIXED, Model, Part};
+use crate::budget::meter::Meter;
+use crate::engine::normal::OwnSearch;
+use crate::engine::plan::{self, Answered, Decision, Detail, Run, Strategy, Turn, WinningSink};
+use crate::engine::proof::{Argued, Provable};
+use crate::engine::stop::unless_failed;
+use crate::error::{ErrorKind, Result};
+use crate::logic::{Decider, Expr, Needs, Var};
+use crate::position::{At, Component, MoveSink, Position};
+use crate::proof::Theorem;
+use crate::rules::code::{List, Loop, Reads};
+use crate::rules::user::game::{Book, State};
+use crate::ruleset::context::Context;
+use crate::ruleset::lesson::Step;
+use crate::ruleset::moves::{Move, Shortcut, Visit};
+use crate::value::{Method, Outcome, Play, Player, Prospect, Value};
+
+/// The allowance of a proof that nobody asked for: some tenths of a second.
+pub(crate) const STEPS_UNASKED: u64 = 60_000_000;
+
+/// A game that reaches few positions, such as one that halves its heap, is solved within this.
+const STEPS_FOR_SEARCH: u64 = 300_000;
+
+/// A search is hopeless from about so many positions, or so many moves.
+const FAR_POSITIONS: f64 = 1.3e8;
+const FAR_MOVES: f64 = 7e10;
+
+/// A theorem about the sums of some games, with those of their arguments that it was proved for.
+pub(in crate::rules::user) struct Proved {
+    model: Model,
+    theorem: Theorem,
+}
+
+/// Each game of a sum with its arguments, of which some may be left open; the convention; and
+/// whether nimbers are wanted.
+type Key = (Vec<(usize, Vec<Option<u64>>)>, Play, bool);
+
+/// A book's theorems, and the questions that have none.
+#[derive(Default)]
+struct Proofs(HashMap<Key, Option<Arc<Proved>>>);
+
+/// The questions at which a short search has failed during this request.
+#[derive(Default)]
+struct Hopeless(hashbrown::HashSet<Key>);
+
+impl Book {
+    /// Whether a search from here would be hopeless if it met most of the smaller positions.
+    #[inline]
+    fn is_far_out(&self, game: usize, arguments: &[u64]) -> bool {
+        let positions: f64 = arguments.iter().map(|&it| it as f64 + 1.0).product();
+        let longest = || arguments.iter().copied().max().unwrap_or(0) as f64;
+        let is_range = |clause: &Loop| matches!(clause, Loop::For(_, List::Range(_, high)) if high.reads.meets(Reads::ANY_SLOT));
+        let has_ranges = || self.rules[game].iter().flat_map(|rule| &rule.loops).any(is_range);
+        positions * positions >= FAR_MOVES
+            && self.signatures[game].is_on_numbers()
+            && self.handover(game).is_none()
+            && (positions >= FAR_POSITIONS || positions * longest() >= FAR_MOVES && has_ranges())
+    }
+}
+
+impl At<Book> {
+    /// The theorem that covers a sum of this book's positions, unless `search` soon succeeds.
+    fn proved(
+        &self,
+        states: &[&State],
+        (play, nimbers): (Play, bool),
+        cx: &mut Context,
+        search: impl FnOnce(&mut Context) -> Result<()>,
+    ) -> Result<Option<Arc<Proved>>> {
+        // Optional work must stay small, and the tables of a proof are such work themselves.
+        if cx.meter.is_attempt() || !states.iter().any(|state| self.is_far_out(state.game, &state.arguments)) {
+            return Ok(None);
+        }
+        let key = |largest: i128| -> Key {
+            let fixed = |state: &&State| state.arguments.iter().map(|&it| Some(it).filter(|&it| i128::from(it) <= largest)).collect();
+            (states.iter().map(|state| (state.game, fixed(state))).collect(), play, nimbers)
+        };
+        // The whole game first, and then with its small arguments as they are.
+        let (keys, meter) = ([key(-1), key(LARGEST_FIXED / 16)], cx.meter);
+        self.game.enter(cx, |_, cx| {
+            let is_lost = |proofs: &mut Proofs, _: &mut Context| keys.iter().all(|key| matches!(proofs.0.get(key), Some(None)));
+            if cx.table(|_| Proofs::default(), is_lost) {
+                return Ok(None);
+            }
+            let is_hopeless = |Hopeless(known): &mut Hopeless, cx: &mut Context| -> Result<bool> {
+                if !known.contains(&keys[0]) {
+                    match meter.attempt(STEPS_FOR_SEARCH, || cx.unrelied(search)) {
+                        Ok(None) => _ = known.insert(keys[0].clone()),
+                        Ok(Some(())) => {}
+                        Err(_) => meter.check()?,
+                    }
+                }
+                Ok(known.contains(&keys[0]))
+            };
+            if !cx.apart(|cx| cx.table(|_| Hopeless::default(), is_hopeless))? {
+                return Ok(None);
+            }
+            let found = cx.table(|_| Proofs::default(), |Proofs(known), _| -> Result<_> {
+                for key in keys {
+                    let proved = known.get(&key).cloned().map_or_else(|| self.prove(&key, meter), Ok)?;
+                    if let Some(proved) = known.entry(key).or_insert(proved) {
+                        return Ok(Some(Arc::clone(proved)));
+                    }
+                }
+                Ok(None)
+            })?;
+            found.iter().for_each(|_| cx.rely_on(Method::Proof));
+            Ok(found)
+        })
+    }
+
+    fn prove(&self, (games, play, nimbers): &Key, meter: &Meter) -> Result<Option<Arc<Proved>>> {
+        let names = &mut (0 as Var..).map(Expr::variable);
+        let summand = |(game, fixed): &(usize, Vec<Option<u64>>)| {
+            let part = Part { fixed: fixed.clone(), ..Part::of(&self.game, *game) };
+            let arguments = part.arguments(names, |it| i128::from(it).into());
+            (part, arguments)
+        };
+        let summands = games.iter().map(summand).collect();
+        let prove = || {
+            let model = Builder::default().model(summands, &true.into(), *play, meter)?;
+            let search = model.ground.descent.as_ref().map(|_| model.search(*nimbers, Needs::default(), STEPS_UNASKED, meter));
+            Ok(search.transpose()?.and_then(|search| search.theorem).map(|theorem| Arc::new(Proved { model, theorem })))
+        };
+        match meter.attempt(2 * STEPS_UNASKED, prove) {
+            // A search reports a fault of the rules if it comes to it.
+            Err(error) if matches!(error.kind(), ErrorKind::Unsupported | ErrorKind::Input) => Ok(None),
+            proved => proved.map(Option::flatten),
+        }
+    }
+
+    fn proved_alone(&self, state: &State, nimbers: bool, play: Play, cx: &mut Context) -> Result<Option<Arc<Proved>>> {
+        let alone = self.game.component(state.clone());
+        self.proved(&[state], (play, nimbers), cx, |cx| match nimbers {
+            true => alone.consult::<dyn OwnSearch, _>(cx, |it, cx| unless_failed(it.nimber(play, cx))).transpose().map(drop),
+            false => plan::judge(&alone.into(), play, cx).map(drop),
+        })
+    }
+
+    /// The nimber under normal play, if it is too far out for a search and a proof gives it.
+    #[inline]
+    pub(in crate::rules::user) fn proved_nimber(&self, cx: &mut Context) -> Result<Option<u64>> {
+        let state = &self.position;
+        if let Some(proved) = self.proved_alone(state, true, Play::Normal, cx)? {
+            return proved.nimber(state, cx.meter);
+        }
+        // A losing position has the nimber 0, whatever the others have.
+        let outcomes = cx.unrelied(|cx| self.proved_alone(state, false, Play::Normal, cx))?;
+        let is_lost = outcomes.is_some_and(|proved| proved.loses(0, &[state]));
+        is_lost.then(|| cx.rely_on(Method::Proof));
+        Ok(is_lost.then_some(0))
+    }
+
+    /// Answers the first members of a run from a proof, if its end is too far out for a search.
+    pub(in crate::rules::user) fn answer_by_proof(&self, (run, most): (&Run, u64), detail: Detail, to: &mut Answered, cx: &mut Context) -> Result<bool> {
+        let (game, nimbers) = (self.position.game, !matches!(detail, Detail::Outcomes(_)));
+        let last = self.state(game, &run.at(run.count - 1));
+        let Some(proved) = self.proved_alone(&last, nimbers, detail.play(), cx)? else { return Ok(false) };
+        for state in (0..most).map(|place| self.state(game, &run.at(place))).take_while(|it| proved.numbers(&[it]).is_some()) {
+            cx.tick(64)?;
+            let label = if nimbers { proved.nimber(&state, cx.meter)? } else { Some((!proved.loses(0, &[&state])).into()) };
+            let Some(label) = label else { break };
+            to.push(label, detail);
+        }
+        Ok(to.count > 0)
+    }
+}
+
+impl Proved {
+    /// The numbers of a sum in the first place, if its fixed arguments are those of the theorem.
+    fn numbers(&self, states: &[&State]) -> Option<Vec<i128>> {
+        let parts = self.model.nodes[0].parts.iter().zip(states);
+        let mut pairs = parts.flat_map(|(part, state)| part.fixed.iter().zip(&state.arguments));
+        let free = pairs.clone().filter(|pair| pair.0.is_none()).map(|pair| i128::from(*pair.1)).collect();
+        pairs.all(|(fixed, given)| fixed.is_none_or(|fixed| fixed == *given)).then_some(free)
+    }
+
+    fn loses(&self, start: usize, states: &[&State]) -> bool {
+        let losing = &self.theorem.losing()[self.model.starts[start].place];
+        self.numbers(states).is_some_and(|numbers| losing.membership()(&numbers))
+    }
+
+    fn nimber(&self, state: &State, meter: &Meter) -> Result<Option<u64>> {
+        let Some(numbers) = self.numbers(&[state]) else { return Ok(None) };
+        let heaps = self.theorem.losing()[0].completions(&numbers, 1, meter)?;
+        Ok(heaps.first().and_then(|heap| heap[0].try_into().ok()))
+    }
+
+    /// Visits the moves to a losing position, or to a nimber, each with the index of its part.
+    fn moves(
+        &self,
+        start: usize,
+        states: &[&State],
+        nimber: Option<u64>,
+        meter: &Meter,
+        visit: &mut dyn FnMut(usize, Move<'_, State>) -> Visit,
+    ) -> Visit {
+        let (place, numbers) = (self.model.starts[start].place, self.numbers(states).unwrap_or_default());
+        let decider = &mut Decider::new(self.theorem.numeration(), meter);
+        let constants: Vec<Expr> = numbers.iter().map(|&number| number.into()).collect();
+        let (here, mut seen) = (Expr::same(&Expr::variables(numbers.len()), &constants), hashbrown::HashSet::new());
+        for (next, (index, leaving)) in self.model.ground.arena.places[place].moves.iter().zip(&self.model.origins[place]) {
+            let after: Vec<Expr> = next.arguments.iter().cloned().chain(nimber.map(|it| i128::from(it).into())).collect();
+            let wins = Expr::all([here.clone(), next.guard.clone(), self.theorem.losing()[next.to].holds(&after)]);
+            let book = self.model.nodes[place].parts[*index].book.ruleset();
+            book.each_chosen(states[*index], leaving, (&wins, &next.choices, &numbers), decider, &mut |option| {
+                let is_new = seen.insert((*index, option.parts.to_vec(), option.others.cloned()));
+                if is_new { visit(*index, Move { player: self.model.mover(place), ..option }) } else { Ok(()) }
+            })?;
+        }
+        Ok(())
+    }
+}
+
+/// Who wins a sum, by a theorem. Only the components at `indices` have moves.
+struct ByTheorem {
+    proved: Arc<Proved>,
+    components: Vec<(usize, Component)>,
+}
+
+impl ByTheorem {
+    fn states(&self) -> Vec<&State> {
+        self.components.iter().filter_map(|(_, it)| Some(&it.downcast::<Book>()?.position)).collect()
+    }
+
+    fn start(&self, mover: Player) -> usize {
+        usize::from(mover == Player::Right && self.proved.model.is_partizan())
+    }
+
+    fn wins(&self, mover: Player) -> bool {
+        !self.proved.loses(self.start(mover), &self.states())
+    }
+}
+
+impl Provable for At<Book> {
+    fn is_far(&self) -> bool {
+        self.is_far_out(self.position.game, &self.position.arguments)
+    }
+
+    fn decide(&self, components: &[(usize, Component)], play: Play, cx: &mut Context) -> Result<Option<Decision>> {
+        let states = components.iter().map(|(_, it)| self.game.position_of(&**it)).collect::<Option<Vec<_>>>();
+        let sum = Position::listing(components.iter().map(|it| it.1.clone()).collect());
+        let search = |cx: &mut Context| plan::judge(&sum, play, cx).map(drop);
+        let Some(proved) = states.map(|it| self.proved(&it, (play, false), cx, search)).transpose()?.flatten() else { return Ok(None) };
+        let found = ByTheorem { proved, components: components.to_vec() };
+        Ok(Some((Outcome::from_starts(found.wins(Player::Left), found.wins(Player::Right)), Box::new(found))))
+    }
+
+    fn moves_to(&self, nimber: u64, cx: &mut Context, sink: &mut MoveSink) -> Shortcut {
+        let state = &self.position;
+        let (proved, heap) = match self.proved_alone(state, true, Play::Normal, cx)? {
+            None if nimber == 0 => (self.proved_alone(state, false, Play::Normal, cx)?, None),
+            proved => (proved, Some(nimber)),
+        };
+        let visit = &mut self.game.erasing(sink);
+        proved.map_or(Ok(false), |it| it.moves(0, &[state], heap, cx.meter, &mut |_, option| visit(option)).map(|()| true))
+    }
+}
+
+impl Strategy for ByTheorem {
+    fn winning_moves(&self, turn: Turn, cx: &mut Context, sink: &mut WinningSink) -> Visit {
+        self.proved.moves(self.start(turn.mover), &self.states(), None, cx.meter, &mut |part, option| {
+            let (index, book) = (self.components[part].0, &self.proved.model.nodes[0].parts[part].book);
+            book.erasing(&mut |option| sink(index, option))(option)
+        })
+    }
+
+    fn prospect(&self, mover: Player) -> Option<Prospect> {
+        self.proved.model.has_endings().then(|| if self.wins(mover) { Prospect::Win } else { Prospect::Loss })
+    }
+
+    fn value(&self, cx: &mut Context) -> Result<Option<Value>> {
+        let model = &self.proved.model;
+        let alone = self.components[0].1.downcast::<Book>().filter(|_| model.play == Play::Normal && !model.is_partizan() && !model.has_endings());
+        Ok(alone.map(|it| it.proved_nimber(cx)).transpose()?.flatten().map(Value::Nimber))
+    }
+
+    fn argued(&self) -> Option<&dyn Argued> {
+        Some(self)
+    }
+}
+
+impl Argued for ByTheorem {
+    fn steps(&self, cx: &mut Context) -> Result<Vec<Step>> {
+        let Proved { model, theorem } = &*self.proved;
+        model.argument(theorem, &letters(model.ground.arena.places[0].arity), cx.meter)
+    }
+}
