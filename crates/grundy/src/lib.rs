@@ -63,7 +63,7 @@ pub use query::compare::{Comparison, Relation};
 pub use query::draw::{Mark, Panel, Picture};
 pub use query::game_graph::GameGraph;
 pub use query::graph::{LabelledGraph, LabelledVertex};
-pub use query::period::{PeriodOptions, PeriodStatus, Periodicity, SparseSpace};
+pub use query::period::{Exception, PeriodOptions, PeriodStatus, Periodicity, SparseSpace};
 pub use query::prove::{DigitAutomaton, Proof, ProofStatus, ProveOptions};
 pub use query::quotient::{MisereQuotient, QuotientOptions, QuotientStatus};
 pub use query::solve::{Solution, SolveOptions};

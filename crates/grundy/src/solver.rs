@@ -14,6 +14,7 @@ use crate::rules::{RuleText, build_position, build_ruleset, bundled, define};
 use crate::ruleset::Ruleset;
 use crate::ruleset::context::{Context, Store};
 use crate::syntax::{Source, parse_position};
+use crate::value::Method;
 
 /// Reads positions and answers questions about them.
 ///
@@ -35,6 +36,7 @@ pub struct Solver {
     pub(crate) meter: Meter,
     pub(crate) store: Store,
     pub(crate) rules: Vec<RuleText>,
+    proof_used: Option<Method>,
 }
 
 impl Solver {
@@ -48,7 +50,7 @@ impl Solver {
         let (meter, store) = (Meter::new(budget), Store::default());
         let twin = meter.twin();
         let registry = Registry::with_bundled(move || bundled(&twin));
-        Solver { registry, meter, store, rules: Vec::new() }
+        Solver { registry, meter, store, rules: Vec::new(), proof_used: None }
     }
 
     /// The bytes that the tables hold now.
@@ -162,7 +164,15 @@ impl Solver {
         &mut self,
         mut work: impl FnMut(&mut Context) -> Result<T>,
     ) -> Result<T> {
-        self.with_room(|solver| work(&mut Context::new(&solver.meter, &mut solver.store)))
+        self.with_room(|solver| {
+            let cx = &mut Context::new(&solver.meter, &mut solver.store);
+            work(cx).inspect(|_| solver.proof_used = cx.proof_used())
+        })
+    }
+
+    /// [`Method::Proof`] if the last answer rested on one, as a count or a sum may.
+    pub fn proof_used(&self) -> Option<Method> {
+        self.proof_used
     }
 
     /// Tries again with no tables if those of earlier requests may have been in the way.

@@ -6,6 +6,7 @@ use grundy::{Error, ErrorKind, PeriodOptions};
 
 use crate::batch;
 use crate::failure::{Result, about};
+use crate::options::{Convention, joined};
 use crate::session::Session;
 
 /// Find and prove the period of a game on one heap
@@ -14,7 +15,7 @@ use crate::session::Session;
 /// the cores and answered in order, one line each. With `-`, they are read from standard input.
 #[derive(Args)]
 pub struct Period {
-    /// A ruleset, such as kayles, 0.354 or "subtraction[2,5,7]"
+    /// A ruleset, such as kayles, 0.354, "subtraction[2,5,7]" or "g(n,3)"; or a family, such as "subtraction[1,k] for k in 2..9"
     #[arg(required = true, value_name = "RULESET", conflicts_with = "load")]
     words: Vec<String>,
     /// The last heap to compute, such as 1000000 or 2**30
@@ -29,11 +30,19 @@ pub struct Period {
     /// Also count how many heaps have each value
     #[arg(long)]
     frequencies: bool,
+    /// Also list the heaps before the period sets in that do not follow it
+    #[arg(long)]
+    exceptions: bool,
+    #[command(flatten)]
+    convention: Convention,
 }
 
 impl Period {
     pub fn run(&self, session: &mut Session) -> Result {
         let options = self.options(session)?;
+        if let Some(rulesets) = session.solver.rulesets(&joined(&self.words))? {
+            return Period::answer_all(&rulesets, &[], &options, session);
+        }
         match &self.rulesets()[..] {
             [dash] if dash == "-" => Period::answer_input(&options, session),
             [ruleset] => {
@@ -92,7 +101,7 @@ impl Period {
     }
 
     fn options(&self, session: &mut Session) -> Result<PeriodOptions> {
-        let mut options = PeriodOptions::new().frequencies(self.frequencies);
+        let mut options = PeriodOptions::new().frequencies(self.frequencies).exceptions(self.exceptions).play(self.convention.play());
         if let Some(to) = &self.to {
             options = options.to(session.solver.heap_size(to.trim())?);
         }
@@ -104,7 +113,7 @@ impl Period {
 
     /// The words, with those that the shell split inside brackets joined again.
     fn rulesets(&self) -> Vec<String> {
-        let open = |text: &str| text.matches(['[', '{']).count() > text.matches([']', '}']).count();
+        let open = |text: &str| text.matches(['[', '{', '(']).count() > text.matches([']', '}', ')']).count();
         let mut rulesets: Vec<String> = Vec::new();
         for word in self.words.iter().map(|word| word.trim()) {
             match rulesets.last_mut().filter(|last| open(last)) {

@@ -85,6 +85,7 @@ struct Totals {
     counts: Option<Counts>,
     groups: Option<Vec<Group>>,
     sum: Option<i128>,
+    method: Option<grundy::Method>,
 }
 
 impl Table {
@@ -129,7 +130,8 @@ impl Table {
             (Some(counts), None) => counts.to_string(),
             (None, sum) => sum.unwrap_or_default().to_string(),
         };
-        session.answer(&Totals { rows: None, pattern: None, counts, groups: None, sum }, text)
+        let method = solver.proof_used();
+        session.answer(&Totals { rows: None, pattern: None, counts, groups: None, sum, method }, text)
     }
 
     fn format(&self, session: &Session) -> TableFormat {

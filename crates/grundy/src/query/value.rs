@@ -7,7 +7,7 @@ use crate::error::Result;
 use crate::position::Position;
 use crate::solver::Solver;
 use crate::value::thermal::Walls;
-use crate::value::{Dyadic, Play, Value};
+use crate::value::{Dyadic, Method, Play, Value};
 
 /// The answer to [`Solver::value`]. It prints as the value, and serialises as the JSON of
 /// `grundy value`.
@@ -35,6 +35,8 @@ pub struct Valuation {
     pub genus: Option<String>,
     /// Under misère play, the mex value when a position with no move counts 1.
     pub misere_nimber: Option<u64>,
+    /// [`Method::Proof`] if the value rests on one.
+    pub method: Option<Method>,
 }
 
 impl Solver {
@@ -60,6 +62,7 @@ impl Solver {
             mean,
             left_stop,
             right_stop,
+            method: self.proof_used(),
             genus: genus.as_ref().map(ToString::to_string),
             misere_nimber: genus.map(|genus| genus.misere_nimber()),
         })

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::query::period::{PeriodStatus, Periodicity};
+use crate::query::period::{Exception, PeriodStatus, Periodicity};
 use crate::text::shorten;
 use crate::value::Play;
 use crate::value::wording::convention;
@@ -23,6 +23,11 @@ impl Periodicity {
         Some(format!("period {period}{saltus} from heap {preperiod}"))
     }
 
+    /// The outcomes of one period.
+    fn round(&self) -> Option<String> {
+        Some(self.outcomes.as_ref()?.iter().map(ToString::to_string).collect())
+    }
+
     fn write_line(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (ruleset, last) = (&self.ruleset, self.last_heap);
         match (self.pattern(), self.status) {
@@ -32,7 +37,14 @@ impl Periodicity {
             }
             (None, _) => write!(f, "{ruleset}: no period found up to heap {last}")?,
         }
-        write!(f, "; largest value {} at heap {} (normal play)", self.max_value, self.max_heap)?;
+        match self.of {
+            "outcomes" => write!(f, "; outcomes{}", self.round().map(|it| format!(" {it}")).unwrap_or_default())?,
+            _ => write!(f, "; largest value {} at heap {}", self.max_value, self.max_heap)?,
+        }
+        f.write_str(if self.play == Play::Normal { " (normal play)" } else { " (misère play)" })?;
+        if let Some(exceptions) = &self.exceptions {
+            write!(f, "; exceptions at {:?}", exceptions.iter().map(|it| it.heap).collect::<Vec<_>>())?;
+        }
         self.frequencies.as_ref().map_or(Ok(()), |counts| write!(f, "; frequencies {counts:?}"))
     }
 
@@ -43,7 +55,10 @@ impl Periodicity {
             (Some(pattern), _) => write!(f, "{ruleset} seems to have {pattern}")?,
             (None, _) => write!(f, "No period of {ruleset} was found up to heap {last}")?,
         }
-        writeln!(f, " ({}).\n", convention(Play::Normal))?;
+        if self.of != "nimbers" {
+            write!(f, ", in its {}", self.of.replace("misere_", "misère "))?;
+        }
+        writeln!(f, " ({}).\n", convention(self.play))?;
         match (self.proof, self.status) {
             (Some(proof), _) => writeln!(f, "Status:        proved, by {proof}")?,
             (None, PeriodStatus::Observed) => writeln!(f, "Status:        observed, not proved")?,
@@ -53,8 +68,11 @@ impl Periodicity {
             (None, _) => {}
         }
         writeln!(f, "Heaps:         0 to {last}")?;
-        writeln!(f, "Largest value: {}, first at heap {}", self.max_value, self.max_heap)?;
-        writeln!(f, "Sum of values: {}", self.value_sum)?;
+        if self.of != "outcomes" {
+            writeln!(f, "Largest value: {}, first at heap {}", self.max_value, self.max_heap)?;
+            writeln!(f, "Sum of values: {}", self.value_sum)?;
+        }
+        self.round().map_or(Ok(()), |round| writeln!(f, "One period:    {round}"))?;
         write!(f, "P-positions:   {}", self.p_positions)?;
         if let Some(space) = self.sparse_space {
             write!(f, "\nMask:          {:#b}", space.mask)?;
@@ -64,6 +82,13 @@ impl Periodicity {
             write!(f, "\nRare values:   {}", space.rare_heaps)?;
             if let Some(heap) = space.last_rare_heap {
                 write!(f, ", the last at heap {heap}")?;
+            }
+        }
+        if let Some(exceptions) = &self.exceptions {
+            write!(f, "\nExceptions:    {}", exceptions.len())?;
+            exceptions.first().map_or(Ok(()), |_| write!(f, "\n\n Heap  Value"))?;
+            for Exception { heap, nimber, outcome } in exceptions {
+                write!(f, "\n{heap:>5}  {}", nimber.map_or(outcome.to_string(), |it| it.to_string()))?;
             }
         }
         if let Some(counts) = &self.frequencies {

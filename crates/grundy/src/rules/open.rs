@@ -3,6 +3,7 @@
 use super::arithmetic::Fold;
 use super::code::{Item, List, Loop, Number, NumberKind};
 use super::family::{Family, Setting};
+use super::formula::Evaluate;
 use super::machine::Machine;
 use crate::budget::meter::Meter;
 use crate::error::{Error, Result};
@@ -95,6 +96,45 @@ impl Family {
         };
         let clauses: Vec<Clause> = names.read.iter().map(over_all).chain(clauses).collect();
         Ok(Family { unbounded: names.read.len(), ..Family::of_clauses(text, &form, &clauses, registry, meter)? })
+    }
+
+    /// The same position at all values of its one variable, if that has a range and no other clause.
+    pub(crate) fn unending(&self, meter: &Meter) -> Result<Option<Family>> {
+        let open = self.is_one_range().then(|| Family::open(&self.text, &self.registry, meter));
+        Ok(open.transpose()?.map(|family| Family { unbounded: 1, ..family }))
+    }
+
+    /// Whether each variable runs through a range, so that no member comes twice.
+    pub(crate) fn has_only_ranges(&self) -> bool {
+        self.loops.iter().all(|clause| !matches!(clause, Loop::For(_, list) if !matches!(list, List::Range(..))))
+    }
+
+    /// The position of `text` for each member, with the values of its clauses written into it. It may
+    /// have open names, and lack its arguments. `None` if `text` is no position with clauses.
+    pub(crate) fn instances(text: &str, registry: &Registry, meter: &Meter) -> Result<Option<Vec<String>>> {
+        let Ok((form, clauses)) = parse_family(&Source::new(text, meter)) else { return Ok(None) };
+        if clauses.is_empty() {
+            return Ok(None);
+        }
+        let (mut names, mut outer) = (Names::default(), Names::default());
+        names.of_form(&form);
+        outer.of_clauses(&clauses);
+        names.read.retain(|name| outer.given.contains(&name.text) && !names.given.contains(&name.text));
+        names.read.sort_by_key(|name| std::cmp::Reverse(name.span.start));
+        let nothing = Form { kind: FormKind::Sum(Vec::new()), span: form.span.clone() };
+        let family = Family::of_clauses(text, &nothing, &clauses, registry, meter).map_err(|it| it.within(text))?;
+        let values = names.read.iter().map(|name| family.key_formula(&name.text, meter)).collect::<Result<Vec<_>>>()?;
+        let (mut instances, mut lease) = (Vec::new(), meter.lease());
+        family.each_run(meter, |next| {
+            let mut instance = text[..form.span.end].to_owned();
+            for (name, value) in names.read.iter().zip(&values) {
+                let value = value.value(&next.at, meter, &mut |_| Ok(0))?.to_string();
+                instance.replace_range(name.span.clone(), &if value.starts_with('-') { format!("({value})") } else { value });
+            }
+            lease.grow(instance.len() as u64)?;
+            Ok(lease.push(&mut instances, instance.trim().into()).map(|()| 1)?)
+        })?;
+        Ok(Some(instances))
     }
 
     /// An open family with at most `side` values in each range.

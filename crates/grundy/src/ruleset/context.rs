@@ -89,6 +89,11 @@ impl<'a> Context<'a> {
         self.basis.method = self.basis.method.max(method);
     }
 
+    #[inline]
+    pub(crate) fn proof_used(&self) -> Option<Method> {
+        Some(self.basis.method).filter(|&method| method == Method::Proof)
+    }
+
     /// Records that some of the moves which were asked for may have been left out.
     pub(crate) fn miss_moves(&mut self) {
         self.basis.all_moves = false;

@@ -107,6 +107,22 @@ fn judge_subject(subject: Subject, cx: &mut Context) -> Result<Verdict> {
     Ok(Verdict { play, outcome, partizan, method: basis.method, strategy })
 }
 
+/// Whether `mover` wins by starting a partizan position that ends. The length of play tells, and is
+/// far cheaper than a value.
+pub(crate) fn starter_wins(components: &[Component], mover: Player, play: Play, cx: &mut Context) -> Result<bool> {
+    let length = remoteness(components, Some(mover), play, cx)?;
+    Ok(length.is_some_and(|length| (length % 2 == 1) == (play == Play::Normal)))
+}
+
+/// Who wins, for one of many positions of which neither values nor moves are wanted.
+pub(crate) fn outcome(position: &Position, play: Play, cx: &mut Context) -> Result<Outcome> {
+    if !position.is_partizan() || position.has_endings() {
+        return Ok(judge(position, play, cx)?.outcome);
+    }
+    let mut wins = |mover| starter_wins(position.components(), mover, play, cx);
+    Ok(Outcome::from_starts(wins(Player::Left)?, wins(Player::Right)?))
+}
+
 /// Who wins `first - second` under normal play.
 pub(crate) fn judge_difference(
     first: &Position,

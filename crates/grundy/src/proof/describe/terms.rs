@@ -27,7 +27,7 @@ pub(super) enum Role {
 #[derive(Clone)]
 pub(super) struct Term {
     pub(super) text: String,
-    binding: Binding,
+    pub(super) binding: Binding,
     pub(super) words: String,
     /// About how many symbols a reader has to take in.
     pub(super) cost: u32,

@@ -2,6 +2,7 @@
 
 mod claims;
 mod observed;
+mod periods;
 mod theorems;
 
 use std::collections::BTreeMap;
@@ -17,7 +18,8 @@ use crate::ruleset::context::Context;
 use crate::ruleset::lesson::Step;
 use crate::solver::Solver;
 use crate::value::{Outcome, Play};
-pub(super) use theorems::Prover;
+pub(super) use periods::{is_vast, proved_counts, proved_period};
+use theorems::Prover;
 
 /// The allowance of a proof that is asked for: some seconds.
 const STEPS_FOR_PROOF: u64 = 1_000_000_000;

@@ -14,9 +14,9 @@ use crate::ruleset::lesson::Step;
 use crate::value::{Outcome, Play};
 
 /// A family of a game that automata can read, and whose play is known to end.
-pub(in crate::query) struct Prover<'a> {
-    pub(in crate::query) members: Members<'a>,
-    pub(in crate::query) model: Model,
+pub(super) struct Prover<'a> {
+    pub(super) members: Members<'a>,
+    pub(super) model: Model,
 }
 
 /// What stands in the way of a proof, in words.
@@ -32,7 +32,7 @@ pub(super) fn possible<T>(steps: u64, meter: &Meter, work: impl FnOnce() -> Resu
 }
 
 impl<'a> Prover<'a> {
-    pub(in crate::query) fn new(family: &'a Family, play: Play, meter: &Meter) -> Result<Possible<Prover<'a>>> {
+    pub(super) fn new(family: &'a Family, play: Play, meter: &Meter) -> Result<Possible<Prover<'a>>> {
         let read = possible(STEPS_UNASKED, meter, || Question::read(family, meter)?.model(play, meter))?;
         Ok(read.and_then(|(members, model)| match model.ground.descent {
             Some(_) => Ok(Prover { members, model }),
@@ -40,7 +40,7 @@ impl<'a> Prover<'a> {
         }))
     }
 
-    pub(in crate::query) fn count(&self) -> usize {
+    pub(super) fn count(&self) -> usize {
         self.members.family.variables().len()
     }
 
@@ -54,12 +54,12 @@ impl<'a> Prover<'a> {
         start.arguments.iter().fold(start.condition.needs.and(self.model.ground.arena.needs()), |all, it| all.and(it.needs))
     }
 
-    pub(in crate::query) fn search(&self, nimbers: bool, steps: u64, meter: &Meter) -> Result<Search> {
+    pub(super) fn search(&self, nimbers: bool, steps: u64, meter: &Meter) -> Result<Search> {
         self.model.search(nimbers, self.needs(), steps, meter)
     }
 
     /// The statement that the member has an outcome. A theorem about nimbers will do.
-    pub(in crate::query) fn has(&self, outcome: Outcome, theorem: &Theorem) -> Expr {
+    pub(super) fn has(&self, outcome: Outcome, theorem: &Theorem) -> Expr {
         let loses = |start: &crate::proof::Start| {
             let (losing, mut numbers) = (&theorem.losing()[start.place], start.arguments.clone());
             numbers.resize(losing.tracks.len(), 0.into());
@@ -76,7 +76,7 @@ impl<'a> Prover<'a> {
     }
 
     /// The members at which a statement holds.
-    pub(in crate::query) fn members_where(&self, statement: &Expr, numeration: Numeration, meter: &Meter) -> Result<Automaton> {
+    pub(super) fn members_where(&self, statement: &Expr, numeration: Numeration, meter: &Meter) -> Result<Automaton> {
         Decider::new(numeration, meter).set(&self.model.starts[0].condition.and(statement), self.count())
     }
 

@@ -8,11 +8,12 @@ use super::TableOptions;
 use super::frequencies::count_by_frequencies;
 use crate::error::{Error, Result};
 use crate::query::members::{Wanted, each_prepared, evaluate};
+use crate::query::prove::{is_vast, proved_counts};
 use crate::rules::{Family, Setting};
 use crate::ruleset::context::Context;
 use crate::ruleset::moves::Halt;
 use crate::solver::Solver;
-use crate::value::{Outcome, Play};
+use crate::value::{Method, Outcome, Play};
 
 /// The answer to [`Solver::count`]. It prints as a line for each outcome, or as one number if only
 /// one outcome was asked for, and serialises as the `counts` of `grundy table`.
@@ -37,6 +38,9 @@ impl Counts {
         Counts(shown.map(|outcome| (outcome, tally[outcome as usize])).collect())
     }
 }
+
+/// What counting by nimbers may take before a proof is tried instead.
+const STEPS_FOR_FREQUENCIES: u64 = 2_000_000;
 
 /// How many positions have each outcome.
 pub(super) type Tally = [u128; 5];
@@ -63,22 +67,40 @@ pub(super) fn each_judged(
     })
 }
 
+/// The counts, if they can be had without going through the members.
+fn at_once(family: &Family, play: Play, cx: &mut Context) -> Result<Option<Tally>> {
+    let by_frequencies = |cx: &mut Context| {
+        let has_nimbers = play == Play::Normal && !family.may_be_partizan();
+        let found = if has_nimbers { count_by_frequencies(family, cx)? } else { None };
+        Ok(found.map(|(losing, all)| {
+            let mut tally = Tally::default();
+            (tally[Outcome::N as usize], tally[Outcome::P as usize]) = (all - losing, losing);
+            tally
+        }))
+    };
+    if is_vast(family, cx.meter)? {
+        if let Some(tally) = cx.apart(|cx| cx.attempt(STEPS_FOR_FREQUENCIES, by_frequencies))?.flatten() {
+            return Ok(Some(tally));
+        } else if let Some(tally) = proved_counts(family, play, cx.meter)? {
+            cx.rely_on(Method::Proof);
+            return Ok(Some(tally));
+        }
+    }
+    by_frequencies(cx)
+}
+
 impl Solver {
     /// Counts the positions of `family` by outcome.
     ///
     /// Under normal play, a sum whose parts each depend on one variable is counted from how often
     /// each nimber occurs, if the variables are independent or form a chain such as `a <= b <= c`.
+    /// A vast family is counted from a [proof](Self::prove), if one is soon found.
     pub fn count(&mut self, family: &Family, options: impl Into<TableOptions>) -> Result<Counts> {
         let options = options.into();
         options.admit(family)?;
         let tally = self.request(|cx| {
             let (mut tally, is_whole) = (Tally::default(), options.limit.is_none());
-            if is_whole
-                && options.play == Play::Normal
-                && !family.may_be_partizan()
-                && let Some((losing, all)) = count_by_frequencies(family, cx)?
-            {
-                (tally[Outcome::N as usize], tally[Outcome::P as usize]) = (all - losing, losing);
+            if is_whole && let Some(tally) = at_once(family, options.play, cx)? {
                 return Ok(tally);
             }
             let seen = if is_whole { Some(Outcome::P) } else { options.only };

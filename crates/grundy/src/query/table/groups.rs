@@ -21,6 +21,8 @@ const BYTES_PER_GROUP: u64 = 640;
 pub struct Groups {
     /// The counts of all groups together.
     pub counts: Counts,
+    /// [`Method::Proof`](crate::Method::Proof) if the counts rest on one.
+    pub method: Option<crate::value::Method>,
     /// In the order of their keys. Each lists the same outcomes as `counts`.
     pub groups: Vec<Group>,
 }
@@ -77,7 +79,7 @@ impl Solver {
             })?;
             let counts = |tally: &Tally| Counts::new(tally, &total, options.only);
             let group = |(key, tally)| Group { key, counts: counts(&tally) };
-            Ok(Groups { counts: counts(&total), groups: tallies.into_iter().map(group).collect() })
+            Ok(Groups { method: cx.proof_used(), counts: counts(&total), groups: tallies.into_iter().map(group).collect() })
         })
     }
 }

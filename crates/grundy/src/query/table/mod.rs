@@ -22,7 +22,7 @@ use crate::ruleset::context::Context;
 use crate::ruleset::moves::Halt;
 use crate::solver::Solver;
 use crate::value::thermal::Walls;
-use crate::value::{Dyadic, Outcome, Play, Value};
+use crate::value::{Method, Dyadic, Outcome, Play, Value};
 use pattern::{Pattern, Tracker};
 
 /// What a table shows of each position.
@@ -174,6 +174,9 @@ pub struct Row {
     pub winning_moves: Option<Vec<ListedMove>>,
     /// False if there may be winning moves that are not listed.
     pub winning_moves_complete: Option<bool>,
+    /// Whether it or an earlier row rests on a proof.
+    #[serde(skip)]
+    pub(crate) proof_used: Option<Method>,
 }
 
 impl Row {
@@ -189,6 +192,7 @@ impl Row {
             temperature: None,
             winning_moves: None,
             winning_moves_complete: None,
+proof_used: None,
         }
     }
 
@@ -251,6 +255,7 @@ impl Solver {
                 let row = row.get_or_insert_with(|| Row::blank(at));
                 row.at.copy_from(at);
                 fill(row, member, &options, &mut cheap, cx)?;
+                row.proof_used = cx.proof_used();
                 tracker.note(row, member)?;
                 count += u64::from(options.only.is_none_or(|only| only == row.outcome));
                 if count > passed_on {
@@ -261,7 +266,7 @@ impl Solver {
             })?;
             Ok(match stop {
                 Some(reason) => ControlFlow::Break(reason),
-                None => ControlFlow::Continue(tracker.pattern(&options, cx)?),
+                None => ControlFlow::Continue(tracker.pattern(family, &options, cx)?),
             })
         })
     }

@@ -11,7 +11,8 @@ use crate::error::Result;
 use crate::position::Component;
 use crate::query::members::Member;
 use crate::query::period::PeriodStatus;
-use crate::rules::Family;
+use crate::query::prove::proved_period;
+use crate::rules::{Family, STEPS_UNASKED};
 use crate::ruleset::context::Context;
 use crate::value::Play;
 
@@ -160,7 +161,7 @@ impl Tracker {
         Some(hash.hash_one((row.outcome, &row.value, &row.genus)))
     }
 
-    pub(super) fn pattern(self, options: &TableOptions, cx: &Context) -> Result<Option<Pattern>> {
+    pub(super) fn pattern(self, family: &Family, options: &TableOptions, cx: &Context) -> Result<Option<Pattern>> {
         let kept = |&outcome: &u8| options.only.is_none_or(|only| only as u8 == outcome);
         let (Some(variable), true) = (&self.variable, self.outcomes.iter().any(kept)) else {
             return Ok(None);
@@ -187,10 +188,15 @@ impl Tracker {
                 pictured: None,
             }
         };
-        let of_outcomes = || -> Result<Pattern> {
-            let found = observe(&self.outcomes, cx.meter)?.filter(|found| found.saltus == 0);
-            Ok(pattern("outcomes", found, false))
+        // A pattern that shows is worth a try at a proof.
+        let at_best = |of: &'static str, seen: Option<Period>| -> Result<Pattern> {
+            let is_provable = seen.is_some() && (of == "outcomes" || of.ends_with("nimbers"));
+            let unending = if is_provable { family.unending(cx.meter)? } else { None };
+            let prove = |family| proved_period(&family, (options.play, of != "outcomes"), STEPS_UNASKED / 4, cx.meter);
+            let proved = unending.map(prove).transpose()?.flatten().filter(|_| self.first >= 0);
+            Ok(pattern(of, proved.or(seen), proved.is_some()))
         };
+        let of_outcomes = || at_best("outcomes", observe(&self.outcomes, cx.meter)?.filter(|found| found.saltus == 0));
         let whole = self.entries.len() == count;
         let seen = if whole { observe(&self.entries, cx.meter)? } else { None };
         let are_numbers = self.of.ends_with("nimbers") || self.of == "remotenesses";
@@ -205,7 +211,7 @@ impl Tracker {
             return of_outcomes().map(Some);
         }
         let pictured = self.partizan.then(of_outcomes).transpose()?.map(Box::new);
-        Ok(Some(Pattern { pictured, ..pattern(self.of, seen, false) }))
+        Ok(Some(Pattern { pictured, ..at_best(self.of, seen)? }))
     }
 
     /// The period that the heap engine proves, from the table's own heaps if they look `periodic`,

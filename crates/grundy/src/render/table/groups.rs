@@ -73,9 +73,9 @@ impl GroupWriter {
                 plot::counts(self.titles, &self.expression, &keys, groups)
             }
             TableFormat::Json => format!(
-                "{{\"rows\":null,\"pattern\":null,\"counts\":{},\"groups\":{},\"sum\":null}}\n",
+                "{{\"rows\":null,\"pattern\":null,\"counts\":{},\"groups\":{},\"sum\":null,\"method\":{}}}\n",
                 json(&groups.counts),
-                json(&groups.groups)
+                json(&groups.groups), json(&groups.method)
             ),
         })
     }

@@ -8,7 +8,7 @@ use crate::query::table::pattern::Pattern;
 use crate::query::table::{Row, Show};
 use crate::render::escape::{csv, csv_text};
 use crate::rules::Key;
-use crate::value::Play;
+use crate::value::{Method, Play};
 
 /// Appends a number and what ends it. `write!` would take as long as a quick row's solving.
 fn put(number: i128, end: char, out: &mut String) {
@@ -173,6 +173,7 @@ impl Layout for BFile {
 
 #[derive(Default)]
 pub(super) struct Json {
+    method: Option<Method>,
     begun: bool,
 }
 
@@ -182,6 +183,7 @@ pub(super) fn json(value: &impl serde::Serialize) -> String {
 
 impl Layout for Json {
     fn row(&mut self, row: &Row, out: &mut String) -> Result<()> {
+        self.method = row.proof_used;
         let begun = std::mem::replace(&mut self.begun, true);
         out.extend([if begun { "," } else { r#"{"rows":["# }, &json(row)]);
         Ok(())
@@ -191,8 +193,8 @@ impl Layout for Json {
         let opening = if self.begun { "" } else { r#"{"rows":["# };
         let _ = writeln!(
             out,
-            r#"{opening}],"pattern":{},"counts":null,"groups":null,"sum":null}}"#,
-            json(&pattern)
+            r#"{opening}],"pattern":{},"counts":null,"groups":null,"sum":null,"method":{}}}"#,
+            json(&pattern), json(&self.method)
         );
     }
 

@@ -17,6 +17,7 @@ use crate::position::{At, Component, MoveSink, Position};
 use crate::proof::Theorem;
 use crate::rules::code::{List, Loop, Reads};
 use crate::rules::user::game::{Book, State};
+use crate::rules::user::survey::{Surveys, cells_up_to};
 use crate::ruleset::context::Context;
 use crate::ruleset::lesson::Step;
 use crate::ruleset::moves::{Move, Shortcut, Visit};
@@ -31,6 +32,7 @@ const STEPS_FOR_SEARCH: u64 = 300_000;
 /// A search is hopeless from about so many positions, or so many moves.
 const FAR_POSITIONS: f64 = 1.3e8;
 const FAR_MOVES: f64 = 7e10;
+const FAR_FOR_SIEVE: f64 = 1.6e10;
 
 /// A theorem about the sums of some games, with those of their arguments that it was proved for.
 pub(in crate::rules::user) struct Proved {
@@ -54,7 +56,7 @@ impl Book {
     /// Whether a search from here would be hopeless if it met most of the smaller positions.
     #[inline]
     fn is_far_out(&self, game: usize, arguments: &[u64]) -> bool {
-        let positions: f64 = arguments.iter().map(|&it| it as f64 + 1.0).product();
+        let positions = cells_up_to(arguments);
         let longest = || arguments.iter().copied().max().unwrap_or(0) as f64;
         let is_range = |clause: &Loop| matches!(clause, Loop::For(_, List::Range(_, high)) if high.reads.meets(Reads::ANY_SLOT));
         let has_ranges = || self.rules[game].iter().flat_map(|rule| &rule.loops).any(is_range);
@@ -86,7 +88,7 @@ impl At<Book> {
         let (keys, meter) = ([key(-1), key(LARGEST_FIXED / 16)], cx.meter);
         self.game.enter(cx, |_, cx| {
             let is_lost = |proofs: &mut Proofs, _: &mut Context| keys.iter().all(|key| matches!(proofs.0.get(key), Some(None)));
-            if cx.table(|_| Proofs::default(), is_lost) {
+            if cx.table(|_| Proofs::default(), is_lost) || !nimbers && self.is_sieved(states, cx)? {
                 return Ok(None);
             }
             let is_hopeless = |Hopeless(known): &mut Hopeless, cx: &mut Context| -> Result<bool> {
@@ -114,6 +116,13 @@ impl At<Book> {
             found.iter().for_each(|_| cx.rely_on(Method::Proof));
             Ok(found)
         })
+    }
+
+    /// Whether the sieve would say who wins about as soon as a proof could be given up.
+    fn is_sieved(&self, states: &[&State], cx: &mut Context) -> Result<bool> {
+        let [State { game, arguments, .. }] = states else { return Ok(false) };
+        let is_near = arguments.len() > 1 && cells_up_to(arguments) < FAR_FOR_SIEVE && self.is_plain(*game);
+        Ok(is_near && Surveys::with(cx, |surveys, cx| surveys.of(self, *game, arguments, cx.meter).map(|it| it.is_some()))?)
     }
 
     fn prove(&self, (games, play, nimbers): &Key, meter: &Meter) -> Result<Option<Arc<Proved>>> {
@@ -162,6 +171,9 @@ impl At<Book> {
     pub(in crate::rules::user) fn answer_by_proof(&self, (run, most): (&Run, u64), detail: Detail, to: &mut Answered, cx: &mut Context) -> Result<bool> {
         let (game, nimbers) = (self.position.game, !matches!(detail, Detail::Outcomes(_)));
         let last = self.state(game, &run.at(run.count - 1));
+        if !self.is_far_out(game, &last.arguments) || detail != Detail::Nimbers && self.is_sieved(&[&last], cx)? {
+            return Ok(false);
+        }
         let Some(proved) = self.proved_alone(&last, nimbers, detail.play(), cx)? else { return Ok(false) };
         for state in (0..most).map(|place| self.state(game, &run.at(place))).take_while(|it| proved.numbers(&[it]).is_some()) {
             cx.tick(64)?;

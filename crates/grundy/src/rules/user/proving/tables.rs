@@ -110,11 +110,7 @@ impl Table<'_> {
                 let verdict = plan::judge(&Position::listing(parts), play, cx)?;
                 verdict.prospect(mover.unwrap_or(Player::Left)) == Prospect::Win
             }
-            // The length of a partizan game says who wins, and is far cheaper than its value.
-            Some(mover) => {
-                let length = plan::remoteness(&parts, Some(mover), play, cx)?;
-                length.is_some_and(|length| (length % 2 == 1) == (play == Play::Normal))
-            }
+            Some(mover) => plan::starter_wins(&parts, mover, play, cx)?,
             None => plan::judge(&Position::listing(parts), play, cx)?.outcome != Outcome::P,
         };
         Ok(wins.into())

@@ -1,20 +1,20 @@
 //! The period of a game on one heap.
 
+mod tabulated;
+
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
-use crate::engine::heap::{Findings, Plan, Sequence, Summary, Surveys, Theorem, observe, survey};
-use crate::engine::normal;
+use crate::engine::heap::{Findings, HeapRules, Period, Plan, Sequence, Surveys, Theorem, survey};
 use crate::error::{Error, Result};
 use crate::games::heap_game::Loaded;
-use crate::position::Component;
+use crate::rules::Family;
 use crate::ruleset::context::Context;
 use crate::solver::Solver;
-
-/// Where a ruleset with no periodicity theorem stops, unless it is told.
-const USUAL_LAST_HEAP: u64 = 1000;
+use crate::value::{Outcome, Play};
+use tabulated::Heaps;
 
 /// How [`Solver::period`] goes about its work.
 #[derive(Clone, Debug, Default)]
@@ -23,6 +23,8 @@ pub struct PeriodOptions {
     window: Option<u64>,
     save: Option<PathBuf>,
     frequencies: bool,
+    exceptions: bool,
+    play: Play,
 }
 
 impl PeriodOptions {
@@ -54,6 +56,18 @@ impl PeriodOptions {
     #[must_use]
     pub fn frequencies(self, frequencies: bool) -> PeriodOptions {
         PeriodOptions { frequencies, ..self }
+    }
+
+    /// Whether to list the heaps that break the period.
+    #[must_use]
+    pub fn exceptions(self, exceptions: bool) -> PeriodOptions {
+        PeriodOptions { exceptions, ..self }
+    }
+
+    /// The convention. Under misère play the values are misère nimbers.
+    #[must_use]
+    pub fn play(self, play: Play) -> PeriodOptions {
+        PeriodOptions { play, ..self }
     }
 
     fn plan(&self) -> Plan<'_> {
@@ -89,7 +103,19 @@ pub struct SparseSpace {
     pub last_rare_heap: Option<u64>,
 }
 
-/// The answer to [`Solver::period`], under normal play. It prints as a report, or with `{:#}` on one
+/// A heap before the preperiod, whose value is not what the period would give it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Exception {
+    /// Its size.
+    pub heap: u64,
+    /// Its nimber or misère nimber, if the game has those.
+    pub nimber: Option<u64>,
+    /// Who wins it.
+    pub outcome: Outcome,
+}
+
+/// The answer to [`Solver::period`]. It prints as a report, or with `{:#}` on one
 /// line, and serialises as the JSON of `grundy period`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
@@ -122,13 +148,23 @@ pub struct Periodicity {
     pub sparse_space: Option<SparseSpace>,
     /// How many heaps have each value, if that was asked.
     pub frequencies: Option<Vec<u64>>,
+    /// The convention that the answer holds for.
+    pub play: Play,
+    /// What repeats: `nimbers`, `misere_nimbers`, or the `outcomes` of a game that is partizan or has
+    /// endings. The largest value and the sum of those are 0.
+    pub of: &'static str,
+    /// Those outcomes for one period, from the preperiod on, if the heaps computed cover it.
+    pub outcomes: Option<Vec<Outcome>>,
+    /// The heaps that break the period, if that was asked and there is one.
+    pub exceptions: Option<Vec<Exception>>,
 }
 
 impl Solver {
     /// Looks for the period of a game on one heap, such as `kayles`, `0.354` or `subtraction[2,5,7]`.
     ///
-    /// Games other than subtraction games, codes and Grundy's game get an observed period at best,
-    /// and stop at heap 1000 unless told otherwise.
+    /// A position with one open name will do too, such as `g(n, 3)`. Except for subtraction games,
+    /// codes and Grundy's game under normal play, it stops at heap 1000 unless told otherwise, and
+    /// tries for a [proof](Self::prove).
     ///
     /// ```
     /// use grundy::{PeriodOptions, PeriodStatus, Solver};
@@ -139,12 +175,33 @@ impl Solver {
     /// # Ok::<(), grundy::Error>(())
     /// ```
     pub fn period(&mut self, ruleset: &str, options: &PeriodOptions) -> Result<Periodicity> {
-        let heap = self.ruleset(ruleset)?;
-        let findings = match heap.heap_rules() {
-            Some(rules) => self.request(|cx| survey(&rules, options.plan(), cx.meter)),
-            None => self.request(|cx| tabulate(&heap, options, cx)),
+        let heaps = self.heaps(ruleset)?;
+        self.request(|cx| {
+            let surveyed = heaps.rules(options).map(|rules| survey(&rules, options.plan(), cx.meter));
+            heaps.answer(surveyed.transpose()?, options, cx)
+        })
+    }
+
+    /// The rulesets of a family, such as `subtraction[1,k] for k in 2..9`, each as text for
+    /// [`periods`](Self::periods). `None` if `text` has no clauses.
+    pub fn rulesets(&mut self, text: &str) -> Result<Option<Vec<String>>> {
+        self.meter.restart();
+        Family::instances(text, &self.registry, &self.meter)
+    }
+
+    fn heaps(&mut self, text: &str) -> Result<Heaps> {
+        let empty = self.ruleset(text);
+        let open = |text: &str| Family::open(text, &self.registry, &self.meter).ok().filter(|it| it.variables().len() == 1);
+        let refusal = match empty {
+            Ok(empty) => {
+                let name = empty.name().to_owned();
+                return Ok(Heaps { family: open(&format!("{name}(n)")), empty: Some(empty), name });
+            }
+            Err(refusal) => refusal,
         };
-        Ok(Periodicity::new(&heap, findings?))
+        let has_start = |family: &Family| family.member_at(&[0], &self.meter).is_ok_and(|member| member.1.is_ok());
+        let family = open(text).or_else(|| open(&format!("{text}(n)"))).filter(has_start).ok_or(refusal)?;
+        Ok(Heaps { name: text.trim().into(), family: Some(family), empty: None })
     }
 
     /// Does [`period`](Self::period) for many rulesets, spread over the threads. `each` gets the
@@ -159,18 +216,14 @@ impl Solver {
             return Err(Error::input("a checkpoint holds one ruleset")
                 .with_hint("run each with a file of its own"));
         }
-        let heaps: Vec<Result<Component>> =
-            rulesets.iter().map(|text| self.ruleset(text.as_ref())).collect();
-        let jobs: Vec<_> = heaps.iter().flatten().filter_map(|heap| heap.heap_rules()).collect();
+        let heaps: Vec<Result<Heaps>> = rulesets.iter().map(|text| self.heaps(text.as_ref())).collect();
+        let jobs: Vec<_> = heaps.iter().flatten().filter_map(|heaps| heaps.rules(options)).collect();
         let meter = self.meter.fork(self.meter.threads(), None);
         Ok(Surveys::run(&jobs, options.plan(), &meter, |surveys| {
-            heaps.into_iter().enumerate().try_for_each(|(index, heap)| {
-                let answer = heap.and_then(|heap| {
-                    let findings = match heap.heap_rules() {
-                        Some(_) => surveys.next_findings(),
-                        None => self.request(|cx| tabulate(&heap, options, cx)),
-                    };
-                    Ok(Periodicity::new(&heap, findings?))
+            heaps.into_iter().enumerate().try_for_each(|(index, heaps)| {
+                let answer = heaps.and_then(|heaps| {
+                    let surveyed = heaps.rules(options).map(|_| surveys.next_findings()).transpose()?;
+                    self.request(|cx| heaps.answer(surveyed.clone(), options, cx))
                 });
                 each(index, answer)
             })
@@ -195,42 +248,33 @@ impl Solver {
     }
 }
 
-/// What the general solver finds for a game that the heap engine does not know.
-fn tabulate(empty: &Component, options: &PeriodOptions, cx: &mut Context) -> Result<Findings> {
-    let name = empty.name();
-    if options.save.is_some() || options.window.is_some() {
-        return Err(Error::unsupported(format!(
-            "a run of `{name}` can be neither saved nor windowed"
-        ))
-        .with_hint("that is for codes, subtraction games and Grundy's game"));
+impl Heaps {
+    /// The rules that the heap engine is to survey, if it can answer.
+    fn rules(&self, options: &PeriodOptions) -> Option<HeapRules> {
+        self.empty.as_ref().filter(|_| options.play == Play::Normal)?.heap_rules()
     }
-    let (mut values, mut lease) = (Vec::new(), cx.meter.lease());
-    let mut reported = cx.meter.elapsed();
-    let last = options.to.unwrap_or(USUAL_LAST_HEAP);
-    for size in 0..=last {
-        let heap = empty
-            .heap(size)
-            .ok_or_else(|| Error::unsupported(format!("`{name}` has no heap of {size}")))?;
-        let push = |nimber: u64| {
-            let narrow = u32::try_from(nimber)
-                .map_err(|_| Error::limit("the values no longer fit in 32 bits"))?;
-            lease.push(&mut values, narrow)
+
+    fn answer(&self, surveyed: Option<Findings>, options: &PeriodOptions, cx: &mut Context) -> Result<Periodicity> {
+        let mut answer = match surveyed {
+            Some(findings) => Periodicity::new(&self.name, options.play, findings),
+            None => self.tabulate(options, cx)?,
         };
-        let done = cx.tick(1).and_then(|()| Ok(normal::nimber(&heap, cx)?)).and_then(push);
-        done.map_err(|error| error.after(format_args!("the run stopped at heap {size}")))?;
-        if size % 16 == 0 && cx.meter.report_is_due(&mut reported) {
-            cx.meter.report(&format!("heaps of {name}"), size, Some(last), "");
+        if let (Some(preperiod), Some(period), Some(saltus), true) = (answer.preperiod, answer.period, answer.saltus, options.exceptions) {
+            answer.exceptions = Some(self.exceptions(Period { preperiod, period, saltus }, options.play, cx)?);
         }
+        Ok(answer)
     }
-    let summary = Summary::of(&values, options.frequencies, cx.meter)?;
-    Ok(Findings { period: observe(&values, cx.meter)?, theorem: None, summary, windowed: false })
 }
 
 impl Periodicity {
-    fn new(heap: &Component, findings: Findings) -> Periodicity {
+    fn new(name: &str, play: Play, findings: Findings) -> Periodicity {
         let Findings { period, theorem, summary, windowed } = findings;
         Periodicity {
-            ruleset: heap.name().to_owned(),
+            ruleset: name.to_owned(),
+            play,
+            of: if play == Play::Normal { "nimbers" } else { "misere_nimbers" },
+            outcomes: None,
+            exceptions: None,
             status: match (theorem, period) {
                 (Some(_), _) => PeriodStatus::Proved,
                 (None, Some(_)) => PeriodStatus::Observed,
