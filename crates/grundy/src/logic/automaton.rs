@@ -102,10 +102,25 @@ impl Arrows {
         })
     }
 
+    /// A class for each verdict and distance to the other verdict. That parts the long chains of large
+    /// constants at once, where refining would take a round for each digit.
+    fn by_distance(&self, meter: &Meter) -> Result<Vec<State>> {
+        let (mut distances, mut is_settled) = (vec![State::MAX / 4; self.states()], false);
+        while !std::mem::replace(&mut is_settled, true) {
+            meter.tick((self.states() * (1 + self.letters / (2 * ARROWS_PER_STEP))) as u64)?;
+            for state in (0..self.states()).rev() {
+                let through = |&to: &State| if self.accepts[to as usize] == self.accepts[state] { distances[to as usize] + 1 } else { 0 };
+                let nearest = self.row(state as State).iter().map(through).fold(distances[state], State::min);
+                is_settled &= std::mem::replace(&mut distances[state], nearest) == nearest;
+            }
+        }
+        Ok(distances.iter().zip(&self.accepts).map(|(distance, &accepts)| 2 * distance + State::from(accepts)).collect())
+    }
+
     /// Moore's method. States are numbered in the order that a breadth-first walk meets them.
     pub(super) fn minimal(self, meter: &Meter) -> Result<Automaton> {
         let states = self.states();
-        let mut class: Vec<State> = self.accepts.iter().map(|&it| it.into()).collect();
+        let mut class = self.by_distance(meter)?;
         let (mut count, mut refined) = (0, vec![0; states]);
         let mut known = HashTable::<(u64, State)>::new();
         loop {

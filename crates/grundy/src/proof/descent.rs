@@ -38,8 +38,8 @@ impl Measure {
         }
     }
 
-    /// As an expression in `names`.
-    pub(crate) fn text(&self, names: &[String]) -> String {
+    /// Its sum with `constant`, as an expression in `names`.
+    pub(crate) fn text(&self, names: &[String], constant: i128) -> String {
         let mut terms: Vec<(i128, String)> = match self {
             Measure::Weighted(weights) => {
                 weights.iter().copied().chain(std::iter::repeat(1)).zip(names.to_vec()).collect()
@@ -49,6 +49,7 @@ impl Measure {
                 weights.iter().copied().zip(extremes).collect()
             }
         };
+        terms.push((constant.signum(), constant.abs().to_string()));
         terms.sort_by_key(|term| term.0 < 0);
         terms.iter().filter(|term| term.0 != 0).fold(String::new(), |mut text, (weight, name)| {
             let sign = [[" + ", " - "], ["", "-"]][usize::from(text.is_empty())][usize::from(*weight < 0)];

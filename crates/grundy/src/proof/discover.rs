@@ -78,7 +78,7 @@ impl Search {
                         continue;
                     }
                     // A guess from a small table may be wild, and is not worth as much.
-                    let worth = (left() / 2).min((size(side) as u64 + side + 4000) * 2000);
+                    let worth = (left() / 2).min((size(side) as u64 + side + 10_000) * 2000);
                     match meter.attempt(worth, || ground.test(&guess, decider))? {
                         Some(Some(theorem)) => return Ok(Search { theorem: Some(theorem), ..search }),
                         Some(None) => failed.push(guess.clone()),

@@ -9,6 +9,8 @@ pub(crate) mod describe;
 mod descent;
 mod discover;
 mod smtlib;
+#[cfg(test)]
+mod tests;
 mod zone;
 
 pub(crate) use arena::{Arena, FIRST_CHOICE, MOST_NUMBERS, Move, Place, Start};

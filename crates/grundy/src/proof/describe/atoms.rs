@@ -83,6 +83,8 @@ impl<'a> Atoms<'a> {
             constants.extend(values().min().into_iter().flat_map(|least| [least, least.saturating_sub(1)]).chain(values().max()));
         }
         constants.sort_by_key(|constant| (constant.unsigned_abs(), *constant < 0));
+        // That 2 does not divide a number is better said by its remainder.
+        constants.retain(|&constant| constant > 0 || !term.text.starts_with("ctz"));
         constants.into_iter().for_each(|constant| compare(None, constant));
         for (place, other) in self.terms.iter().enumerate().filter(|_| term.role == Role::Simple) {
             let reach = if term.cost + other.cost <= 4 { 4 } else { 1 };
@@ -214,6 +216,9 @@ fn say_compared(term: &Term, [is_equal, holds]: [bool; 2], other: Option<&Term>,
     match (&term.zero_means, other, constant, relation) {
         (Some((name, means)), None, 0, "==") => (text, name.clone(), format!("is {means}")),
         (Some((name, means)), None, 0, "!=") => (text, name.clone(), format!("is not {means}")),
+        (_, None, 0, "!=") if term.cost == 1 && term.values.iter().all(|&it| it >= 0) => {
+            (format!("{} > 0", term.text), term.words.clone(), "is positive".into())
+        }
         (_, None, 0, ">") => (text, term.words.clone(), "is positive".into()),
         (_, Some(_), _, "==") => (text, term.words.clone(), format!("equals {}", right.words.trim_end_matches(','))),
         _ => (text, term.words.clone(), format!("{words} {}", right.words.trim_end_matches(','))),

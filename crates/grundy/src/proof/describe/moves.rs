@@ -6,7 +6,7 @@ use crate::budget::meter::Meter;
 use crate::error::Result;
 use crate::logic::members;
 
-const MOST_REPLIES: usize = 8;
+const MOST_REPLIES: usize = 6;
 const BEAM: usize = 12;
 
 /// A few tuples of expressions. Each of `from` is a winning position, once for each of its winning

@@ -246,7 +246,10 @@ impl Points<'_> {
         if all.len() > 1 && vocabulary.binary {
             let is_tried = |set: &u32| set.count_ones() > 1 && (all.len() <= 6 || set.count_ones() as usize == all.len());
             for set in (0..1u32 << all.len()).filter(is_tried) {
-                terms.push(Term::xor(&all.iter().enumerate().filter(|it| set >> it.0 & 1 == 1).map(|it| *it.1).collect::<Vec<_>>()));
+                let chosen: Vec<&Term> = all.iter().enumerate().filter(|it| set >> it.0 & 1 == 1).map(|it| *it.1).collect();
+                // The nim-sum of all the heaps is one idea, however many they are.
+                let sum = Term::xor(&chosen);
+                terms.push(if chosen.len() == all.len() { Term { cost: 4, ..sum } } else { sum });
             }
             let of_each = |map: &dyn Fn(&Term) -> Term| Term::xor(&variables.iter().map(map).collect::<Vec<_>>().iter().collect::<Vec<_>>());
             terms.extend((2..=16).map(|by| of_each(&|it| it.remainder(by))));

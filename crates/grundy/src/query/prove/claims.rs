@@ -11,7 +11,7 @@ use crate::query::members::evaluate;
 use crate::rules::STEPS_UNASKED;
 use crate::ruleset::context::Context;
 use crate::text::abridged;
-use crate::value::Outcome;
+use crate::value::{Outcome, Play};
 
 /// The work that is spent on having a search explain a counterexample.
 const STEPS_FOR_REASON: u64 = 2_000_000;
@@ -176,6 +176,14 @@ impl Task<'_> {
         let reason = match (searched, outcome) {
             (Some(reason), _) => reason.ok_or_else(|| Error::limit(format!("the claim could not be settled at {}", at.brief())))?,
             (None, None) => format!("your formula gives {claimed} for {name}, but that is not its nimber"),
+            (None, Some(outcome @ (Outcome::P | Outcome::N))) if !self.family.may_be_partizan() => {
+                let [called, is] = if (claimed != 0) == (outcome == Outcome::P) { ["P", "N"] } else { ["N", "P"] };
+                let why = if is == "P" { "no move from it leads" } else { "it has a move" };
+                match self.options.play == Play::Normal && !self.family.may_have_endings() {
+                    true => format!("your claim calls {name} {called}, but {why} to a P-position, so it is {is}"),
+                    false => format!("your claim calls {name} {called}, but it is {is}"),
+                }
+            }
             (None, Some(outcome)) if claimed != 0 => format!("your claim calls {name} {outcome}, but it is not"),
             (None, Some(outcome)) => format!("your claim does not call {name} {outcome}, but it is"),
         };

@@ -6,6 +6,7 @@ use crate::budget::meter::Meter;
 use crate::error::{ErrorKind, Result};
 use crate::explain::Explanation;
 use crate::logic::{Automaton, Decider, Expr, Needs, Numeration};
+use crate::proof::describe::listed;
 use crate::proof::{Search, Theorem};
 use crate::query::check::Claim;
 use crate::rules::{Family, Members, Model, Question, SHORT, STEPS_UNASKED, drawn, letters, reading};
@@ -113,6 +114,24 @@ impl From<&Automaton> for DigitAutomaton {
     }
 }
 
+/// Words for the members that are in `yes`, when no formula parts them from those in `no`.
+fn without_formula([yes, no]: [&Automaton; 2], names: &[String], meter: &Meter) -> Result<String> {
+    let place = match yes.numeration {
+        Numeration::Base(base) => format!("a power of {base}"),
+        other => format!("a {other} number"),
+    };
+    if let [name] = names {
+        let step = |&ones: &u8, digit: &[u8]| Some(ones + digit[0]).filter(|&ones| ones <= 1);
+        for (least, zero) in [(1, ""), (0, "0 or ")] {
+            let places = Automaton::explore((yes.numeration, vec![0]), 0, step, |&ones| ones >= least, meter)?;
+            if yes.without(&places, meter)?.is_empty() && no.and(&places, meter)?.is_empty() {
+                return Ok(format!("{name} is {zero}{place}"));
+            }
+        }
+    }
+    Ok(format!("an automaton of {} states accepts the digits of {}", yes.states(), listed(names, "and")))
+}
+
 impl Task<'_> {
     /// Finds the P-positions.
     pub(super) fn find(&self, prover: Possible<Prover>, cx: &mut Context) -> Result<Proof> {
@@ -188,9 +207,8 @@ impl Task<'_> {
             let [yes, no] = if outcome == Outcome::P { sides.clone() } else { prover.sides(outcome, theorem, meter)? };
             let phrase = prover.members.parting([&yes, &no], SHORT, meter)?;
             phrase.iter().for_each(|phrase| proof.set_formula(outcome, &phrase.text));
-            let by_automaton = || format!("an automaton of {} states accepts the digits of {}", yes.states(), crate::proof::describe::listed(names, "and"));
             if outcome == Outcome::P || !yes.is_empty() {
-                sentences.push(statement(outcome, &phrase.map_or_else(by_automaton, |it| it.words)));
+                sentences.push(statement(outcome, &phrase.map_or_else(|| without_formula([&yes, &no], names, meter), |it| Ok(it.words))?));
             }
         }
         proof.summary = match sides.iter().all(Automaton::is_empty) {

@@ -7,7 +7,7 @@ use hashbrown::HashMap;
 use super::formulas::letters;
 use super::model::{Builder, LARGEST_FIXED, Model, Part};
 use crate::budget::meter::Meter;
-use crate::engine::normal::OwnSearch;
+use crate::engine::normal;
 use crate::engine::plan::{self, Answered, Decision, Detail, Run, Strategy, Turn, WinningSink};
 use crate::engine::proof::{Argued, Provable};
 use crate::engine::stop::unless_failed;
@@ -40,9 +40,17 @@ pub(in crate::rules::user) struct Proved {
     theorem: Theorem,
 }
 
-/// Each game of a sum with its arguments, of which some may be left open; the convention; and
-/// whether nimbers are wanted.
-type Key = (Vec<(usize, Vec<Option<u64>>)>, Play, bool);
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Aim {
+    Outcomes(Play),
+    /// Under normal play.
+    Nimbers,
+    /// The same where nobody asked for them, with a smaller allowance.
+    CheapNimbers,
+}
+
+/// Each game of a sum with its arguments, of which some may be left open, and what is wanted.
+type Key = (Vec<(usize, Vec<Option<u64>>)>, Aim);
 
 /// A book's theorems, and the questions that have none.
 #[derive(Default)]
@@ -72,7 +80,7 @@ impl At<Book> {
     fn proved(
         &self,
         states: &[&State],
-        (play, nimbers): (Play, bool),
+        aim: Aim,
         cx: &mut Context,
         search: impl FnOnce(&mut Context) -> Result<()>,
     ) -> Result<Option<Arc<Proved>>> {
@@ -82,13 +90,13 @@ impl At<Book> {
         }
         let key = |largest: i128| -> Key {
             let fixed = |state: &&State| state.arguments.iter().map(|&it| Some(it).filter(|&it| i128::from(it) <= largest)).collect();
-            (states.iter().map(|state| (state.game, fixed(state))).collect(), play, nimbers)
+            (states.iter().map(|state| (state.game, fixed(state))).collect(), aim)
         };
         // The whole game first, and then with its small arguments as they are.
         let (keys, meter) = ([key(-1), key(LARGEST_FIXED / 16)], cx.meter);
         self.game.enter(cx, |_, cx| {
             let is_lost = |proofs: &mut Proofs, _: &mut Context| keys.iter().all(|key| matches!(proofs.0.get(key), Some(None)));
-            if cx.table(|_| Proofs::default(), is_lost) || !nimbers && self.is_sieved(states, cx)? {
+            if cx.table(|_| Proofs::default(), is_lost) || aim != Aim::Nimbers && self.is_sieved(states, cx)? {
                 return Ok(None);
             }
             let is_hopeless = |Hopeless(known): &mut Hopeless, cx: &mut Context| -> Result<bool> {
@@ -125,7 +133,12 @@ impl At<Book> {
         Ok(is_near && Surveys::with(cx, |surveys, cx| surveys.of(self, *game, arguments, cx.meter).map(|it| it.is_some()))?)
     }
 
-    fn prove(&self, (games, play, nimbers): &Key, meter: &Meter) -> Result<Option<Arc<Proved>>> {
+    fn prove(&self, (games, aim): &Key, meter: &Meter) -> Result<Option<Arc<Proved>>> {
+        let (play, nimbers, steps) = match *aim {
+            Aim::Outcomes(play) => (play, false, STEPS_UNASKED),
+            Aim::Nimbers => (Play::Normal, true, 2 * STEPS_UNASKED),
+            Aim::CheapNimbers => (Play::Normal, true, STEPS_UNASKED / 6),
+        };
         let names = &mut (0 as Var..).map(Expr::variable);
         let summand = |(game, fixed): &(usize, Vec<Option<u64>>)| {
             let part = Part { fixed: fixed.clone(), ..Part::of(&self.game, *game) };
@@ -134,47 +147,46 @@ impl At<Book> {
         };
         let summands = games.iter().map(summand).collect();
         let prove = || {
-            let model = Builder::default().model(summands, &true.into(), *play, meter)?;
-            let search = model.ground.descent.as_ref().map(|_| model.search(*nimbers, Needs::default(), STEPS_UNASKED, meter));
+            let model = Builder::default().model(summands, &true.into(), play, meter)?;
+            let search = model.ground.descent.as_ref().map(|_| model.search(nimbers, Needs::default(), steps, meter));
             Ok(search.transpose()?.and_then(|search| search.theorem).map(|theorem| Arc::new(Proved { model, theorem })))
         };
-        match meter.attempt(2 * STEPS_UNASKED, prove) {
+        match meter.attempt(2 * steps, prove) {
             // A search reports a fault of the rules if it comes to it.
             Err(error) if matches!(error.kind(), ErrorKind::Unsupported | ErrorKind::Input) => Ok(None),
             proved => proved.map(Option::flatten),
         }
     }
 
-    fn proved_alone(&self, state: &State, nimbers: bool, play: Play, cx: &mut Context) -> Result<Option<Arc<Proved>>> {
-        let alone = self.game.component(state.clone());
-        self.proved(&[state], (play, nimbers), cx, |cx| match nimbers {
-            true => alone.consult::<dyn OwnSearch, _>(cx, |it, cx| unless_failed(it.nimber(play, cx))).transpose().map(drop),
-            false => plan::judge(&alone.into(), play, cx).map(drop),
+    fn proved_alone(&self, state: &State, aim: Aim, cx: &mut Context) -> Result<Option<Arc<Proved>>> {
+        let alone = || self.game.component(state.clone());
+        self.proved(&[state], aim, cx, |cx| match aim {
+            Aim::Outcomes(play) => plan::judge(&alone().into(), play, cx).map(drop),
+            _ => unless_failed(normal::nimber(&alone(), cx)).map(drop),
         })
     }
 
     /// The nimber under normal play, if it is too far out for a search and a proof gives it.
-    #[inline]
     pub(in crate::rules::user) fn proved_nimber(&self, cx: &mut Context) -> Result<Option<u64>> {
         let state = &self.position;
-        if let Some(proved) = self.proved_alone(state, true, Play::Normal, cx)? {
+        if let Some(proved) = self.proved_alone(state, Aim::Nimbers, cx)? {
             return proved.nimber(state, cx.meter);
         }
         // A losing position has the nimber 0, whatever the others have.
-        let outcomes = cx.unrelied(|cx| self.proved_alone(state, false, Play::Normal, cx))?;
-        let is_lost = outcomes.is_some_and(|proved| proved.loses(0, &[state]));
-        is_lost.then(|| cx.rely_on(Method::Proof));
-        Ok(is_lost.then_some(0))
+        let outcomes = cx.unrelied(|cx| self.proved_alone(state, Aim::Outcomes(Play::Normal), cx))?;
+        Ok(outcomes.filter(|proved| proved.loses(0, &[state])).map(|_| cx.rely_on(Method::Proof)).and(Some(0)))
     }
 
     /// Answers the first members of a run from a proof, if its end is too far out for a search.
     pub(in crate::rules::user) fn answer_by_proof(&self, (run, most): (&Run, u64), detail: Detail, to: &mut Answered, cx: &mut Context) -> Result<bool> {
         let (game, nimbers) = (self.position.game, !matches!(detail, Detail::Outcomes(_)));
         let last = self.state(game, &run.at(run.count - 1));
-        if !self.is_far_out(game, &last.arguments) || detail != Detail::Nimbers && self.is_sieved(&[&last], cx)? {
-            return Ok(false);
-        }
-        let Some(proved) = self.proved_alone(&last, nimbers, detail.play(), cx)? else { return Ok(false) };
+        let aim = match detail {
+            Detail::Outcomes(play) => Aim::Outcomes(play),
+            Detail::Nimbers => Aim::Nimbers,
+            Detail::CheapNimbers => Aim::CheapNimbers,
+        };
+        let Some(proved) = self.proved_alone(&last, aim, cx)? else { return Ok(false) };
         for state in (0..most).map(|place| self.state(game, &run.at(place))).take_while(|it| proved.numbers(&[it]).is_some()) {
             cx.tick(64)?;
             let label = if nimbers { proved.nimber(&state, cx.meter)? } else { Some((!proved.loses(0, &[&state])).into()) };
@@ -260,15 +272,15 @@ impl Provable for At<Book> {
         let states = components.iter().map(|(_, it)| self.game.position_of(&**it)).collect::<Option<Vec<_>>>();
         let sum = Position::listing(components.iter().map(|it| it.1.clone()).collect());
         let search = |cx: &mut Context| plan::judge(&sum, play, cx).map(drop);
-        let Some(proved) = states.map(|it| self.proved(&it, (play, false), cx, search)).transpose()?.flatten() else { return Ok(None) };
+        let Some(proved) = states.map(|it| self.proved(&it, Aim::Outcomes(play), cx, search)).transpose()?.flatten() else { return Ok(None) };
         let found = ByTheorem { proved, components: components.to_vec() };
         Ok(Some((Outcome::from_starts(found.wins(Player::Left), found.wins(Player::Right)), Box::new(found))))
     }
 
     fn moves_to(&self, nimber: u64, cx: &mut Context, sink: &mut MoveSink) -> Shortcut {
         let state = &self.position;
-        let (proved, heap) = match self.proved_alone(state, true, Play::Normal, cx)? {
-            None if nimber == 0 => (self.proved_alone(state, false, Play::Normal, cx)?, None),
+        let (proved, heap) = match self.proved_alone(state, Aim::Nimbers, cx)? {
+            None if nimber == 0 => (self.proved_alone(state, Aim::Outcomes(Play::Normal), cx)?, None),
             proved => (proved, Some(nimber)),
         };
         let visit = &mut self.game.erasing(sink);
@@ -291,7 +303,9 @@ impl Strategy for ByTheorem {
     fn value(&self, cx: &mut Context) -> Result<Option<Value>> {
         let model = &self.proved.model;
         let alone = self.components[0].1.downcast::<Book>().filter(|_| model.play == Play::Normal && !model.is_partizan() && !model.has_endings());
-        Ok(alone.map(|it| it.proved_nimber(cx)).transpose()?.flatten().map(Value::Nimber))
+        let Some(alone) = alone else { return Ok(None) };
+        let Some(proved) = alone.proved_alone(&alone.position, Aim::CheapNimbers, cx)? else { return Ok(None) };
+        Ok(proved.nimber(&alone.position, cx.meter)?.map(Value::Nimber))
     }
 
     fn argued(&self) -> Option<&dyn Argued> {

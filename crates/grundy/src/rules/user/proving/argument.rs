@@ -49,17 +49,29 @@ pub(crate) fn reading(set: &Automaton, names: &[String], what: &str) -> String {
 }
 
 impl Model {
-    /// Why play ends, in a sentence or two.
+    /// Why play ends, as a clause.
     pub(crate) fn descent(&self, names: &[String]) -> String {
-        let widest = self.ground.arena.places.iter().map(|place| place.arity).max().unwrap_or(0);
-        let names = if names.len() == widest { names.to_vec() } else { letters(widest) };
-        let stage = |stage: &Stage| match stage {
-            Stage::Ranks(_) => "leaves a game, or a turn at it, for good".to_owned(),
-            Stage::Falls { measure, floor } => format!("lowers {}, which cannot go on below {floor}", measure.text(&names)),
-        };
-        match self.ground.descent.iter().flatten().map(stage).collect::<Vec<_>>() {
-            stages if stages.is_empty() => "there is no move".into(),
-            stages => format!("every move {}", stages.join("; or leaves that as it is, and ")),
+        let places = &self.ground.arena.places;
+        let widest = (0..places.len()).rev().max_by_key(|&place| places[place].arity).unwrap_or(0);
+        let own = if widest == 0 { names.to_vec() } else { letters(places[widest].arity) };
+        let (stages, mut text) = (self.ground.descent.as_deref().unwrap_or_default(), String::from("every move"));
+        for (index, stage) in stages.iter().enumerate() {
+            text += match index.checked_sub(1).map(|before| &stages[before]) {
+                Some(Stage::Ranks(_)) => ", or else ",
+                Some(Stage::Falls { .. }) => ", or else keeps that and ",
+                None => " ",
+            };
+            text += &match stage {
+                Stage::Ranks(_) => "leaves its kind of position for good".into(),
+                Stage::Falls { measure, floor } => format!("lowers {}", measure.text(&own, if *floor < 0 { 1 - floor } else { 0 })),
+            };
+        }
+        let within = if own == names { String::new() } else { format!(" in {}", self.spell(widest, &own)) };
+        match stages.iter().filter(|stage| matches!(stage, Stage::Falls { .. })).count() {
+            _ if stages.is_empty() => "there is no move".into(),
+            0 => text,
+            1 => format!("{text}{within}, which cannot fall once it is negative"),
+            _ => format!("{text}{within}; none of these can fall once it is negative"),
         }
     }
 
