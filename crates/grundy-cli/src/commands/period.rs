@@ -101,7 +101,10 @@ impl Period {
     }
 
     fn options(&self, session: &mut Session) -> Result<PeriodOptions> {
-        let mut options = PeriodOptions::new().frequencies(self.frequencies).exceptions(self.exceptions).play(self.convention.play());
+        let mut options = PeriodOptions::new()
+            .frequencies(self.frequencies)
+            .exceptions(self.exceptions)
+            .play(self.convention.play());
         if let Some(to) = &self.to {
             options = options.to(session.solver.heap_size(to.trim())?);
         }
@@ -113,7 +116,9 @@ impl Period {
 
     /// The words, with those that the shell split inside brackets joined again.
     fn rulesets(&self) -> Vec<String> {
-        let open = |text: &str| text.matches(['[', '{', '(']).count() > text.matches([']', '}', ')']).count();
+        let open = |text: &str| {
+            text.matches(['[', '{', '(']).count() > text.matches([']', '}', ')']).count()
+        };
         let mut rulesets: Vec<String> = Vec::new();
         for word in self.words.iter().map(|word| word.trim()) {
             match rulesets.last_mut().filter(|last| open(last)) {

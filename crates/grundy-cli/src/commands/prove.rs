@@ -47,10 +47,18 @@ enum Format {
 
 impl Prove {
     pub fn run(&self, session: &mut Session) -> Result {
-        let options = ProveOptions::new(self.convention.play()).explain(self.explain).smtlib(self.format == Format::Smtlib);
+        let options = ProveOptions::new(self.convention.play())
+            .explain(self.explain)
+            .smtlib(self.format == Format::Smtlib);
         let about = self.outcome.unwrap_or(Outcome::P);
-        let claim = self.claim.as_deref().map(|text| Claim::Outcome(about, text)).or(self.nimber.as_deref().map(Claim::Nimber));
-        let proof = session.solver.prove(&joined(&self.words), claim.into_iter().fold(options, ProveOptions::claim))?;
+        let claim = self
+            .claim
+            .as_deref()
+            .map(|text| Claim::Outcome(about, text))
+            .or(self.nimber.as_deref().map(Claim::Nimber));
+        let proof = session
+            .solver
+            .prove(&joined(&self.words), claim.into_iter().fold(options, ProveOptions::claim))?;
         match proof.status {
             ProofStatus::Proved => {}
             ProofStatus::Refuted => session.refute(),
@@ -62,7 +70,9 @@ impl Prove {
             (Format::Latex, ..) => session.answer(&proof, proof.to_latex()),
             (Format::Smtlib, Some(script), _) => session.answer(&proof, script),
             (Format::Smtlib, None, _) if is_proved => {
-                let error = Error::unsupported("this is proved, but SMT-LIB needs linear rules and a short linear formula");
+                let error = Error::unsupported(
+                    "this is proved, but SMT-LIB needs linear rules and a short linear formula",
+                );
                 Err(error.with_hint("`--explain` writes any proof").into())
             }
             (Format::Dot, _, Some(automaton)) => session.answer(&proof, automaton.to_dot()),

@@ -131,7 +131,8 @@ impl Table {
             (None, sum) => sum.unwrap_or_default().to_string(),
         };
         let method = solver.proof_used();
-        session.answer(&Totals { rows: None, pattern: None, counts, groups: None, sum, method }, text)
+        session
+            .answer(&Totals { rows: None, pattern: None, counts, groups: None, sum, method }, text)
     }
 
     fn format(&self, session: &Session) -> TableFormat {

@@ -80,7 +80,11 @@ pub(crate) fn explain(
 ) -> Result<Explanation> {
     if let Some(argued) = verdict.strategy.argued() {
         let mut steps = argued.steps(cx)?;
-        let text = format!("At {}: {}.", abridged(position, 200), winner_by_starter(verdict.starts()).replacen("The", "the", 1));
+        let text = format!(
+            "At {}: {}.",
+            abridged(position, 200),
+            winner_by_starter(verdict.starts()).replacen("The", "the", 1)
+        );
         steps.push(Step::new("verdict", text));
         return Ok(Explanation { steps });
     }

@@ -4,7 +4,7 @@
 //! Write the heap as a sum of Fibonacci numbers, no two consecutive (Zeckendorf). The player to
 //! move wins exactly when the smallest of them may be taken (Whinihan).
 
-use super::stated::{Stated};
+use super::stated::Stated;
 use std::fmt;
 
 use super::registry::{Call, Entry, Slot};
@@ -258,7 +258,7 @@ impl Tabulated for At<Fibonacci> {
 
 impl Stated for At<Fibonacci> {
     fn rules(&self, _: usize) -> Result<String> {
-let first = "game(n) -> game(n - k, 2*k) for k in 1..n - 1";
-Ok(format!("{first}; game(n, most) -> game(n - k, 2*k) for k in 1..min(n, most)"))
+        let first = "game(n) -> game(n - k, 2*k) for k in 1..n - 1";
+        Ok(format!("{first}; game(n, most) -> game(n - k, 2*k) for k in 1..min(n, most)"))
     }
 }

@@ -287,12 +287,19 @@ fn subsets(count: usize, size: usize, mut each: impl FnMut(&[usize]) -> Visit) -
 
 impl Stated for At<Moore> {
     fn rules(&self, count: usize) -> Result<String> {
-let of_heaps = |set: u32| {
-let is_in = |place: usize| set >> (place - 1) & 1 == 1;
-let takes: String = (1..=count).filter(|&it| is_in(it)).map(|it| format!("for k{it} in 1..x{it} ")).collect();
-rule(count, |place, heap| if is_in(place) { format!("{heap} - k{place}") } else { heap.into() }, &takes)
-};
-let sets = (1..1u32 << count).filter(|set| u64::from(set.count_ones()) <= self.most);
-Ok(sets.map(of_heaps).collect())
+        let of_heaps = |set: u32| {
+            let is_in = |place: usize| set >> (place - 1) & 1 == 1;
+            let takes: String = (1..=count)
+                .filter(|&it| is_in(it))
+                .map(|it| format!("for k{it} in 1..x{it} "))
+                .collect();
+            rule(
+                count,
+                |place, heap| if is_in(place) { format!("{heap} - k{place}") } else { heap.into() },
+                &takes,
+            )
+        };
+        let sets = (1..1u32 << count).filter(|set| u64::from(set.count_ones()) <= self.most);
+        Ok(sets.map(of_heaps).collect())
     }
 }

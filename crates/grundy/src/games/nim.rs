@@ -1,6 +1,6 @@
 //! Nim: take any number of tokens from one heap. A heap's nimber is its size (Bouton).
 
-use super::stated::{Stated};
+use super::stated::Stated;
 use std::fmt;
 use std::sync::LazyLock;
 
@@ -139,6 +139,6 @@ impl HeapTheory for At<Nim> {
 
 impl Stated for At<Nim> {
     fn rules(&self, _: usize) -> Result<String> {
-Ok("game(n) -> game(n - k) for k in 1..n".into())
+        Ok("game(n) -> game(n - k) for k in 1..n".into())
     }
 }

@@ -1,7 +1,7 @@
 //! Reach the target: add to a counter, never passing the target. It is the subtraction game
 //! `[1..step]` on the distance that remains.
 
-use super::stated::{Stated};
+use super::stated::Stated;
 use std::fmt;
 
 use super::registry::{Call, Entry, Slot};
@@ -198,7 +198,9 @@ impl HeapTheory for At<Reach> {
 
 impl Stated for At<Reach> {
     fn rules(&self, _: usize) -> Result<String> {
-let Reach { target, step, .. } = **self;
-Ok(format!("game(n) -> game(n + k) for k in 1..min({step}, {target} - n); legal(n) -> 0 if n <= {target}"))
+        let Reach { target, step, .. } = **self;
+        Ok(format!(
+            "game(n) -> game(n + k) for k in 1..min({step}, {target} - n); legal(n) -> 0 if n <= {target}"
+        ))
     }
 }

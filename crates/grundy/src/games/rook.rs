@@ -1,6 +1,6 @@
 //! A rook moves any distance toward the corner (0,0): Nim with two heaps.
 
-use super::stated::{Stated};
+use super::stated::Stated;
 use std::fmt;
 
 use super::registry::{Call, Entry, Slot};
@@ -26,7 +26,8 @@ pub(super) const ROOK: Entry = Entry {
     build: |call| piece(call, Rook),
 };
 
-pub(super) const STRAIGHT_RULES: &str = "game(x, y) -> game(x - k, y) for k in 1..x; game(x, y) -> game(x, y - k) for k in 1..y";
+pub(super) const STRAIGHT_RULES: &str =
+    "game(x, y) -> game(x - k, y) for k in 1..x; game(x, y) -> game(x, y - k) for k in 1..y";
 
 pub(super) type Square = [u64; 2];
 
@@ -216,6 +217,6 @@ impl Presented for At<Rook> {
 
 impl Stated for At<Rook> {
     fn rules(&self, _: usize) -> Result<String> {
-Ok(STRAIGHT_RULES.into())
+        Ok(STRAIGHT_RULES.into())
     }
 }

@@ -171,14 +171,14 @@ impl Presented for At<Staircase> {
 
 impl Stated for At<Staircase> {
     fn rules(&self, count: usize) -> Result<String> {
-let from = |stair: usize| {
-let after = |place: usize, coins: &str| match stair.checked_sub(place) {
-Some(0) => format!("{coins} - k"),
-Some(1) => format!("{coins} + k"),
-_ => coins.into(),
-};
-rule(count, after, &format!("for k in 1..x{stair}"))
-};
-Ok((1..=count).map(from).collect())
+        let from = |stair: usize| {
+            let after = |place: usize, coins: &str| match stair.checked_sub(place) {
+                Some(0) => format!("{coins} - k"),
+                Some(1) => format!("{coins} + k"),
+                _ => coins.into(),
+            };
+            rule(count, after, &format!("for k in 1..x{stair}"))
+        };
+        Ok((1..=count).map(from).collect())
     }
 }

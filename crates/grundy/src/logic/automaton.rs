@@ -43,7 +43,8 @@ impl Deref for Automaton {
 /// Whether they are the same set, if neither has been renamed.
 impl PartialEq for Automaton {
     fn eq(&self, other: &Automaton) -> bool {
-        (self.numeration, &self.tracks, &self.accepts, &self.next) == (other.numeration, &other.tracks, &other.accepts, &other.next)
+        (self.numeration, &self.tracks, &self.accepts, &self.next)
+            == (other.numeration, &other.tracks, &other.accepts, &other.next)
     }
 }
 
@@ -109,12 +110,23 @@ impl Arrows {
         while !std::mem::replace(&mut is_settled, true) {
             meter.tick((self.states() * (1 + self.letters / (2 * ARROWS_PER_STEP))) as u64)?;
             for state in (0..self.states()).rev() {
-                let through = |&to: &State| if self.accepts[to as usize] == self.accepts[state] { distances[to as usize] + 1 } else { 0 };
-                let nearest = self.row(state as State).iter().map(through).fold(distances[state], State::min);
+                let through = |&to: &State| {
+                    if self.accepts[to as usize] == self.accepts[state] {
+                        distances[to as usize] + 1
+                    } else {
+                        0
+                    }
+                };
+                let nearest =
+                    self.row(state as State).iter().map(through).fold(distances[state], State::min);
                 is_settled &= std::mem::replace(&mut distances[state], nearest) == nearest;
             }
         }
-        Ok(distances.iter().zip(&self.accepts).map(|(distance, &accepts)| 2 * distance + State::from(accepts)).collect())
+        Ok(distances
+            .iter()
+            .zip(&self.accepts)
+            .map(|(distance, &accepts)| 2 * distance + State::from(accepts))
+            .collect())
     }
 
     /// Moore's method. States are numbered in the order that a breadth-first walk meets them.
@@ -221,7 +233,11 @@ impl Automaton {
     }
 
     /// Every tuple, or none.
-    pub(crate) fn constant(on: (Numeration, Vec<Var>), all: bool, meter: &Meter) -> Result<Automaton> {
+    pub(crate) fn constant(
+        on: (Numeration, Vec<Var>),
+        all: bool,
+        meter: &Meter,
+    ) -> Result<Automaton> {
         Automaton::explore(on, (), |_, _| Some(()), |_| all, meter)
     }
 
@@ -247,7 +263,11 @@ impl Automaton {
         let (mut pairs, mut lost) = (vec![(0, 0)], None);
         let mut numbers = HashMap::<(State, State), State>::from_iter([((0, 0), 0)]);
         while let Some(&(one, two)) = pairs.get(made.states()) {
-            made.open_row(keep(self.accepts[one as usize], other.accepts[two as usize]), 32, meter)?;
+            made.open_row(
+                keep(self.accepts[one as usize], other.accepts[two as usize]),
+                32,
+                meter,
+            )?;
             let rows = (self.row(one), other.row(two));
             for (&first, &second) in readings[0].iter().zip(&readings[1]) {
                 let to = (rows.0[first], rows.1[second]);
@@ -390,6 +410,8 @@ fn has(set: &[u64], state: State) -> bool {
 pub(crate) fn members(set: &[u64]) -> impl Iterator<Item = usize> {
     set.iter().enumerate().flat_map(|(place, &word)| {
         let rests = std::iter::successors(Some(word), |rest| Some(rest & rest.wrapping_sub(1)));
-        rests.take_while(|&rest| rest != 0).map(move |rest| 64 * place + rest.trailing_zeros() as usize)
+        rests
+            .take_while(|&rest| rest != 0)
+            .map(move |rest| 64 * place + rest.trailing_zeros() as usize)
     })
 }

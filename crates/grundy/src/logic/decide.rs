@@ -48,7 +48,11 @@ impl<'a> Decider<'a> {
         others.sort_unstable();
         others.dedup();
         let set = self.automaton(Flat::Exists(others, vec![flat]))?;
-        if set.tracks == tracks { Ok(set) } else { set.and(&self.constant(tracks, true)?, self.meter) }
+        if set.tracks == tracks {
+            Ok(set)
+        } else {
+            set.and(&self.constant(tracks, true)?, self.meter)
+        }
     }
 
     /// Whether the statement holds for some values of its variables.
@@ -83,13 +87,18 @@ impl<'a> Decider<'a> {
             Flat::Joined(false, some) => {
                 let mut sets = some.into_iter().map(|it| self.automaton(it));
                 let first = sets.next().transpose()?;
-                let union = first.map(|first| sets.try_fold(first, |all, next| all.or(&next?, meter)));
+                let union =
+                    first.map(|first| sets.try_fold(first, |all, next| all.or(&next?, meter)));
                 union.unwrap_or_else(|| self.constant(&[], false))
             }
         }
     }
 
-    fn passing(&mut self, test: Test, Linear { mut constant, mut factors }: Linear) -> Result<Automaton> {
+    fn passing(
+        &mut self,
+        test: Test,
+        Linear { mut constant, mut factors }: Linear,
+    ) -> Result<Automaton> {
         if let Test::MultipleOf(modulus) = test {
             constant %= modulus;
             factors.values_mut().for_each(|factor| *factor %= modulus);
@@ -107,7 +116,8 @@ impl<'a> Decider<'a> {
         }
         let mut large = None;
         if constant.unsigned_abs() > SMALL as u128 && !matches!(test, Test::MultipleOf(_)) {
-            let (name, size) = (self.flattener.fresh(), constant.checked_abs().ok_or_else(too_much)?);
+            let (name, size) =
+                (self.flattener.fresh(), constant.checked_abs().ok_or_else(too_much)?);
             large = Some(relations::equal_to(self.numeration, name, size, self.meter)?);
             names.push(name);
             factors.push(std::mem::take(&mut constant).signum());
@@ -160,7 +170,12 @@ impl<'a> Decider<'a> {
             tracks.dedup();
             tracks
         };
-        while let Some(tracks) = hidden.iter().map(|&it| company(it, &sets)).filter(|it| !it.is_empty()).min_by_key(Vec::len) {
+        while let Some(tracks) = hidden
+            .iter()
+            .map(|&it| company(it, &sets))
+            .filter(|it| !it.is_empty())
+            .min_by_key(Vec::len)
+        {
             meter.tick((hidden.len() * sets.len()) as u64)?;
             let is_within = |set: &mut Automaton| set.tracks.iter().all(|it| tracks.contains(it));
             let met = self.meet(sets.extract_if(.., is_within).collect())?;
@@ -210,7 +225,11 @@ impl Flat {
             Flat::Joined(_, inner) => inner.iter().for_each(|it| it.each_free(take)),
             Flat::Not(inner) => inner.each_free(take),
             Flat::Exists(bound, inner) => {
-                let take = &mut |name| if !bound.contains(&name) { take(name) };
+                let take = &mut |name| {
+                    if !bound.contains(&name) {
+                        take(name)
+                    }
+                };
                 inner.iter().for_each(|it| it.each_free(take));
             }
         }
@@ -220,7 +239,9 @@ impl Flat {
         match self {
             Flat::Passes(..) => false,
             Flat::Member(_, names) => names.contains(&name),
-            Flat::Joined(_, inner) | Flat::Exists(_, inner) => inner.iter().any(|it| it.has_track(name)),
+            Flat::Joined(_, inner) | Flat::Exists(_, inner) => {
+                inner.iter().any(|it| it.has_track(name))
+            }
             Flat::Not(inner) => inner.has_track(name),
         }
     }
@@ -228,8 +249,12 @@ impl Flat {
     /// Gives a variable a name that nothing has.
     fn rename(&mut self, old: Var, new: Var) {
         match self {
-            Flat::Passes(_, Linear { factors, .. }) => _ = factors.remove(&old).map(|it| factors.insert(new, it)),
-            Flat::Member(_, names) => names.iter_mut().filter(|it| **it == old).for_each(|it| *it = new),
+            Flat::Passes(_, Linear { factors, .. }) => {
+                _ = factors.remove(&old).map(|it| factors.insert(new, it))
+            }
+            Flat::Member(_, names) => {
+                names.iter_mut().filter(|it| **it == old).for_each(|it| *it = new)
+            }
             _ => self.inner_with(old).iter_mut().for_each(|it| it.rename(old, new)),
         }
     }

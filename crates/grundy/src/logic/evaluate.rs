@@ -7,12 +7,15 @@ use super::relations::{Kept, Tally};
 impl Expr {
     /// `None` if a number overflows, or the term has a quantifier.
     pub(crate) fn value(&self, of: &dyn Fn(Var) -> i128) -> Option<i128> {
-        let values = |terms: &[Expr]| terms.iter().map(|it| it.value(of)).collect::<Option<Vec<_>>>();
+        let values =
+            |terms: &[Expr]| terms.iter().map(|it| it.value(of)).collect::<Option<Vec<_>>>();
         Some(match &self.kind {
             Kind::Variable(_) => of(self.as_variable()?),
-            Kind::Sum(constant, terms) => terms.iter().try_fold(*constant, |sum, (factor, term)| {
-                sum.checked_add(term.value(of)?.checked_mul(*factor)?)
-            })?,
+            Kind::Sum(constant, terms) => {
+                terms.iter().try_fold(*constant, |sum, (factor, term)| {
+                    sum.checked_add(term.value(of)?.checked_mul(*factor)?)
+                })?
+            }
             Kind::Quotient(whole, by) => whole.value(of)?.div_euclid(*by),
             Kind::Remainder(whole, by) => whole.value(of)?.rem_euclid(*by),
             Kind::Bitwise(operator, [one, other]) => operator.of(one.value(of)?, other.value(of)?),
@@ -35,7 +38,9 @@ impl Expr {
                 if test.value(of)? != 0 { then } else { otherwise }.value(of)?
             }
             Kind::Passes(test, term) => test.passes(term.value(of)?).into(),
-            Kind::Joined(is_all, all) => (values(all)?.contains(&(!is_all).into()) != *is_all).into(),
+            Kind::Joined(is_all, all) => {
+                (values(all)?.contains(&(!is_all).into()) != *is_all).into()
+            }
             Kind::Not(inner) => 1 - inner.value(of)?,
             Kind::Member(set, terms) => set.membership()(&values(terms)?).into(),
             Kind::Exists(..) => return None,

@@ -92,10 +92,14 @@ impl Kind {
             Kind::Variable(_) => Vec::new(),
             Kind::Sum(_, terms) => terms.iter().map(|term| &term.1).collect(),
             Kind::Quotient(one, _) | Kind::Remainder(one, _) | Kind::Tally(_, one, _) => vec![one],
-            Kind::Phi(one) | Kind::Passes(_, one) | Kind::Not(one) | Kind::Exists(_, one) => vec![one],
+            Kind::Phi(one) | Kind::Passes(_, one) | Kind::Not(one) | Kind::Exists(_, one) => {
+                vec![one]
+            }
             Kind::Bitwise(_, two) => two.iter().collect(),
             Kind::If(three) => three.iter().collect(),
-            Kind::Extreme(_, all) | Kind::Joined(_, all) | Kind::Member(_, all) => all.iter().collect(),
+            Kind::Extreme(_, all) | Kind::Joined(_, all) | Kind::Member(_, all) => {
+                all.iter().collect()
+            }
         }
     }
 }
@@ -152,7 +156,8 @@ impl Expr {
         needs.binary |= matches!(kind, Kind::Bitwise(..) | Kind::Tally(..));
         needs.fibonacci |= matches!(kind, Kind::Phi(_));
         needs.whole_tally |= matches!(kind, Kind::Tally(.., None));
-        if needs.too_much || high <= -ENDLESS || low == ENDLESS || depth > DEEPEST || size > LARGEST {
+        if needs.too_much || high <= -ENDLESS || low == ENDLESS || depth > DEEPEST || size > LARGEST
+        {
             return Expr::too_much();
         }
         Expr(Arc::new(Node { kind, low: low.max(-ENDLESS), high, depth, size, needs }))
@@ -173,11 +178,19 @@ impl Expr {
     }
 
     pub(crate) fn as_variable(&self) -> Option<Var> {
-        if let Kind::Variable(name) = self.kind { Some(name).filter(|_| !self.needs.too_much) } else { None }
+        if let Kind::Variable(name) = self.kind {
+            Some(name).filter(|_| !self.needs.too_much)
+        } else {
+            None
+        }
     }
 
     pub(crate) fn constant(&self) -> Option<i128> {
-        if let Kind::Sum(value, terms) = &self.kind { terms.is_empty().then_some(*value) } else { None }
+        if let Kind::Sum(value, terms) = &self.kind {
+            terms.is_empty().then_some(*value)
+        } else {
+            None
+        }
     }
 
     pub(crate) fn is_natural(&self) -> bool {
@@ -203,7 +216,8 @@ impl Expr {
                 for (times, part) in parts {
                     let (times, name) = (times.checked_mul(factor)?, part.as_variable());
                     let is_it = |it: &&mut (i128, Expr)| {
-                        Arc::ptr_eq(&it.1.0, &part.0) || name.is_some() && it.1.as_variable() == name
+                        Arc::ptr_eq(&it.1.0, &part.0)
+                            || name.is_some() && it.1.as_variable() == name
                     };
                     match terms.iter_mut().take(64).find(is_it) {
                         Some(known) => known.0 = known.0.checked_add(times)?,
@@ -280,7 +294,9 @@ impl Expr {
         let naturals = [self, other].into_iter().filter(|side| side.is_natural());
         let bounds = match (operator, naturals.map(|side| side.high).min()) {
             (Bitwise::And, Some(high)) => (0, high),
-            _ if self.is_natural() && other.is_natural() => (0, self.high.saturating_add(other.high)),
+            _ if self.is_natural() && other.is_natural() => {
+                (0, self.high.saturating_add(other.high))
+            }
             _ => (-ENDLESS, ENDLESS),
         };
         Expr::new(Kind::Bitwise(operator, [self.clone(), other.clone()]), bounds)
@@ -300,12 +316,15 @@ impl Expr {
             return self.clone();
         }
         let both = Kind::Extreme(true, vec![self.clone(), self.times(-1)]);
-        self.constant().and_then(i128::checked_abs).map_or_else(|| Expr::new(both, (0, self.high.max(-self.low))), Expr::from)
+        self.constant()
+            .and_then(i128::checked_abs)
+            .map_or_else(|| Expr::new(both, (0, self.high.max(-self.low))), Expr::from)
     }
 
     /// The greatest or the least of one or more terms.
     pub(crate) fn extreme(is_greatest: bool, terms: Vec<Expr>) -> Expr {
-        let pick = |one: i128, other: i128| if is_greatest { one.max(other) } else { one.min(other) };
+        let pick =
+            |one: i128, other: i128| if is_greatest { one.max(other) } else { one.min(other) };
         let of = |bound: fn(&Expr) -> i128| terms.iter().map(bound).reduce(pick).unwrap_or(0);
         let bounds = (of(|term| term.low), of(|term| term.high));
         match &terms[..] {
@@ -340,14 +359,18 @@ impl Expr {
         match cases {
             [] => 0.into(),
             [only] => only.clone(),
-            _ => self.below(&middle.into()).choose(self.select(first, low), self.select(middle, high)),
+            _ => self
+                .below(&middle.into())
+                .choose(self.select(first, low), self.select(middle, high)),
         }
     }
 
     /// Two to this power, if that is a multiple of the lowest binary digit of some term.
     pub(crate) fn power_of_two(&self) -> Option<Expr> {
         let (shift, count) = match &self.kind {
-            Kind::Sum(shift @ 0..8, terms) if matches!(terms[..], [(1, _)]) => (*shift, &terms[0].1),
+            Kind::Sum(shift @ 0..8, terms) if matches!(terms[..], [(1, _)]) => {
+                (*shift, &terms[0].1)
+            }
             _ => (0, self),
         };
         let Kind::Tally(Tally::TrailingZeros, of, None) = &count.kind else { return None };

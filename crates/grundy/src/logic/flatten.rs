@@ -117,7 +117,8 @@ impl<'a> Flattener<'a> {
 
     /// A variable that equals `value`, which therefore is not negative in this case.
     fn named(&mut self, value: Linear, taken: &[Var], case: &mut Case) -> Result<Var> {
-        if let (0, 1, Some((name, 1))) = (value.constant, value.factors.len(), value.factors.first_key_value())
+        if let (0, 1, Some((name, 1))) =
+            (value.constant, value.factors.len(), value.factors.first_key_value())
             && !taken.contains(name)
         {
             return Ok(*name);
@@ -156,16 +157,21 @@ impl<'a> Flattener<'a> {
                 cases.iter_mut().try_for_each(|case| self.relate(set.clone(), &[], case))?;
                 some(cases)
             }
-            Kind::Joined(is_all, all) => {
-                Flat::Joined(*is_all, all.iter().map(|it| self.statement(it)).collect::<Result<_>>()?)
-            }
+            Kind::Joined(is_all, all) => Flat::Joined(
+                *is_all,
+                all.iter().map(|it| self.statement(it)).collect::<Result<_>>()?,
+            ),
             Kind::Not(inner) => Flat::Not(self.statement(inner)?.into()),
             Kind::Exists(names, inner) => Flat::Exists(names.clone(), vec![self.statement(inner)?]),
             _ => Flat::Joined(statement.constant().ok_or_else(too_much)? != 0, Vec::new()),
         })
     }
 
-    fn terms<'e>(&mut self, terms: impl IntoIterator<Item = &'e Expr>, cases: Vec<Case>) -> Result<Vec<Case>> {
+    fn terms<'e>(
+        &mut self,
+        terms: impl IntoIterator<Item = &'e Expr>,
+        cases: Vec<Case>,
+    ) -> Result<Vec<Case>> {
         terms.into_iter().try_fold(cases, |cases, term| self.term(term, cases))
     }
 
@@ -192,12 +198,17 @@ impl<'a> Flattener<'a> {
             return Err(too_much());
         }
         let (meter, mut split) = (self.meter, Vec::new());
-        let result = |name, is_turned| if is_turned { Linear::of(name).turned() } else { Ok(Linear::of(name)) };
+        let result = |name, is_turned| {
+            if is_turned { Linear::of(name).turned() } else { Ok(Linear::of(name)) }
+        };
         match &term.kind {
-            Kind::Variable(name) => split.extend(cases.into_iter().map(|it| it.with(Linear::of(*name)))),
+            Kind::Variable(name) => {
+                split.extend(cases.into_iter().map(|it| it.with(Linear::of(*name))))
+            }
             Kind::Sum(constant, terms) => {
                 for mut case in self.terms(terms.iter().map(|term| &term.1), cases)? {
-                    let add = |sum: Linear, (factor, _): &(i128, Expr)| sum.plus(*factor, &case.pop());
+                    let add =
+                        |sum: Linear, (factor, _): &(i128, Expr)| sum.plus(*factor, &case.pop());
                     let sum = terms.iter().rev().try_fold(Linear::constant(*constant), add)?;
                     split.push(case.with(sum));
                 }
@@ -216,15 +227,22 @@ impl<'a> Flattener<'a> {
                 for mut case in self.term(whole, cases)? {
                     let rest = Linear::of(self.local(&mut case));
                     let multiple = Flat::Passes(Test::MultipleOf(*by), case.pop().plus(-1, &rest)?);
-                    split.push(case.given(rest.at_most(&Linear::constant(by - 1))?).given(multiple).with(rest));
+                    split.push(
+                        case.given(rest.at_most(&Linear::constant(by - 1))?)
+                            .given(multiple)
+                            .with(rest),
+                    );
                 }
             }
             Kind::Bitwise(operator, [one, other]) => {
                 for (case, first) in self.signed(one, cases)? {
                     for (mut case, second) in self.signed(other, vec![case])? {
-                        let of = |a: bool, b: bool| operator.of((a != first).into(), (b != second).into()) != 0;
+                        let of = |a: bool, b: bool| {
+                            operator.of((a != first).into(), (b != second).into()) != 0
+                        };
                         let is_turned = of(false, false);
-                        let table = [false, true].map(|a| [false, true].map(|b| of(a, b) != is_turned));
+                        let table =
+                            [false, true].map(|a| [false, true].map(|b| of(a, b) != is_turned));
                         let name = self.local(&mut case);
                         self.relate(relations::digitwise(table, meter)?, &[name], &mut case)?;
                         split.push(case.with(result(name, is_turned)?));
@@ -245,7 +263,11 @@ impl<'a> Flattener<'a> {
             Kind::Phi(of) => {
                 for mut case in self.term(of, cases)? {
                     let value = case.pop();
-                    split.push(case.clone().given(Flat::Passes(Test::Zero, value.clone())).with(Linear::default()));
+                    split.push(
+                        case.clone()
+                            .given(Flat::Passes(Test::Zero, value.clone()))
+                            .with(Linear::default()),
+                    );
                     for sign in [1, -1].into_iter().filter(|&sign| sign > 0 || !of.is_natural()) {
                         let mut case = case.clone().with(Linear::constant(-1).plus(sign, &value)?);
                         let name = self.local(&mut case);
@@ -260,13 +282,19 @@ impl<'a> Flattener<'a> {
                     let values = case.values.split_off(case.values.len() - terms.len());
                     meter.tick((values.len() * values.len()) as u64 * 8)?;
                     for value in values.iter().take(MOST_CASES + 1) {
-                        let beats = |other: &Linear| if *is_greatest { other.at_most(value) } else { value.at_most(other) };
+                        let beats = |other: &Linear| {
+                            if *is_greatest { other.at_most(value) } else { value.at_most(other) }
+                        };
                         let beaten = values.iter().map(beats).collect::<Result<_>>()?;
-                        split.push(case.clone().given(Flat::Joined(true, beaten)).with(value.clone()));
+                        split.push(
+                            case.clone().given(Flat::Joined(true, beaten)).with(value.clone()),
+                        );
                     }
                 }
             }
-            Kind::If([test, then, otherwise]) => return self.either(test, [then, otherwise], cases),
+            Kind::If([test, then, otherwise]) => {
+                return self.either(test, [then, otherwise], cases);
+            }
             _ => return self.either(term, [&1.into(), &0.into()], cases),
         }
         if split.len() > MOST_CASES { Err(too_much()) } else { Ok(split) }

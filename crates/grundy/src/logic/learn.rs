@@ -50,17 +50,26 @@ impl Sample {
     }
 
     /// The most digits at which every numeral is in the box, and the word of each such tuple, sorted.
-    fn words(&self, numeration: Numeration, letters: usize, meter: &Meter) -> Result<(usize, Vec<u64>)> {
+    fn words(
+        &self,
+        numeration: Numeration,
+        letters: usize,
+        meter: &Meter,
+    ) -> Result<(usize, Vec<u64>)> {
         let (places, radix) = (numeration.places(), numeration.radix() as u64);
         let length = places.partition_point(|&place| place <= self.side.into()).saturating_sub(1);
         let length = length.min(u64::MAX.ilog(letters.max(2) as u64) as usize);
         let spread = |number| {
-            digits(number, &places[..length]).fold(0, |word, digit| word * letters as u64 + digit as u64)
+            digits(number, &places[..length])
+                .fold(0, |word, digit| word * letters as u64 + digit as u64)
         };
         meter.tick(places[length] as u64 + self.numbers.len() as u64)?;
         let spread: Vec<u64> = (0..places[length]).map(spread).collect();
         let word = |tuple: &[u32]| {
-            tuple.iter().rev().try_fold(0, |word, &it| Some(word * radix + spread.get(it as usize)?))
+            tuple
+                .iter()
+                .rev()
+                .try_fold(0, |word, &it| Some(word * radix + spread.get(it as usize)?))
         };
         let mut words: Vec<u64> = self.tuples().filter_map(word).collect();
         words.sort_unstable();
@@ -69,7 +78,11 @@ impl Sample {
 
     /// Two prefixes are taken for one state if the same words complete them, as far as the box shows.
     /// `None` unless that gives an automaton with some digits to spare, and it fits the whole sample.
-    pub(crate) fn learnt(&self, numeration: Numeration, meter: &Meter) -> Result<Option<Automaton>> {
+    pub(crate) fn learnt(
+        &self,
+        numeration: Numeration,
+        meter: &Meter,
+    ) -> Result<Option<Automaton>> {
         let (on, mut lease) = (self.on(numeration), meter.lease());
         let mut made = Arrows::new(numeration, on.1.clone(), meter)?;
         let letters = made.letters;
@@ -81,11 +94,13 @@ impl Sample {
         for height in (0..length).rev() {
             start[height] = diagram.levels[height + 1][start[height + 1] as usize * letters];
         }
-        let (mut states, mut known) = (Vec::<Vec<State>>::new(), HashMap::<Vec<State>, State>::new());
+        let (mut states, mut known) =
+            (Vec::<Vec<State>>::new(), HashMap::<Vec<State>, State>::new());
         let mut find = |marks: &[State], states: &mut Vec<_>| {
             known.get(marks).copied().unwrap_or_else(|| {
                 let state = states.len() as State;
-                (1..=marks.len()).for_each(|end| _ = known.entry(marks[..end].into()).or_insert(state));
+                (1..=marks.len())
+                    .for_each(|end| _ = known.entry(marks[..end].into()).or_insert(state));
                 states.push(marks.to_vec());
                 state
             })
@@ -99,7 +114,8 @@ impl Sample {
             meter.tick((2 * letters) as u64)?;
             let mut after = Vec::new();
             for letter in 0..letters {
-                let child = |(level, &node): (&Vec<State>, &State)| level[node as usize * letters + letter];
+                let child =
+                    |(level, &node): (&Vec<State>, &State)| level[node as usize * letters + letter];
                 after.clear();
                 after.extend(diagram.levels.iter().zip(&marks).skip(1).map(child));
                 made.add_arrow(find(&after, &mut states));
@@ -128,12 +144,15 @@ impl Sample {
             let Some(cycle) = cycle(&slices) else { return Ok(None) };
             cycles.push(cycle);
         }
-        let is_first = |tuple: &&[u32]| tuple.iter().zip(&cycles).all(|(&at, cycle)| at < cycle.end);
+        let is_first =
+            |tuple: &&[u32]| tuple.iter().zip(&cycles).all(|(&at, cycle)| at < cycle.end);
         let first: hashbrown::HashSet<&[u32]> = self.tuples().filter(is_first).collect();
         let step = |read: &smallvec::SmallVec<[u32; 4]>, digits: &[u8]| {
             let next = |((&read, &digit), cycle): ((&u32, &u8), &std::ops::Range<u32>)| {
                 let number = 2 * read + u32::from(digit);
-                number.checked_sub(cycle.start).map_or(number, |it| cycle.start + it % cycle.len() as u32)
+                number
+                    .checked_sub(cycle.start)
+                    .map_or(number, |it| cycle.start + it % cycle.len() as u32)
             };
             Some(read.iter().zip(digits).zip(&cycles).map(next).collect())
         };
@@ -159,13 +178,20 @@ fn cycle(items: &[u64]) -> Option<std::ops::Range<u32>> {
             best = Some((border, end + 1));
         }
     }
-    let (repeated, covered) = best.filter(|&(repeated, covered)| 2 * repeated >= covered.max(items.len() * 9 / 8))?;
+    let (repeated, covered) =
+        best.filter(|&(repeated, covered)| 2 * repeated >= covered.max(items.len() * 9 / 8))?;
     let start = items.len() - covered;
     Some(start as u32..(start + covered - repeated) as u32)
 }
 
 impl Diagram {
-    fn new(words: &[u64], length: usize, letters: usize, lease: &mut Lease, meter: &Meter) -> Result<Diagram> {
+    fn new(
+        words: &[u64],
+        length: usize,
+        letters: usize,
+        lease: &mut Lease,
+        meter: &Meter,
+    ) -> Result<Diagram> {
         let mut nodes: Vec<(u64, State)> = words.iter().map(|&word| (word, 1)).collect();
         let (mut levels, mut row, base) = (vec![Vec::new()], vec![0; letters], letters as u64);
         for _ in 0..length {
@@ -193,9 +219,17 @@ impl Diagram {
         for level in self.levels[1..].iter().rev() {
             meter.tick((pairs.len() * guess.letters / 2) as u64)?;
             let onward = |&(node, state): &(State, State)| {
-                level[node as usize * guess.letters..].iter().copied().zip(guess.row(state).iter().copied())
+                level[node as usize * guess.letters..]
+                    .iter()
+                    .copied()
+                    .zip(guess.row(state).iter().copied())
             };
-            pairs = pairs.iter().flat_map(onward).collect::<hashbrown::HashSet<_>>().into_iter().collect();
+            pairs = pairs
+                .iter()
+                .flat_map(onward)
+                .collect::<hashbrown::HashSet<_>>()
+                .into_iter()
+                .collect();
         }
         Ok(pairs.iter().all(|&(node, state)| (node == 1) == guess.accepts[state as usize]))
     }

@@ -36,29 +36,48 @@ impl Automaton {
 
     /// Up to `most` ways in which the other tracks complete `first` to a tuple. Only numbers of about
     /// as many digits are tried, unless there are none.
-    pub(crate) fn completions(&self, first: &[i128], most: usize, meter: &Meter) -> Result<Vec<Vec<i128>>> {
-        let (places, radix, dead) = (self.numeration.places(), self.numeration.radix(), self.sink(false));
+    pub(crate) fn completions(
+        &self,
+        first: &[i128],
+        most: usize,
+        meter: &Meter,
+    ) -> Result<Vec<Vec<i128>>> {
+        let (places, radix, dead) =
+            (self.numeration.places(), self.numeration.radix(), self.sink(false));
         let shortest = needed(first.iter().copied().max().unwrap_or(0), &places).len();
         let stride = radix.pow(first.len() as u32);
         for length in [shortest + 3, places.len()].map(|length| length.min(places.len() - 1)) {
-            let mut numerals: Vec<_> = first.iter().map(|&number| digits(number, &places[..length])).collect();
-            let mut partial = vec![(0, SmallVec::<[i128; 2]>::from_elem(0, self.tracks.len() - first.len()))];
+            let mut numerals: Vec<_> =
+                first.iter().map(|&number| digits(number, &places[..length])).collect();
+            let mut partial =
+                vec![(0, SmallVec::<[i128; 2]>::from_elem(0, self.tracks.len() - first.len()))];
             for place in places[..length].iter().rev() {
                 meter.tick((partial.len() * self.letters / stride) as u64)?;
-                let known = numerals.iter_mut().rev().fold(0, |letter, it| letter * radix + it.next().unwrap_or(0));
+                let known = numerals
+                    .iter_mut()
+                    .rev()
+                    .fold(0, |letter, it| letter * radix + it.next().unwrap_or(0));
                 let mut longer = Vec::new();
                 for (state, numbers) in &partial {
-                    for (rest, &to) in self.row(*state)[known..].iter().step_by(stride).enumerate() {
+                    for (rest, &to) in self.row(*state)[known..].iter().step_by(stride).enumerate()
+                    {
                         let add = |(number, digit): (&i128, u8)| number + place * i128::from(digit);
-                        longer.extend((Some(to) != dead).then(|| (to, numbers.iter().zip(self.digits(rest)).map(add).collect())));
+                        longer.extend((Some(to) != dead).then(|| {
+                            (to, numbers.iter().zip(self.digits(rest)).map(add).collect())
+                        }));
                     }
                 }
                 // What reaches one state is completed alike, so a few will do for each.
                 longer.sort_unstable();
-                partial = longer.chunk_by(|one, other| one.0 == other.0).flat_map(|it| it.iter().take(most).cloned()).collect();
+                partial = longer
+                    .chunk_by(|one, other| one.0 == other.0)
+                    .flat_map(|it| it.iter().take(most).cloned())
+                    .collect();
             }
             let whole = partial.into_iter().filter(|(state, _)| self.accepts[*state as usize]);
-            if let found @ [_, ..] = &whole.take(most).map(|it| it.1.to_vec()).collect::<Vec<_>>()[..] {
+            if let found @ [_, ..] =
+                &whole.take(most).map(|it| it.1.to_vec()).collect::<Vec<_>>()[..]
+            {
                 return Ok(found.to_vec());
             }
         }
@@ -105,7 +124,11 @@ impl Automaton {
     }
 
     /// Visits the tuples, the shortest first. On one track that is their order as numbers.
-    pub(crate) fn each_by_length(&self, take: &mut Taker, meter: &Meter) -> Result<ControlFlow<()>> {
+    pub(crate) fn each_by_length(
+        &self,
+        take: &mut Taker,
+        meter: &Meter,
+    ) -> Result<ControlFlow<()>> {
         let (places, mut reach) = (self.numeration.places(), Vec::new());
         let longest = self.longest(meter)?.unwrap_or(usize::MAX);
         for length in 0..=longest {

@@ -69,7 +69,8 @@ pub(super) fn linear(
         return Err(Error::limit(message));
     }
     let factors: Vec<i64> = factors.iter().map(|&factor| factor as i64).collect();
-    let (constant, modulus, [last, earlier]) = (constant as i64, modulus as i64, numeration.recurrence());
+    let (constant, modulus, [last, earlier]) =
+        (constant as i64, modulus as i64, numeration.recurrence());
     // Beyond these, no digits that follow can bring the sum back.
     let pull = |sign: i64| {
         let against: i64 = factors.iter().map(|factor| (-sign * factor).max(0)).sum();

@@ -31,11 +31,15 @@ impl Expr {
             Kind::Remainder(whole, by) => call("mod", [whole.to_smt_number(), Some(numeral(*by))]),
             Kind::Extreme(is_greatest, terms) => {
                 let function = if *is_greatest { "greater" } else { "lesser" };
-                terms.iter().map(Expr::to_smt_number).reduce(|one, other| call(function, [one, other]))?
+                terms
+                    .iter()
+                    .map(Expr::to_smt_number)
+                    .reduce(|one, other| call(function, [one, other]))?
             }
-            Kind::If([test, then, otherwise]) => {
-                call("ite", [test.to_smt_statement(), then.to_smt_number(), otherwise.to_smt_number()])
-            }
+            Kind::If([test, then, otherwise]) => call(
+                "ite",
+                [test.to_smt_statement(), then.to_smt_number(), otherwise.to_smt_number()],
+            ),
             Kind::Bitwise(..) | Kind::Tally(..) | Kind::Phi(_) => None,
             _ => Some(format!("(ite {} 1 0)", self.to_smt_statement()?)),
         }
@@ -62,8 +66,11 @@ impl Expr {
         if names.is_empty() {
             return body.into();
         }
-        let each = |spell: fn(&super::Var) -> String| names.iter().map(spell).collect::<Vec<_>>().join(" ");
-        let (sorts, naturals) = (each(|it| format!("(x{it} Int)")), each(|it| format!("(<= 0 x{it})")));
+        let each = |spell: fn(&super::Var) -> String| {
+            names.iter().map(spell).collect::<Vec<_>>().join(" ")
+        };
+        let (sorts, naturals) =
+            (each(|it| format!("(x{it} Int)")), each(|it| format!("(<= 0 x{it})")));
         format!("(exists ({sorts}) (and {naturals} {body}))")
     }
 

@@ -55,7 +55,11 @@ impl Ground {
     }
 
     /// The part of each guess that lies in its zone.
-    pub(crate) fn confined(&self, guess: &[Automaton], decider: &mut Decider) -> Result<Vec<Automaton>> {
+    pub(crate) fn confined(
+        &self,
+        guess: &[Automaton],
+        decider: &mut Decider,
+    ) -> Result<Vec<Automaton>> {
         let confined = |(place, set): (usize, &Automaton)| {
             set.and(&decider.set(&self.inside(place), set.tracks.len())?, decider.meter)
         };
@@ -64,7 +68,13 @@ impl Ground {
 
     /// The positions of a place that would be lost, if all their options were as guessed. With
     /// `hurry`, it may stop once that is known to differ from the guess.
-    fn derived(&self, index: usize, guess: &[Automaton], hurry: bool, decider: &mut Decider) -> Result<Automaton> {
+    fn derived(
+        &self,
+        index: usize,
+        guess: &[Automaton],
+        hurry: bool,
+        decider: &mut Decider,
+    ) -> Result<Automaton> {
         let (place, meter) = (&self.arena.places[index], decider.meter);
         let may_lose = match self.arena.is_misere {
             true => Expr::any([place.lost.clone(), place.has_move()]),
@@ -73,7 +83,11 @@ impl Ground {
         let inside = self.inside(index);
         let mut losing = decider.set(&inside.and(&may_lose), place.arity)?;
         for next in place.moves.iter().filter(|next| !guess[next.to].is_empty()) {
-            let wins = Expr::all([inside.clone(), next.guard.clone(), guess[next.to].holds(&next.arguments)]);
+            let wins = Expr::all([
+                inside.clone(),
+                next.guard.clone(),
+                guess[next.to].holds(&next.arguments),
+            ]);
             losing = losing.without(&decider.set(&wins, place.arity)?, meter)?;
             if hurry && !guess[index].without(&losing, meter)?.is_empty() {
                 break;
@@ -83,10 +97,18 @@ impl Ground {
     }
 
     /// The theorem that `guess` is, if it is one.
-    pub(crate) fn test(&self, guess: &[Automaton], decider: &mut Decider) -> Result<Option<Theorem>> {
+    pub(crate) fn test(
+        &self,
+        guess: &[Automaton],
+        decider: &mut Decider,
+    ) -> Result<Option<Theorem>> {
         let guess = self.confined(guess, decider)?;
         for (place, set) in guess.iter().enumerate() {
-            if !self.derived(place, &guess, true, decider)?.differing(set, decider.meter)?.is_empty() {
+            if !self
+                .derived(place, &guess, true, decider)?
+                .differing(set, decider.meter)?
+                .is_empty()
+            {
                 return Ok(None);
             }
         }
@@ -106,7 +128,9 @@ impl Ground {
         }
         for stage in stages {
             let holds = |set: &Automaton| set.holds(&Expr::variables(set.tracks.len()));
-            let depth = |place, set: &Automaton| stage.at(place, &Expr::variables(set.tracks.len() - self.arena.heaps)).times(-1);
+            let depth = |place, set: &Automaton| {
+                stage.at(place, &Expr::variables(set.tracks.len() - self.arena.heaps)).times(-1)
+            };
             let mut deepest = Greatest::Nothing;
             for (place, set) in broken.iter().enumerate() {
                 deepest = deepest.max(decider.greatest(&depth(place, set), &holds(set))?);

@@ -52,7 +52,8 @@ impl Measure {
         terms.push((constant.signum(), constant.abs().to_string()));
         terms.sort_by_key(|term| term.0 < 0);
         terms.iter().filter(|term| term.0 != 0).fold(String::new(), |mut text, (weight, name)| {
-            let sign = [[" + ", " - "], ["", "-"]][usize::from(text.is_empty())][usize::from(*weight < 0)];
+            let sign =
+                [[" + ", " - "], ["", "-"]][usize::from(text.is_empty())][usize::from(*weight < 0)];
             let times = if weight.abs() > 1 { format!("{}*", weight.abs()) } else { String::new() };
             let _ = write!(text, "{sign}{times}{name}");
             text
@@ -69,10 +70,18 @@ impl Measure {
             _ => &[1, 0],
         };
         let mut all = (0..arity).fold(vec![Vec::new()], |all, _| {
-            all.iter().flat_map(|first| weights.iter().map(|&next| [first, &[next][..]].concat())).collect()
+            all.iter()
+                .flat_map(|first| weights.iter().map(|&next| [first, &[next][..]].concat()))
+                .collect()
         });
-        all.retain(|weights: &Vec<i128>| weights.iter().fold(0, |it, &next| num_integer::gcd(it, next)) == 1);
-        let cost = |weight: &i128| [0, 1, 3][(weight - 1).unsigned_abs().min(2) as usize] + 2 * (weight.abs() - 1).max(0) + i128::from(*weight < 0);
+        all.retain(|weights: &Vec<i128>| {
+            weights.iter().fold(0, |it, &next| num_integer::gcd(it, next)) == 1
+        });
+        let cost = |weight: &i128| {
+            [0, 1, 3][(weight - 1).unsigned_abs().min(2) as usize]
+                + 2 * (weight.abs() - 1).max(0)
+                + i128::from(*weight < 0)
+        };
         all.sort_by_key(|weights| weights.iter().map(cost).sum::<i128>());
         let mut all: Vec<Measure> = all.into_iter().map(Measure::Weighted).collect();
         if arity > 1 {
@@ -117,21 +126,29 @@ impl Level<'_> {
         let shortest = |set: Automaton| -> Result<Option<Vec<Expr>>> {
             Ok(set.shortest(meter)?.map(|tuple| tuple.into_iter().map(Expr::from).collect()))
         };
-        let Some(before) = shortest(decider.set(&given, self.numbers.len())?)? else { return Ok(None) };
+        let Some(before) = shortest(decider.set(&given, self.numbers.len())?)? else {
+            return Ok(None);
+        };
         let tracks: Vec<Var> = (FIRST_CHOICE / 2..).take(self.next.arguments.len()).collect();
         let after: Vec<Expr> = tracks.iter().copied().map(Expr::variable).collect();
-        let fixed = [given, Expr::same(&self.numbers, &before), Expr::same(&self.next.arguments, &after)];
+        let fixed =
+            [given, Expr::same(&self.numbers, &before), Expr::same(&self.next.arguments, &after)];
         Ok(shortest(decider.set_on(&Expr::all(fixed), &tracks)?)?.map(|after| [before, after]))
     }
 }
 
 /// The stages, if some are found that every move lowers.
-pub(super) fn find(arena: &Arena, zones: &[Option<Zone>], decider: &mut Decider) -> Result<Option<Vec<Stage>>> {
+pub(super) fn find(
+    arena: &Arena,
+    zones: &[Option<Zone>],
+    decider: &mut Decider,
+) -> Result<Option<Vec<Stage>>> {
     let (mut stages, mut level) = (Vec::new(), Vec::new());
     for (from, (place, zone)) in arena.places.iter().zip(zones).enumerate() {
         let numbers = Expr::variables(place.arity);
         let inside = zone.as_ref().map_or(false.into(), |zone| zone.holds(&numbers));
-        let of = |next| Level { from, numbers: numbers.clone(), next, given: inside.and(&next.guard) };
+        let of =
+            |next| Level { from, numbers: numbers.clone(), next, given: inside.and(&next.guard) };
         level.extend(place.moves.iter().map(of));
     }
     loop {
@@ -142,7 +159,9 @@ pub(super) fn find(arena: &Arena, zones: &[Option<Zone>], decider: &mut Decider)
         if level.extract_if(.., |it| ranks[it.next.to] < ranks[it.from]).count() > 0 {
             stages.push(Stage::Ranks(ranks));
         }
-        let Some(arity) = level.iter().map(|it| it.numbers.len()).max() else { return Ok(Some(stages)) };
+        let Some(arity) = level.iter().map(|it| it.numbers.len()).max() else {
+            return Ok(Some(stages));
+        };
         let candidates = Measure::candidates(arity);
         // One measure that every move lowers makes the plainest proof.
         let found = match falling(&level, &candidates, true, decider)? {
@@ -150,7 +169,9 @@ pub(super) fn find(arena: &Arena, zones: &[Option<Zone>], decider: &mut Decider)
             found => found,
         };
         let Some((measure, floor)) = found else { return Ok(None) };
-        level.iter_mut().for_each(|it| it.given = it.given.and(&it.rise(&measure).equals(&0.into())));
+        level
+            .iter_mut()
+            .for_each(|it| it.given = it.given.and(&it.rise(&measure).equals(&0.into())));
         stages.push(Stage::Falls { measure, floor });
     }
 }
@@ -172,7 +193,12 @@ fn ranks(places: usize, level: &[Level]) -> Vec<i128> {
 }
 
 /// A measure that no move raises and that some move lowers, or each if `always`, with its floor.
-fn falling(level: &[Level], candidates: &[Measure], always: bool, decider: &mut Decider) -> Result<Option<(Measure, i128)>> {
+fn falling(
+    level: &[Level],
+    candidates: &[Measure],
+    always: bool,
+    decider: &mut Decider,
+) -> Result<Option<(Measure, i128)>> {
     let (zero, too_much) = (Expr::from(0), Expr::from(i128::from(!always)));
     // A move that has refuted one candidate refutes most of the others, at no cost.
     let mut examples: Vec<[Vec<Expr>; 2]> = Vec::new();
@@ -193,7 +219,8 @@ fn falling(level: &[Level], candidates: &[Measure], always: bool, decider: &mut 
         }
         let mut depth = Greatest::Nothing;
         for moves in level {
-            let (lowers, value) = (moves.given.and(&moves.rise(measure).below(&zero)), measure.of(&moves.numbers));
+            let (lowers, value) =
+                (moves.given.and(&moves.rise(measure).below(&zero)), measure.of(&moves.numbers));
             let below_zero = if value.is_natural() { zero.clone() } else { value.times(-1) };
             depth = depth.max(decider.greatest(&below_zero, &lowers)?);
         }

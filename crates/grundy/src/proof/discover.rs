@@ -9,7 +9,19 @@ use crate::logic::{Automaton, Decider, Needs, Numeration, Sample};
 const NUMERATIONS: [Numeration; 11] = {
     use Numeration::{Base, Metallic};
     let (binary, fibonacci, pell) = (Numeration::BINARY, Numeration::FIBONACCI, Numeration::PELL);
-    [binary, fibonacci, Base(3), pell, Base(5), Base(6), Base(7), Metallic(3), Metallic(4), Metallic(5), Base(10)]
+    [
+        binary,
+        fibonacci,
+        Base(3),
+        pell,
+        Base(5),
+        Base(6),
+        Base(7),
+        Metallic(3),
+        Metallic(4),
+        Metallic(5),
+        Base(10),
+    ]
 };
 
 /// A numeration with more letters than this is tried only if the rules ask for it.
@@ -49,16 +61,24 @@ impl Search {
         let left = || end.saturating_sub(meter.steps());
         let size = |side| -> f64 {
             let zones = places.iter().zip(&ground.zones);
-            zones.filter_map(|(place, zone)| Some(zone.as_ref()?.size(place.arity - ground.arena.heaps, side))).sum()
+            zones
+                .filter_map(|(place, zone)| {
+                    Some(zone.as_ref()?.size(place.arity - ground.arena.heaps, side))
+                })
+                .sum()
         };
         let widest = places.iter().map(|place| place.arity).max().unwrap_or(0) as i32;
         let is_tried = |it: &Numeration| {
-            needs.allow(*it) && (*it == needs.plainest() || (it.radix() as f64).powi(widest) <= MOST_LETTERS)
+            needs.allow(*it)
+                && (*it == needs.plainest() || (it.radix() as f64).powi(widest) <= MOST_LETTERS)
         };
-        let mut deciders: Vec<_> = NUMERATIONS.into_iter().filter(is_tried).map(|it| Decider::new(it, meter)).collect();
+        let mut deciders: Vec<_> =
+            NUMERATIONS.into_iter().filter(is_tried).map(|it| Decider::new(it, meter)).collect();
         let mut failed: Vec<Vec<Automaton>> = Vec::new();
         let most = (steps / STEPS_PER_POSITION) as f64;
-        for side in (2..32).map(|power| 1 << power).take_while(|&side| size(side).max(side as f64) <= most) {
+        for side in
+            (2..32).map(|power| 1 << power).take_while(|&side| size(side).max(side as f64) <= most)
+        {
             if size(side) < FIRST_TABLE && side < 64 {
                 continue;
             }
@@ -66,7 +86,8 @@ impl Search {
                 Some(zone) => tabulate(place, zone, side),
                 None => Ok(Sample::new(places[place].arity, side, meter)),
             };
-            let samples = || ground.zones.iter().enumerate().map(sample).collect::<Result<Vec<_>>>();
+            let samples =
+                || ground.zones.iter().enumerate().map(sample).collect::<Result<Vec<_>>>();
             let Some(samples) = meter.attempt(left() / 4 * 3, samples)? else { break };
             search.side = side;
             for decider in &mut deciders {
@@ -80,7 +101,9 @@ impl Search {
                     // A guess from a small table may be wild, and is not worth as much.
                     let worth = (left() / 2).min((size(side) as u64 + side + 10_000) * 2000);
                     match meter.attempt(worth, || ground.test(&guess, decider))? {
-                        Some(Some(theorem)) => return Ok(Search { theorem: Some(theorem), ..search }),
+                        Some(Some(theorem)) => {
+                            return Ok(Search { theorem: Some(theorem), ..search });
+                        }
                         Some(None) => failed.push(guess.clone()),
                         None => search.exploded = true,
                     }
@@ -93,7 +116,12 @@ impl Search {
 }
 
 /// A set for each place. If `repeats`, some of them is one that repeats.
-fn guessed(samples: &[Sample], numeration: Numeration, repeats: bool, meter: &Meter) -> Result<Option<Vec<Automaton>>> {
+fn guessed(
+    samples: &[Sample],
+    numeration: Numeration,
+    repeats: bool,
+    meter: &Meter,
+) -> Result<Option<Vec<Automaton>>> {
     let mut guess = Vec::new();
     for sample in samples {
         let repeating = if repeats { sample.repeating(meter)? } else { None };

@@ -5,8 +5,8 @@
 
 mod arena;
 mod conditions;
-pub(crate) mod describe;
 mod descent;
+pub(crate) mod describe;
 mod discover;
 mod smtlib;
 #[cfg(test)]

@@ -10,22 +10,38 @@ use crate::logic::{Bitwise, Decider, Expr, Numeration};
 fn game(lines: &[&[i128]], jumps: &[&[i128]], is_misere: bool, decider: &mut Decider) -> Ground {
     let numbers = Expr::variables(lines.iter().chain(jumps).next().unwrap().len());
     let taking = |steps: &[i128], times: Expr| {
-        let arguments: Vec<Expr> = numbers.iter().zip(steps).map(|(number, &step)| number.clone() - times.times(step)).collect();
-        let guard = Expr::all(arguments.iter().map(|it| Expr::from(0).at_most(it)).chain([times.truth()]));
+        let arguments: Vec<Expr> = numbers
+            .iter()
+            .zip(steps)
+            .map(|(number, &step)| number.clone() - times.times(step))
+            .collect();
+        let guard =
+            Expr::all(arguments.iter().map(|it| Expr::from(0).at_most(it)).chain([times.truth()]));
         Move { choices: vec![FIRST_CHOICE], guard, to: 0, arguments }
     };
-    let moves = lines.iter().map(|it| taking(it, Expr::variable(FIRST_CHOICE))).chain(jumps.iter().map(|it| taking(it, 1.into())));
-    let place = Place { arity: numbers.len(), moves: moves.collect(), won: false.into(), lost: false.into() };
+    let moves = lines
+        .iter()
+        .map(|it| taking(it, Expr::variable(FIRST_CHOICE)))
+        .chain(jumps.iter().map(|it| taking(it, 1.into())));
+    let place = Place {
+        arity: numbers.len(),
+        moves: moves.collect(),
+        won: false.into(),
+        lost: false.into(),
+    };
     let start = Start { place: 0, condition: true.into(), arguments: numbers.clone() };
     Ground::new(Arena { places: vec![place], is_misere, heaps: 0 }, &[start], decider).unwrap()
 }
 
 #[test]
 fn every_mutation_that_changes_a_proved_set_is_rejected_and_found_out() {
-    let (meter, dice, [a, b]) = (&Meter::new(Budget::new()), &mut Dice::with_seed(5), [0, 1].map(Expr::variable));
+    let (meter, dice, [a, b]) =
+        (&Meter::new(Budget::new()), &mut Dice::with_seed(5), [0, 1].map(Expr::variable));
     let is = |term: &Expr, value: i128| term.equals(&value.into());
-    let wythoff = Expr::extreme(false, vec![a.clone(), b.clone()]).equals(&(a.clone() - b.clone()).absolute().phi());
-    let misere_nim = is(&a.bitwise(Bitwise::Xor, &b), 0).equals(&Expr::from(1).below(&Expr::extreme(true, vec![a.clone(), b.clone()])));
+    let wythoff = Expr::extreme(false, vec![a.clone(), b.clone()])
+        .equals(&(a.clone() - b.clone()).absolute().phi());
+    let misere_nim = is(&a.bitwise(Bitwise::Xor, &b), 0)
+        .equals(&Expr::from(1).below(&Expr::extreme(true, vec![a.clone(), b.clone()])));
     let misere_nim = misere_nim.and(&Expr::any([a.equals(&b), is(&(a.clone() + b.clone()), 1)]));
     let sevens = Expr::any([0, 2].map(|rest| is(&a.remainder(7), rest)));
     let cases: [(Numeration, &[&[i128]], &[&[i128]], bool, Expr); 4] = [
@@ -38,9 +54,14 @@ fn every_mutation_that_changes_a_proved_set_is_rejected_and_found_out() {
         let decider = &mut Decider::new(numeration, meter);
         let ground = game(lines, jumps, is_misere, decider);
         let right = decider.set(&losing, ground.arena.places[0].arity).unwrap();
-        assert!(ground.test(std::slice::from_ref(&right), decider).unwrap().is_some(), "{numeration}");
+        assert!(
+            ground.test(std::slice::from_ref(&right), decider).unwrap().is_some(),
+            "{numeration}"
+        );
         let mut changed = 0;
-        for guess in (0..120).map(|_| [right.mutated(dice, meter)]).filter(|guess| guess[0] != right) {
+        for guess in
+            (0..120).map(|_| [right.mutated(dice, meter)]).filter(|guess| guess[0] != right)
+        {
             assert!(ground.test(&guess, decider).unwrap().is_none());
             if let Some(flaw) = meter.attempt(300_000, || ground.flaw(&guess, meter)).unwrap() {
                 let numbers = flaw.unwrap().numbers;

@@ -47,7 +47,9 @@ impl Bound {
             _ if most.abs() > LARGEST => return None,
             (Some(_), Some(_)) if most > 0 && !is_new => return None,
             (Some(_), None) if self.has_grown && most > LARGEST_GROWN => return None,
-            (Some(_), None) if self.has_grown && most > 4 => (most as u64).next_power_of_two().into(),
+            (Some(_), None) if self.has_grown && most > 4 => {
+                (most as u64).next_power_of_two().into()
+            }
             _ => most,
         };
         Some(Bound { most, has_grown: !is_new, ..self })
@@ -56,17 +58,24 @@ impl Bound {
 
 impl Zone {
     /// The zone of each place; `None` for one that is never reached.
-    pub(super) fn of_all(arena: &Arena, starts: &[Start], decider: &mut Decider) -> Result<Vec<Option<Zone>>> {
+    pub(super) fn of_all(
+        arena: &Arena,
+        starts: &[Start],
+        decider: &mut Decider,
+    ) -> Result<Vec<Option<Zone>>> {
         let (mut zones, mut changed) = (vec![None; arena.places.len()], Vec::new());
-        let mut admit = |place: usize, given: &Expr, numbers: &[Expr], zones: &mut [Option<Zone>]| {
-            Zone::admit(&mut zones[place], given, numbers, decider)
-        };
+        let mut admit =
+            |place: usize, given: &Expr, numbers: &[Expr], zones: &mut [Option<Zone>]| {
+                Zone::admit(&mut zones[place], given, numbers, decider)
+            };
         for Start { place, condition, arguments } in starts {
             changed.extend(admit(*place, condition, arguments, &mut zones)?.then_some(*place));
         }
         while let Some(from) = changed.pop() {
             let place = &arena.places[from];
-            let inside = zones[from].as_ref().map_or(false.into(), |it| it.holds(&Expr::variables(place.arity)));
+            let inside = zones[from]
+                .as_ref()
+                .map_or(false.into(), |it| it.holds(&Expr::variables(place.arity)));
             for next in &place.moves {
                 let grew = admit(next.to, &inside.and(&next.guard), &next.arguments, &mut zones)?;
                 changed.extend(Some(next.to).filter(|to| grew && !changed.contains(to)));
@@ -76,7 +85,12 @@ impl Zone {
     }
 
     /// Widens a zone to hold `numbers` wherever `given` does, and says whether it had to.
-    fn admit(zone: &mut Option<Zone>, given: &Expr, numbers: &[Expr], decider: &mut Decider) -> Result<bool> {
+    fn admit(
+        zone: &mut Option<Zone>,
+        given: &Expr,
+        numbers: &[Expr],
+        decider: &mut Decider,
+    ) -> Result<bool> {
         let inside = zone.as_ref().map_or(false.into(), |zone| zone.holds(numbers));
         if !decider.is_possible(&given.and(&!inside))? {
             return Ok(false);
@@ -84,7 +98,9 @@ impl Zone {
         let sides = || (0..numbers.len()).map(Some).chain([None]);
         let pairs = sides().flat_map(|plus| sides().map(move |minus| (plus, minus)));
         let none_yet = |(plus, minus)| Bound { plus, minus, most: i128::MIN, has_grown: false };
-        let known = zone.take().map_or_else(|| pairs.filter(|it| it.0 != it.1).map(none_yet).collect(), |it| it.0);
+        let known = zone
+            .take()
+            .map_or_else(|| pairs.filter(|it| it.0 != it.1).map(none_yet).collect(), |it| it.0);
         let mut kept = Vec::new();
         for bound in known {
             kept.extend(bound.widened(decider.greatest(&bound.difference(numbers), given)?));
@@ -106,7 +122,11 @@ impl Zone {
         let text = |bound: &Bound| match (bound.plus, bound.minus, bound.most) {
             (Some(plus), None, most) => Some(format!("{} <= {most}", names[plus])),
             (None, Some(minus), most) => Some(format!("{} >= {}", names[minus], -most)),
-            (plus, minus, own) if most(plus, None).zip(most(None, minus)).is_some_and(|it| it.0 + it.1 <= own) => None,
+            (plus, minus, own)
+                if most(plus, None).zip(most(None, minus)).is_some_and(|it| it.0 + it.1 <= own) =>
+            {
+                None
+            }
             (plus, minus, 0) => Some(format!("{} <= {}", names[plus?], names[minus?])),
             (plus, minus, most) => Some(format!("{} - {} <= {most}", names[plus?], names[minus?])),
         };
@@ -116,7 +136,9 @@ impl Zone {
     /// The values below `side` that the next number can have after those in `before`.
     pub(crate) fn next_values(&self, before: &[u64], side: u64) -> RangeInclusive<u64> {
         let (mut low, mut high, own) = (0, i128::from(side) - 1, Some(before.len()));
-        let known = |place: Option<usize>| place.map_or(Some(0), |it| before.get(it).map(|&it| i128::from(it)));
+        let known = |place: Option<usize>| {
+            place.map_or(Some(0), |it| before.get(it).map(|&it| i128::from(it)))
+        };
         for bound in &self.0 {
             match (known(bound.plus), known(bound.minus)) {
                 (None, Some(minus)) if bound.plus == own => high = high.min(minus + bound.most),

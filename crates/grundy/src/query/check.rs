@@ -142,7 +142,13 @@ impl<'a> Test<'a> {
 }
 
 /// Why a claim is wrong at one member of a family, if it is.
-pub(super) fn reason(test: &Test, (family, play): (&Family, Play), at: &Setting, position: &Position, cx: &mut Context) -> Result<Option<String>> {
+pub(super) fn reason(
+    test: &Test,
+    (family, play): (&Family, Play),
+    at: &Setting,
+    position: &Position,
+    cx: &mut Context,
+) -> Result<Option<String>> {
     Trial { family, play }.fault(test, at, Member::Built(position), cx)
 }
 

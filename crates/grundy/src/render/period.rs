@@ -38,12 +38,20 @@ impl Periodicity {
             (None, _) => write!(f, "{ruleset}: no period found up to heap {last}")?,
         }
         match self.of {
-            "outcomes" => write!(f, "; outcomes{}", self.round().map(|it| format!(" {it}")).unwrap_or_default())?,
+            "outcomes" => write!(
+                f,
+                "; outcomes{}",
+                self.round().map(|it| format!(" {it}")).unwrap_or_default()
+            )?,
             _ => write!(f, "; largest value {} at heap {}", self.max_value, self.max_heap)?,
         }
         f.write_str(if self.play == Play::Normal { " (normal play)" } else { " (misère play)" })?;
         if let Some(exceptions) = &self.exceptions {
-            write!(f, "; exceptions at {:?}", exceptions.iter().map(|it| it.heap).collect::<Vec<_>>())?;
+            write!(
+                f,
+                "; exceptions at {:?}",
+                exceptions.iter().map(|it| it.heap).collect::<Vec<_>>()
+            )?;
         }
         self.frequencies.as_ref().map_or(Ok(()), |counts| write!(f, "; frequencies {counts:?}"))
     }
@@ -88,7 +96,11 @@ impl Periodicity {
             write!(f, "\nExceptions:    {}", exceptions.len())?;
             exceptions.first().map_or(Ok(()), |_| write!(f, "\n\n Heap  Value"))?;
             for Exception { heap, nimber, outcome } in exceptions {
-                write!(f, "\n{heap:>5}  {}", nimber.map_or(outcome.to_string(), |it| it.to_string()))?;
+                write!(
+                    f,
+                    "\n{heap:>5}  {}",
+                    nimber.map_or(outcome.to_string(), |it| it.to_string())
+                )?;
             }
         }
         if let Some(counts) = &self.frequencies {

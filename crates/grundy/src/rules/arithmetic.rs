@@ -3,8 +3,8 @@
 use num_integer::{div_floor, mod_floor};
 
 use crate::error::{Error, Result};
-use crate::value::golden;
 use crate::syntax::tree::{Operator, Relation};
+use crate::value::golden;
 
 /// A function of one number.
 #[derive(Clone, Copy)]
@@ -31,7 +31,9 @@ impl Function {
             Function::Popcount => Ok(n.unsigned_abs().count_ones().into()),
             Function::Ctz if n == 0 => Err(Error::input("`ctz` of 0, which 2 divides for ever")),
             Function::Ctz => Ok(n.trailing_zeros().into()),
-            Function::Phi => golden::times(n).ok_or_else(|| Error::input("`phi` takes numbers below 2**64")),
+            Function::Phi => {
+                golden::times(n).ok_or_else(|| Error::input("`phi` takes numbers below 2**64"))
+            }
         }
     }
 }

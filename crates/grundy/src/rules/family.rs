@@ -127,7 +127,13 @@ impl Family {
         Family::of_clauses(text, &form, &clauses, registry, meter)
     }
 
-    pub(super) fn of_clauses(text: &str, form: &Form, clauses: &[Clause], registry: &Registry, meter: &Meter) -> Result<Family> {
+    pub(super) fn of_clauses(
+        text: &str,
+        form: &Form,
+        clauses: &[Clause],
+        registry: &Registry,
+        meter: &Meter,
+    ) -> Result<Family> {
         let mut names: Vec<&str> = Vec::new();
         for clause in clauses {
             let (Clause::For(target, _) | Clause::Where(target, _)) = clause else { continue };
@@ -158,7 +164,7 @@ impl Family {
             terms,
             loops,
             slots: compiler.slots,
-unbounded: 0,
+            unbounded: 0,
             registry: registry.clone(),
             listed: None,
         })
@@ -186,7 +192,7 @@ unbounded: 0,
             terms: Vec::new(),
             loops: Vec::new(),
             slots: 0,
-unbounded: 0,
+            unbounded: 0,
             registry: Registry::default(),
             bare: false,
         })

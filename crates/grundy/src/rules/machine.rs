@@ -444,17 +444,25 @@ impl<'a> Machine<'a> {
     }
 
     /// As [`loops`](Self::loops), but a variable in `pins` takes only its value there.
-    pub(super) fn pinned(&mut self, loops: &[Loop], pins: &[(Slot, i128)], body: &mut dyn FnMut(&mut Self) -> Visit) -> Visit {
+    pub(super) fn pinned(
+        &mut self,
+        loops: &[Loop],
+        pins: &[(Slot, i128)],
+        body: &mut dyn FnMut(&mut Self) -> Visit,
+    ) -> Visit {
         let Some((first, rest)) = loops.split_first() else { return body(self) };
         if let Loop::For(slot, list) = first
             && let Some(&(_, value)) = pins.iter().find(|pin| pin.0 == *slot)
         {
             // Any other list may be too long to look through, and is taken to hold the value.
-            let is_listed = !matches!(list, List::Range(..) | List::Items(_)) || self.contains(list, value)?;
+            let is_listed =
+                !matches!(list, List::Range(..) | List::Items(_)) || self.contains(list, value)?;
             self.slots[*slot] = value;
             return if is_listed { self.pinned(rest, pins, body) } else { Ok(()) };
         }
-        self.loops(std::slice::from_ref(first), &mut |machine: &mut Self| machine.pinned(rest, pins, body))
+        self.loops(std::slice::from_ref(first), &mut |machine: &mut Self| {
+            machine.pinned(rest, pins, body)
+        })
     }
 
     fn repeat<F>(&mut self, slot: Slot, list: &List, inner: &[Loop], body: &mut F) -> Visit

@@ -1,8 +1,8 @@
 //! What the planner knows of a position. Each fact is worked out when an engine first needs it.
 
 use crate::engine::loopy::OnGraph;
-use crate::engine::{normal, proof};
 use crate::engine::stop::{Stop, exhaustive, unless_failed};
+use crate::engine::{normal, proof};
 use crate::error::{Error, Result};
 use crate::position::Component;
 use crate::ruleset::context::Context;

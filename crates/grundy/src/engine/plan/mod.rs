@@ -109,7 +109,12 @@ fn judge_subject(subject: Subject, cx: &mut Context) -> Result<Verdict> {
 
 /// Whether `mover` wins by starting a partizan position that ends. The length of play tells, and is
 /// far cheaper than a value.
-pub(crate) fn starter_wins(components: &[Component], mover: Player, play: Play, cx: &mut Context) -> Result<bool> {
+pub(crate) fn starter_wins(
+    components: &[Component],
+    mover: Player,
+    play: Play,
+    cx: &mut Context,
+) -> Result<bool> {
     let length = remoteness(components, Some(mover), play, cx)?;
     Ok(length.is_some_and(|length| (length % 2 == 1) == (play == Play::Normal)))
 }

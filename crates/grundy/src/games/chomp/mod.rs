@@ -247,16 +247,17 @@ impl Presented for At<Chomp> {
 
 impl Stated for At<Chomp> {
     fn rules(&self, count: usize) -> Result<String> {
-let bite = |row: usize| {
-let after = |place: usize, length: &str| match place.cmp(&row) {
-Ordering::Less => length.into(),
-Ordering::Equal => "k".into(),
-Ordering::Greater => format!("min({length}, k)"),
-};
-rule(count, after, &format!("for k in {}..x{row} - 1", usize::from(row == 1)))
-};
-let rows: Vec<String> = (1..=count).map(|row| format!("x{row}")).collect();
-let legal = format!("legal({}) -> 0 if x1 > 0 and {} >= 0", rows.join(", "), rows.join(" >= "));
-Ok((1..=count).map(bite).chain([legal]).collect())
+        let bite = |row: usize| {
+            let after = |place: usize, length: &str| match place.cmp(&row) {
+                Ordering::Less => length.into(),
+                Ordering::Equal => "k".into(),
+                Ordering::Greater => format!("min({length}, k)"),
+            };
+            rule(count, after, &format!("for k in {}..x{row} - 1", usize::from(row == 1)))
+        };
+        let rows: Vec<String> = (1..=count).map(|row| format!("x{row}")).collect();
+        let legal =
+            format!("legal({}) -> 0 if x1 > 0 and {} >= 0", rows.join(", "), rows.join(" >= "));
+        Ok((1..=count).map(bite).chain([legal]).collect())
     }
 }

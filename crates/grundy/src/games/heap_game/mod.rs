@@ -6,7 +6,7 @@ mod options;
 mod splits;
 mod table_top;
 
-use crate::games::stated::{Stated};
+use crate::games::stated::Stated;
 use std::ops::RangeInclusive;
 
 use crate::budget::meter::within_reach;
@@ -241,18 +241,21 @@ impl HeapTheory for At<HeapGame> {
 
 impl Stated for At<HeapGame> {
     fn rules(&self, _: usize) -> Result<String> {
-let rules: Vec<String> = match &self.rules {
-HeapRules::Subtraction(set) => {
-let take = |takes: &RangeInclusive<u64>| format!("game(n) -> game(n - k) for k in {}..{}", takes.start(), takes.end());
-set.iter().map(take).collect()
-}
-HeapRules::Code(digits) if digits.iter().all(|&digit| digit < 4) => {
-let when = |digit: u8| ["<", "==", ">", ">="][usize::from(digit)];
-let take = |(k, &digit)| format!("game(n) -> game(n - {k}) if n {} {k}", when(digit));
-digits.iter().enumerate().map(take).collect()
-}
-_ => return Err(crate::error::Error::unsupported("has moves that leave sums")),
-};
-Ok(rules.join("\n"))
+        let rules: Vec<String> = match &self.rules {
+            HeapRules::Subtraction(set) => {
+                let take = |takes: &RangeInclusive<u64>| {
+                    format!("game(n) -> game(n - k) for k in {}..{}", takes.start(), takes.end())
+                };
+                set.iter().map(take).collect()
+            }
+            HeapRules::Code(digits) if digits.iter().all(|&digit| digit < 4) => {
+                let when = |digit: u8| ["<", "==", ">", ">="][usize::from(digit)];
+                let take =
+                    |(k, &digit)| format!("game(n) -> game(n - {k}) if n {} {k}", when(digit));
+                digits.iter().enumerate().map(take).collect()
+            }
+            _ => return Err(crate::error::Error::unsupported("has moves that leave sums")),
+        };
+        Ok(rules.join("\n"))
     }
 }

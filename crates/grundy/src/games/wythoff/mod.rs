@@ -5,7 +5,7 @@
 
 mod nimbers;
 
-use crate::games::stated::{Stated};
+use crate::games::stated::Stated;
 use std::fmt;
 
 use super::registry::{Entry, Slot};
@@ -19,7 +19,7 @@ use crate::ruleset::moves::{Shortcut, Visit, Visitor};
 use crate::ruleset::scene::Scene;
 use crate::ruleset::words::MoveWords;
 use crate::ruleset::{Effort, Ruleset};
-use crate::value::{golden, Method, Outcome, Play};
+use crate::value::{Method, Outcome, Play, golden};
 use nimbers::Nimbers;
 
 pub(super) const WYTHOFF: Entry = Entry {
@@ -174,6 +174,9 @@ impl Tabulated for At<Wythoff> {
 
 impl Stated for At<Wythoff> {
     fn rules(&self, _: usize) -> Result<String> {
-Ok(format!("{}; game(x, y) -> game(x - k, y - k) for k in 1..min(x, y)", super::rook::STRAIGHT_RULES))
+        Ok(format!(
+            "{}; game(x, y) -> game(x - k, y - k) for k in 1..min(x, y)",
+            super::rook::STRAIGHT_RULES
+        ))
     }
 }

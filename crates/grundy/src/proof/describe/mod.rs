@@ -40,7 +40,9 @@ pub(crate) struct Points<'a> {
 type Bits = Vec<u64>;
 
 fn bits(count: usize, test: impl Fn(usize) -> bool) -> Bits {
-    let word = |first: usize| (first..count.min(first + 64)).rev().fold(0, |word, at| word << 1 | u64::from(test(at)));
+    let word = |first: usize| {
+        (first..count.min(first + 64)).rev().fold(0, |word, at| word << 1 | u64::from(test(at)))
+    };
     (0..count).step_by(64).map(word).collect()
 }
 
@@ -60,7 +62,9 @@ fn shared(one: &[u64], other: &[u64]) -> u32 {
 pub(crate) fn listed(items: &[impl ToString], last: &str) -> String {
     let items: Vec<String> = items.iter().map(ToString::to_string).collect();
     match &items[..] {
-        [first @ .., final_item] if !first.is_empty() => format!("{} {last} {final_item}", first.join(", ")),
+        [first @ .., final_item] if !first.is_empty() => {
+            format!("{} {last} {final_item}", first.join(", "))
+        }
         _ => items.concat(),
     }
 }

@@ -50,7 +50,12 @@ impl Term {
     }
 
     pub(super) fn constant(value: i64, count: usize) -> Term {
-        Term::new(value.to_string(), if value < 0 { Binding::Sum } else { Binding::Whole }, cost_of(value), vec![value; count])
+        Term::new(
+            value.to_string(),
+            if value < 0 { Binding::Sum } else { Binding::Whole },
+            cost_of(value),
+            vec![value; count],
+        )
     }
 
     /// Its text where nothing may bind more loosely than `binding`.
@@ -75,13 +80,25 @@ impl Term {
         Term::new(format!("{name}({})", self.text), Binding::Whole, self.cost + 1, values)
     }
 
-    fn joined(terms: &[&Term], text: String, binding: Binding, of: impl Fn(i64, i64) -> i64) -> Term {
-        let value = |point: usize| terms.iter().map(|term| term.values[point]).reduce(&of).unwrap_or(0);
+    fn joined(
+        terms: &[&Term],
+        text: String,
+        binding: Binding,
+        of: impl Fn(i64, i64) -> i64,
+    ) -> Term {
+        let value =
+            |point: usize| terms.iter().map(|term| term.values[point]).reduce(&of).unwrap_or(0);
         let cost = terms.iter().map(|term| term.cost + 1).sum::<u32>() - 1;
         Term::new(text, binding, cost, (0..terms[0].values.len()).map(value).collect())
     }
 
-    fn infix(&self, sign: &str, other: &Term, [own, left, right]: [Binding; 3], of: impl Fn(i64, i64) -> i64) -> Term {
+    fn infix(
+        &self,
+        sign: &str,
+        other: &Term,
+        [own, left, right]: [Binding; 3],
+        of: impl Fn(i64, i64) -> i64,
+    ) -> Term {
         Term::joined(&[self, other], format!("{}{sign}{}", self.at(left), other.at(right)), own, of)
     }
 
@@ -106,7 +123,12 @@ impl Term {
     }
 
     fn product(&self, other: &Term) -> Term {
-        self.infix("*", other, [Binding::Product, Binding::Whole, Binding::Whole], i64::wrapping_mul)
+        self.infix(
+            "*",
+            other,
+            [Binding::Product, Binding::Whole, Binding::Whole],
+            i64::wrapping_mul,
+        )
     }
 
     pub(super) fn times(&self, factor: i64) -> Term {
@@ -124,17 +146,21 @@ impl Term {
 
     pub(super) fn quotient(&self, by: i64) -> Term {
         let bindings = [Binding::Product, Binding::Whole, Binding::Whole];
-        self.infix(" / ", &self.like(by), bindings, i64::div_euclid).called(format!("{} / {by}, rounded down,", self.at(Binding::Whole)))
+        self.infix(" / ", &self.like(by), bindings, i64::div_euclid)
+            .called(format!("{} / {by}, rounded down,", self.at(Binding::Whole)))
     }
 
     fn and(&self, other: &Term) -> Term {
-        self.infix(" & ", other, [Binding::Digits, Binding::Whole, Binding::Whole], |a, b| a & b).costing(3)
+        self.infix(" & ", other, [Binding::Digits, Binding::Whole, Binding::Whole], |a, b| a & b)
+            .costing(3)
     }
 
     pub(super) fn xor(terms: &[&Term]) -> Term {
         let texts: Vec<String> = terms.iter().map(|term| term.at(Binding::Whole)).collect();
         let words = format!("the nim-sum of {}", listed(&texts, "and"));
-        Term::joined(terms, texts.join(" xor "), Binding::Digits, |a, b| a ^ b).called(words).costing(1)
+        Term::joined(terms, texts.join(" xor "), Binding::Digits, |a, b| a ^ b)
+            .called(words)
+            .costing(1)
     }
 
     fn sum(terms: &[&Term]) -> Term {
@@ -144,43 +170,61 @@ impl Term {
     fn fold(name: &str, words: &str, terms: &[&Term], of: fn(i64, i64) -> i64) -> Term {
         let texts: Vec<&str> = terms.iter().map(|term| &*term.text).collect();
         let words = format!("the {words} of {}", listed(&texts, "and"));
-        Term::joined(terms, format!("{name}({})", texts.join(", ")), Binding::Whole, of).called(words)
+        Term::joined(terms, format!("{name}({})", texts.join(", ")), Binding::Whole, of)
+            .called(words)
     }
 
     fn extremes(terms: &[&Term]) -> [Term; 2] {
-        let [least, greatest] = if terms.len() == 2 { ["smaller", "larger"] } else { ["least", "greatest"] };
-        [Term::fold("min", least, terms, i64::min), Term::fold("max", greatest, terms, i64::max)].map(|it| it.being(Role::Simple))
+        let [least, greatest] =
+            if terms.len() == 2 { ["smaller", "larger"] } else { ["least", "greatest"] };
+        [Term::fold("min", least, terms, i64::min), Term::fold("max", greatest, terms, i64::max)]
+            .map(|it| it.being(Role::Simple))
     }
 
     fn phi(&self) -> Term {
         let of = |value: i64| golden::times(value.into()).unwrap_or(0) as i64;
-        self.function("phi", of).called(format!("the golden ratio times {}, rounded down", self.words))
+        self.function("phi", of)
+            .called(format!("the golden ratio times {}, rounded down", self.words))
     }
 
     /// `table[self]`.
     pub(super) fn indexing(&self, table: &[i64]) -> Term {
         let items: Vec<String> = table.iter().map(i64::to_string).collect();
-        let values = self.values.iter().map(|&it| table.get(it as usize).copied().unwrap_or(0)).collect();
-        Term::new(format!("[{}][{}]", items.join(", "), self.text), Binding::Whole, self.cost + 2 + table.len() as u32, values)
+        let values =
+            self.values.iter().map(|&it| table.get(it as usize).copied().unwrap_or(0)).collect();
+        Term::new(
+            format!("[{}][{}]", items.join(", "), self.text),
+            Binding::Whole,
+            self.cost + 2 + table.len() as u32,
+            values,
+        )
     }
 
     /// What can be said of the binary digits of variable `index`.
     fn digits(&self, index: usize) -> Vec<Term> {
         let zeros = |term: &Term| {
             let words = format!("the number of times that 2 divides {}", term.text);
-            term.function("ctz", |it| it.trailing_zeros().into()).called(words).costing(2).being(Role::Periodic)
+            term.function("ctz", |it| it.trailing_zeros().into())
+                .called(words)
+                .costing(2)
+                .being(Role::Periodic)
         };
         let lowest = Term {
             text: format!("2**ctz({})", self.text),
             words: format!("the largest power of two that divides {}", self.text),
             ..self.function("", |it| it & it.wrapping_neg()).costing(4)
         };
-        let ones = self.function("popcount", |it| it.count_ones().into()).costing(2).being(Role::Periodic);
-        let mut terms = vec![ones.called(format!("the number of ones in the binary digits of {}", self.text))];
+        let ones =
+            self.function("popcount", |it| it.count_ones().into()).costing(2).being(Role::Periodic);
+        let mut terms =
+            vec![ones.called(format!("the number of ones in the binary digits of {}", self.text))];
         terms.extend([zeros(self), lowest].map(|it| Term { fails_at_zero: Some(index), ..it }));
         terms.extend([1, 2, 3].map(|by| zeros(&self.shifted(by))));
         for (by, means) in [(1, "one less than a power of two"), (-1, "0 or a power of two")] {
-            terms.push(Term { zero_means: Some((self.text.clone(), means)), ..self.and(&self.shifted(by)) });
+            terms.push(Term {
+                zero_means: Some((self.text.clone(), means)),
+                ..self.and(&self.shifted(by))
+            });
         }
         terms.extend([1, 2].map(|by| self.shifted(by).and(&self.shifted(by + 1))));
         terms
@@ -188,9 +232,18 @@ impl Term {
 
     fn wild(&self) -> [Term; 3] {
         let root = self.function("isqrt", |it| it.max(0).isqrt());
-        let prime = self.function("isprime", |it| u64::try_from(it).is_ok_and(primal_check::miller_rabin).into());
-        let rest = Term { zero_means: Some((self.text.clone(), "a square")), ..self.minus(&root.product(&root)) };
-        [Term { zero_means: Some((self.text.clone(), "1, 0 or composite")), ..prime }, root.being(Role::Periodic), rest]
+        let prime = self.function("isprime", |it| {
+            u64::try_from(it).is_ok_and(primal_check::miller_rabin).into()
+        });
+        let rest = Term {
+            zero_means: Some((self.text.clone(), "a square")),
+            ..self.minus(&root.product(&root))
+        };
+        [
+            Term { zero_means: Some((self.text.clone(), "1, 0 or composite")), ..prime },
+            root.being(Role::Periodic),
+            rest,
+        ]
     }
 }
 
@@ -209,49 +262,88 @@ impl Points<'_> {
         let (all, mut terms): (Vec<&Term>, _) = (variables.iter().collect(), variables.clone());
         let is_small = all.len() <= 4;
         for (index, &one) in all.iter().enumerate() {
-            terms.extend([2, 3].map(|by| one.times(by).being(Role::Simple)).into_iter().filter(|_| is_small));
+            terms.extend(
+                [2, 3].map(|by| one.times(by).being(Role::Simple)).into_iter().filter(|_| is_small),
+            );
             terms.extend([2, 3, 4].map(|by| one.quotient(by).being(Role::Periodic)));
             terms.extend(vocabulary.binary.then(|| one.digits(index)).into_iter().flatten());
             terms.extend(vocabulary.golden.then(|| one.phi()));
             terms.extend(vocabulary.wild.then(|| one.wild()).into_iter().flatten());
             for &other in &all[index + 1..] {
                 let gap = one.minus(other).function("abs", i64::wrapping_abs);
-                let gap = gap.called(format!("the difference between {} and {}", one.text, other.text));
+                let gap =
+                    gap.called(format!("the difference between {} and {}", one.text, other.text));
                 let [least, most] = Term::extremes(&[one, other]);
-                terms.extend(vocabulary.golden.then(|| [gap.phi(), least.phi()]).into_iter().flatten());
+                terms.extend(
+                    vocabulary.golden.then(|| [gap.phi(), least.phi()]).into_iter().flatten(),
+                );
                 terms.extend(vocabulary.binary.then(|| one.and(other)));
-                terms.extend([one.plus(other), one.minus(other), gap].map(|it| it.being(Role::Periodic)));
+                terms.extend(
+                    [one.plus(other), one.minus(other), gap].map(|it| it.being(Role::Periodic)),
+                );
                 terms.extend([least, most].into_iter().filter(|_| is_small));
-                for [one, other] in [[one, other], [other, one]].into_iter().filter(|_| all.len() <= 3) {
-                    terms.extend([one.plus(&other.times(2)), one.minus(&other.times(2))].map(|it| it.being(Role::Periodic)));
-                    terms.extend(vocabulary.wild.then(|| [one.modulo(&other.shifted(1)), one.modulo(other)]).into_iter().flatten());
+                for [one, other] in
+                    [[one, other], [other, one]].into_iter().filter(|_| all.len() <= 3)
+                {
+                    terms.extend(
+                        [one.plus(&other.times(2)), one.minus(&other.times(2))]
+                            .map(|it| it.being(Role::Periodic)),
+                    );
+                    terms.extend(
+                        vocabulary
+                            .wild
+                            .then(|| [one.modulo(&other.shifted(1)), one.modulo(other)])
+                            .into_iter()
+                            .flatten(),
+                    );
                 }
                 if vocabulary.wild {
-                    let gcd = Term::fold("gcd", "greatest common divisor", &[one, other], num_integer::gcd);
+                    let gcd = Term::fold(
+                        "gcd",
+                        "greatest common divisor",
+                        &[one, other],
+                        num_integer::gcd,
+                    );
                     terms.extend([one.product(other), gcd].map(|it| it.being(Role::Periodic)));
                 }
             }
         }
         if all.len() > 2 {
             let [least, most] = Term::extremes(&all);
-            terms.extend([most.minus(&least).being(Role::Periodic), least, most, Term::sum(&all).being(Role::Periodic)]);
+            terms.extend([
+                most.minus(&least).being(Role::Periodic),
+                least,
+                most,
+                Term::sum(&all).being(Role::Periodic),
+            ]);
             for index in (0..all.len()).filter(|_| is_small) {
                 let others = [&all[..index], &all[index + 1..]].concat();
                 terms.push(Term::sum(&others).minus(all[index]).being(Role::Periodic));
                 if let ([one, other], true) = (&others[..], vocabulary.binary) {
-                    terms.extend([0, -1].map(|by| Term::xor(&[all[index], &other.minus(one).shifted(by)])));
+                    terms.extend(
+                        [0, -1].map(|by| Term::xor(&[all[index], &other.minus(one).shifted(by)])),
+                    );
                 }
             }
         }
         if all.len() > 1 && vocabulary.binary {
-            let is_tried = |set: &u32| set.count_ones() > 1 && (all.len() <= 6 || set.count_ones() as usize == all.len());
+            let is_tried = |set: &u32| {
+                set.count_ones() > 1 && (all.len() <= 6 || set.count_ones() as usize == all.len())
+            };
             for set in (0..1u32 << all.len()).filter(is_tried) {
-                let chosen: Vec<&Term> = all.iter().enumerate().filter(|it| set >> it.0 & 1 == 1).map(|it| *it.1).collect();
+                let chosen: Vec<&Term> = all
+                    .iter()
+                    .enumerate()
+                    .filter(|it| set >> it.0 & 1 == 1)
+                    .map(|it| *it.1)
+                    .collect();
                 // The nim-sum of all the heaps is one idea, however many they are.
                 let sum = Term::xor(&chosen);
                 terms.push(if chosen.len() == all.len() { Term { cost: 4, ..sum } } else { sum });
             }
-            let of_each = |map: &dyn Fn(&Term) -> Term| Term::xor(&variables.iter().map(map).collect::<Vec<_>>().iter().collect::<Vec<_>>());
+            let of_each = |map: &dyn Fn(&Term) -> Term| {
+                Term::xor(&variables.iter().map(map).collect::<Vec<_>>().iter().collect::<Vec<_>>())
+            };
             terms.extend((2..=16).map(|by| of_each(&|it| it.remainder(by))));
             terms.extend((2..=6).map(|by| of_each(&|it| it.quotient(by))));
             terms.extend([-1, 1].map(|by| of_each(&|it| it.shifted(by))));

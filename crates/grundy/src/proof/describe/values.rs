@@ -16,12 +16,21 @@ impl Points<'_> {
     /// The terms that always have a value, with remainders and quotients of the simpler ones.
     pub(super) fn numbers(&self, greatest_modulus: i64) -> Vec<Term> {
         let mut terms = self.terms();
-        for term in terms.clone().iter().filter(|term| term.role <= Role::Periodic && term.cost <= 5) {
-            for modulus in 2..=if term.cost == 1 { greatest_modulus } else { greatest_modulus.min(8) } {
-                terms.extend([term.remainder(modulus), term.quotient(modulus)].map(|it| Term { fails_at_zero: term.fails_at_zero, ..it }));
+        for term in
+            terms.clone().iter().filter(|term| term.role <= Role::Periodic && term.cost <= 5)
+        {
+            for modulus in
+                2..=if term.cost == 1 { greatest_modulus } else { greatest_modulus.min(8) }
+            {
+                terms.extend(
+                    [term.remainder(modulus), term.quotient(modulus)]
+                        .map(|it| Term { fails_at_zero: term.fails_at_zero, ..it }),
+                );
             }
         }
-        terms.retain(|term| term.fails_at_zero.is_none_or(|variable| self.points.iter().all(|it| it[variable] != 0)));
+        terms.retain(|term| {
+            term.fails_at_zero.is_none_or(|variable| self.points.iter().all(|it| it[variable] != 0))
+        });
         terms.extend((0..=3).map(|constant| Term::constant(constant, self.points.len())));
         distinct(terms)
     }
@@ -29,7 +38,9 @@ impl Points<'_> {
 
 /// A linear hash, so that sums of terms can be looked up.
 fn fingerprint(values: &[i64]) -> u64 {
-    values.iter().fold(0, |hash: u64, &value| hash.wrapping_add(value as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15))
+    values.iter().fold(0, |hash: u64, &value| {
+        hash.wrapping_add(value as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+    })
 }
 
 /// An expression whose value at each point is the one that is `wanted`.
@@ -39,15 +50,25 @@ pub(crate) fn function(points: &Points, wanted: &[i64], meter: &Meter) -> Result
     }
     // Two cases: a term that often fits, and whatever fits the other points.
     let mut terms = points.numbers(8);
-    let agreements = |term: &Term| term.values.iter().zip(wanted).filter(|(one, other)| one == other).count();
+    let agreements =
+        |term: &Term| term.values.iter().zip(wanted).filter(|(one, other)| one == other).count();
     terms.sort_by_cached_key(|term| std::cmp::Reverse(agreements(term)));
     let mut first: Vec<Term> = terms.into_iter().take(2).collect();
-    let late: Vec<usize> = (0..wanted.len()).filter(|&at| points.points[at].iter().all(|&it| it > 0 && (points.names.len() > 1 || it > 64))).collect();
+    let late: Vec<usize> = (0..wanted.len())
+        .filter(|&at| {
+            points.points[at].iter().all(|&it| it > 0 && (points.names.len() > 1 || it > 64))
+        })
+        .collect();
     let some = |places: &[usize]| {
-        let own = Points { points: places.iter().map(|&at| points.points[at].clone()).collect(), ..*points };
+        let own = Points {
+            points: places.iter().map(|&at| points.points[at].clone()).collect(),
+            ..*points
+        };
         whole(&own, &places.iter().map(|&at| wanted[at]).collect::<Vec<_>>(), meter)
     };
-    if late.len() > wanted.len() / 3 && let Some(term) = some(&late)? {
+    if late.len() > wanted.len() / 3
+        && let Some(term) = some(&late)?
+    {
         first.insert(0, Term { values: Vec::new(), ..term });
     }
     for term in first {
@@ -69,7 +90,8 @@ pub(crate) fn function(points: &Points, wanted: &[i64], meter: &Meter) -> Result
 fn whole(points: &Points, wanted: &[i64], meter: &Meter) -> Result<Option<Term>> {
     let (terms, count) = (points.numbers(16), wanted.len());
     meter.tick((terms.len() * count) as u64)?;
-    let known: HashMap<u64, &Term> = terms.iter().map(|term| (fingerprint(&term.values), term)).collect();
+    let known: HashMap<u64, &Term> =
+        terms.iter().map(|term| (fingerprint(&term.values), term)).collect();
     let (goal, mut found) = (fingerprint(wanted), Vec::new());
     found.extend(known.get(&goal).map(|&term| term.clone()));
     for term in &terms {
@@ -78,13 +100,20 @@ fn whole(points: &Points, wanted: &[i64], meter: &Meter) -> Result<Option<Term>>
             let multiple = own.wrapping_mul(factor as u64);
             found.extend((multiple == goal).then(|| term.times(factor)));
             found.extend(known.get(&goal.wrapping_sub(multiple)).map(|other| match other.cost {
-                1 if other.text.starts_with(|it: char| it.is_ascii_digit()) => term.times(factor).plus(other),
+                1 if other.text.starts_with(|it: char| it.is_ascii_digit()) => {
+                    term.times(factor).plus(other)
+                }
                 _ => other.plus(&term.times(factor)),
             }));
-            found.extend(known.get(&goal.wrapping_add(multiple)).map(|other| other.minus(&term.times(factor))));
+            found.extend(
+                known
+                    .get(&goal.wrapping_add(multiple))
+                    .map(|other| other.minus(&term.times(factor))),
+            );
         }
         if points.vocabulary.binary {
-            let rest: Vec<i64> = wanted.iter().zip(&term.values).map(|(one, other)| one ^ other).collect();
+            let rest: Vec<i64> =
+                wanted.iter().zip(&term.values).map(|(one, other)| one ^ other).collect();
             found.extend(known.get(&fingerprint(&rest)).map(|other| Term::xor(&[term, other])));
         }
     }
@@ -93,9 +122,16 @@ fn whole(points: &Points, wanted: &[i64], meter: &Meter) -> Result<Option<Term>>
             meter.tick(count as u64)?;
             let (rest, rounds) = (term.remainder(modulus), term.quotient(modulus));
             found.extend(table(&rest, wanted));
-            found.extend((1..modulus).map(|run| rest.quotient(run)).take(if modulus <= 16 && term.cost == 1 { 8 } else { 0 }));
+            found.extend(
+                (1..modulus)
+                    .map(|run| rest.quotient(run))
+                    .take(if modulus <= 16 && term.cost == 1 { 8 } else { 0 }),
+            );
             for saltus in (1..=modulus).filter(|_| term.cost == 1) {
-                let less = wanted.iter().zip(&rounds.values).map(|(value, rounds)| value.wrapping_sub(saltus.wrapping_mul(*rounds)));
+                let less = wanted
+                    .iter()
+                    .zip(&rounds.values)
+                    .map(|(value, rounds)| value.wrapping_sub(saltus.wrapping_mul(*rounds)));
                 found.extend(table_of(&rest, less).map(|it| it.plus(&rounds.times(saltus))));
             }
             found.retain(|term| term.values == wanted);
@@ -104,7 +140,10 @@ fn whole(points: &Points, wanted: &[i64], meter: &Meter) -> Result<Option<Term>>
     if let [only] = &points.variables()[..] {
         found.extend(table(only, wanted));
     }
-    Ok(found.into_iter().filter(|term| term.values == wanted && term.cost <= DEAREST).min_by_key(|term| term.cost))
+    Ok(found
+        .into_iter()
+        .filter(|term| term.values == wanted && term.cost <= DEAREST)
+        .min_by_key(|term| term.cost))
 }
 
 fn table(index: &Term, wanted: &[i64]) -> Option<Term> {
@@ -115,8 +154,13 @@ fn table(index: &Term, wanted: &[i64]) -> Option<Term> {
 fn table_of(index: &Term, wanted: impl Iterator<Item = i64>) -> Option<Term> {
     let mut entries = [None; 2 * LONGEST_TABLE as usize];
     for (&place, value) in index.values.iter().zip(wanted) {
-        (*entries.get_mut(usize::try_from(place).ok()?)?.get_or_insert(value) == value).then_some(())?;
+        (*entries.get_mut(usize::try_from(place).ok()?)?.get_or_insert(value) == value)
+            .then_some(())?;
     }
     let length = entries.iter().rposition(Option::is_some)? + 1;
-    Some(index.indexing(&entries[..length].iter().map(|entry| entry.unwrap_or(0)).collect::<Vec<_>>()))
+    Some(
+        index.indexing(
+            &entries[..length].iter().map(|entry| entry.unwrap_or(0)).collect::<Vec<_>>(),
+        ),
+    )
 }

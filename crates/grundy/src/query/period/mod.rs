@@ -177,7 +177,8 @@ impl Solver {
     pub fn period(&mut self, ruleset: &str, options: &PeriodOptions) -> Result<Periodicity> {
         let heaps = self.heaps(ruleset)?;
         self.request(|cx| {
-            let surveyed = heaps.rules(options).map(|rules| survey(&rules, options.plan(), cx.meter));
+            let surveyed =
+                heaps.rules(options).map(|rules| survey(&rules, options.plan(), cx.meter));
             heaps.answer(surveyed.transpose()?, options, cx)
         })
     }
@@ -191,7 +192,11 @@ impl Solver {
 
     fn heaps(&mut self, text: &str) -> Result<Heaps> {
         let empty = self.ruleset(text);
-        let open = |text: &str| Family::open(text, &self.registry, &self.meter).ok().filter(|it| it.variables().len() == 1);
+        let open = |text: &str| {
+            Family::open(text, &self.registry, &self.meter)
+                .ok()
+                .filter(|it| it.variables().len() == 1)
+        };
         let refusal = match empty {
             Ok(empty) => {
                 let name = empty.name().to_owned();
@@ -199,8 +204,11 @@ impl Solver {
             }
             Err(refusal) => refusal,
         };
-        let has_start = |family: &Family| family.member_at(&[0], &self.meter).is_ok_and(|member| member.1.is_ok());
-        let family = open(text).or_else(|| open(&format!("{text}(n)"))).filter(has_start).ok_or(refusal)?;
+        let has_start = |family: &Family| {
+            family.member_at(&[0], &self.meter).is_ok_and(|member| member.1.is_ok())
+        };
+        let family =
+            open(text).or_else(|| open(&format!("{text}(n)"))).filter(has_start).ok_or(refusal)?;
         Ok(Heaps { name: text.trim().into(), family: Some(family), empty: None })
     }
 
@@ -216,13 +224,16 @@ impl Solver {
             return Err(Error::input("a checkpoint holds one ruleset")
                 .with_hint("run each with a file of its own"));
         }
-        let heaps: Vec<Result<Heaps>> = rulesets.iter().map(|text| self.heaps(text.as_ref())).collect();
-        let jobs: Vec<_> = heaps.iter().flatten().filter_map(|heaps| heaps.rules(options)).collect();
+        let heaps: Vec<Result<Heaps>> =
+            rulesets.iter().map(|text| self.heaps(text.as_ref())).collect();
+        let jobs: Vec<_> =
+            heaps.iter().flatten().filter_map(|heaps| heaps.rules(options)).collect();
         let meter = self.meter.fork(self.meter.threads(), None);
         Ok(Surveys::run(&jobs, options.plan(), &meter, |surveys| {
             heaps.into_iter().enumerate().try_for_each(|(index, heaps)| {
                 let answer = heaps.and_then(|heaps| {
-                    let surveyed = heaps.rules(options).map(|_| surveys.next_findings()).transpose()?;
+                    let surveyed =
+                        heaps.rules(options).map(|_| surveys.next_findings()).transpose()?;
                     self.request(|cx| heaps.answer(surveyed.clone(), options, cx))
                 });
                 each(index, answer)
@@ -254,13 +265,21 @@ impl Heaps {
         self.empty.as_ref().filter(|_| options.play == Play::Normal)?.heap_rules()
     }
 
-    fn answer(&self, surveyed: Option<Findings>, options: &PeriodOptions, cx: &mut Context) -> Result<Periodicity> {
+    fn answer(
+        &self,
+        surveyed: Option<Findings>,
+        options: &PeriodOptions,
+        cx: &mut Context,
+    ) -> Result<Periodicity> {
         let mut answer = match surveyed {
             Some(findings) => Periodicity::new(&self.name, options.play, findings),
             None => self.tabulate(options, cx)?,
         };
-        if let (Some(preperiod), Some(period), Some(saltus), true) = (answer.preperiod, answer.period, answer.saltus, options.exceptions) {
-            answer.exceptions = Some(self.exceptions(Period { preperiod, period, saltus }, options.play, cx)?);
+        if let (Some(preperiod), Some(period), Some(saltus), true) =
+            (answer.preperiod, answer.period, answer.saltus, options.exceptions)
+        {
+            answer.exceptions =
+                Some(self.exceptions(Period { preperiod, period, saltus }, options.play, cx)?);
         }
         Ok(answer)
     }

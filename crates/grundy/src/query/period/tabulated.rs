@@ -29,7 +29,8 @@ pub(super) struct Heaps {
 impl Heaps {
     /// Whether the game has outcomes, and no nimbers.
     fn has_only_outcomes(&self) -> bool {
-        self.empty.is_none() && self.family.iter().any(|it| it.may_be_partizan() || it.may_have_endings())
+        self.empty.is_none()
+            && self.family.iter().any(|it| it.may_be_partizan() || it.may_have_endings())
     }
 
     /// The nimber of the convention, or else the index of the outcome.
@@ -37,9 +38,12 @@ impl Heaps {
         cx.tick(1)?;
         let position = match (&self.empty, &self.family) {
             (Some(empty), _) => empty.heap(size).map(Position::from),
-            (_, family) => family.as_ref().map(|it| it.member_at(&[size.into()], cx.meter)?.1).transpose()?,
+            (_, family) => {
+                family.as_ref().map(|it| it.member_at(&[size.into()], cx.meter)?.1).transpose()?
+            }
         };
-        let position = position.ok_or_else(|| Error::unsupported(format!("`{}` has no heap of {size}", self.name)))?;
+        let position = position
+            .ok_or_else(|| Error::unsupported(format!("`{}` has no heap of {size}", self.name)))?;
         match play {
             _ if self.has_only_outcomes() => {
                 let outcome = plan::outcome(&position, play, cx)?;
@@ -50,11 +54,23 @@ impl Heaps {
         }
     }
 
-    fn entries(&self, last: u64, play: Play, cx: &mut Context) -> Result<(Vec<u32>, crate::budget::meter::Lease)> {
-        let (mut entries, mut lease, mut reported) = (Vec::new(), cx.meter.lease(), cx.meter.elapsed());
+    fn entries(
+        &self,
+        last: u64,
+        play: Play,
+        cx: &mut Context,
+    ) -> Result<(Vec<u32>, crate::budget::meter::Lease)> {
+        let (mut entries, mut lease, mut reported) =
+            (Vec::new(), cx.meter.lease(), cx.meter.elapsed());
         for size in 0..=last {
-            let narrow = |entry: u64| u32::try_from(entry).map_err(|_| Error::limit("the values no longer fit in 32 bits"));
-            let done = self.entry(size, play, cx).and_then(narrow).and_then(|entry| lease.push(&mut entries, entry));
+            let narrow = |entry: u64| {
+                u32::try_from(entry)
+                    .map_err(|_| Error::limit("the values no longer fit in 32 bits"))
+            };
+            let done = self
+                .entry(size, play, cx)
+                .and_then(narrow)
+                .and_then(|entry| lease.push(&mut entries, entry));
             done.map_err(|error| error.after(format_args!("the run stopped at heap {size}")))?;
             if size % 16 == 0 && cx.meter.report_is_due(&mut reported) {
                 cx.meter.report(&format!("heaps of {}", self.name), size, Some(last), "");
@@ -63,10 +79,19 @@ impl Heaps {
         Ok((entries, lease))
     }
 
-    pub(super) fn tabulate(&self, options: &PeriodOptions, cx: &mut Context) -> Result<Periodicity> {
+    pub(super) fn tabulate(
+        &self,
+        options: &PeriodOptions,
+        cx: &mut Context,
+    ) -> Result<Periodicity> {
         if options.save.is_some() || options.window.is_some() {
-            let error = Error::unsupported(format!("a run of `{}` can be neither saved nor windowed", self.name));
-            return Err(error.with_hint("that is for codes, subtraction games and Grundy's game, under normal play"));
+            let error = Error::unsupported(format!(
+                "a run of `{}` can be neither saved nor windowed",
+                self.name
+            ));
+            return Err(error.with_hint(
+                "that is for codes, subtraction games and Grundy's game, under normal play",
+            ));
         }
         let (play, nimbers) = (options.play, !self.has_only_outcomes());
         let (entries, _lease) = self.entries(options.to.unwrap_or(USUAL_LAST_HEAP), play, cx)?;
@@ -77,34 +102,55 @@ impl Heaps {
             windowed: false,
         };
         // Misère play only exchanges the nimbers 0 and 1 of a subtraction game (Ferguson).
-        if let Some(rules) = self.empty.iter().filter(|it| it.acts_as_nim_heap()).find_map(Component::heap_rules) {
+        if let Some(rules) =
+            self.empty.iter().filter(|it| it.acts_as_nim_heap()).find_map(Component::heap_rules)
+        {
             let normal = survey(&rules, Plan { frequencies: false, ..options.plan() }, cx.meter)?;
             (findings.period, findings.theorem) = (normal.period, normal.theorem);
         }
         let family = self.family.as_ref().filter(|_| findings.theorem.is_none());
-        let proved = family.map(|it| proved_period(it, (play, nimbers), STEPS_FOR_PROOF, cx.meter)).transpose()?.flatten();
+        let proved = family
+            .map(|it| proved_period(it, (play, nimbers), STEPS_FOR_PROOF, cx.meter))
+            .transpose()?
+            .flatten();
         findings.period = proved.or(findings.period);
         let mut answer = Periodicity::new(&self.name, play, findings);
         if proved.is_some() {
-            (answer.status, answer.proof) = (PeriodStatus::Proved, Some("automata on the digits of the heap"));
+            (answer.status, answer.proof) =
+                (PeriodStatus::Proved, Some("automata on the digits of the heap"));
         }
         if !nimbers {
-            answer.p_positions = entries.iter().filter(|&&it| OUTCOMES[it as usize] == Outcome::P).count() as u64;
-            (answer.of, answer.max_value, answer.max_heap, answer.value_sum) = ("outcomes", 0, 0, 0);
-            let round = answer.preperiod.zip(answer.period).and_then(|(from, period)| entries.get(from as usize..(from + period) as usize));
-            answer.outcomes = round.map(|round| round.iter().map(|&it| OUTCOMES[it as usize]).collect());
+            answer.p_positions =
+                entries.iter().filter(|&&it| OUTCOMES[it as usize] == Outcome::P).count() as u64;
+            (answer.of, answer.max_value, answer.max_heap, answer.value_sum) =
+                ("outcomes", 0, 0, 0);
+            let round = answer
+                .preperiod
+                .zip(answer.period)
+                .and_then(|(from, period)| entries.get(from as usize..(from + period) as usize));
+            answer.outcomes =
+                round.map(|round| round.iter().map(|&it| OUTCOMES[it as usize]).collect());
         }
         Ok(answer)
     }
 
     /// The heaps before the preperiod at which the period, carried backwards, is wrong.
-    pub(super) fn exceptions(&self, Period { preperiod, period, saltus }: Period, play: Play, cx: &mut Context) -> Result<Vec<Exception>> {
+    pub(super) fn exceptions(
+        &self,
+        Period { preperiod, period, saltus }: Period,
+        play: Play,
+        cx: &mut Context,
+    ) -> Result<Vec<Exception>> {
         let (mut found, mut lease) = (Vec::new(), cx.meter.lease());
         for heap in 0..preperiod {
-            let (entry, rounds) = (self.entry(heap, play, cx)?, (preperiod - heap).div_ceil(period));
+            let (entry, rounds) =
+                (self.entry(heap, play, cx)?, (preperiod - heap).div_ceil(period));
             if entry + rounds * saltus != self.entry(heap + rounds * period, play, cx)? {
                 let nimber = (!self.has_only_outcomes()).then_some(entry);
-                let outcome = nimber.map_or_else(|| OUTCOMES[entry as usize], |it| Outcome::from_mover_wins(it != 0));
+                let outcome = nimber.map_or_else(
+                    || OUTCOMES[entry as usize],
+                    |it| Outcome::from_mover_wins(it != 0),
+                );
                 lease.push(&mut found, Exception { heap, nimber, outcome })?;
             }
         }

@@ -146,21 +146,28 @@ impl Solver {
     /// assert_eq!(proof.formula.as_deref(), Some("a xor b xor c == 0"));
     /// # Ok::<(), grundy::Error>(())
     /// ```
-    pub fn prove<'a>(&mut self, family: &str, options: impl Into<ProveOptions<'a>>) -> Result<Proof> {
+    pub fn prove<'a>(
+        &mut self,
+        family: &str,
+        options: impl Into<ProveOptions<'a>>,
+    ) -> Result<Proof> {
         let (options, registry) = (options.into(), self.registry.clone());
         if let Some(Claim::Value(_)) = options.claim {
             let error = Error::unsupported("only outcomes and nimbers can be proved");
             return Err(error.with_hint("a value can be checked on a range"));
         }
         let prove = |cx: &mut Context| {
-            let family = Family::open(family, &registry, cx.meter).map_err(|error| error.within(family))?;
+            let family =
+                Family::open(family, &registry, cx.meter).map_err(|error| error.within(family))?;
             if let Some(claim) = options.claim {
                 super::check::Test::of(claim, &family, cx.meter)?;
             }
             Task { family: &family, options: &options }.run(cx)
         };
         match self.request(|cx| cx.apart(prove)) {
-            Err(error) if error.kind() == ErrorKind::Limit => Ok(Proof::unknown(family, options.play).stopped_by(error.message())),
+            Err(error) if error.kind() == ErrorKind::Limit => {
+                Ok(Proof::unknown(family, options.play).stopped_by(error.message()))
+            }
             proof => proof,
         }
     }
@@ -181,7 +188,10 @@ impl Task<'_> {
     }
 
     fn blank(&self) -> Proof {
-        Proof { has_endings: self.family.may_have_endings(), ..Proof::unknown(&self.family.to_string(), self.options.play) }
+        Proof {
+            has_endings: self.family.may_have_endings(),
+            ..Proof::unknown(&self.family.to_string(), self.options.play)
+        }
     }
 }
 

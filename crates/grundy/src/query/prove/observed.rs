@@ -41,17 +41,33 @@ impl<T> Table<T> {
 
     /// The smaller half of the members, if they are numbers.
     fn points(&self, vocabulary: Vocabulary) -> Option<Points<'_>> {
-        let point = |row: &(Setting, T)| row.0.numbers()?.iter().map(|&it| i64::try_from(it).ok().filter(|it| it.abs() < 1 << 31)).collect();
+        let point = |row: &(Setting, T)| {
+            row.0
+                .numbers()?
+                .iter()
+                .map(|&it| i64::try_from(it).ok().filter(|it| it.abs() < 1 << 31))
+                .collect()
+        };
         let rows = self.rows.iter().take(self.rows.len().div_ceil(2).min(MOST_POINTS));
-        let names = Some(self.family.variables()).filter(|names| names.len() <= crate::proof::MOST_NUMBERS)?;
-        Some(Points { names, vocabulary, points: rows.map(point).collect::<Option<_>>()? }).filter(|it| it.points.len() >= 8)
+        let names = Some(self.family.variables())
+            .filter(|names| names.len() <= crate::proof::MOST_NUMBERS)?;
+        Some(Points { names, vocabulary, points: rows.map(point).collect::<Option<_>>()? })
+            .filter(|it| it.points.len() >= 8)
     }
 
     /// Whether a formula has the right value at every member.
-    fn bears_out(&self, text: &str, test: bool, is_right: impl Fn(&T, i128) -> bool, cx: &mut Context) -> Result<bool> {
+    fn bears_out(
+        &self,
+        text: &str,
+        test: bool,
+        is_right: impl Fn(&T, i128) -> bool,
+        cx: &mut Context,
+    ) -> Result<bool> {
         let mut all = || {
             let formula = self.family.formula(text, test, cx.meter)?;
-            self.rows.iter().try_fold(true, |all, (at, known)| Ok::<_, Error>(all && is_right(known, evaluate(&formula, at, cx)?)))
+            self.rows.iter().try_fold(true, |all, (at, known)| {
+                Ok::<_, Error>(all && is_right(known, evaluate(&formula, at, cx)?))
+            })
         };
         all().or_else(|error| if error.kind() == ErrorKind::Input { Ok(false) } else { Err(error) })
     }
@@ -69,17 +85,28 @@ impl Task<'_> {
     ) -> Result<Option<Table<T>>> {
         let (meter, mut largest, mut first_fault) = (cx.meter, None, None);
         for size in &TABLES[..tables] {
-            let side = size.powf(1.0 / self.family.variables().len().max(1) as f64).round().max(2.0) as u64;
-            let (family, mut rows, mut lease) = (self.family.clipped(side, meter)?, Vec::new(), meter.lease());
+            let side = size.powf(1.0 / self.family.variables().len().max(1) as f64).round().max(2.0)
+                as u64;
+            let (family, mut rows, mut lease) =
+                (self.family.clipped(side, meter)?, Vec::new(), meter.lease());
             let fill = |cx: &mut Context| {
                 family.each_run(meter, |next| {
                     meter.tick(64)?;
                     match next.position() {
-                        Ok(position) => lease.push(&mut rows, (next.at.clone(), learn(&family, &next.at, &position, cx)?))?,
-                        Err(error) if error.kind() == ErrorKind::Input => _ = first_fault.get_or_insert(error),
+                        Ok(position) => lease.push(
+                            &mut rows,
+                            (next.at.clone(), learn(&family, &next.at, &position, cx)?),
+                        )?,
+                        Err(error) if error.kind() == ErrorKind::Input => {
+                            _ = first_fault.get_or_insert(error)
+                        }
                         Err(error) => return Err(error.into()),
                     }
-                    if rows.last().is_some_and(|row| is_last(&row.1)) { Err(Halt::ENOUGH) } else { Ok(1) }
+                    if rows.last().is_some_and(|row| is_last(&row.1)) {
+                        Err(Halt::ENOUGH)
+                    } else {
+                        Ok(1)
+                    }
                 })
             };
             let is_whole = cx.attempt(STEPS_FOR_TABLE, fill)?.is_some();
@@ -110,8 +137,12 @@ impl Task<'_> {
     /// A claim's counterexample in a table, or else that it fits.
     pub(super) fn try_on_table(&self, claim: Claim, cx: &mut Context) -> Result<Proof> {
         let (test, play) = (Test::of(claim, self.family, cx.meter)?, self.options.play);
-        let fault = |family: &Family, at: &Setting, position: &Position, cx: &mut Context| reason(&test, (family, play), at, position, cx);
-        let Some(mut table) = self.table(TABLES.len(), cx, fault, Option::is_some)? else { return Ok(self.blank()) };
+        let fault = |family: &Family, at: &Setting, position: &Position, cx: &mut Context| {
+            reason(&test, (family, play), at, position, cx)
+        };
+        let Some(mut table) = self.table(TABLES.len(), cx, fault, Option::is_some)? else {
+            return Ok(self.blank());
+        };
         if let Some((at, Some(reason))) = table.rows.pop_if(|row| row.1.is_some()) {
             return Ok(self.refuted(Counterexample { at, reason }));
         }
@@ -124,12 +155,22 @@ impl Task<'_> {
     /// Formulas that fit a table.
     pub(super) fn observe(&self, cx: &mut Context) -> Result<Proof> {
         let (meter, play) = (cx.meter, self.options.play);
-        let is_lost = |_: &Family, _: &Setting, position: &Position, cx: &mut Context| Ok(plan::judge(position, play, cx)?.outcome == Outcome::P);
-        let Some(table) = self.table(TABLES.len(), cx, is_lost, |_| false)? else { return Ok(self.blank()) };
-        let Some(points) = table.points(Vocabulary { binary: true, golden: true, wild: true }) else { return Ok(self.blank()) };
-        let wanted: Vec<bool> = table.rows.iter().take(points.points.len()).map(|row| row.1).collect();
+        let is_lost = |_: &Family, _: &Setting, position: &Position, cx: &mut Context| {
+            Ok(plan::judge(position, play, cx)?.outcome == Outcome::P)
+        };
+        let Some(table) = self.table(TABLES.len(), cx, is_lost, |_| false)? else {
+            return Ok(self.blank());
+        };
+        let Some(points) = table.points(Vocabulary { binary: true, golden: true, wild: true })
+        else {
+            return Ok(self.blank());
+        };
+        let wanted: Vec<bool> =
+            table.rows.iter().take(points.points.len()).map(|row| row.1).collect();
         let dearest = SHORT.min(6 + wanted.len() as u32 / 8);
-        let phrase = meter.attempt(STEPS_FOR_FORMULA, || describe::condition(&points, &wanted, dearest, meter))?.flatten();
+        let phrase = meter
+            .attempt(STEPS_FOR_FORMULA, || describe::condition(&points, &wanted, dearest, meter))?
+            .flatten();
         let Some(phrase) = phrase else { return Ok(self.blank()) };
         if !table.bears_out(&phrase.text, true, |&is_lost, value| is_lost == (value != 0), cx)? {
             return Ok(self.blank());
@@ -144,20 +185,47 @@ impl Task<'_> {
 
     /// A formula that fits a table of the nimbers: one that can be proved beside what `needs`, if
     /// they are given, and otherwise any that fits the largest table.
-    pub(super) fn fitting_nimbers(&self, needs: Option<Needs>, cx: &mut Context) -> Result<Option<String>> {
+    pub(super) fn fitting_nimbers(
+        &self,
+        needs: Option<Needs>,
+        cx: &mut Context,
+    ) -> Result<Option<String>> {
         let (meter, play) = (cx.meter, self.options.play);
         let nimber = |_: &Family, _: &Setting, position: &Position, cx: &mut Context| match play {
             Play::Normal => Ok(plan::value(position.components(), cx)?.nimber()),
-            Play::Misere => Ok(crate::engine::stop::unless_failed(plan::genus(position.components(), cx))?.ok().map(|it| it.misere_nimber())),
+            Play::Misere => {
+                Ok(crate::engine::stop::unless_failed(plan::genus(position.components(), cx))?
+                    .ok()
+                    .map(|it| it.misere_nimber()))
+            }
         };
-        let tables = if needs.is_some() { 3 + usize::from(self.family.variables().len() > 2) } else { TABLES.len() };
+        let tables = if needs.is_some() {
+            3 + usize::from(self.family.variables().len() > 2)
+        } else {
+            TABLES.len()
+        };
         let Some(table) = self.table(tables, cx, nimber, Option::is_none)? else { return Ok(None) };
         let binary = needs.is_none_or(|needs| !needs.fibonacci);
-        let Some(points) = table.points(Vocabulary { binary, golden: false, wild: needs.is_none() }) else { return Ok(None) };
-        let wanted = table.rows.iter().take(points.points.len()).map(|row| i64::try_from(row.1?).ok());
+        let Some(points) =
+            table.points(Vocabulary { binary, golden: false, wild: needs.is_none() })
+        else {
+            return Ok(None);
+        };
+        let wanted =
+            table.rows.iter().take(points.points.len()).map(|row| i64::try_from(row.1?).ok());
         let Some(wanted) = wanted.collect::<Option<Vec<_>>>() else { return Ok(None) };
-        let Some(text) = meter.attempt(STEPS_FOR_FORMULA, || describe::function(&points, &wanted, meter))?.flatten() else { return Ok(None) };
-        let fits = table.bears_out(&text, false, |nimber, value| nimber.map(i128::from) == Some(value), cx)?;
+        let Some(text) = meter
+            .attempt(STEPS_FOR_FORMULA, || describe::function(&points, &wanted, meter))?
+            .flatten()
+        else {
+            return Ok(None);
+        };
+        let fits = table.bears_out(
+            &text,
+            false,
+            |nimber, value| nimber.map(i128::from) == Some(value),
+            cx,
+        )?;
         Ok(fits.then_some(text))
     }
 }

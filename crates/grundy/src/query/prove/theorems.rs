@@ -1,7 +1,9 @@
 //! From theorems about a game's places to statements about a family's variables.
 
 use super::claims::{Conjecture, Settled};
-use super::{DigitAutomaton, Proof, ProofStatus, STEPS_FOR_PROOF, Task, nimber_statement, statement};
+use super::{
+    DigitAutomaton, Proof, ProofStatus, STEPS_FOR_PROOF, Task, nimber_statement, statement,
+};
 use crate::budget::meter::Meter;
 use crate::error::{ErrorKind, Result};
 use crate::explain::Explanation;
@@ -9,7 +11,9 @@ use crate::logic::{Automaton, Decider, Expr, Needs, Numeration};
 use crate::proof::describe::listed;
 use crate::proof::{Search, Theorem};
 use crate::query::check::Claim;
-use crate::rules::{Family, Members, Model, Question, SHORT, STEPS_UNASKED, drawn, letters, reading};
+use crate::rules::{
+    Family, Members, Model, Question, SHORT, STEPS_UNASKED, drawn, letters, reading,
+};
 use crate::ruleset::context::Context;
 use crate::ruleset::lesson::Step;
 use crate::value::{Outcome, Play};
@@ -24,7 +28,11 @@ pub(super) struct Prover<'a> {
 pub(super) type Possible<T> = std::result::Result<T, String>;
 
 /// Runs work on automata, and tells what they cannot read or hold from a failure of the request.
-pub(super) fn possible<T>(steps: u64, meter: &Meter, work: impl FnOnce() -> Result<T>) -> Result<Possible<T>> {
+pub(super) fn possible<T>(
+    steps: u64,
+    meter: &Meter,
+    work: impl FnOnce() -> Result<T>,
+) -> Result<Possible<T>> {
     match meter.attempt(steps, work) {
         Ok(found) => Ok(found.ok_or_else(|| "the automata grow too large".into())),
         Err(error) if error.kind() == ErrorKind::Unsupported => Ok(Err(error.message().into())),
@@ -33,8 +41,13 @@ pub(super) fn possible<T>(steps: u64, meter: &Meter, work: impl FnOnce() -> Resu
 }
 
 impl<'a> Prover<'a> {
-    pub(super) fn new(family: &'a Family, play: Play, meter: &Meter) -> Result<Possible<Prover<'a>>> {
-        let read = possible(STEPS_UNASKED, meter, || Question::read(family, meter)?.model(play, meter))?;
+    pub(super) fn new(
+        family: &'a Family,
+        play: Play,
+        meter: &Meter,
+    ) -> Result<Possible<Prover<'a>>> {
+        let read =
+            possible(STEPS_UNASKED, meter, || Question::read(family, meter)?.model(play, meter))?;
         Ok(read.and_then(|(members, model)| match model.ground.descent {
             Some(_) => Ok(Prover { members, model }),
             None => Err("nothing was found that every move lowers, so play might never end".into()),
@@ -47,12 +60,21 @@ impl<'a> Prover<'a> {
 
     /// Whether the family's variables are the numbers of its positions.
     pub(super) fn is_bare(&self) -> bool {
-        self.model.starts[0].arguments.iter().map(Expr::as_variable).eq((0..self.count() as u32).map(Some))
+        self.model.starts[0]
+            .arguments
+            .iter()
+            .map(Expr::as_variable)
+            .eq((0..self.count() as u32).map(Some))
     }
 
     pub(super) fn needs(&self) -> Needs {
         let start = &self.model.starts[0];
-        start.arguments.iter().fold(start.condition.needs.and(self.model.ground.arena.needs()), |all, it| all.and(it.needs))
+        start
+            .arguments
+            .iter()
+            .fold(start.condition.needs.and(self.model.ground.arena.needs()), |all, it| {
+                all.and(it.needs)
+            })
     }
 
     pub(super) fn search(&self, nimbers: bool, steps: u64, meter: &Meter) -> Result<Search> {
@@ -77,14 +99,23 @@ impl<'a> Prover<'a> {
     }
 
     /// The members at which a statement holds.
-    pub(super) fn members_where(&self, statement: &Expr, numeration: Numeration, meter: &Meter) -> Result<Automaton> {
-        Decider::new(numeration, meter).set(&self.model.starts[0].condition.and(statement), self.count())
+    pub(super) fn members_where(
+        &self,
+        statement: &Expr,
+        numeration: Numeration,
+        meter: &Meter,
+    ) -> Result<Automaton> {
+        Decider::new(numeration, meter)
+            .set(&self.model.starts[0].condition.and(statement), self.count())
     }
 
     /// The members that have an outcome, and the others.
     fn sides(&self, outcome: Outcome, theorem: &Theorem, meter: &Meter) -> Result<[Automaton; 2]> {
         let yes = self.members_where(&self.has(outcome, theorem), theorem.numeration(), meter)?;
-        Ok([yes.clone(), self.members_where(&true.into(), yes.numeration, meter)?.without(&yes, meter)?])
+        Ok([
+            yes.clone(),
+            self.members_where(&true.into(), yes.numeration, meter)?.without(&yes, meter)?,
+        ])
     }
 }
 
@@ -94,7 +125,10 @@ impl Search {
         match (&self.guess, self.exploded) {
             _ if self.side == 0 => "even a small table of the game is too much work".into(),
             (_, true) => "the automata grow too large".into(),
-            (Some(_), _) => format!("each automaton that fits the table up to {} is wrong further out", self.side - 1),
+            (Some(_), _) => format!(
+                "each automaton that fits the table up to {} is wrong further out",
+                self.side - 1
+            ),
             (None, _) => format!("no automaton fits the table up to {}", self.side - 1),
         }
     }
@@ -105,8 +139,11 @@ impl From<&Automaton> for DigitAutomaton {
         let dead = set.sink(false).map(|it| it as usize);
         let number = |state: usize| state - usize::from(dead.is_some_and(|dead| dead < state));
         let state = |state: usize| {
-            let live = set.row(state as u32).iter().enumerate().filter(|it| Some(*it.1 as usize) != dead);
-            let arrow = |(letter, &to): (usize, &u32)| (set.digits(letter).map(|it| it.to_string()).collect(), number(to as usize));
+            let live =
+                set.row(state as u32).iter().enumerate().filter(|it| Some(*it.1 as usize) != dead);
+            let arrow = |(letter, &to): (usize, &u32)| {
+                (set.digits(letter).map(|it| it.to_string()).collect(), number(to as usize))
+            };
             (set.accepts[state], live.map(arrow).collect())
         };
         let arrows = (0..set.states()).filter(|&it| Some(it) != dead).map(state).collect();
@@ -123,13 +160,23 @@ fn without_formula([yes, no]: [&Automaton; 2], names: &[String], meter: &Meter) 
     if let [name] = names {
         let step = |&ones: &u8, digit: &[u8]| Some(ones + digit[0]).filter(|&ones| ones <= 1);
         for (least, zero) in [(1, ""), (0, "0 or ")] {
-            let places = Automaton::explore((yes.numeration, vec![0]), 0, step, |&ones| ones >= least, meter)?;
+            let places = Automaton::explore(
+                (yes.numeration, vec![0]),
+                0,
+                step,
+                |&ones| ones >= least,
+                meter,
+            )?;
             if yes.without(&places, meter)?.is_empty() && no.and(&places, meter)?.is_empty() {
                 return Ok(format!("{name} is {zero}{place}"));
             }
         }
     }
-    Ok(format!("an automaton of {} states accepts the digits of {}", yes.states(), listed(names, "and")))
+    Ok(format!(
+        "an automaton of {} states accepts the digits of {}",
+        yes.states(),
+        listed(names, "and")
+    ))
 }
 
 impl Task<'_> {
@@ -167,7 +214,12 @@ impl Task<'_> {
     }
 
     /// What any proved answer has: the automaton of an outcome, and why play ends.
-    pub(super) fn proved(&self, prover: &Prover, (theorem, outcome): (&Theorem, Outcome), meter: &Meter) -> Result<(Proof, [Automaton; 2])> {
+    pub(super) fn proved(
+        &self,
+        prover: &Prover,
+        (theorem, outcome): (&Theorem, Outcome),
+        meter: &Meter,
+    ) -> Result<(Proof, [Automaton; 2])> {
         let sides = prover.sides(outcome, theorem, meter)?;
         let proof = Proof {
             status: ProofStatus::Proved,
@@ -187,13 +239,24 @@ impl Task<'_> {
     }
 
     /// Adds the proof of a theorem about outcomes, in the forms that were asked for.
-    pub(super) fn argue(&self, proof: &mut Proof, prover: &Prover, theorem: &Theorem, meter: &Meter) -> Result<()> {
+    pub(super) fn argue(
+        &self,
+        proof: &mut Proof,
+        prover: &Prover,
+        theorem: &Theorem,
+        meter: &Meter,
+    ) -> Result<()> {
         if self.options.explain {
-            proof.explanation = Some(Explanation { steps: prover.model.argument(theorem, &self.names(prover), meter)? });
+            proof.explanation = Some(Explanation {
+                steps: prover.model.argument(theorem, &self.names(prover), meter)?,
+            });
         }
         if self.options.smtlib {
             let formula = proof.formula.as_ref().filter(|_| prover.is_bare());
-            let read = formula.map(|text| prover.members.guessed(text, true, meter)).transpose()?.flatten();
+            let read = formula
+                .map(|text| prover.members.guessed(text, true, meter))
+                .transpose()?
+                .flatten();
             proof.smtlib = prover.model.smtlib(theorem, read.map(|read| read.0), meter)?;
         }
         Ok(())
@@ -203,12 +266,25 @@ impl Task<'_> {
         let (meter, names, model) = (cx.meter, self.family.variables(), &prover.model);
         let (mut proof, sides) = self.proved(prover, (theorem, Outcome::P), meter)?;
         let mut sentences = Vec::new();
-        for outcome in [Outcome::P, Outcome::L, Outcome::R, Outcome::N].into_iter().take(if model.is_partizan() { 4 } else { 1 }) {
-            let [yes, no] = if outcome == Outcome::P { sides.clone() } else { prover.sides(outcome, theorem, meter)? };
+        for outcome in [Outcome::P, Outcome::L, Outcome::R, Outcome::N]
+            .into_iter()
+            .take(if model.is_partizan() { 4 } else { 1 })
+        {
+            let [yes, no] = if outcome == Outcome::P {
+                sides.clone()
+            } else {
+                prover.sides(outcome, theorem, meter)?
+            };
             let phrase = prover.members.parting([&yes, &no], SHORT, meter)?;
             phrase.iter().for_each(|phrase| proof.set_formula(outcome, &phrase.text));
             if outcome == Outcome::P || !yes.is_empty() {
-                sentences.push(statement(outcome, &phrase.map_or_else(|| without_formula([&yes, &no], names, meter), |it| Ok(it.words))?));
+                sentences.push(statement(
+                    outcome,
+                    &phrase.map_or_else(
+                        || without_formula([&yes, &no], names, meter),
+                        |it| Ok(it.words),
+                    )?,
+                ));
             }
         }
         proof.summary = match sides.iter().all(Automaton::is_empty) {
@@ -216,7 +292,10 @@ impl Task<'_> {
             false => format!("{}. Proved for all sizes.", sentences.join(". ")),
         };
         if let Some(table) = drawn(&sides[0], names).filter(|_| proof.formula.is_none()) {
-            proof.drawing = Some(Step::new("automaton", reading(&sides[0], names, "The player to move loses")).with_table(table));
+            proof.drawing = Some(
+                Step::new("automaton", reading(&sides[0], names, "The player to move loses"))
+                    .with_table(table),
+            );
         }
         if !model.is_partizan() && prover.is_bare() {
             proof.strategy = prover.members.replies(model, theorem, &sides[1], meter)?;
@@ -231,25 +310,41 @@ impl Task<'_> {
     fn proved_nimbers(&self, prover: &Prover, cx: &mut Context) -> Result<Option<String>> {
         let (meter, needs) = (cx.meter, prover.needs());
         let Some(formula) = self.fitting_nimbers(Some(needs), cx)? else { return Ok(None) };
-        let Ok(conjecture) = Conjecture::read(Claim::Nimber(&formula), prover, meter)? else { return Ok(None) };
-        let settled = meter.attempt(4 * STEPS_UNASKED, || prover.settle(&conjecture, STEPS_UNASKED / 2, meter))?;
+        let Ok(conjecture) = Conjecture::read(Claim::Nimber(&formula), prover, meter)? else {
+            return Ok(None);
+        };
+        let settled = meter
+            .attempt(4 * STEPS_UNASKED, || prover.settle(&conjecture, STEPS_UNASKED / 2, meter))?;
         Ok(matches!(settled, Some((Settled::Proved(_), _))).then_some(formula))
     }
 
     /// The answer for a claim that `theorem` bears out.
-    pub(super) fn borne_out(&self, claim: Claim, prover: &Prover, theorem: &Theorem, meter: &Meter) -> Result<Proof> {
+    pub(super) fn borne_out(
+        &self,
+        claim: Claim,
+        prover: &Prover,
+        theorem: &Theorem,
+        meter: &Meter,
+    ) -> Result<Proof> {
         let (outcome, text) = super::claims::parts(claim);
-        let (mut proof, _) = self.proved(prover, (theorem, outcome.unwrap_or(Outcome::P)), meter)?;
+        let (mut proof, _) =
+            self.proved(prover, (theorem, outcome.unwrap_or(Outcome::P)), meter)?;
         proof.summary = format!("{}. Proved for all sizes.", self.record(claim, &mut proof));
         if outcome.is_some() {
             return self.argue(&mut proof, prover, theorem, meter).map(|()| proof);
         }
         if self.options.explain {
             let formula = if prover.is_bare() { text } else { "that the formula gives" };
-            proof.explanation = Some(Explanation { steps: prover.model.mex_argument(theorem, &self.names(prover), formula) });
+            proof.explanation = Some(Explanation {
+                steps: prover.model.mex_argument(theorem, &self.names(prover), formula),
+            });
         }
         if self.options.smtlib && prover.is_bare() {
-            let graph = prover.members.formula(text, false, meter)?.0.equals(&Expr::variable(prover.count() as u32));
+            let graph = prover
+                .members
+                .formula(text, false, meter)?
+                .0
+                .equals(&Expr::variable(prover.count() as u32));
             proof.smtlib = prover.model.smtlib(theorem, Some(graph), meter)?;
         }
         Ok(proof)
@@ -263,7 +358,8 @@ impl Task<'_> {
                 statement(outcome, text)
             }
             (None, text) => {
-                (proof.formula, proof.nimber_formula) = (Some(format!("({text}) == 0")), Some(text.into()));
+                (proof.formula, proof.nimber_formula) =
+                    (Some(format!("({text}) == 0")), Some(text.into()));
                 nimber_statement(text, self.options.play)
             }
         }

@@ -79,7 +79,9 @@ fn at_once(family: &Family, play: Play, cx: &mut Context) -> Result<Option<Tally
         }))
     };
     if is_vast(family, cx.meter)? {
-        if let Some(tally) = cx.apart(|cx| cx.attempt(STEPS_FOR_FREQUENCIES, by_frequencies))?.flatten() {
+        if let Some(tally) =
+            cx.apart(|cx| cx.attempt(STEPS_FOR_FREQUENCIES, by_frequencies))?.flatten()
+        {
             return Ok(Some(tally));
         } else if let Some(tally) = proved_counts(family, play, cx.meter)? {
             cx.rely_on(Method::Proof);

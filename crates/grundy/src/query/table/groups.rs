@@ -79,7 +79,11 @@ impl Solver {
             })?;
             let counts = |tally: &Tally| Counts::new(tally, &total, options.only);
             let group = |(key, tally)| Group { key, counts: counts(&tally) };
-            Ok(Groups { method: cx.proof_used(), counts: counts(&total), groups: tallies.into_iter().map(group).collect() })
+            Ok(Groups {
+                method: cx.proof_used(),
+                counts: counts(&total),
+                groups: tallies.into_iter().map(group).collect(),
+            })
         })
     }
 }

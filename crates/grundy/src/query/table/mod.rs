@@ -22,7 +22,7 @@ use crate::ruleset::context::Context;
 use crate::ruleset::moves::Halt;
 use crate::solver::Solver;
 use crate::value::thermal::Walls;
-use crate::value::{Method, Dyadic, Outcome, Play, Value};
+use crate::value::{Dyadic, Method, Outcome, Play, Value};
 use pattern::{Pattern, Tracker};
 
 /// What a table shows of each position.
@@ -192,7 +192,7 @@ impl Row {
             temperature: None,
             winning_moves: None,
             winning_moves_complete: None,
-proof_used: None,
+            proof_used: None,
         }
     }
 

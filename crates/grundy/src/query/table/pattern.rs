@@ -161,7 +161,12 @@ impl Tracker {
         Some(hash.hash_one((row.outcome, &row.value, &row.genus)))
     }
 
-    pub(super) fn pattern(self, family: &Family, options: &TableOptions, cx: &Context) -> Result<Option<Pattern>> {
+    pub(super) fn pattern(
+        self,
+        family: &Family,
+        options: &TableOptions,
+        cx: &Context,
+    ) -> Result<Option<Pattern>> {
         let kept = |&outcome: &u8| options.only.is_none_or(|only| only as u8 == outcome);
         let (Some(variable), true) = (&self.variable, self.outcomes.iter().any(kept)) else {
             return Ok(None);
@@ -192,11 +197,23 @@ impl Tracker {
         let at_best = |of: &'static str, seen: Option<Period>| -> Result<Pattern> {
             let is_provable = seen.is_some() && (of == "outcomes" || of.ends_with("nimbers"));
             let unending = if is_provable { family.unending(cx.meter)? } else { None };
-            let prove = |family| proved_period(&family, (options.play, of != "outcomes"), STEPS_UNASKED / 4, cx.meter);
+            let prove = |family| {
+                proved_period(
+                    &family,
+                    (options.play, of != "outcomes"),
+                    STEPS_UNASKED / 4,
+                    cx.meter,
+                )
+            };
             let proved = unending.map(prove).transpose()?.flatten().filter(|_| self.first >= 0);
             Ok(pattern(of, proved.or(seen), proved.is_some()))
         };
-        let of_outcomes = || at_best("outcomes", observe(&self.outcomes, cx.meter)?.filter(|found| found.saltus == 0));
+        let of_outcomes = || {
+            at_best(
+                "outcomes",
+                observe(&self.outcomes, cx.meter)?.filter(|found| found.saltus == 0),
+            )
+        };
         let whole = self.entries.len() == count;
         let seen = if whole { observe(&self.entries, cx.meter)? } else { None };
         let are_numbers = self.of.ends_with("nimbers") || self.of == "remotenesses";

@@ -75,7 +75,8 @@ impl GroupWriter {
             TableFormat::Json => format!(
                 "{{\"rows\":null,\"pattern\":null,\"counts\":{},\"groups\":{},\"sum\":null,\"method\":{}}}\n",
                 json(&groups.counts),
-                json(&groups.groups), json(&groups.method)
+                json(&groups.groups),
+                json(&groups.method)
             ),
         })
     }

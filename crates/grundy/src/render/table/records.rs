@@ -194,7 +194,8 @@ impl Layout for Json {
         let _ = writeln!(
             out,
             r#"{opening}],"pattern":{},"counts":null,"groups":null,"sum":null,"method":{}}}"#,
-            json(&pattern), json(&self.method)
+            json(&pattern),
+            json(&self.method)
         );
     }
 

@@ -64,14 +64,27 @@ impl Symbolic<'_> {
     fn pieces_of(&mut self, Term { kind, negated, span }: &Term) -> Result<Vec<Piece>> {
         let piece = |callee, values: &[Value]| -> Result<Piece> {
             let arguments = values.iter().map(|it| it.number().and_then(super::decidable));
-            Ok(Piece { callee, arguments: arguments.collect::<Result<_>>()?, negated: *negated, span: span.clone() })
+            Ok(Piece {
+                callee,
+                arguments: arguments.collect::<Result<_>>()?,
+                negated: *negated,
+                span: span.clone(),
+            })
         };
         let (callee, inputs) = match kind {
-            TermKind::Own(game, items) => return Ok(vec![piece(Callee::Own(*game), &self.items_of(items)?)?]),
-            TermKind::OwnHeaps(game, list) => {
-                return self.items(list)?.chunks(1).map(|heap| piece(Callee::Own(*game), heap)).collect();
+            TermKind::Own(game, items) => {
+                return Ok(vec![piece(Callee::Own(*game), &self.items_of(items)?)?]);
             }
-            TermKind::SumFor(terms, loops) => return Ok(self.rounds(loops, &mut |it| it.pieces(terms))?.concat()),
+            TermKind::OwnHeaps(game, list) => {
+                return self
+                    .items(list)?
+                    .chunks(1)
+                    .map(|heap| piece(Callee::Own(*game), heap))
+                    .collect();
+            }
+            TermKind::SumFor(terms, loops) => {
+                return Ok(self.rounds(loops, &mut |it| it.pieces(terms))?.concat());
+            }
             TermKind::Star(size) => (Callee::Star, std::slice::from_ref(&**size)),
             TermKind::Call(name, lists, last) => {
                 let mut machine = Machine::new(self.registry, self.meter, self.slots.len());
@@ -80,7 +93,8 @@ impl Symbolic<'_> {
                     return Err(unknown());
                 }
                 for &slot in last.variables.iter().flatten() {
-                    machine.slots[slot] = self.slots[slot].number()?.constant().ok_or_else(unknown)?;
+                    machine.slots[slot] =
+                        self.slots[slot].number()?.constant().ok_or_else(unknown)?;
                 }
                 (Callee::Other(name.clone(), machine.brackets(&lists[0])?), &lists[1].inputs[..])
             }
@@ -101,7 +115,10 @@ impl Symbolic<'_> {
 
 impl<'a> Members<'a> {
     /// The members, their summands, and the statements that hold where building one would fail.
-    pub(in crate::rules) fn read(family: &'a Family, meter: &Meter) -> Result<(Members<'a>, Vec<Piece>, Vec<(Expr, Error)>)> {
+    pub(in crate::rules) fn read(
+        family: &'a Family,
+        meter: &Meter,
+    ) -> Result<(Members<'a>, Vec<Piece>, Vec<(Expr, Error)>)> {
         let mut symbolic = Symbolic::new(family.slots, &family.registry, meter);
         let blame = |error| blamed(error, &family.text, 0..family.text.len(), "");
         let (condition, pieces) = Members::run(family, &mut symbolic).map_err(blame)?;
@@ -116,7 +133,8 @@ impl<'a> Members<'a> {
 
     /// All the values of a family's variables, whatever its members are.
     pub(in crate::rules) fn of_names(family: &'a Family) -> Members<'a> {
-        let named = Expr::variables(family.variables().len()).into_iter().map(Value::Number).collect();
+        let named =
+            Expr::variables(family.variables().len()).into_iter().map(Value::Number).collect();
         Members { family, condition: true.into(), positions: true.into(), named }
     }
 
@@ -131,15 +149,23 @@ impl<'a> Members<'a> {
                 Loop::If(test) => symbolic.truth(test).map(|test| symbolic.path.push(test))?,
                 Loop::Let(slot, value) => symbolic.slots[*slot] = symbolic.value(value)?,
                 Loop::For(slot, list) => {
-                    let is_number = family.named.iter().all(|it| it.1 != *slot || it.2 == Kind::Number);
-                    let name = family.variables.iter().position(|it| it == slot).filter(|_| is_number);
+                    let is_number =
+                        family.named.iter().all(|it| it.1 != *slot || it.2 == Kind::Number);
+                    let name =
+                        family.variables.iter().position(|it| it == slot).filter(|_| is_number);
                     let variable = Value::Number(Expr::variable(name.ok_or_else(data)? as Var));
                     if index >= family.unbounded {
                         symbolic.each(list, &mut |it, item| {
-                            it.fault(item.number()?.below(&0.into()), "has a variable that can be negative", &(0..family.text.len()));
+                            it.fault(
+                                item.number()?.below(&0.into()),
+                                "has a variable that can be negative",
+                                &(0..family.text.len()),
+                            );
                             only(())
                         })?;
-                        symbolic.contains(list, &variable).map(|is_in| symbolic.path.push(is_in))?;
+                        symbolic
+                            .contains(list, &variable)
+                            .map(|is_in| symbolic.path.push(is_in))?;
                     }
                     symbolic.slots[*slot] = variable;
                 }
@@ -156,7 +182,8 @@ impl<'a> Members<'a> {
         // The family's own statements may have bound the first names.
         symbolic.next = Var::MAX / 8;
         symbolic.slots[..self.named.len()].clone_from_slice(&self.named);
-        let value = if test { symbolic.truth(&compiled.code) } else { symbolic.whole(&compiled.code) };
+        let value =
+            if test { symbolic.truth(&compiled.code) } else { symbolic.whole(&compiled.code) };
         let value = value.map_err(|error| blamed(error, text, 0..text.len(), " in the claim"))?;
         Ok((value, Expr::any(symbolic.faults.into_iter().map(|fault| fault.0))))
     }

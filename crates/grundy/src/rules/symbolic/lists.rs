@@ -20,7 +20,10 @@ fn unknown_length() -> crate::error::Error {
     outside("needs a list whose length is not known")
 }
 
-fn all<I, T>(items: impl IntoIterator<Item = I>, mut each: impl FnMut(I) -> Branches<T>) -> Branches<T> {
+fn all<I, T>(
+    items: impl IntoIterator<Item = I>,
+    mut each: impl FnMut(I) -> Branches<T>,
+) -> Branches<T> {
     let mut branches = Vec::new();
     for item in items {
         branches.extend(each(item)?);
@@ -33,7 +36,11 @@ fn all<I, T>(items: impl IntoIterator<Item = I>, mut each: impl FnMut(I) -> Bran
 
 impl<'a> Symbolic<'a> {
     /// The branches of `body` inside `loops`.
-    pub(in crate::rules) fn loops<T>(&mut self, loops: &[Loop], body: &mut dyn FnMut(&mut Self) -> Branches<T>) -> Branches<T> {
+    pub(in crate::rules) fn loops<T>(
+        &mut self,
+        loops: &[Loop],
+        body: &mut dyn FnMut(&mut Self) -> Branches<T>,
+    ) -> Branches<T> {
         let Some((first, rest)) = loops.split_first() else { return body(self) };
         let mut bind = |this: &mut Self, slot: usize, value| {
             this.slots[slot] = value;
@@ -42,7 +49,9 @@ impl<'a> Symbolic<'a> {
         match first {
             Loop::For(slot, list) => self.each(list, &mut |it, item| bind(it, *slot, item)),
             Loop::Let(slot, value) => self.value(value).and_then(|value| bind(self, *slot, value)),
-            Loop::If(test) => self.truth(test).and_then(|test| self.given(&test, |it| it.loops(rest, body))),
+            Loop::If(test) => {
+                self.truth(test).and_then(|test| self.given(&test, |it| it.loops(rest, body)))
+            }
         }
     }
 
@@ -50,11 +59,14 @@ impl<'a> Symbolic<'a> {
         let known = match list {
             List::Range(low, high) => {
                 let ends = [self.whole(low)?, self.whole(high)?];
-                return self.range(ends, then).map_err(|error| error.at(low.span.start..high.span.end));
+                return self
+                    .range(ends, then)
+                    .map_err(|error| error.at(low.span.start..high.span.end));
             }
             List::Items(items) => return self.each_of(items, then),
             List::Comprehension(item, loops) => {
-                return self.loops(loops, &mut |this| this.value(item).and_then(|item| then(this, item)));
+                return self
+                    .loops(loops, &mut |this| this.value(item).and_then(|item| then(this, item)));
             }
             List::Choice(test, lists) => {
                 let test = self.truth(test)?;
@@ -63,7 +75,9 @@ impl<'a> Symbolic<'a> {
             }
             List::Run(slot) => self.slots[*slot].items()?,
             List::Stored(code) | List::Fields(code, _) => self.value(code)?.items()?,
-            List::Stream(.., span) => return Err(outside("makes a list whose length is not known").at(span.clone())),
+            List::Stream(.., span) => {
+                return Err(outside("makes a list whose length is not known").at(span.clone()));
+            }
             List::Or(_) | List::Letters(_) => return Err(data()),
         };
         all(known.iter(), |item| then(self, item.clone()))
@@ -84,7 +98,9 @@ impl<'a> Symbolic<'a> {
             let is_inside = low.at_most(&item).and(&item.at_most(&high));
             this.given(&is_inside, |it| then(it, Value::Number(item)))
         };
-        let few = low.bounds()[0].zip(high.bounds()[1]).filter(|(low, high)| high.saturating_sub(*low) < LONGEST);
+        let few = low.bounds()[0]
+            .zip(high.bounds()[1])
+            .filter(|(low, high)| high.saturating_sub(*low) < LONGEST);
         self.ranging.push(name);
         let whole = with(self, item);
         self.ranging.pop();
@@ -102,14 +118,20 @@ impl<'a> Symbolic<'a> {
     }
 
     /// Each item that may be in a list, with when it is. None may stand for a whole range.
-    fn possible(&mut self, each: impl FnOnce(&mut Self, &mut Then<'_, 'a, Value>) -> Branches<Value>) -> Branches<Value> {
+    fn possible(
+        &mut self,
+        each: impl FnOnce(&mut Self, &mut Then<'_, 'a, Value>) -> Branches<Value>,
+    ) -> Branches<Value> {
         let first = self.next;
         let is_chosen_here = |this: &Self| this.ranging.last().is_some_and(|&name| name >= first);
-        each(self, &mut |this, item| if is_chosen_here(this) { Err(unknown_length()) } else { only(item) })
+        each(self, &mut |this, item| {
+            if is_chosen_here(this) { Err(unknown_length()) } else { only(item) }
+        })
     }
 
     fn certain(branches: Vec<Branch<Value>>) -> Result<Vec<Value>> {
-        let certain = |it: Branch<Value>| it.guard.constant().map(|_| it.value).ok_or_else(unknown_length);
+        let certain =
+            |it: Branch<Value>| it.guard.constant().map(|_| it.value).ok_or_else(unknown_length);
         branches.into_iter().map(certain).collect()
     }
 
@@ -122,7 +144,11 @@ impl<'a> Symbolic<'a> {
     }
 
     /// The values of `body` inside `loops`, which must make a known number of rounds.
-    pub(super) fn rounds<T>(&mut self, loops: &[Loop], body: &mut dyn FnMut(&mut Self) -> Result<T>) -> Result<Vec<T>> {
+    pub(super) fn rounds<T>(
+        &mut self,
+        loops: &[Loop],
+        body: &mut dyn FnMut(&mut Self) -> Result<T>,
+    ) -> Result<Vec<T>> {
         let mut made = Vec::new();
         let indices = self.possible(|this, then| {
             this.loops(loops, &mut |this| {
@@ -136,35 +162,48 @@ impl<'a> Symbolic<'a> {
 
     /// The statement that some item passes `test`.
     fn some(&mut self, list: &List, test: &dyn Fn(Value) -> Result<Expr>) -> Result<Expr> {
-        let passing = self.each(list, &mut |this, item| this.given(&super::decidable(test(item)?)?, |_| only(())))?;
+        let passing = self.each(list, &mut |this, item| {
+            this.given(&super::decidable(test(item)?)?, |_| only(()))
+        })?;
         Ok(Expr::any(passing.iter().map(Branch::is_taken)))
     }
 
     pub(super) fn contains(&mut self, list: &List, wanted: &Value) -> Result<Expr> {
-        let List::Range(low, high) = list else { return self.some(list, &|item| item.equals(wanted)) };
+        let List::Range(low, high) = list else {
+            return self.some(list, &|item| item.equals(wanted));
+        };
         let (low, wanted, high) = (self.number(low)?, wanted.number()?, self.number(high)?);
         Ok(low.at_most(&wanted).and(&wanted.at_most(&high)))
     }
 
     pub(super) fn length(&mut self, list: &List) -> Result<Expr> {
         if let List::Range(low, high) = list {
-            return Ok(Expr::extreme(true, vec![self.number(high)? - self.number(low)? + 1, 0.into()]));
+            return Ok(Expr::extreme(
+                true,
+                vec![self.number(high)? - self.number(low)? + 1, 0.into()],
+            ));
         }
         let items = self.possible(|this, then| this.each(list, then))?;
         Ok(Expr::sum(items.into_iter().map(|item| (1, item.guard))))
     }
 
     pub(super) fn fold(&mut self, fold: Fold, list: &List, span: &Span) -> Result<Expr> {
-        let numbers = |this: &mut Self| this.items(list)?.iter().map(Value::number).collect::<Result<Vec<_>>>();
+        let numbers = |this: &mut Self| {
+            this.items(list)?.iter().map(Value::number).collect::<Result<Vec<_>>>()
+        };
         Ok(match fold {
             Fold::Any => self.some(list, &|item| Ok(item.number()?.truth()))?,
             Fold::All => !self.some(list, &|item| Ok(!item.number()?.truth()))?,
             Fold::Sum => {
                 let items = self.possible(|this, then| this.each(list, then))?.into_iter();
-                let term = |item: Branch<Value>| Ok((1, item.guard.choose(item.value.number()?, 0.into())));
+                let term = |item: Branch<Value>| {
+                    Ok((1, item.guard.choose(item.value.number()?, 0.into())))
+                };
                 Expr::sum(items.map(term).collect::<Result<Vec<_>>>()?)
             }
-            Fold::Gcd => numbers(self)?.iter().try_fold(Expr::from(0), |all, next| self.gcd(next, &all, span))?,
+            Fold::Gcd => numbers(self)?
+                .iter()
+                .try_fold(Expr::from(0), |all, next| self.gcd(next, &all, span))?,
             Fold::Min | Fold::Max => {
                 let numbers = numbers(self)?;
                 self.fault(numbers.is_empty().into(), "can be asked of an empty list", span);
@@ -184,6 +223,8 @@ impl<'a> Symbolic<'a> {
         }
         let numbers = items.iter().map(Value::number).collect::<Result<Vec<_>>>()?;
         let from_the_end = index.below(&0.into());
-        Ok(Value::Number(from_the_end.choose(index.select(-count, &numbers), index.select(0, &numbers))))
+        Ok(Value::Number(
+            from_the_end.choose(index.select(-count, &numbers), index.select(0, &numbers)),
+        ))
     }
 }

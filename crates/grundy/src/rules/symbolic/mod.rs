@@ -103,7 +103,16 @@ pub(super) fn decidable(term: Expr) -> Result<Expr> {
 impl<'a> Symbolic<'a> {
     pub(super) fn new(slots: usize, registry: &'a Registry, meter: &'a Meter) -> Symbolic<'a> {
         let (slots, faults, path) = (vec![Value::Number(0.into()); slots], Vec::new(), Vec::new());
-        Symbolic { slots, faults, path, next: FIRST_CHOICE, ranging: Vec::new(), levels: 0, registry, meter }
+        Symbolic {
+            slots,
+            faults,
+            path,
+            next: FIRST_CHOICE,
+            ranging: Vec::new(),
+            levels: 0,
+            registry,
+            meter,
+        }
     }
 
     /// Notes that the interpreter fails here if `condition` holds.
@@ -115,7 +124,11 @@ impl<'a> Symbolic<'a> {
     }
 
     /// Runs code that is reached only if `condition` holds. `None` if it never does.
-    fn assuming<T>(&mut self, condition: &Expr, run: impl FnOnce(&mut Self) -> Result<T>) -> Result<Option<T>> {
+    fn assuming<T>(
+        &mut self,
+        condition: &Expr,
+        run: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<Option<T>> {
         if condition.constant() == Some(0) {
             return Ok(None);
         }
@@ -130,7 +143,11 @@ impl<'a> Symbolic<'a> {
     }
 
     /// The branches of `run` that also meet `condition`.
-    pub(super) fn given<T>(&mut self, condition: &Expr, run: impl FnOnce(&mut Self) -> Branches<T>) -> Branches<T> {
+    pub(super) fn given<T>(
+        &mut self,
+        condition: &Expr,
+        run: impl FnOnce(&mut Self) -> Branches<T>,
+    ) -> Branches<T> {
         let mut branches = self.assuming(condition, run)?.unwrap_or_default();
         self.meter.tick(16 * branches.len() as u64)?;
         branches.iter_mut().for_each(|branch| branch.guard = condition.and(&branch.guard));
@@ -156,7 +173,12 @@ impl<'a> Symbolic<'a> {
     }
 
     /// The operands of `and` or `or`. Each is reached only if those before it have the truth `going`.
-    fn in_turn(&mut self, operands: &[Number], going: bool, run: fn(&mut Self, &Number) -> Result<Expr>) -> Result<Vec<Expr>> {
+    fn in_turn(
+        &mut self,
+        operands: &[Number],
+        going: bool,
+        run: fn(&mut Self, &Number) -> Result<Expr>,
+    ) -> Result<Vec<Expr>> {
         let (mut values, mut reached) = (Vec::new(), Expr::from(true));
         for operand in operands {
             let Some(value) = self.assuming(&reached, |it| run(it, operand))? else { break };
@@ -194,7 +216,10 @@ impl<'a> Symbolic<'a> {
             NumberKind::And(operands) | NumberKind::Or(operands) => {
                 let is_and = matches!(code.kind, NumberKind::And(_));
                 let values = self.in_turn(operands, is_and, Self::number)?;
-                let last = |later: Expr, value: Expr| match (is_and, value.is_statement() && later.is_statement()) {
+                let last = |later: Expr, value: Expr| match (
+                    is_and,
+                    value.is_statement() && later.is_statement(),
+                ) {
                     (true, true) => value.and(&later),
                     (false, true) => Expr::any([value, later]),
                     (true, false) => value.truth().choose(later, value),
@@ -206,7 +231,9 @@ impl<'a> Symbolic<'a> {
                 let test = self.truth(&parts[0])?;
                 let then = self.assuming(&test, |it| it.value(&parts[1]))?;
                 match (then, self.assuming(&!test.clone(), |it| it.value(&parts[2]))?) {
-                    (Some(then), Some(otherwise)) => test.choose(then.number()?, otherwise.number()?),
+                    (Some(then), Some(otherwise)) => {
+                        test.choose(then.number()?, otherwise.number()?)
+                    }
                     (then, otherwise) => return then.or(otherwise).ok_or_else(data),
                 }
             }
@@ -218,11 +245,20 @@ impl<'a> Symbolic<'a> {
             NumberKind::Item(list, index) => return self.item(list, index, span),
             NumberKind::Stored(list, _) => return Ok(Value::Items(self.items(list)?.into())),
             NumberKind::Tuple(fields) => {
-                return fields.iter().map(|it| self.value(it)).collect::<Result<_>>().map(Value::Items);
+                return fields
+                    .iter()
+                    .map(|it| self.value(it))
+                    .collect::<Result<_>>()
+                    .map(Value::Items);
             }
-            NumberKind::Field(tuple, index) => return self.value(tuple)?.items()?.get(*index).cloned().ok_or_else(data),
+            NumberKind::Field(tuple, index) => {
+                return self.value(tuple)?.items()?.get(*index).cloned().ok_or_else(data);
+            }
             NumberKind::Unpacked(list, count) => {
-                return Some(self.value(list)?.items()?).filter(|it| it.len() == *count).map(Value::Items).ok_or_else(data);
+                return Some(self.value(list)?.items()?)
+                    .filter(|it| it.len() == *count)
+                    .map(Value::Items)
+                    .ok_or_else(data);
             }
             NumberKind::Call(callee, given, is_near) => return self.call(callee, given, *is_near),
             NumberKind::Nimber(..) => return Err(outside("asks for a nimber")),
@@ -254,7 +290,8 @@ impl<'a> Symbolic<'a> {
             let passes = self.assuming(&so_far, |this| match test {
                 Test::Against(relation, operand) => {
                     let right = this.number(operand)?;
-                    let left = std::mem::replace(&mut left, Value::Number(right.clone())).number()?;
+                    let left =
+                        std::mem::replace(&mut left, Value::Number(right.clone())).number()?;
                     Ok(match relation {
                         Relation::Equal | Relation::In => left.equals(&right),
                         Relation::Unequal | Relation::NotIn => !left.equals(&right),
@@ -264,7 +301,9 @@ impl<'a> Symbolic<'a> {
                         Relation::AtLeast => right.at_most(&left),
                     })
                 }
-                Test::Ordered(relation @ (Relation::Equal | Relation::Unequal), operand, kind) if is_numbers(kind) => {
+                Test::Ordered(relation @ (Relation::Equal | Relation::Unequal), operand, kind)
+                    if is_numbers(kind) =>
+                {
                     let right = this.value(operand)?;
                     let same = std::mem::replace(&mut left, right.clone()).equals(&right)?;
                     Ok(if *relation == Relation::Equal { same } else { !same })

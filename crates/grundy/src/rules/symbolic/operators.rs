@@ -15,7 +15,12 @@ impl Symbolic<'_> {
     }
 
     /// What `case` gives for the value of `term`, which is refused as `what` unless it has few.
-    fn by_cases(&mut self, term: &Expr, what: &str, mut case: impl FnMut(&mut Self, i128) -> Result<Expr>) -> Result<Expr> {
+    fn by_cases(
+        &mut self,
+        term: &Expr,
+        what: &str,
+        mut case: impl FnMut(&mut Self, i128) -> Result<Expr>,
+    ) -> Result<Expr> {
         let (values, mut cases) = (term.few_values().ok_or_else(|| outside(what))?, Vec::new());
         for value in values.clone() {
             let found = self.assuming(&term.equals(&value.into()), |this| case(this, value))?;
@@ -24,9 +29,18 @@ impl Symbolic<'_> {
         Ok(term.select(*values.start(), &cases))
     }
 
-    pub(super) fn operate(&mut self, operator: Operator, [left, right]: [&Expr; 2], span: &Span) -> Result<Expr> {
+    pub(super) fn operate(
+        &mut self,
+        operator: Operator,
+        [left, right]: [&Expr; 2],
+        span: &Span,
+    ) -> Result<Expr> {
         use Operator::*;
-        let mut by_right = |what| self.by_cases(right, what, |it, right| it.operate(operator, [left, &right.into()], span));
+        let mut by_right = |what| {
+            self.by_cases(right, what, |it, right| {
+                it.operate(operator, [left, &right.into()], span)
+            })
+        };
         Ok(match (operator, left.constant(), right.constant()) {
             (_, Some(left), Some(right)) => self.computed(apply(operator, left, right), span),
             (Add, ..) => left.clone() + right.clone(),
@@ -53,7 +67,8 @@ impl Symbolic<'_> {
             (Power, _, Some(0)) => 1.into(),
             (Power, _, Some(1)) => left.clone(),
             (Power | ShiftLeft | ShiftRight, _, Some(_)) => {
-                let case = |it: &mut Self, left: i128| it.operate(operator, [&left.into(), right], span);
+                let case =
+                    |it: &mut Self, left: i128| it.operate(operator, [&left.into(), right], span);
                 self.by_cases(left, "multiplies two unknown numbers", case)?
             }
             (_, base, None) => match (operator, base, right.power_of_two()) {
@@ -85,7 +100,9 @@ impl Symbolic<'_> {
         let (many, few) = if other.few_values().is_some() { (one, other) } else { (other, one) };
         self.by_cases(few, WHAT, |this, known| match known.abs() {
             0 => Ok(many.absolute()),
-            known => this.by_cases(&many.remainder(known), WHAT, |it, rest| Ok(it.computed(Fold::Gcd.step(known, rest), span))),
+            known => this.by_cases(&many.remainder(known), WHAT, |it, rest| {
+                Ok(it.computed(Fold::Gcd.step(known, rest), span))
+            }),
         })
     }
 }

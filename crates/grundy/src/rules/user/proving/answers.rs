@@ -85,18 +85,30 @@ impl At<Book> {
         search: impl FnOnce(&mut Context) -> Result<()>,
     ) -> Result<Option<Arc<Proved>>> {
         // Optional work must stay small, and the tables of a proof are such work themselves.
-        if cx.meter.is_attempt() || !states.iter().any(|state| self.is_far_out(state.game, &state.arguments)) {
+        if cx.meter.is_attempt()
+            || !states.iter().any(|state| self.is_far_out(state.game, &state.arguments))
+        {
             return Ok(None);
         }
         let key = |largest: i128| -> Key {
-            let fixed = |state: &&State| state.arguments.iter().map(|&it| Some(it).filter(|&it| i128::from(it) <= largest)).collect();
+            let fixed = |state: &&State| {
+                state
+                    .arguments
+                    .iter()
+                    .map(|&it| Some(it).filter(|&it| i128::from(it) <= largest))
+                    .collect()
+            };
             (states.iter().map(|state| (state.game, fixed(state))).collect(), aim)
         };
         // The whole game first, and then with its small arguments as they are.
         let (keys, meter) = ([key(-1), key(LARGEST_FIXED / 16)], cx.meter);
         self.game.enter(cx, |_, cx| {
-            let is_lost = |proofs: &mut Proofs, _: &mut Context| keys.iter().all(|key| matches!(proofs.0.get(key), Some(None)));
-            if cx.table(|_| Proofs::default(), is_lost) || aim != Aim::Nimbers && self.is_sieved(states, cx)? {
+            let is_lost = |proofs: &mut Proofs, _: &mut Context| {
+                keys.iter().all(|key| matches!(proofs.0.get(key), Some(None)))
+            };
+            if cx.table(|_| Proofs::default(), is_lost)
+                || aim != Aim::Nimbers && self.is_sieved(states, cx)?
+            {
                 return Ok(None);
             }
             let is_hopeless = |Hopeless(known): &mut Hopeless, cx: &mut Context| -> Result<bool> {
@@ -112,15 +124,19 @@ impl At<Book> {
             if !cx.apart(|cx| cx.table(|_| Hopeless::default(), is_hopeless))? {
                 return Ok(None);
             }
-            let found = cx.table(|_| Proofs::default(), |Proofs(known), _| -> Result<_> {
-                for key in keys {
-                    let proved = known.get(&key).cloned().map_or_else(|| self.prove(&key, meter), Ok)?;
-                    if let Some(proved) = known.entry(key).or_insert(proved) {
-                        return Ok(Some(Arc::clone(proved)));
+            let found = cx.table(
+                |_| Proofs::default(),
+                |Proofs(known), _| -> Result<_> {
+                    for key in keys {
+                        let proved =
+                            known.get(&key).cloned().map_or_else(|| self.prove(&key, meter), Ok)?;
+                        if let Some(proved) = known.entry(key).or_insert(proved) {
+                            return Ok(Some(Arc::clone(proved)));
+                        }
                     }
-                }
-                Ok(None)
-            })?;
+                    Ok(None)
+                },
+            )?;
             found.iter().for_each(|_| cx.rely_on(Method::Proof));
             Ok(found)
         })
@@ -129,8 +145,12 @@ impl At<Book> {
     /// Whether the sieve would say who wins about as soon as a proof could be given up.
     fn is_sieved(&self, states: &[&State], cx: &mut Context) -> Result<bool> {
         let [State { game, arguments, .. }] = states else { return Ok(false) };
-        let is_near = arguments.len() > 1 && cells_up_to(arguments) < FAR_FOR_SIEVE && self.is_plain(*game);
-        Ok(is_near && Surveys::with(cx, |surveys, cx| surveys.of(self, *game, arguments, cx.meter).map(|it| it.is_some()))?)
+        let is_near =
+            arguments.len() > 1 && cells_up_to(arguments) < FAR_FOR_SIEVE && self.is_plain(*game);
+        Ok(is_near
+            && Surveys::with(cx, |surveys, cx| {
+                surveys.of(self, *game, arguments, cx.meter).map(|it| it.is_some())
+            })?)
     }
 
     fn prove(&self, (games, aim): &Key, meter: &Meter) -> Result<Option<Arc<Proved>>> {
@@ -148,17 +168,31 @@ impl At<Book> {
         let summands = games.iter().map(summand).collect();
         let prove = || {
             let model = Builder::default().model(summands, &true.into(), play, meter)?;
-            let search = model.ground.descent.as_ref().map(|_| model.search(nimbers, Needs::default(), steps, meter));
-            Ok(search.transpose()?.and_then(|search| search.theorem).map(|theorem| Arc::new(Proved { model, theorem })))
+            let search = model
+                .ground
+                .descent
+                .as_ref()
+                .map(|_| model.search(nimbers, Needs::default(), steps, meter));
+            Ok(search
+                .transpose()?
+                .and_then(|search| search.theorem)
+                .map(|theorem| Arc::new(Proved { model, theorem })))
         };
         match meter.attempt(2 * steps, prove) {
             // A search reports a fault of the rules if it comes to it.
-            Err(error) if matches!(error.kind(), ErrorKind::Unsupported | ErrorKind::Input) => Ok(None),
+            Err(error) if matches!(error.kind(), ErrorKind::Unsupported | ErrorKind::Input) => {
+                Ok(None)
+            }
             proved => proved.map(Option::flatten),
         }
     }
 
-    fn proved_alone(&self, state: &State, aim: Aim, cx: &mut Context) -> Result<Option<Arc<Proved>>> {
+    fn proved_alone(
+        &self,
+        state: &State,
+        aim: Aim,
+        cx: &mut Context,
+    ) -> Result<Option<Arc<Proved>>> {
         let alone = || self.game.component(state.clone());
         self.proved(&[state], aim, cx, |cx| match aim {
             Aim::Outcomes(play) => plan::judge(&alone().into(), play, cx).map(drop),
@@ -173,12 +207,22 @@ impl At<Book> {
             return proved.nimber(state, cx.meter);
         }
         // A losing position has the nimber 0, whatever the others have.
-        let outcomes = cx.unrelied(|cx| self.proved_alone(state, Aim::Outcomes(Play::Normal), cx))?;
-        Ok(outcomes.filter(|proved| proved.loses(0, &[state])).map(|_| cx.rely_on(Method::Proof)).and(Some(0)))
+        let outcomes =
+            cx.unrelied(|cx| self.proved_alone(state, Aim::Outcomes(Play::Normal), cx))?;
+        Ok(outcomes
+            .filter(|proved| proved.loses(0, &[state]))
+            .map(|_| cx.rely_on(Method::Proof))
+            .and(Some(0)))
     }
 
     /// Answers the first members of a run from a proof, if its end is too far out for a search.
-    pub(in crate::rules::user) fn answer_by_proof(&self, (run, most): (&Run, u64), detail: Detail, to: &mut Answered, cx: &mut Context) -> Result<bool> {
+    pub(in crate::rules::user) fn answer_by_proof(
+        &self,
+        (run, most): (&Run, u64),
+        detail: Detail,
+        to: &mut Answered,
+        cx: &mut Context,
+    ) -> Result<bool> {
         let (game, nimbers) = (self.position.game, !matches!(detail, Detail::Outcomes(_)));
         let last = self.state(game, &run.at(run.count - 1));
         let aim = match detail {
@@ -187,9 +231,16 @@ impl At<Book> {
             Detail::CheapNimbers => Aim::CheapNimbers,
         };
         let Some(proved) = self.proved_alone(&last, aim, cx)? else { return Ok(false) };
-        for state in (0..most).map(|place| self.state(game, &run.at(place))).take_while(|it| proved.numbers(&[it]).is_some()) {
+        for state in (0..most)
+            .map(|place| self.state(game, &run.at(place)))
+            .take_while(|it| proved.numbers(&[it]).is_some())
+        {
             cx.tick(64)?;
-            let label = if nimbers { proved.nimber(&state, cx.meter)? } else { Some((!proved.loses(0, &[&state])).into()) };
+            let label = if nimbers {
+                proved.nimber(&state, cx.meter)?
+            } else {
+                Some((!proved.loses(0, &[&state])).into())
+            };
             let Some(label) = label else { break };
             to.push(label, detail);
         }
@@ -202,7 +253,8 @@ impl Proved {
     fn numbers(&self, states: &[&State]) -> Option<Vec<i128>> {
         let parts = self.model.nodes[0].parts.iter().zip(states);
         let mut pairs = parts.flat_map(|(part, state)| part.fixed.iter().zip(&state.arguments));
-        let free = pairs.clone().filter(|pair| pair.0.is_none()).map(|pair| i128::from(*pair.1)).collect();
+        let free =
+            pairs.clone().filter(|pair| pair.0.is_none()).map(|pair| i128::from(*pair.1)).collect();
         pairs.all(|(fixed, given)| fixed.is_none_or(|fixed| fixed == *given)).then_some(free)
     }
 
@@ -226,18 +278,42 @@ impl Proved {
         meter: &Meter,
         visit: &mut dyn FnMut(usize, Move<'_, State>) -> Visit,
     ) -> Visit {
-        let (place, numbers) = (self.model.starts[start].place, self.numbers(states).unwrap_or_default());
+        let (place, numbers) =
+            (self.model.starts[start].place, self.numbers(states).unwrap_or_default());
         let decider = &mut Decider::new(self.theorem.numeration(), meter);
         let constants: Vec<Expr> = numbers.iter().map(|&number| number.into()).collect();
-        let (here, mut seen) = (Expr::same(&Expr::variables(numbers.len()), &constants), hashbrown::HashSet::new());
-        for (next, (index, leaving)) in self.model.ground.arena.places[place].moves.iter().zip(&self.model.origins[place]) {
-            let after: Vec<Expr> = next.arguments.iter().cloned().chain(nimber.map(|it| i128::from(it).into())).collect();
-            let wins = Expr::all([here.clone(), next.guard.clone(), self.theorem.losing()[next.to].holds(&after)]);
+        let (here, mut seen) =
+            (Expr::same(&Expr::variables(numbers.len()), &constants), hashbrown::HashSet::new());
+        for (next, (index, leaving)) in
+            self.model.ground.arena.places[place].moves.iter().zip(&self.model.origins[place])
+        {
+            let after: Vec<Expr> = next
+                .arguments
+                .iter()
+                .cloned()
+                .chain(nimber.map(|it| i128::from(it).into()))
+                .collect();
+            let wins = Expr::all([
+                here.clone(),
+                next.guard.clone(),
+                self.theorem.losing()[next.to].holds(&after),
+            ]);
             let book = self.model.nodes[place].parts[*index].book.ruleset();
-            book.each_chosen(states[*index], leaving, (&wins, &next.choices, &numbers), decider, &mut |option| {
-                let is_new = seen.insert((*index, option.parts.to_vec(), option.others.cloned()));
-                if is_new { visit(*index, Move { player: self.model.mover(place), ..option }) } else { Ok(()) }
-            })?;
+            book.each_chosen(
+                states[*index],
+                leaving,
+                (&wins, &next.choices, &numbers),
+                decider,
+                &mut |option| {
+                    let is_new =
+                        seen.insert((*index, option.parts.to_vec(), option.others.cloned()));
+                    if is_new {
+                        visit(*index, Move { player: self.model.mover(place), ..option })
+                    } else {
+                        Ok(())
+                    }
+                },
+            )?;
         }
         Ok(())
     }
@@ -251,7 +327,10 @@ struct ByTheorem {
 
 impl ByTheorem {
     fn states(&self) -> Vec<&State> {
-        self.components.iter().filter_map(|(_, it)| Some(&it.downcast::<Book>()?.position)).collect()
+        self.components
+            .iter()
+            .filter_map(|(_, it)| Some(&it.downcast::<Book>()?.position))
+            .collect()
     }
 
     fn start(&self, mover: Player) -> usize {
@@ -268,43 +347,79 @@ impl Provable for At<Book> {
         self.is_far_out(self.position.game, &self.position.arguments)
     }
 
-    fn decide(&self, components: &[(usize, Component)], play: Play, cx: &mut Context) -> Result<Option<Decision>> {
-        let states = components.iter().map(|(_, it)| self.game.position_of(&**it)).collect::<Option<Vec<_>>>();
+    fn decide(
+        &self,
+        components: &[(usize, Component)],
+        play: Play,
+        cx: &mut Context,
+    ) -> Result<Option<Decision>> {
+        let states = components
+            .iter()
+            .map(|(_, it)| self.game.position_of(&**it))
+            .collect::<Option<Vec<_>>>();
         let sum = Position::listing(components.iter().map(|it| it.1.clone()).collect());
         let search = |cx: &mut Context| plan::judge(&sum, play, cx).map(drop);
-        let Some(proved) = states.map(|it| self.proved(&it, Aim::Outcomes(play), cx, search)).transpose()?.flatten() else { return Ok(None) };
+        let Some(proved) = states
+            .map(|it| self.proved(&it, Aim::Outcomes(play), cx, search))
+            .transpose()?
+            .flatten()
+        else {
+            return Ok(None);
+        };
         let found = ByTheorem { proved, components: components.to_vec() };
-        Ok(Some((Outcome::from_starts(found.wins(Player::Left), found.wins(Player::Right)), Box::new(found))))
+        Ok(Some((
+            Outcome::from_starts(found.wins(Player::Left), found.wins(Player::Right)),
+            Box::new(found),
+        )))
     }
 
     fn moves_to(&self, nimber: u64, cx: &mut Context, sink: &mut MoveSink) -> Shortcut {
         let state = &self.position;
         let (proved, heap) = match self.proved_alone(state, Aim::Nimbers, cx)? {
-            None if nimber == 0 => (self.proved_alone(state, Aim::Outcomes(Play::Normal), cx)?, None),
+            None if nimber == 0 => {
+                (self.proved_alone(state, Aim::Outcomes(Play::Normal), cx)?, None)
+            }
             proved => (proved, Some(nimber)),
         };
         let visit = &mut self.game.erasing(sink);
-        proved.map_or(Ok(false), |it| it.moves(0, &[state], heap, cx.meter, &mut |_, option| visit(option)).map(|()| true))
+        proved.map_or(Ok(false), |it| {
+            it.moves(0, &[state], heap, cx.meter, &mut |_, option| visit(option)).map(|()| true)
+        })
     }
 }
 
 impl Strategy for ByTheorem {
     fn winning_moves(&self, turn: Turn, cx: &mut Context, sink: &mut WinningSink) -> Visit {
-        self.proved.moves(self.start(turn.mover), &self.states(), None, cx.meter, &mut |part, option| {
-            let (index, book) = (self.components[part].0, &self.proved.model.nodes[0].parts[part].book);
-            book.erasing(&mut |option| sink(index, option))(option)
-        })
+        self.proved.moves(
+            self.start(turn.mover),
+            &self.states(),
+            None,
+            cx.meter,
+            &mut |part, option| {
+                let (index, book) =
+                    (self.components[part].0, &self.proved.model.nodes[0].parts[part].book);
+                book.erasing(&mut |option| sink(index, option))(option)
+            },
+        )
     }
 
     fn prospect(&self, mover: Player) -> Option<Prospect> {
-        self.proved.model.has_endings().then(|| if self.wins(mover) { Prospect::Win } else { Prospect::Loss })
+        self.proved
+            .model
+            .has_endings()
+            .then(|| if self.wins(mover) { Prospect::Win } else { Prospect::Loss })
     }
 
     fn value(&self, cx: &mut Context) -> Result<Option<Value>> {
         let model = &self.proved.model;
-        let alone = self.components[0].1.downcast::<Book>().filter(|_| model.play == Play::Normal && !model.is_partizan() && !model.has_endings());
+        let alone = self.components[0]
+            .1
+            .downcast::<Book>()
+            .filter(|_| model.play == Play::Normal && !model.is_partizan() && !model.has_endings());
         let Some(alone) = alone else { return Ok(None) };
-        let Some(proved) = alone.proved_alone(&alone.position, Aim::CheapNimbers, cx)? else { return Ok(None) };
+        let Some(proved) = alone.proved_alone(&alone.position, Aim::CheapNimbers, cx)? else {
+            return Ok(None);
+        };
         Ok(proved.nimber(&alone.position, cx.meter)?.map(Value::Nimber))
     }
 

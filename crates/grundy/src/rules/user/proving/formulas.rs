@@ -37,7 +37,8 @@ pub struct WinningReply {
 fn first_points(set: &Automaton, most: usize, meter: &Meter) -> Result<Vec<Vec<i64>>> {
     let mut points = Vec::new();
     let take = &mut |tuple: &[i128]| {
-        let point: Option<Vec<i64>> = tuple.iter().map(|&it| i64::try_from(it).ok().filter(|&it| it < 1 << 61)).collect();
+        let point: Option<Vec<i64>> =
+            tuple.iter().map(|&it| i64::try_from(it).ok().filter(|&it| it < 1 << 61)).collect();
         let goes_on = point.map(|point| points.push(point)).is_some() && points.len() < most;
         Ok(if goes_on { ControlFlow::Continue(()) } else { ControlFlow::Break(()) })
     };
@@ -46,31 +47,55 @@ fn first_points(set: &Automaton, most: usize, meter: &Meter) -> Result<Vec<Vec<i
 
 impl Members<'_> {
     fn points(&self, numeration: Numeration, points: Vec<Vec<i64>>) -> Points<'_> {
-        let (binary, golden) = (numeration == Numeration::BINARY, numeration == Numeration::FIBONACCI);
-        Points { names: self.family.variables(), vocabulary: Vocabulary { binary, golden, wild: false }, points }
+        let (binary, golden) =
+            (numeration == Numeration::BINARY, numeration == Numeration::FIBONACCI);
+        Points {
+            names: self.family.variables(),
+            vocabulary: Vocabulary { binary, golden, wild: false },
+            points,
+        }
     }
 
     /// As [`formula`](Self::formula), for a guess. A user's helper may hide a function that it uses.
-    pub(crate) fn guessed(&self, text: &str, test: bool, meter: &Meter) -> Result<Option<(Expr, Expr)>> {
+    pub(crate) fn guessed(
+        &self,
+        text: &str,
+        test: bool,
+        meter: &Meter,
+    ) -> Result<Option<(Expr, Expr)>> {
         match self.formula(text, test, meter) {
-            Err(error) if matches!(error.kind(), ErrorKind::Input | ErrorKind::Unsupported) => Ok(None),
+            Err(error) if matches!(error.kind(), ErrorKind::Input | ErrorKind::Unsupported) => {
+                Ok(None)
+            }
             read => read.map(Some),
         }
     }
 
     /// A condition that is true on `yes` and false on `no`, which are sets of values of the variables.
-    pub(crate) fn parting(&self, [yes, no]: [&Automaton; 2], dearest: u32, meter: &Meter) -> Result<Option<Phrase>> {
+    pub(crate) fn parting(
+        &self,
+        [yes, no]: [&Automaton; 2],
+        dearest: u32,
+        meter: &Meter,
+    ) -> Result<Option<Phrase>> {
         let (decider, count) = (&mut Decider::new(yes.numeration, meter), yes.tracks.len());
         let search = || {
             let (either, is_yes) = (yes.or(no, meter)?, yes.membership());
             let mut points = first_points(&either, 1024, meter)?;
-            points.extend(first_points(yes, 128, meter)?.into_iter().chain(first_points(no, 128, meter)?));
+            points.extend(
+                first_points(yes, 128, meter)?.into_iter().chain(first_points(no, 128, meter)?),
+            );
             for _ in 0..MOST_ROUNDS {
                 points.sort_unstable();
                 points.dedup();
-                let wanted: Vec<bool> = points.iter().map(|it| is_yes(&it.iter().map(|&it| it.into()).collect::<Vec<_>>())).collect();
+                let wanted: Vec<bool> = points
+                    .iter()
+                    .map(|it| is_yes(&it.iter().map(|&it| it.into()).collect::<Vec<_>>()))
+                    .collect();
                 let sample = self.points(yes.numeration, points.clone());
-                let Some(phrase) = describe::condition(&sample, &wanted, dearest, meter)? else { break };
+                let Some(phrase) = describe::condition(&sample, &wanted, dearest, meter)? else {
+                    break;
+                };
                 let Some((holds, fails)) = self.guessed(&phrase.text, true, meter)? else { break };
                 let differs = decider.set(&holds, count)?.differing(yes, meter)?;
                 let wrong = differs.or(&decider.set(&fails, count)?, meter)?.and(&either, meter)?;
@@ -86,12 +111,20 @@ impl Members<'_> {
 
     /// Replies of which one wins at each of the positions in `winning`, which are those of the first
     /// place of an impartial game, in variables that are its numbers.
-    pub(crate) fn replies(&self, model: &Model, theorem: &Theorem, winning: &Automaton, meter: &Meter) -> Result<Vec<WinningReply>> {
+    pub(crate) fn replies(
+        &self,
+        model: &Model,
+        theorem: &Theorem,
+        winning: &Automaton,
+        meter: &Meter,
+    ) -> Result<Vec<WinningReply>> {
         let (place, numeration) = (&model.ground.arena.places[0], theorem.numeration());
         let (decider, count) = (&mut Decider::new(numeration, meter), place.arity);
         let wins_by = |to: &[Expr]| {
             let moves = place.moves.iter().filter(|next| next.to == 0);
-            let leads = Expr::any(moves.map(|next| next.guard.and(&Expr::same(&next.arguments, to)).for_some(&next.choices)));
+            let leads = Expr::any(moves.map(|next| {
+                next.guard.and(&Expr::same(&next.arguments, to)).for_some(&next.choices)
+            }));
             leads.and(&theorem.losing()[0].holds(to))
         };
         let search = || {
@@ -108,16 +141,32 @@ impl Members<'_> {
                         return Ok(Vec::new());
                     }
                     from.extend(options.iter().map(|_| point.clone()));
-                    to.extend(options.into_iter().map(|it| it.into_iter().map(|it| it as i64).collect()));
+                    to.extend(
+                        options.into_iter().map(|it| it.into_iter().map(|it| it as i64).collect()),
+                    );
                 }
-                let Some(tuples) = describe::replies(&self.points(numeration, from), &to, meter)? else { break };
+                let Some(tuples) = describe::replies(&self.points(numeration, from), &to, meter)?
+                else {
+                    break;
+                };
                 let (mut left, mut replies) = (winning.clone(), Vec::new());
                 for tuple in tuples {
-                    let read = tuple.iter().map(|text| self.guessed(text, false, meter)).collect::<Result<Option<Vec<_>>>>()?;
+                    let read = tuple
+                        .iter()
+                        .map(|text| self.guessed(text, false, meter))
+                        .collect::<Result<Option<Vec<_>>>>()?;
                     let (terms, faults): (Vec<_>, Vec<_>) = read.into_iter().flatten().unzip();
-                    let wins = if terms.len() == count { wins_by(&terms).and(&!Expr::any(faults)) } else { false.into() };
+                    let wins = if terms.len() == count {
+                        wins_by(&terms).and(&!Expr::any(faults))
+                    } else {
+                        false.into()
+                    };
                     let rest = left.without(&decider.set(&wins, count)?, meter)?;
-                    replies.push((model.spell(0, &tuple), left.without(&rest, meter)?, rest.clone()));
+                    replies.push((
+                        model.spell(0, &tuple),
+                        left.without(&rest, meter)?,
+                        rest.clone(),
+                    ));
                     left = rest;
                 }
                 if left.is_empty() {
@@ -127,9 +176,11 @@ impl Members<'_> {
             }
             Ok(Vec::new())
         };
-        let replies = if (1..=4).contains(&count) { meter.attempt(STEPS_FOR_FORMULA, search)? } else { None };
+        let replies =
+            if (1..=4).contains(&count) { meter.attempt(STEPS_FOR_FORMULA, search)? } else { None };
         let reply = |(to, answered, rest): (String, Automaton, Automaton)| {
-            let when = if rest.is_empty() { None } else { self.parting([&answered, &rest], 20, meter)? };
+            let when =
+                if rest.is_empty() { None } else { self.parting([&answered, &rest], 20, meter)? };
             Ok(WinningReply { when: when.map(|it| it.text), to })
         };
         replies.into_iter().flatten().map(reply).collect()
@@ -152,26 +203,36 @@ impl Model {
         work: impl FnOnce(&Members, [&Automaton; 2]) -> Result<T>,
     ) -> Result<T> {
         let family = crate::rules::Family::of_positions("", names, [])?;
-        let (losing, decider) = (&theorem.losing()[place], &mut Decider::new(theorem.numeration(), meter));
-        let winning = decider.set(&self.ground.inside(place), names.len())?.without(losing, meter)?;
+        let (losing, decider) =
+            (&theorem.losing()[place], &mut Decider::new(theorem.numeration(), meter));
+        let winning =
+            decider.set(&self.ground.inside(place), names.len())?.without(losing, meter)?;
         work(&Members::of_names(&family), [losing, &winning])
     }
 
     /// The conditions of a theorem for an SMT solver, if each place has a short linear formula.
     /// `claimed` is tried for the first.
-    pub(crate) fn smtlib(&self, theorem: &Theorem, claimed: Option<Expr>, meter: &Meter) -> Result<Option<String>> {
+    pub(crate) fn smtlib(
+        &self,
+        theorem: &Theorem,
+        claimed: Option<Expr>,
+        meter: &Meter,
+    ) -> Result<Option<String>> {
         let (mut losing, mut titles) = (Vec::new(), Vec::new());
         for (place, set) in theorem.losing().iter().enumerate() {
             let (count, inside) = (set.tracks.len(), self.ground.inside(place));
             let names: Vec<String> = (0..count).map(|it| format!("x{it}")).collect();
             let mut formula = claimed.clone().filter(|_| place == 0);
             if let Some(claimed) = formula.clone() {
-                let is_it = Decider::new(set.numeration, meter).set(&claimed.and(&inside), count)? == *set;
+                let is_it =
+                    Decider::new(set.numeration, meter).set(&claimed.and(&inside), count)? == *set;
                 formula = formula.filter(|_| is_it);
             }
             if formula.is_none() {
                 formula = self.describing((theorem, place), &names, meter, |members, sets| {
-                    let Some(phrase) = members.parting(sets, SHORT, meter)? else { return Ok(None) };
+                    let Some(phrase) = members.parting(sets, SHORT, meter)? else {
+                        return Ok(None);
+                    };
                     Ok(members.guessed(&phrase.text, true, meter)?.map(|read| read.0))
                 })?;
             }
@@ -180,12 +241,17 @@ impl Model {
             titles.push(self.title(place, &names));
         }
         let nimbers = theorem.losing()[0].tracks.len() > self.ground.arena.places[0].arity;
-        Ok(crate::proof::obligations(&if nimbers { self.ground.beside_nim() } else { self.ground.clone() }, &losing, &titles))
+        Ok(crate::proof::obligations(
+            &if nimbers { self.ground.beside_nim() } else { self.ground.clone() },
+            &losing,
+            &titles,
+        ))
     }
 
     /// A position of a place, and whose turn it is. A name too many is that of a Nim heap beside it.
     pub(crate) fn title(&self, place: usize, names: &[String]) -> String {
-        let heap = names.get(self.ground.arena.places[place].arity).map(|name| format!(" + nim({name})"));
+        let heap =
+            names.get(self.ground.arena.places[place].arity).map(|name| format!(" + nim({name})"));
         let mover = self.mover(place).map(|mover| format!(" with {mover} to move"));
         [Some(self.spell(place, names)), heap, mover].into_iter().flatten().collect()
     }

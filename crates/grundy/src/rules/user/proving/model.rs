@@ -77,11 +77,20 @@ impl PartialEq for Part {
 
 impl Part {
     pub(super) fn of(book: &Game<Book>, game: usize) -> Part {
-        Part { book: book.clone(), game, name: book.ruleset().signatures[game].name.clone(), fixed: Vec::new() }
+        Part {
+            book: book.clone(),
+            game,
+            name: book.ruleset().signatures[game].name.clone(),
+            fixed: Vec::new(),
+        }
     }
 
     /// All its arguments, with the next of `free` for each that is not fixed.
-    pub(super) fn arguments<T>(&self, free: &mut impl Iterator<Item = T>, known: impl Fn(u64) -> T) -> Vec<T> {
+    pub(super) fn arguments<T>(
+        &self,
+        free: &mut impl Iterator<Item = T>,
+        known: impl Fn(u64) -> T,
+    ) -> Vec<T> {
         self.fixed.iter().filter_map(|fixed| fixed.map(&known).or_else(|| free.next())).collect()
     }
 
@@ -95,7 +104,8 @@ impl Part {
 
     /// Takes the constants that pass `is_fixed` into the part, and gives the other arguments.
     fn fix(&mut self, arguments: Vec<Expr>, is_fixed: impl Fn(u64) -> bool) -> Vec<Expr> {
-        let fixed = |argument: &Expr| argument.constant()?.try_into().ok().filter(|&it| is_fixed(it));
+        let fixed =
+            |argument: &Expr| argument.constant()?.try_into().ok().filter(|&it| is_fixed(it));
         self.fixed = arguments.iter().map(fixed).collect();
         arguments.into_iter().filter(|argument| fixed(argument).is_none()).collect()
     }
@@ -108,10 +118,17 @@ pub(super) fn numbers(values: impl Iterator<Item = i128>, span: &Span) -> Argume
 
 impl Piece {
     /// The position of another game than the rules' own, at these values of the arguments.
-    pub(super) fn built(&self, values: &[i128], registry: &Registry, meter: &Meter) -> Result<Position> {
+    pub(super) fn built(
+        &self,
+        values: &[i128],
+        registry: &Registry,
+        meter: &Meter,
+    ) -> Result<Position> {
         let arguments = numbers(values.iter().copied(), &self.span);
         match &self.callee {
-            Callee::Other(name, parameters) => registry.build(name, parameters.clone(), arguments, meter),
+            Callee::Other(name, parameters) => {
+                registry.build(name, parameters.clone(), arguments, meter)
+            }
             _ => registry.star(&arguments.items[0]),
         }
     }
@@ -119,7 +136,13 @@ impl Piece {
 
 impl Builder {
     /// The games that a piece stands for, and when its arguments are a position of them.
-    fn summands(&mut self, piece: &Piece, own: Option<&Game<Book>>, registry: &Registry, meter: &Meter) -> Result<(Vec<Summand>, Expr)> {
+    fn summands(
+        &mut self,
+        piece: &Piece,
+        own: Option<&Game<Book>>,
+        registry: &Registry,
+        meter: &Meter,
+    ) -> Result<(Vec<Summand>, Expr)> {
         if let (Callee::Own(game), Some(book)) = (&piece.callee, own) {
             return Ok((vec![(Part::of(book, *game), piece.arguments.clone())], true.into()));
         }
@@ -131,8 +154,12 @@ impl Builder {
         for (index, component) in sample.components().iter().enumerate() {
             let arguments = piece.arguments[index * each..][..each].to_vec();
             let mut part = match component.downcast::<Book>() {
-                Some(at) if at.signatures[at.position.game].is_on_numbers() => Part::of(&at.game, at.position.game),
-                _ => self.stated(component, &arguments, &mut legal, meter).map_err(|e| e.at(piece.span.clone()))?,
+                Some(at) if at.signatures[at.position.game].is_on_numbers() => {
+                    Part::of(&at.game, at.position.game)
+                }
+                _ => self
+                    .stated(component, &arguments, &mut legal, meter)
+                    .map_err(|e| e.at(piece.span.clone()))?,
             };
             if piece.negated {
                 part.game = part.book.ruleset().signatures[part.game].negative;
@@ -143,9 +170,18 @@ impl Builder {
     }
 
     /// A built-in game as the rules that state it.
-    fn stated(&mut self, like: &Component, arguments: &[Expr], legal: &mut Vec<Expr>, meter: &Meter) -> Result<Part> {
-        let rules = like.offered::<dyn Stated>().filter(|_| (1..=MOST_NUMBERS).contains(&arguments.len()));
-        let rules = rules.ok_or_else(|| outside("is no game on a few whole numbers"))?.rules(arguments.len())?;
+    fn stated(
+        &mut self,
+        like: &Component,
+        arguments: &[Expr],
+        legal: &mut Vec<Expr>,
+        meter: &Meter,
+    ) -> Result<Part> {
+        let rules =
+            like.offered::<dyn Stated>().filter(|_| (1..=MOST_NUMBERS).contains(&arguments.len()));
+        let rules = rules
+            .ok_or_else(|| outside("is no game on a few whole numbers"))?
+            .rules(arguments.len())?;
         if !self.stated.contains_key(&rules) {
             let (mut registry, author) = (Registry::default(), Author { is_library: false, meter });
             registry.set_rules(compile(&[rules[..].into()], &registry, meter, author)?.0);
@@ -156,7 +192,9 @@ impl Builder {
         let sample = self.stated[&rules].build(&name, none, numbers(ones, &(0..0)), meter)?;
         let at = sample.components()[0].downcast::<Book>().expect("rules make positions of a book");
         if let Some(game) = at.signatures.find("legal") {
-            legal.push(Expr::any(at.read_unknown(game, arguments, meter)?.moves.iter().map(Branch::is_taken)));
+            legal.push(Expr::any(
+                at.read_unknown(game, arguments, meter)?.moves.iter().map(Branch::is_taken),
+            ));
         }
         Ok(Part { name: like.name().into(), ..Part::of(&at.game, at.position.game) })
     }
@@ -164,11 +202,15 @@ impl Builder {
     fn place(&mut self, node: Node) -> Result<usize> {
         let free = node.parts.iter().flat_map(|part| &part.fixed).filter(|it| it.is_none()).count();
         if free > MOST_NUMBERS {
-            return Err(outside(&format!("play reaches positions of more than {MOST_NUMBERS} numbers")));
+            return Err(outside(&format!(
+                "play reaches positions of more than {MOST_NUMBERS} numbers"
+            )));
         }
         if !self.nodes.contains(&node) {
             if self.nodes.len() == MOST_PLACES {
-                return Err(outside(&format!("play reaches more than {MOST_PLACES} kinds of position")));
+                return Err(outside(&format!(
+                    "play reaches more than {MOST_PLACES} kinds of position"
+                )));
             }
             self.nodes.push(node.clone());
         }
@@ -176,18 +218,33 @@ impl Builder {
     }
 
     /// The moves of a node, how each is made, and the statements that hold where a rule would fail.
-    fn expand(&mut self, node: &Node, play: Play, meter: &Meter) -> Result<(Place, Vec<(usize, Leaving)>, Vec<(Expr, Error)>)> {
+    fn expand(
+        &mut self,
+        node: &Node,
+        play: Play,
+        meter: &Meter,
+    ) -> Result<(Place, Vec<(usize, Leaving)>, Vec<(Expr, Error)>)> {
         let free = |part: &Part| part.fixed.iter().filter(|it| it.is_none()).count();
         let variables = Expr::variables(node.parts.iter().map(free).sum());
-        let mut place = Place { arity: variables.len(), moves: Vec::new(), won: false.into(), lost: false.into() };
+        let mut place = Place {
+            arity: variables.len(),
+            moves: Vec::new(),
+            won: false.into(),
+            lost: false.into(),
+        };
         let (mut origins, mut faults, mut first) = (Vec::new(), Vec::new(), 0);
         for (index, part) in node.parts.iter().enumerate() {
             let (book, own) = (part.book.ruleset(), first..first + free(part));
-            let arguments = part.arguments(&mut variables[own.clone()].iter().cloned(), |it| i128::from(it).into());
+            let arguments = part
+                .arguments(&mut variables[own.clone()].iter().cloned(), |it| i128::from(it).into());
             let reading = book.read_unknown(part.game, &arguments, meter)?;
             faults.extend(reading.faults);
             for (applies, ending) in reading.endings {
-                let side = if ending.for_mover(play) == Prospect::Win { &mut place.won } else { &mut place.lost };
+                let side = if ending.for_mover(play) == Prospect::Win {
+                    &mut place.won
+                } else {
+                    &mut place.lost
+                };
                 *side = Expr::any([side.clone(), applies]);
             }
             for Branch { names, guard, value: leaving } in reading.moves {
@@ -207,12 +264,17 @@ impl Builder {
                     }
                     for (mut left, given) in summands {
                         arguments = left.fix(given, |value| part.fixed.contains(&Some(value)));
-                        left.name = if left.book.id() == part.book.id() && left.game == part.game { part.name.clone() } else { left.name };
+                        left.name = if left.book.id() == part.book.id() && left.game == part.game {
+                            part.name.clone()
+                        } else {
+                            left.name
+                        };
                         parts.insert(index, left);
                     }
                 }
                 let to = self.place(Node { parts, mover: node.mover.map(Player::opponent) })?;
-                let arguments = [&variables[..own.start], &arguments, &variables[own.end..]].concat();
+                let arguments =
+                    [&variables[..own.start], &arguments, &variables[own.end..]].concat();
                 place.moves.push(Move { choices: names, guard, to, arguments });
                 origins.push((index, leaving));
             }
@@ -222,7 +284,13 @@ impl Builder {
     }
 
     /// The model of a sum, whose arguments are in the variables that `condition` is about.
-    pub(super) fn model(mut self, summands: Vec<Summand>, condition: &Expr, play: Play, meter: &Meter) -> Result<Model> {
+    pub(super) fn model(
+        mut self,
+        summands: Vec<Summand>,
+        condition: &Expr,
+        play: Play,
+        meter: &Meter,
+    ) -> Result<Model> {
         let (mut parts, mut arguments) = (Vec::new(), Vec::new());
         for (mut part, given) in summands {
             arguments.extend(part.fix(given, |value| i128::from(value) <= LARGEST_FIXED));
@@ -235,7 +303,11 @@ impl Builder {
         let mut starts = Vec::new();
         for mover in movers {
             let place = self.place(Node { parts: parts.clone(), mover })?;
-            starts.push(Start { place, condition: condition.clone(), arguments: arguments.clone() });
+            starts.push(Start {
+                place,
+                condition: condition.clone(),
+                arguments: arguments.clone(),
+            });
         }
         let (mut places, mut origins, mut faults) = (Vec::new(), Vec::new(), Vec::new());
         while let Some(node) = self.nodes.get(places.len()).cloned() {
@@ -245,7 +317,8 @@ impl Builder {
             faults.push(failing);
         }
         let arena = Arena { places, is_misere: play == Play::Misere, heaps: 0 };
-        let terms = arguments.iter().chain([condition]).chain(faults.iter().flatten().map(|it| &it.0));
+        let terms =
+            arguments.iter().chain([condition]).chain(faults.iter().flatten().map(|it| &it.0));
         let needs = terms.fold(arena.needs(), |needs, term| needs.and(term.needs));
         if !needs.allow(needs.plainest()) {
             return Err(outside("the rules mix binary digits with `phi`, or are too large"));
@@ -277,7 +350,8 @@ impl<'a> Question<'a> {
         let text = family.to_string();
         for piece in &pieces {
             let found = builder.summands(piece, None, &family.registry, meter);
-            let (found, legal) = found.map_err(|error| blamed(error, &text, 0..text.len(), "").within(&text))?;
+            let (found, legal) =
+                found.map_err(|error| blamed(error, &text, 0..text.len(), "").within(&text))?;
             let naturals = piece.arguments.iter().map(|argument| Expr::from(0).at_most(argument));
             members.positions = Expr::all(naturals.chain([members.positions, legal]));
             summands.extend(found);
@@ -286,7 +360,8 @@ impl<'a> Question<'a> {
         if summands.len() > 1 && summands.iter().any(ends) {
             return Err(outside("a game with endings is played alone"));
         }
-        let numeration = faults.iter().fold(members.condition.needs, |all, it| all.and(it.0.needs)).plainest();
+        let numeration =
+            faults.iter().fold(members.condition.needs, |all, it| all.and(it.0.needs)).plainest();
         refuse_faults(faults, &true.into(), &mut Decider::new(numeration, meter))?;
         Ok(Question { members, summands, builder })
     }
@@ -315,10 +390,13 @@ impl Model {
     pub(crate) fn spell(&self, place: usize, numbers: &[String]) -> String {
         let (mut free, parts) = (numbers.iter().cloned(), &self.nodes[place].parts);
         let is_listed = |one: &Part, other: &Part| {
-            one.name == other.name && one.fixed.len() == 1 && one.book.ruleset().signatures[one.game].is_heap()
+            one.name == other.name
+                && one.fixed.len() == 1
+                && one.book.ruleset().signatures[one.game].is_heap()
         };
         let spell = |alike: &[Part]| {
-            let arguments = alike.iter().flat_map(|part| part.arguments(&mut free, |it| it.to_string()));
+            let arguments =
+                alike.iter().flat_map(|part| part.arguments(&mut free, |it| it.to_string()));
             format!("{}({})", alike[0].name, arguments.collect::<Vec<_>>().join(", "))
         };
         let sum = parts.chunk_by(is_listed).map(spell).collect::<Vec<_>>().join(" + ");

@@ -6,7 +6,9 @@ use crate::budget::meter::Meter;
 use crate::error::{Error, Result};
 use crate::logic::Expr;
 use crate::rules::code::{Loop, Slot};
-use crate::rules::symbolic::{Branch, Branches, Callee, Piece, Symbolic, Value, blamed, decidable, only, outside};
+use crate::rules::symbolic::{
+    Branch, Branches, Callee, Piece, Symbolic, Value, blamed, decidable, only, outside,
+};
 use crate::rules::user::Rule;
 use crate::rules::user::game::Book;
 use crate::rules::user::pattern::Step;
@@ -45,22 +47,41 @@ impl Rule {
 }
 
 impl Book {
-    pub(super) fn read_unknown(&self, game: usize, numbers: &[Expr], meter: &Meter) -> Result<Reading> {
-        let (mut symbolic, mut faults) = (Symbolic::new(self.slots, &self.registry, meter), Vec::new());
+    pub(super) fn read_unknown(
+        &self,
+        game: usize,
+        numbers: &[Expr],
+        meter: &Meter,
+    ) -> Result<Reading> {
+        let (mut symbolic, mut faults) =
+            (Symbolic::new(self.slots, &self.registry, meter), Vec::new());
         let (mut going, mut endings, mut moves) = (Expr::from(true), Vec::new(), Vec::new());
         let is_unordered = self.signatures[game].unordered;
-        let mut run = |rule: &Rule, going: &Expr, body: &mut dyn FnMut(&mut Symbolic) -> Branches<Leaving>| {
-            let mut matcher = Matcher { is_unordered, count: 0, body: &mut |it| it.loops(&rule.loops, body) };
-            let branches = symbolic.given(going, |it| matcher.run(&rule.pattern.steps, numbers, it));
-            faults.extend(symbolic.faults.drain(..).map(|(when, error)| (when, rule.obstacle(error))));
-            let whole = |branch: Branch<Leaving>| Ok(Branch { guard: decidable(branch.guard)?, ..branch });
-            branches.and_then(|all| all.into_iter().map(whole).collect::<Branches<_>>()).map_err(|error| rule.obstacle(error))
-        };
+        let mut run =
+            |rule: &Rule,
+             going: &Expr,
+             body: &mut dyn FnMut(&mut Symbolic) -> Branches<Leaving>| {
+                let mut matcher =
+                    Matcher { is_unordered, count: 0, body: &mut |it| it.loops(&rule.loops, body) };
+                let branches =
+                    symbolic.given(going, |it| matcher.run(&rule.pattern.steps, numbers, it));
+                faults.extend(
+                    symbolic.faults.drain(..).map(|(when, error)| (when, rule.obstacle(error))),
+                );
+                let whole = |branch: Branch<Leaving>| {
+                    Ok(Branch { guard: decidable(branch.guard)?, ..branch })
+                };
+                branches
+                    .and_then(|all| all.into_iter().map(whole).collect::<Branches<_>>())
+                    .map_err(|error| rule.obstacle(error))
+            };
         for (rule, ending) in &self.endings[game] {
             if *ending == Ending::Drawn {
                 return Err(rule.obstacle(outside("ends play in a draw")));
             }
-            let applies = run(rule, &going, &mut |_| only(Leaving { rule: 0, chosen: Vec::new(), piece: None }))?;
+            let applies = run(rule, &going, &mut |_| {
+                only(Leaving { rule: 0, chosen: Vec::new(), piece: None })
+            })?;
             let applies = Expr::any(applies.iter().map(Branch::is_taken));
             going = going.and(&!applies.clone());
             endings.push((applies, *ending));
@@ -88,7 +109,11 @@ impl Book {
             Some(Piece { callee: Callee::Own(game), arguments, span, .. })
                 if self.signatures[*game].admit(arguments.len()).is_err() =>
             {
-                symbolic.fault(true.into(), "has a number of arguments that no pattern takes", span);
+                symbolic.fault(
+                    true.into(),
+                    "has a number of arguments that no pattern takes",
+                    span,
+                );
                 Ok(Vec::new())
             }
             _ => only(Leaving { rule: index, chosen, piece: piece.clone() }),
@@ -104,7 +129,12 @@ struct Matcher<'m> {
 
 impl Matcher<'_> {
     /// The branches for each way in which `steps` can match `numbers`.
-    fn run(&mut self, steps: &[Step], numbers: &[Expr], symbolic: &mut Symbolic) -> Branches<Leaving> {
+    fn run(
+        &mut self,
+        steps: &[Step],
+        numbers: &[Expr],
+        symbolic: &mut Symbolic,
+    ) -> Branches<Leaving> {
         let Some((&step, rest)) = steps.split_first() else {
             self.count += 1;
             return match numbers {
@@ -114,7 +144,9 @@ impl Matcher<'_> {
             };
         };
         let lengths = match (step.is_run(), rest.iter().any(Step::is_run)) {
-            _ if rest.iter().filter(|it| !it.is_run()).count() > numbers.len() => return Ok(Vec::new()),
+            _ if rest.iter().filter(|it| !it.is_run()).count() > numbers.len() => {
+                return Ok(Vec::new());
+            }
             (false, _) => 1..=numbers.len().min(1),
             (true, true) => 0..=numbers.len(),
             (true, false) => numbers.len() - rest.len()..=numbers.len() - rest.len(),
@@ -134,7 +166,8 @@ impl Matcher<'_> {
                     true.into()
                 }
             };
-            branches.extend(symbolic.given(&fits.and(&is_sorted), |it| self.run(rest, &others, it))?);
+            branches
+                .extend(symbolic.given(&fits.and(&is_sorted), |it| self.run(rest, &others, it))?);
         }
         Ok(branches)
     }

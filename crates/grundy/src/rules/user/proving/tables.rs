@@ -16,14 +16,26 @@ const STEPS_PER_PART: u64 = 32;
 impl Model {
     /// Looks for the losing positions, or for `nimbers` those of the sum with a Nim heap, in a
     /// numeration that `needs` allow. How far it gets owes nothing to earlier work.
-    pub(crate) fn search(&self, nimbers: bool, needs: Needs, steps: u64, meter: &Meter) -> Result<Search> {
+    pub(crate) fn search(
+        &self,
+        nimbers: bool,
+        needs: Needs,
+        steps: u64,
+        meter: &Meter,
+    ) -> Result<Search> {
         let ground = if nimbers { &self.ground.beside_nim() } else { &self.ground };
         let tables = &mut Store::default();
         let cx = &mut Context::new(meter, tables);
         let tabulate = &mut |place: usize, zone: &Zone, side| {
             let arity = self.ground.arena.places[place].arity;
             let sample = Sample::new(arity + usize::from(nimbers), side, meter);
-            let mut table = Table { model: self, node: &self.nodes[place], nimbers, sample, answered: Answered::default() };
+            let mut table = Table {
+                model: self,
+                node: &self.nodes[place],
+                nimbers,
+                sample,
+                answered: Answered::default(),
+            };
             table.fill(&mut Vec::new(), (zone, arity), cx).map(|()| table.sample)
         };
         Search::run(ground, needs, tabulate, steps, meter)
@@ -47,7 +59,12 @@ struct Table<'a> {
 
 impl Table<'_> {
     /// Adds the positions whose first numbers are `numbers`.
-    fn fill(&mut self, numbers: &mut Vec<u64>, (zone, arity): (&Zone, usize), cx: &mut Context) -> Result<()> {
+    fn fill(
+        &mut self,
+        numbers: &mut Vec<u64>,
+        (zone, arity): (&Zone, usize),
+        cx: &mut Context,
+    ) -> Result<()> {
         if numbers.len() == arity {
             let label = self.label(self.node.at(numbers), cx)?;
             return self.add(numbers, label);
@@ -69,15 +86,25 @@ impl Table<'_> {
 
     /// Adds some positions from `numbers` on along the last axis, if their game answers runs.
     fn fill_run(&mut self, numbers: &mut Vec<u64>, count: u64, cx: &mut Context) -> Result<u64> {
-        let ([part], None, play) = (&self.node.parts[..], self.node.mover, self.model.play) else { return Ok(0) };
+        let ([part], None, play) = (&self.node.parts[..], self.node.mover, self.model.play) else {
+            return Ok(0);
+        };
         if self.nimbers && play == Play::Misere {
             return Ok(0);
         }
         let first = part.arguments(&mut numbers.iter().copied(), |fixed| fixed);
-        let steps = part.arguments(&mut (1..=numbers.len()).map(|axis| (axis == numbers.len()).into()), |_| 0);
-        let (like, detail) = (part.at(&first), if self.nimbers { Detail::Nimbers } else { Detail::Outcomes(play) });
+        let steps = part
+            .arguments(&mut (1..=numbers.len()).map(|axis| (axis == numbers.len()).into()), |_| 0);
+        let (like, detail) =
+            (part.at(&first), if self.nimbers { Detail::Nimbers } else { Detail::Outcomes(play) });
         let mut answered = std::mem::take(&mut self.answered);
-        answered.ask(&like, &Run { first: first.into(), steps: steps.into(), count }, count, detail, cx);
+        answered.ask(
+            &like,
+            &Run { first: first.into(), steps: steps.into(), count },
+            count,
+            detail,
+            cx,
+        );
         cx.tick(STEPS_PER_PART + answered.count)?;
         let axis = numbers.len() - 1;
         let (start, zeros) = (numbers[axis], answered.losing.iter().map(|&place| (place, 0)));
@@ -102,9 +129,13 @@ impl Table<'_> {
         cx.tick(STEPS_PER_PART * parts.len() as u64)?;
         let play = self.model.play;
         let wins = match self.node.mover {
-            _ if self.nimbers && play == Play::Misere => return Ok(plan::genus(&parts, cx)?.misere_nimber()),
+            _ if self.nimbers && play == Play::Misere => {
+                return Ok(plan::genus(&parts, cx)?.misere_nimber());
+            }
             _ if self.nimbers => {
-                return plan::value(&parts, cx)?.nimber().ok_or_else(|| Error::limit("play can cycle"));
+                return plan::value(&parts, cx)?
+                    .nimber()
+                    .ok_or_else(|| Error::limit("play can cycle"));
             }
             mover if self.model.has_endings() => {
                 let verdict = plan::judge(&Position::listing(parts), play, cx)?;
