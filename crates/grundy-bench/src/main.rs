@@ -10,6 +10,7 @@ mod hackenbush;
 mod harness;
 mod heaps;
 mod partizan;
+mod proofs;
 mod published;
 mod python;
 mod quotients;
@@ -30,6 +31,7 @@ const SUITES: &[(&str, Suite)] = &[
     ("cram", cram::suite),
     ("hackenbush", hackenbush::suite),
     ("rules", rules::suite),
+    ("prove", proofs::suite),
     ("partizan", partizan::suite),
     ("python", python::suite),
 ];

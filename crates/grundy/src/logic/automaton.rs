@@ -370,7 +370,7 @@ impl Automaton {
         lease.grow((8 * made.letters * words) as u64)?;
         let mut targets = vec![0u64; made.letters * words];
         while made.states() < numbers.len() {
-            let (mut accepts, mut work) = (false, targets.len());
+            let (mut accepts, mut work) = (false, 3 * targets.len());
             for state in members(&sets[made.states() * words..][..words]) {
                 accepts |= self.accepts[state];
                 work += ends[state + 1] - ends[state];

@@ -29,6 +29,8 @@ const MOST_LETTERS: f64 = 256.0;
 
 const FIRST_TABLE: f64 = 200.0;
 
+const STEPS_FOR_NEW_GUESS: u64 = 8_000_000;
+
 /// How many steps of the allowance there are for each position of the largest table.
 const STEPS_PER_POSITION: u64 = 128;
 
@@ -74,7 +76,7 @@ impl Search {
         };
         let mut deciders: Vec<_> =
             NUMERATIONS.into_iter().filter(is_tried).map(|it| Decider::new(it, meter)).collect();
-        let mut failed: Vec<Vec<Automaton>> = Vec::new();
+        let (mut failed, mut doubtful, mut latest) = (Vec::new(), Vec::<Vec<Automaton>>::new(), 0);
         let most = (steps / STEPS_PER_POSITION) as f64;
         for side in
             (2..32).map(|power| 1 << power).take_while(|&side| size(side).max(side as f64) <= most)
@@ -89,7 +91,7 @@ impl Search {
             let samples =
                 || ground.zones.iter().enumerate().map(sample).collect::<Result<Vec<_>>>();
             let Some(samples) = meter.attempt(left() / 4 * 3, samples)? else { break };
-            search.side = side;
+            (search.side, latest) = (side, doubtful.len());
             for decider in &mut deciders {
                 let repeats = (decider.numeration == Numeration::BINARY).then_some(true);
                 for repeats in repeats.into_iter().chain([false]) {
@@ -98,17 +100,31 @@ impl Search {
                     if failed.contains(&guess) {
                         continue;
                     }
-                    // A guess from a small table may be wild, and is not worth as much.
-                    let worth = (left() / 2).min((size(side) as u64 + side + 10_000) * 2000);
+                    // A wild guess can take long to refute, and seldom survives a larger table.
+                    let is_steady = doubtful.contains(&guess);
+                    let worth =
+                        if is_steady { left() / 2 } else { (left() / 2).min(STEPS_FOR_NEW_GUESS) };
                     match meter.attempt(worth, || ground.test(&guess, decider))? {
                         Some(Some(theorem)) => {
                             return Ok(Search { theorem: Some(theorem), ..search });
                         }
-                        Some(None) => failed.push(guess.clone()),
-                        None => search.exploded = true,
+                        None if !is_steady => doubtful.push(guess.clone()),
+                        tested => {
+                            search.exploded |= tested.is_none();
+                            failed.push(guess.clone());
+                        }
                     }
                     search.guess = Some(guess);
                 }
+            }
+        }
+        // No larger table will speak for the last guesses.
+        for guess in doubtful[latest..].iter().take(2) {
+            let decider = &mut Decider::new(guess[0].numeration, meter);
+            match meter.attempt(left().min(steps / 8), || ground.test(guess, decider))? {
+                Some(None) => {}
+                Some(theorem) => return Ok(Search { theorem, ..search }),
+                None => search.exploded = true,
             }
         }
         Ok(search)

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 /// From the bottom up. Each may use those before it, and every module may use them all.
 const BASE: [&str; 7] = ["replacing", "text", "dice", "layered", "error", "value", "budget"];
 const KNOT: &[&str] = &["ruleset", "position", "engine"];
+const PROVER: &[&str] = &["logic", "proof"];
 /// Where a component enters the engines that are generic over its ruleset.
 const ENTRANCES: &[&str] = &[
     "engine::arena::Arena",
@@ -28,6 +29,8 @@ const ANSWER_PARTS: &[&str] = &[
 
 /// What each module may use beside itself and the base. The first line that covers a module counts.
 const LAYERS: &[(&str, &[&[&str]])] = &[
+    ("logic", &[]),
+    ("proof", &[&["logic"]]),
     ("syntax", &[]),
     ("graph", &[&["syntax"]]),
     ("engine::chomp", &[&["engine::cell"]]),
@@ -41,10 +44,13 @@ const LAYERS: &[(&str, &[&[&str]])] = &[
     ("choices", &[KNOT]),
     ("explain", &[KNOT, &["choices"]]),
     ("games", &[KNOT, TEACHING_AIDS, &["syntax", "graph"]]),
-    ("rules", &[KNOT, &["syntax", "graph", "games"]]),
+    ("rules", &[KNOT, PROVER, &["syntax", "graph", "games"]]),
     ("solver", &[KNOT, &["syntax", "graph", "games", "rules"]]),
     ("play", &[KNOT, &["choices", "solver"]]),
-    ("query", &[KNOT, &["syntax", "graph", "choices", "explain", "games", "rules", "solver"]]),
+    (
+        "query",
+        &[KNOT, PROVER, &["syntax", "graph", "choices", "explain", "games", "rules", "solver"]],
+    ),
     ("render", &[ANSWER_PARTS, &["query"]]),
     ("names", &[&["syntax", "graph", "play", "query", "render"]]),
     (

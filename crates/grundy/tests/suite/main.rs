@@ -28,6 +28,8 @@ mod partizan_reference;
 mod pictures;
 mod planner;
 mod playing;
+mod proofs;
+mod proved_answers;
 mod pruning;
 mod quotients;
 mod reference;
