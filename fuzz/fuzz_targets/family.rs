@@ -3,7 +3,7 @@
 
 use std::ops::ControlFlow::{Break, Continue};
 
-use grundy::{Claim, GroupWriter, Outcome, Show, TableFormat, TableOptions, TableWriter};
+use grundy::{Claim, GroupWriter, Outcome, ProveOptions, Show, TableFormat, TableOptions, TableWriter};
 use grundy_fuzz::{PLAYS, answer, solver};
 
 const FORMATS: [TableFormat; 7] = {
@@ -17,6 +17,10 @@ const SHOWS: [Show; 5] =
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let (family, claim) = text.split_once(';').unwrap_or((text, "0"));
     let mut solver = solver();
+    let options = ProveOptions::new(PLAYS[text.len() % 2]).explain(true).smtlib(true);
+    let claimed = [None, Some(Claim::PPositions(claim)), Some(Claim::Nimber(claim))][text.len() % 3];
+    answer(solver.prove(family, claimed.into_iter().fold(options, ProveOptions::claim)));
+    answer(solver.rulesets(family));
     let Some(family) = answer(solver.family(family)) else { return };
     let (play, format) = (PLAYS[text.len() % 2], FORMATS[text.len() % 7]);
     let options = TableOptions::new(play).show(SHOWS[text.len() % 5]);

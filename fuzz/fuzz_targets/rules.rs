@@ -2,7 +2,7 @@
 #![no_main]
 
 use grundy::PeriodOptions;
-use grundy_fuzz::{answer, examine, solver};
+use grundy_fuzz::{PLAYS, answer, examine, solver};
 
 /// Numbers, words, boards and graphs. A game refuses those that are not of its kind.
 const ARGUMENTS: [&str; 9] = [
@@ -30,6 +30,8 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
                 examine(&mut solver, &position);
             }
         }
+        let names = ["n", "a,b"][text.len() % 2];
+        answer(solver.prove(&format!("{}({names})", game.name), PLAYS[text.len() / 2 % 2]));
         answer(solver.period(&game.name, &PeriodOptions::new().to(30)));
     }
 });

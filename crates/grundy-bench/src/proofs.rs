@@ -50,12 +50,12 @@ fn random_rule(rng: &mut Rng, heaps: &[&str]) -> String {
     let lowered = rng.usize(..heaps.len());
     let (heap, other, kind) = (heaps[lowered], heaps[rng.usize(..heaps.len())], rng.u8(..10));
     let mut after = |(place, name): (usize, &&str)| match (kind, place == lowered, rng.u8(..6)) {
-        (0..5, true, _) => {
+        (0..=4, true, _) => {
             format!("{name} - {}", rng.u8(1..=if heaps.len() == 1 { 12 } else { 4 }))
         }
-        (0..5, false, step @ 1..3) => format!("{name} - {step}"),
-        (5..8, true, 0) => format!("{name} - 2*k"),
-        (5..8, true, _) | (5..8, false, 0) => format!("{name} - k"),
+        (0..=4, false, step @ 1..3) => format!("{name} - {step}"),
+        (5..=7, true, 0) => format!("{name} - 2*k"),
+        (5..=7, true, _) | (5..=7, false, 0) => format!("{name} - k"),
         (8, true, _) => format!("{name} - {}", heaps.len() + 1),
         (8, false, 0..3) => format!("{name} + 1"),
         (9, true, _) => format!("{name} / {}", rng.u8(2..=3)),
@@ -63,9 +63,9 @@ fn random_rule(rng: &mut Rng, heaps: &[&str]) -> String {
     };
     let after = heaps.iter().enumerate().map(&mut after).collect::<Vec<_>>().join(", ");
     let clauses = match (kind, rng.u8(..4)) {
-        (5..8, 0) => format!(" for k in 1..{}", rng.u8(2..=6)),
-        (5..8, 1) => format!(" for k in 1..{other} / 2"),
-        (5..8, _) => format!(" for k in 1..{heap}"),
+        (5..=7, 0) => format!(" for k in 1..{}", rng.u8(2..=6)),
+        (5..=7, 1) => format!(" for k in 1..{other} / 2"),
+        (5..=7, _) => format!(" for k in 1..{heap}"),
         (9, _) => format!(" if {heap} > 0"),
         _ => String::new(),
     };

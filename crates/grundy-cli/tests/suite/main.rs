@@ -11,6 +11,7 @@ mod manual;
 mod period;
 mod play;
 mod promises;
+mod prove;
 mod quotient;
 mod serve;
 mod solve;

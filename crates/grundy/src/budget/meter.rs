@@ -148,6 +148,11 @@ impl Meter {
         }
     }
 
+    /// Gives the attempt that is under way `steps` more from now. It must be the outermost.
+    pub(crate) fn prolong(&self, steps: u64) {
+        self.last_step.store(self.steps.load(Relaxed).saturating_add(steps), Relaxed);
+    }
+
     /// Whether the tables of earlier requests may be in the way.
     pub(crate) fn is_crowded(&self) -> bool {
         self.inherited > self.memory_limit() / 8

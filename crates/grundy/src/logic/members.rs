@@ -13,6 +13,8 @@ use crate::error::{Error, Result};
 /// Takes a tuple, and says whether to go on.
 pub(crate) type Taker<'a> = dyn FnMut(&[i128]) -> Result<ControlFlow<()>> + 'a;
 
+type States = SmallVec<[State; 4]>;
+
 fn too_far() -> Error {
     Error::limit("a number that this needs does not fit in 128 bits")
 }
@@ -95,25 +97,43 @@ impl Automaton {
         Ok(())
     }
 
-    /// Visits the tuples whose longest number has so many digits, in the order of their words.
+    /// The states that `from` can go to by a letter whose first digits make `shown`, of `kinds` such.
+    fn onward(
+        &self,
+        from: &[State],
+        (shown, kinds): (usize, usize),
+        keep: impl Fn(State) -> bool,
+    ) -> States {
+        let next = from.iter().flat_map(|&state| self.row(state)[shown..].iter().step_by(kinds));
+        let mut next: States = next.copied().filter(|&to| keep(to)).collect();
+        next.sort_unstable();
+        next.dedup();
+        next
+    }
+
+    /// Visits the ways to fill `places` of the first tracks, in the order of their words.
     fn each_of_length(
         &self,
-        (state, places): (State, &[i128]),
+        (from, places): (&[State], &[i128]),
         (reach, tuple): (&[Vec<bool>], &mut Vec<i128>),
         take: &mut Taker,
         meter: &Meter,
     ) -> Result<ControlFlow<()>> {
         let Some((&place, rest)) = places.split_last() else { return take(tuple) };
-        meter.tick(1 + self.letters as u64 / 8)?;
-        let is_first = tuple.iter().all(|&number| number == 0);
-        for (letter, &to) in self.row(state).iter().enumerate().skip(is_first.into()) {
-            if reach[rest.len()][to as usize] {
+        meter.tick(1 + (from.len() * self.letters) as u64 / 4)?;
+        let (is_first, kinds) = (
+            tuple.iter().all(|&number| number == 0),
+            self.numeration.radix().pow(tuple.len() as u32),
+        );
+        for letter in usize::from(is_first)..kinds {
+            let to = self.onward(from, (letter, kinds), |to| reach[rest.len()][to as usize]);
+            if !to.is_empty() {
                 let add = |tuple: &mut Vec<i128>, place: i128| {
                     let digits = tuple.iter_mut().zip(self.digits(letter));
                     digits.for_each(|(number, digit)| *number += place * i128::from(digit));
                 };
                 add(tuple, place);
-                let flow = self.each_of_length((to, rest), (reach, tuple), take, meter)?;
+                let flow = self.each_of_length((&to, rest), (reach, tuple), take, meter)?;
                 add(tuple, -place);
                 if flow.is_break() {
                     return Ok(flow);
@@ -123,31 +143,58 @@ impl Automaton {
         Ok(ControlFlow::Continue(()))
     }
 
-    /// Visits the tuples, the shortest first. On one track that is their order as numbers.
+    /// Visits the values that the first `shown` tracks take, the shortest first. For one track that is
+    /// their order as numbers.
+    fn each_start(&self, shown: usize, take: &mut Taker, meter: &Meter) -> Result<ControlFlow<()>> {
+        let (places, kinds, dead) =
+            (self.numeration.places(), self.numeration.radix().pow(shown as u32), self.sink(false));
+        // The other numbers may be longer, while these read zeros.
+        let (mut starts, mut is_start, mut done) = (vec![0], vec![false; self.states()], 0);
+        is_start[0] = true;
+        while done < starts.len() {
+            let next = self.onward(
+                &starts[std::mem::replace(&mut done, starts.len())..],
+                (0, kinds),
+                |to| !is_start[to as usize],
+            );
+            next.iter().for_each(|&state| is_start[state as usize] = true);
+            starts.extend(next);
+        }
+        let is_live = |state| Some(state) != dead;
+        let mut begun: States =
+            (1..kinds).flat_map(|letter| self.onward(&starts, (letter, kinds), is_live)).collect();
+        let mut reach = Vec::new();
+        for length in 0.. {
+            // The last place is left out, so that no sum of digits overflows.
+            let places = places[..places.len() - 1].get(..length).ok_or_else(too_far)?;
+            self.reach_further(&mut reach, meter)?;
+            let is_possible = starts.iter().any(|&state| reach[length][state as usize]);
+            if is_possible
+                && self
+                    .each_of_length((&starts, places), (&reach, &mut vec![0; shown]), take, meter)?
+                    .is_break()
+            {
+                return Ok(ControlFlow::Break(()));
+            } else if begun.is_empty() {
+                break;
+            }
+            begun = self.onward(&begun, (0, 1), is_live);
+        }
+        Ok(ControlFlow::Continue(()))
+    }
+
+    /// Visits the tuples, the shortest first.
     pub(crate) fn each_by_length(
         &self,
         take: &mut Taker,
         meter: &Meter,
     ) -> Result<ControlFlow<()>> {
-        let (places, mut reach) = (self.numeration.places(), Vec::new());
-        let longest = self.longest(meter)?.unwrap_or(usize::MAX);
-        for length in 0..=longest {
-            // The last place is left out, so that no sum of digits overflows.
-            let places = places[..places.len() - 1].get(..length).ok_or_else(too_far)?;
-            self.reach_further(&mut reach, meter)?;
-            let tuple = &mut vec![0; self.tracks.len()];
-            if reach[length][0]
-                && self.each_of_length((0, places), (&reach, tuple), take, meter)?.is_break()
-            {
-                return Ok(ControlFlow::Break(()));
-            }
-        }
-        Ok(ControlFlow::Continue(()))
+        self.each_start(self.tracks.len(), take, meter)
     }
 
     /// Visits the tuples in the order of nested loops over the tracks.
     pub(crate) fn each_in_order(&self, take: &mut Taker, meter: &Meter) -> Result<ControlFlow<()>> {
-        let Some((&first, rest @ [_, ..])) = self.tracks.split_first() else {
+        let [first, _, ..] = self.tracks[..] else {
             return self.each_by_length(take, meter);
         };
         let with_first = &mut |value: &[i128]| {
@@ -155,7 +202,7 @@ impl Automaton {
             let take = &mut |rest: &[i128]| take(&[value, rest].concat());
             fixed.hiding(&[first], meter)?.each_in_order(take, meter)
         };
-        self.hiding(rest, meter)?.each_by_length(with_first, meter)
+        self.each_start(1, with_first, meter)
     }
 
     /// The first tuple in that order.
@@ -169,7 +216,7 @@ impl Automaton {
     }
 
     /// The most digits that a number in it has; `None` if there are infinitely many tuples.
-    pub(crate) fn longest(&self, meter: &Meter) -> Result<Option<usize>> {
+    fn longest(&self, meter: &Meter) -> Result<Option<usize>> {
         meter.tick((self.states() * self.letters / 4) as u64)?;
         let dead = self.sink(false);
         // The start's own loop reads the leading zeros.

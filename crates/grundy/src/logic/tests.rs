@@ -271,9 +271,9 @@ fn a_large_constant_costs_only_its_digits() {
     for numeration in NUMERATIONS {
         let (meter, [n, m]) = (&meter(), [0, 1].map(Expr::variable));
         let far =
-            (n.times(2) + 5).equals(&(m + 10i128.pow(30))).and(&n.remainder(7).equals(&3.into()));
+            (n.times(2) + 5).equals(&(m + 10i128.pow(30))).and(&n.remainder(3).equals(&2.into()));
         let set = Decider::new(numeration, meter).set(&far, 2).unwrap();
-        let first = (10i128.pow(30) / 2 - 2..).find(|n| n % 7 == 3).unwrap();
+        let first = (10i128.pow(30) / 2 - 2..).find(|n| n % 3 == 2).unwrap();
         assert_eq!(set.least(meter).unwrap(), Some(vec![first, 2 * first + 5 - 10i128.pow(30)]));
     }
 }

@@ -55,6 +55,9 @@ pub struct Check {
     pub play: Play,
     #[serde(skip)]
     pub(crate) has_endings: bool,
+    /// Whether the claim is of a kind that a proof can be about.
+    #[serde(skip)]
+    pub(crate) is_provable: bool,
 }
 
 /// A position at which a claim is wrong.
@@ -106,6 +109,7 @@ impl Solver {
                 checked,
                 counterexample,
                 play,
+                is_provable: !matches!(claim, Claim::Value(_)) && family.is_on_numbers(),
                 has_endings: family.may_have_endings(),
             })
         };

@@ -23,7 +23,12 @@ impl fmt::Display for Check {
                     format!("all {count} positions")
                 };
                 writeln!(f, "The claim holds at {all} of this family ({play}).")?;
-                f.write_str("That is no proof: it may fail beyond this range.")
+                f.write_str("That is no proof: it may fail beyond this range.")?;
+                f.write_str(if self.is_provable {
+                    " `prove` may settle it for all sizes."
+                } else {
+                    ""
+                })
             }
         }
     }

@@ -122,6 +122,12 @@ impl Family {
         Ok(open.transpose()?.map(|family| Family { unbounded: 1, ..family }))
     }
 
+    /// Whether it is written out, and all its variables are numbers.
+    pub(crate) fn is_on_numbers(&self) -> bool {
+        self.listed.is_none()
+            && self.named.iter().take(self.variables.len()).all(|it| it.2.is_number())
+    }
+
     /// Whether each variable runs through a range, so that no member comes twice.
     pub(crate) fn has_only_ranges(&self) -> bool {
         self.loops

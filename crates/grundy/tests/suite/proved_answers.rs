@@ -264,3 +264,16 @@ fn a_table_says_that_a_pattern_is_proved_when_it_can_be() {
         );
     }
 }
+
+#[test]
+fn loops_that_stop_giving_moves_are_not_run_to_their_end() {
+    let solver =
+        &mut with_rules("g(n) -> g(n - k) for k in 1..n if k < 3 or k == n - 7 as \"less {k}\"");
+    let mut game = Match::new(solver.parse("g(10**18)").unwrap(), Play::Normal);
+    let labels: Vec<String> =
+        game.moves(solver, 99).unwrap().into_iter().map(|it| it.label).collect();
+    assert_eq!(labels, ["less 1", "less 2", "less 999999999999999993"]);
+    game.play(solver, "less 2").unwrap();
+    game.play_computer(solver).unwrap();
+    assert_eq!(solver.solve(game.position(), Play::Normal).unwrap().outcome, Outcome::P);
+}

@@ -6,7 +6,7 @@ use super::{Facts, keep};
 use crate::grundy_with_input;
 
 /// Between them, these give every field a value.
-const COMMANDS: [&str; 25] = [
+const COMMANDS: [&str; 36] = [
     "solve nim(4,10,12) --explain --remoteness",
     "solve +-1",
     "solve nmi(3)",
@@ -21,7 +21,18 @@ const COMMANDS: [&str; 25] = [
     "table nim(n) for n in 0..3 --count --by n",
     "table nim(n) for n in 0..3 --show temperature",
     "check nim(n) for n in 0..3 --claim n==1",
+    "prove nim(a,b) --explain",
+    "prove nim(n) --claim n==1",
+    "prove nim(n) --claim n>0 --outcome N --format smtlib",
+    "prove fibonacci(a,b)",
+    "prove kayles(n)",
+    "value g(10**18) --rule g(n)->g(n-1);g(9)->0",
+    "table nim(n,2*n) for n in 0..2**40 --count",
     "period kayles",
+    "period kayles --exceptions",
+    "period subtraction[1,2] --misere",
+    "period g --rule g(n)->g(n-1);g(n)is\twon\tif\tn==3",
+    "prove nim(n) --format dot",
     "period 0.6 --to 20000",
     "graph a>b,b>c",
     "quotient 0.75",

@@ -219,6 +219,19 @@ impl Book {
         meter: &Meter,
         mut visit: impl FnMut(Made) -> Visit,
     ) -> Visit {
+        match self.has_long_loops(from) {
+            true => self.each_far_move(from, meter, &mut visit),
+            false => self.each_move_in_turn(from, meter, visit),
+        }
+    }
+
+    #[inline]
+    pub(super) fn each_move_in_turn(
+        &self,
+        from: &State,
+        meter: &Meter,
+        mut visit: impl FnMut(Made) -> Visit,
+    ) -> Visit {
         if self.ending(from, meter)?.is_some() {
             return Ok(());
         }

@@ -14,9 +14,10 @@ use crate::engine::stop::unless_failed;
 use crate::error::{ErrorKind, Result};
 use crate::logic::{Decider, Expr, Needs, Var};
 use crate::position::{At, Component, MoveSink, Position};
-use crate::proof::Theorem;
+use crate::proof::{MOST_NUMBERS, Theorem};
 use crate::rules::code::{List, Loop, Reads};
 use crate::rules::user::game::{Book, State};
+use crate::rules::user::naming::Namer;
 use crate::rules::user::survey::{Surveys, cells_up_to};
 use crate::ruleset::context::Context;
 use crate::ruleset::lesson::Step;
@@ -33,6 +34,8 @@ const STEPS_FOR_SEARCH: u64 = 300_000;
 const FAR_POSITIONS: f64 = 1.3e8;
 const FAR_MOVES: f64 = 7e10;
 const FAR_FOR_SIEVE: f64 = 1.6e10;
+
+const LONG_LOOP: u64 = 1 << 24;
 
 /// A theorem about the sums of some games, with those of their arguments that it was proved for.
 pub(in crate::rules::user) struct Proved {
@@ -66,12 +69,28 @@ impl Book {
     fn is_far_out(&self, game: usize, arguments: &[u64]) -> bool {
         let positions = cells_up_to(arguments);
         let longest = || arguments.iter().copied().max().unwrap_or(0) as f64;
-        let is_range = |clause: &Loop| matches!(clause, Loop::For(_, List::Range(_, high)) if high.reads.meets(Reads::ANY_SLOT));
-        let has_ranges = || self.rules[game].iter().flat_map(|rule| &rule.loops).any(is_range);
         positions * positions >= FAR_MOVES
             && self.signatures[game].is_on_numbers()
+            && arguments.len() <= MOST_NUMBERS
             && self.handover(game).is_none()
-            && (positions >= FAR_POSITIONS || positions * longest() >= FAR_MOVES && has_ranges())
+            && (positions >= FAR_POSITIONS
+                || positions * longest() >= FAR_MOVES && self.has_ranges(game))
+    }
+
+    /// Whether a loop of a rule may be too long to run through.
+    #[inline]
+    pub(in crate::rules::user) fn has_long_loops(
+        &self,
+        State { game, arguments, .. }: &State,
+    ) -> bool {
+        self.signatures[*game].is_on_numbers()
+            && arguments.iter().any(|&it| it > LONG_LOOP)
+            && self.has_ranges(*game)
+    }
+
+    fn has_ranges(&self, game: usize) -> bool {
+        let is_range = |clause: &Loop| matches!(clause, Loop::For(_, List::Range(low, high)) if low.reads.and(high.reads).meets(Reads::ANY_SLOT));
+        self.rules[game].iter().flat_map(|rule| &rule.loops).any(is_range)
     }
 }
 
@@ -299,19 +318,20 @@ impl Proved {
                 self.theorem.losing()[next.to].holds(&after),
             ]);
             let book = self.model.nodes[place].parts[*index].book.ruleset();
+            let (from, player) = (states[*index], self.model.mover(place));
+            let namer = Namer::new(book, from);
             book.each_chosen(
-                states[*index],
+                from,
                 leaving,
                 (&wins, &next.choices, &numbers),
                 decider,
-                &mut |option| {
-                    let is_new =
-                        seen.insert((*index, option.parts.to_vec(), option.others.cloned()));
-                    if is_new {
-                        visit(*index, Move { player: self.model.mover(place), ..option })
-                    } else {
-                        Ok(())
+                &mut |made| {
+                    if !seen.insert((*index, made.parts.to_vec(), made.others.clone())) {
+                        return Ok(());
                     }
+                    namer.offer(made, &mut |option: Move<'_, State>| {
+                        visit(*index, Move { player, ..option })
+                    })
                 },
             )?;
         }

@@ -3,11 +3,13 @@
 
 use std::ops::ControlFlow;
 
-use super::moves::Leaving;
-use crate::error::Error;
+use super::moves::{Leaving, Reading, choices};
+use crate::budget::meter::Meter;
+use crate::error::{Error, Result};
 use crate::logic::{Decider, Expr, Var};
 use crate::position::At;
 use crate::position::MoveSink;
+use crate::proof::MOST_NUMBERS;
 use crate::rules::build::Parts;
 use crate::rules::symbolic::{Branch, Callee, Piece};
 use crate::rules::user::game::{Book, Made, State};
@@ -15,9 +17,62 @@ use crate::rules::user::naming::Namer;
 use crate::ruleset::moves::{Halt, Move, Shortcut, Visit, finished};
 use crate::ruleset::words::MoveWords;
 
-type Visitor<'a> = dyn FnMut(Move<'_, State>) -> Visit + 'a;
+type Visitor<'a> = dyn FnMut(Made) -> Visit + 'a;
+
+/// Loops that give no move for so many steps may never give another.
+const STEPS_BETWEEN_MOVES: u64 = 1 << 18;
+
+fn constants(numbers: &[u64]) -> Vec<Expr> {
+    numbers.iter().map(|&number| i128::from(number).into()).collect()
+}
 
 impl Book {
+    /// Visits the moves of a position whose loops are too long to run through. If they stop giving
+    /// moves, automata find them all, so a move may come twice.
+    #[cold]
+    pub(in crate::rules::user) fn each_far_move(
+        &self,
+        from: &State,
+        meter: &Meter,
+        visit: &mut Visitor,
+    ) -> Visit {
+        let (patient, mut visited) = (&meter.twin(), Ok(()));
+        let in_turn = || {
+            finished(self.each_move_in_turn(from, patient, |made| {
+                patient.prolong(STEPS_BETWEEN_MOVES);
+                visited = meter.tick(1).map_err(Halt::from).and_then(|()| visit(made));
+                if visited.is_ok() { Ok(()) } else { Err(Halt::ENOUGH) }
+            }))
+        };
+        if patient.attempt(STEPS_BETWEEN_MOVES, in_turn)?.is_some() {
+            return visited;
+        }
+        meter.tick(STEPS_BETWEEN_MOVES)?;
+        let Some(reading) = self.read_known(from, meter)? else {
+            return self.each_move_in_turn(from, meter, visit);
+        };
+        reading.moves.iter().try_for_each(|Branch { names, guard, value }| {
+            self.each_chosen(
+                from,
+                value,
+                (guard, names, &[]),
+                &mut Decider::new(guard.needs.plainest(), meter),
+                visit,
+            )
+        })
+    }
+
+    /// The moves of one position as statements, unless automata cannot read them or a rule may fail.
+    fn read_known(&self, from: &State, meter: &Meter) -> Result<Option<Reading>> {
+        let read = || {
+            let reading = self.read_unknown(from.game, &constants(&from.arguments), meter)?;
+            let fails = Expr::any(reading.faults.iter().map(|fault| fault.0.clone()));
+            Ok((!Decider::new(fails.needs.plainest(), meter).is_possible(&fails)?)
+                .then_some(reading))
+        };
+        read().or_else(|_: Error| meter.check().map(|()| None))
+    }
+
     /// Visits the move for each value of `choices` at which `statement` holds. The other variables
     /// have the values in `numbers`.
     pub(super) fn each_chosen(
@@ -48,7 +103,7 @@ impl Book {
         from: &State,
         leaving: &Leaving,
         value: &dyn Fn(Var) -> i128,
-        meter: &crate::budget::meter::Meter,
+        meter: &Meter,
         visit: &mut Visitor,
     ) -> Visit {
         let unmade = || {
@@ -84,7 +139,7 @@ impl Book {
         }
         let (rule, machine, mut parts) =
             (&self.rules[from.game][leaving.rule], &mut self.machine(meter), Parts::default());
-        let (namer, mut visited) = (Namer::new(self, from), None);
+        let mut visited = None;
         let search = rule.pattern.each_match(&from.arguments, machine, &mut |machine| {
             machine.pinned(&rule.loops, &pins, &mut |machine| {
                 if self.leave(rule, &rule.leaves, machine, &mut parts)?
@@ -94,10 +149,7 @@ impl Book {
                         .eq(own.iter().cloned())
                     && parts.others == others
                 {
-                    visited = Some(namer.offer(
-                        Made { rule, machine, parts: &own, others: &others },
-                        &mut |it: Move<'_, State>| visit(it),
-                    ));
+                    visited = Some(visit(Made { rule, machine, parts: &own, others: &others }));
                     return Err(Halt::ENOUGH);
                 }
                 Ok(())
@@ -117,13 +169,12 @@ impl At<Book> {
         sink: &mut MoveSink,
     ) -> Shortcut {
         let (from, meter) = (&self.position, &self.meter);
-        let constants = |numbers: &[u64]| {
-            numbers.iter().map(|&it| i128::from(it).into()).collect::<Vec<Expr>>()
-        };
         let (before, typed) = (constants(&from.arguments), constants(&words.numbers()));
-        let Ok(reading) = self.read_unknown(from.game, &before, meter) else {
-            return Ok(meter.check().map(|()| false)?);
+        let Some(reading) = self.read_known(from, meter)?.filter(|_| typed.len() <= MOST_NUMBERS)
+        else {
+            return Ok(false);
         };
+        let namer = Namer::new(self, from);
         let (visit, mut players) = (&mut self.game.erasing(sink), Vec::new());
         for Branch { names, guard, value: leaving } in &reading.moves {
             let (after, rule) = (
@@ -134,7 +185,15 @@ impl At<Book> {
             let chosen: Vec<Expr> = leaving.chosen.iter().map(|it| it.1.clone()).collect();
             let (meant, by_name) = match (&before[..], &typed[..], &after[..]) {
                 _ if words.has(&["to"]) && words.only(&["to"]) && typed.len() == after.len() => {
-                    (Expr::same(&after, &typed), false)
+                    let is_unordered = matches!(leaving.piece, Some(Piece { callee: Callee::Own(game), .. }) if self.signatures[game].unordered);
+                    (
+                        Expr::any(
+                            choices(&typed, typed.len(), is_unordered)
+                                .iter()
+                                .map(|it| Expr::same(&after, &it.0)),
+                        ),
+                        false,
+                    )
                 }
                 _ if rule.label.is_some() && typed.len() >= chosen.len() => (
                     Expr::all(
@@ -150,7 +209,7 @@ impl At<Book> {
                 _ => continue,
             };
             let decider = &mut Decider::new(guard.needs.plainest(), meter);
-            let take: &mut Visitor = &mut |option| {
+            let take = &mut |option: Move<'_, State>| {
                 let is_named = option
                     .label
                     .is_some_and(|label| MoveWords::new(&label()).as_ref() == Ok(words));
@@ -169,7 +228,7 @@ impl At<Book> {
                 leaving,
                 (&guard.and(&meant), names, &[]),
                 decider,
-                take,
+                &mut |made| namer.offer(made, take),
             ))?;
         }
         Ok(!players.is_empty())

@@ -174,7 +174,11 @@ impl Matcher<'_> {
 }
 
 /// The first `length` numbers, or any so many in any order, each time with the others.
-fn choices(numbers: &[Expr], length: usize, is_unordered: bool) -> Vec<(Vec<Expr>, Vec<Expr>)> {
+pub(super) fn choices(
+    numbers: &[Expr],
+    length: usize,
+    is_unordered: bool,
+) -> Vec<(Vec<Expr>, Vec<Expr>)> {
     (0..length).fold(vec![(Vec::new(), numbers.to_vec())], |all, _| {
         let longer = |(taken, others): &(Vec<Expr>, Vec<Expr>)| {
             let take = |place| {
