@@ -11,12 +11,13 @@ use crate::rules::Key;
 use crate::value::Play;
 
 /// Appends a number and what ends it. `write!` would take as long as a quick row's solving.
+#[inline(always)]
 fn put(number: i128, end: char, out: &mut String) {
-    let mut digits = itoa::Buffer::new();
-    out.push_str(match u64::try_from(number) {
-        Ok(short) => digits.format(short),
-        Err(_) => digits.format(number),
-    });
+    match u64::try_from(number) {
+        Ok(digit @ ..10) => out.push(char::from(b'0' + digit as u8)),
+        Ok(short) => out.push_str(itoa::Buffer::new().format(short)),
+        Err(_) => out.push_str(itoa::Buffer::new().format(number)),
+    }
     out.push(end);
 }
 
@@ -123,12 +124,15 @@ impl BFile {
     }
 
     fn flush(&mut self, out: &mut String) {
-        for term in self.held.drain(..) {
-            let index = self.next.unwrap_or(0);
-            put(index, ' ', out);
-            put(term, '\n', out);
-            self.next = Some(index.wrapping_add(1));
-        }
+        std::mem::take(&mut self.held).into_iter().for_each(|term| self.write(term, out));
+    }
+
+    #[inline(always)]
+    fn write(&mut self, term: i128, out: &mut String) {
+        let index = self.next.unwrap_or(0);
+        put(index, ' ', out);
+        put(term, '\n', out);
+        self.next = Some(index.wrapping_add(1));
     }
 }
 
@@ -153,6 +157,10 @@ impl Layout for BFile {
                 return Err(Error::unsupported(message).with_hint("CSV holds any rows"));
             }
             (self.by_variable, self.next, self.settled) = (false, Some(0), true);
+        }
+        if self.settled && self.held.is_empty() {
+            self.write(term, out);
+            return Ok(());
         }
         self.held.push(term);
         self.settled |= self.held.len() == MOST_HELD;
