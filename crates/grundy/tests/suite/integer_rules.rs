@@ -99,6 +99,56 @@ fn lines_and_their_near_misses_agree_with_the_interpreter() {
 }
 
 #[test]
+fn long_rows_without_loops_agree_with_the_interpreter() {
+    let mut rng = Rng::with_seed(7);
+    for round in 0..40 {
+        let mut rule = || {
+            let left = rng.choice([
+                "a - 1, b",
+                "a, b - 2",
+                "a / 2, b - 1",
+                "a - 1, b / 3",
+                "a - 1, b + 2",
+                "a, b - 1 - a % 3",
+            ]);
+            let test = rng.choice([
+                "1",
+                "(a + b) % 3",
+                "a < b",
+                "gcd(a, b) == 1",
+                "b % (a + 1) < 2",
+                "b > 0 and 99 / b % 2",
+                "a * b % 7 > 2",
+            ]);
+            format!("g(a, b) -> g({}) if {}\n", left.unwrap(), test.unwrap())
+        };
+        let rules: String = (0..1 + round % 4).map(|_| rule()).collect();
+        let first = if round % 5 == 0 { 20 } else { 0 };
+        assert_agrees(&rules, &format!("g(x,y) for x in 0..12 for y in {first}..90"));
+    }
+    // One position is found by filling the box below it.
+    let rules = "g(a, b) -> g(a - k, b) for k in [1, 3, 4]; g(a, b) -> g(a, b - k) for k in [1, 2]";
+    let solver = &mut with_rules(rules);
+    let position = solver.parse("g(305, 601)").unwrap();
+    assert_eq!(solver.value(&position, Play::Normal).unwrap().nimber, Some(2 ^ 1));
+}
+
+#[test]
+fn common_divisors_in_lanes_agree_with_the_interpreter() {
+    for divisor in [
+        "gcd(n, k)",
+        "gcd(k - 40, 45 * n)",
+        "gcd(n - k, 3 * k)",
+        "gcd(k - n / 2, 60 - k)",
+        "gcd(n - 90, k)",
+        "gcd(k * 9973, n * 99730)",
+    ] {
+        let rules = format!("g(n) -> g(n - k) for k in 1..n if {divisor} % 7 in [1, 3, 4]");
+        assert_agrees(&rules, "g(x) for x in 0..190");
+    }
+}
+
+#[test]
 fn compiled_expressions_agree_with_the_interpreter() {
     let mut rng = Rng::with_seed(260);
     for round in 0..120 {

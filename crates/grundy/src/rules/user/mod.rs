@@ -24,6 +24,7 @@ mod sieve;
 mod signatures;
 mod slips;
 mod state;
+mod stretch;
 mod survey;
 mod sweep;
 

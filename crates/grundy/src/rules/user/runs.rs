@@ -48,7 +48,17 @@ impl InRuns for At<Book> {
             let (mut arguments, mut sorted) = (run.first.clone(), Arguments::new());
             let (unordered, start) = (self.signatures[game].unordered, cx.meter.steps());
             let arguments = &mut arguments[..];
+            let is_along_last =
+                matches!(&run.steps[..], [rest @ .., 1] if rest.iter().all(|&it| it == 0));
             while to.count < count && cx.meter.steps() - start < STEPS_PER_RUN {
+                if is_along_last
+                    && let found @ [_, ..] =
+                        search.stretch(game, arguments, count - to.count, cx.meter)?
+                {
+                    found.iter().for_each(|&nimber| to.push(nimber.into(), detail));
+                    arguments[arguments.len() - 1] += found.len() as u64;
+                    continue;
+                }
                 if unordered {
                     sorted.clear();
                     sorted.extend_from_slice(arguments);

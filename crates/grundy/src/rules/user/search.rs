@@ -126,6 +126,18 @@ impl Search {
         self.walk_from(book, State::new(game, arguments), cx)
     }
 
+    /// The nimbers of the first few of `most` positions along the last argument, or of none.
+    #[inline]
+    pub(super) fn stretch(
+        &mut self,
+        game: usize,
+        first: &[u64],
+        most: u64,
+        meter: &Meter,
+    ) -> Result<&[u32]> {
+        self.tables.stretch(game, (first, most), self.play, meter)
+    }
+
     #[inline(never)]
     fn walk_from(&mut self, book: &Book, state: State, cx: &mut Context) -> Tried<u32> {
         let (Search { play, tables, walk }, meter) = (self, cx.meter);
@@ -150,10 +162,16 @@ impl Search {
         let signature = &book.signatures[*game];
         let (mut arguments, mut done) = (vec![0; last.len()], 0u64);
         loop {
-            self.nimber(book, *game, &arguments, cx)?;
-            cx.tick(1)?;
-            done += 1;
-            if done.is_multiple_of(POSITIONS_PER_REPORT as u64) {
+            let ahead = last.last().zip(arguments.last()).map_or(0, |(last, at)| last - at + 1);
+            let solved = self.stretch(*game, &arguments, ahead, cx.meter)?.len() as u64;
+            match arguments.last_mut() {
+                Some(at) if solved > 0 => *at += solved - 1,
+                _ => _ = self.nimber(book, *game, &arguments, cx)?,
+            }
+            let count = solved.max(1);
+            cx.tick(count)?;
+            done += count;
+            if done % (POSITIONS_PER_REPORT as u64) < count {
                 cx.meter.report(&format!("positions of {}", signature.name), done, None, "");
             }
             let Some(axis) = arguments.iter().zip(last).rposition(|(at, last)| at < last) else {

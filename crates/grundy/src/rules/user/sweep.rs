@@ -5,14 +5,16 @@ use std::array::from_fn;
 use smallvec::SmallVec;
 
 use super::cells::{Cells, UNSOLVED};
-use super::compiled::{Bounds, Leaf, Options, Plan, Registers, Runner, lower};
+use super::compiled::{Bounds, Leaf, Options, Plan, Registers, Runner, WIDTH, lower};
 use super::game::{Book, State};
 use super::search::Tables;
 use super::seen::Seen;
+use super::stretch::Stretcher;
 use super::survey::Sides;
 use crate::budget::meter::{Lease, Meter};
 use crate::error::Result;
 use crate::ruleset::moves::{Halt, Visit, finished};
+use crate::value::Play;
 
 /// A game with more rules lists its positions, and finds them by its index.
 pub(super) const MOST_RULES: usize = 64;
@@ -24,9 +26,11 @@ pub(super) type RuleNumbers = SmallVec<[usize; 2]>;
 
 /// A game's rules, compiled for the positions in one array.
 pub(super) struct Program {
-    plans: Vec<Plan>,
+    pub(super) plans: Vec<Plan>,
     /// The rules that could not be compiled.
-    left_out: RuleNumbers,
+    pub(super) left_out: RuleNumbers,
+    /// Whether a [`Stretcher`] can run it.
+    stretches: bool,
     /// The game, the count of arguments and the length of each other array that the plans index.
     arrays: Vec<(usize, usize, usize)>,
 }
@@ -56,6 +60,7 @@ impl Missing {
 
 pub(super) struct Sweeper {
     runner: Box<Runner>,
+    stretcher: Stretcher,
     pub(super) missing: Missing,
     lease: Lease,
 }
@@ -63,7 +68,12 @@ pub(super) struct Sweeper {
 impl Sweeper {
     pub(super) fn new(meter: &Meter) -> Sweeper {
         let runner = Box::new(Runner::new());
-        Sweeper { runner, missing: Missing::default(), lease: meter.lease() }
+        Sweeper {
+            runner,
+            stretcher: Stretcher::new(),
+            missing: Missing::default(),
+            lease: meter.lease(),
+        }
     }
 }
 
@@ -91,7 +101,7 @@ impl Tables {
         room: usize,
         meter: &Meter,
     ) -> Result<Option<Swept>> {
-        let Tables { cells, seen, sweeper: Sweeper { runner, missing, lease }, .. } = self;
+        let Tables { cells, seen, sweeper: Sweeper { runner, missing, lease, .. }, .. } = self;
         let grid = cells[game].grid(arguments.len()).filter(|it| it.index(arguments).is_some());
         let program = grid.and_then(|grid| grid.program.as_deref());
         let Some(program) = program.filter(|it| it.is_current(cells)) else {
@@ -104,6 +114,32 @@ impl Tables {
         let left_out =
             if program.left_out.is_empty() { SmallVec::new() } else { program.left_out.clone() };
         Ok((!marker.is_doubted).then_some(Swept { is_cut_short, left_out }))
+    }
+
+    /// The nimbers of up to `most` positions from `first` on, along the last argument. There are
+    /// none unless they can be found together.
+    #[inline]
+    pub(super) fn stretch(
+        &mut self,
+        game: usize,
+        (first, most): (&[u64], u64),
+        play: Play,
+        meter: &Meter,
+    ) -> Result<&[u32]> {
+        let Tables { cells, sweeper: Sweeper { runner, stretcher, .. }, .. } = self;
+        let Some(grid) = cells[game].grid_mut(first.len()) else { return Ok(&[]) };
+        let program = grid.program.as_deref().filter(|it| it.stretches);
+        let Some((program, start)) = program.and_then(|it| Some((it, grid.index(first)?))) else {
+            return Ok(&[]);
+        };
+        let last = first.len() - 1;
+        let count = most.min(grid.sides[last] - first[last]).min(WIDTH as u64) as usize;
+        if !stretcher.prepare(program, (first, count), runner, meter)? {
+            return Ok(&[]);
+        }
+        let (solved, filled) = stretcher.solve(&mut grid.cells, (start, count), play);
+        grid.entries += filled;
+        Ok(&grid.cells[start..start + solved])
     }
 
     /// Counts the steps that the machine spent on a position, and compiles once they would have paid.
@@ -145,8 +181,12 @@ impl Tables {
         bounds: &[Bounds],
         meter: &Meter,
     ) -> Result<Program> {
-        let mut program =
-            Program { plans: Vec::new(), left_out: SmallVec::new(), arrays: Vec::new() };
+        let mut program = Program {
+            plans: Vec::new(),
+            left_out: SmallVec::new(),
+            stretches: false,
+            arrays: Vec::new(),
+        };
         let sides =
             |leaf: &Leaf| Some(&self.cells[leaf.game].grid(leaf.arguments.len())?.sides[..]);
         for rule in &book.rules[game] {
@@ -168,6 +208,8 @@ impl Tables {
                 None => program.left_out.push(rule.number),
             }
         }
+        let is_ordered = !self.cells[game].unordered && !bounds.is_empty();
+        program.stretches = is_ordered && Stretcher::suits(&program, game, bounds.len());
         Ok(program)
     }
 }

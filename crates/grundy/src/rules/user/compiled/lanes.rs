@@ -5,15 +5,19 @@
 use std::array::from_fn;
 
 use super::form::{Form, Register, Registers};
+use super::gcd;
 use super::operation::Operation;
 use super::plan::{Plan, Step};
 use super::run::{Options, Values};
 use crate::engine::search::cpu::tuned;
 
-pub(super) const WIDTH: usize = 256;
+pub(in crate::rules::user) const WIDTH: usize = 256;
+
+/// What stands for the cell of a move that a condition rules out.
+pub(in crate::rules::user) const RULED_OUT: i32 = i32::MIN;
 
 /// Lanes are computed in multiples of this, so that no loop has a remainder.
-const GROUP: usize = 32;
+pub(super) const GROUP: usize = 32;
 
 /// A number in a lane. Arithmetic on it wraps.
 pub(super) trait Lane: Copy + Default + Into<i64> {
@@ -61,10 +65,12 @@ impl<T: Lane> Lanes<T> {
         Lanes { columns: Vec::new(), work: Vec::new(), passed: [0; _], count: 0, all_passed: true }
     }
 
-    /// Finds which values pass, and their cells. False if the rule may fail at one.
+    /// Finds which values of a variable pass the steps, and their cells. False if the rule may fail
+    /// at one.
     pub(super) fn run(
         &mut self,
         plan: &Plan,
+        (variable, steps): (Register, &[Step]),
         values: Values,
         outer: &Registers,
         vectors: bool,
@@ -76,17 +82,23 @@ impl<T: Lane> Lanes<T> {
         tuned(
             vectors,
             #[inline(always)]
-            || self.compute(plan, values, outer).is_some(),
+            || self.compute(plan, (variable, steps), values, outer).is_some(),
         )
     }
 
     #[inline(always)]
-    fn compute(&mut self, plan: &Plan, values: Values, outer: &Registers) -> Option<()> {
-        let (level, count) = (plan.levels.last()?, values.count() as usize);
+    fn compute(
+        &mut self,
+        plan: &Plan,
+        (register, steps): (Register, &[Step]),
+        values: Values,
+        outer: &Registers,
+    ) -> Option<()> {
+        let count = values.count() as usize;
         let len = count.div_ceil(GROUP).min(WIDTH / GROUP) * GROUP;
         let (work, mask) = self.work.split_at_mut(3);
         let mask = &mut mask[0].0[..len];
-        let variable = self.columns[usize::from(level.variable)].0[..len].iter_mut();
+        let variable = self.columns[usize::from(register)].0[..len].iter_mut();
         match values {
             Values::From(first, _) => {
                 variable.zip(0i32..).for_each(|(to, lane)| *to = T::wrap(first + i64::from(lane)));
@@ -97,12 +109,14 @@ impl<T: Lane> Lanes<T> {
             .zip(1i32..)
             .for_each(|(to, lane)| *to = T::wrap((count as i32 - lane).into()));
         let mut varying = Varying { set: [false; _], outer };
-        varying.set[usize::from(level.variable)] = true;
-        for step in &level.steps {
+        varying.set[usize::from(register)] = true;
+        for step in steps {
             let [first, second, _] = work else { return None };
             let (first, second) = (&mut first.0[..len], &mut second.0[..len]);
             match step {
                 Step::Compute(register, operation, [a, b]) => {
+                    let is_swapped = operation.commutes() && varying.fixed(a).is_some();
+                    let (a, b) = if is_swapped { (b, a) } else { (a, b) };
                     // Operands come before their result.
                     let (known, result) = self.columns.split_at_mut(usize::from(*register));
                     let (a, fixed) = (varying.read(a, known, first), varying.fixed(b));
@@ -111,6 +125,11 @@ impl<T: Lane> Lanes<T> {
                         (Operation::Divide | Operation::Remainder, Some(by)) if T::IS_NARROW => {
                             let inverse = 1.0 / by as f64;
                             divide(*operation, result, a, a, |a, _| (a * inverse, by));
+                        }
+                        (Operation::Gcd, Some(fixed))
+                            if T::IS_NARROW && gcd::is_worth_factorising(fixed, len) =>
+                        {
+                            gcd::with_fixed(result, fixed, a);
                         }
                         _ => operate(*operation, result, a, varying.read(b, known, second)),
                     }
@@ -163,6 +182,15 @@ impl<T: Lane> Lanes<T> {
         let moves = self.passed[skipped..self.count].iter().map(|&lane| at(lane.into()));
         let place = skipped + options.skim(&plan.leaves, moves)?;
         Some((place, self.passed[place].into()))
+    }
+}
+
+impl Lanes<i32> {
+    /// Gives each lane's first cell, which is -1 if there is none, or [`RULED_OUT`].
+    pub(super) fn first_cells(&self, to: &mut [i32]) {
+        for (to, (&cell, &mask)) in to.iter_mut().zip(self.work[0].0.iter().zip(&self.work[3].0)) {
+            *to = if mask < 0 { RULED_OUT } else { cell.max(-1) };
+        }
     }
 }
 
@@ -241,6 +269,7 @@ fn operate<T: Lane>(operation: Operation, to: &mut [T], a: &[T], b: &[T]) {
                 Operation::Divide | Operation::Remainder if T::IS_NARROW => {
                     divide(operation, to, a, b, |a, b| (a / f64::from(b as i32), b));
                 }
+                Operation::Gcd if T::IS_NARROW => gcd::of_pairs(to, a, b),
                 Operation::ShiftRight if T::IS_NARROW => {
                     combine(to, a, b, |a, b| (a as i32 >> (b as i32 & 31)).into());
                 }

@@ -6,6 +6,7 @@
 
 mod expressions;
 mod form;
+mod gcd;
 mod lanes;
 mod lower;
 mod operation;
@@ -14,6 +15,7 @@ mod plan;
 mod run;
 
 pub(super) use form::{Bounds, Form, Register, Registers};
+pub(super) use lanes::{RULED_OUT, WIDTH};
 pub(super) use lower::{Pin, lower};
 pub(super) use path::{Clause, Leaf, Path};
 pub(super) use plan::Plan;

@@ -74,6 +74,13 @@ impl Plan {
         let (is_narrow, registers) = (path.magnitude < 1 << 30, path.sources.len());
         Ok(Some(Plan { steps, levels, leaves, cells, is_narrow, registers, _lease: lease }))
     }
+
+    /// Whether it has no loop, works in 32 bits, and leaves one position with so many arguments of `game`.
+    pub(in crate::rules::user) fn is_one_move_within(&self, game: usize, axes: usize) -> bool {
+        self.levels.is_empty()
+            && self.is_narrow
+            && matches!(&self.leaves[..], [only] if (only.game, only.arguments.len()) == (game, axes))
+    }
 }
 
 fn index(path: &mut Path, leaf: &Leaf, sides: &[u64]) -> Option<Form> {

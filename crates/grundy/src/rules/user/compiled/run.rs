@@ -2,7 +2,7 @@
 
 use std::array::from_fn;
 
-use super::form::{Form, Registers};
+use super::form::{Form, Register, Registers};
 use super::lanes::{Lane, Lanes, WIDTH};
 use super::path::Leaf;
 use super::plan::{Level, Plan, take_steps};
@@ -86,6 +86,24 @@ impl Runner {
             }
         }
         Ok(meter.tick(1 + plans.len() as u64 / 2)?)
+    }
+
+    /// Finds where a plan [of one move](Plan::is_one_move_within) leads from `first`, and from the
+    /// positions that follow it along the last argument. False if the rule may fail at one.
+    pub(in crate::rules::user) fn along_last(
+        &mut self,
+        plan: &Plan,
+        first: &[u64],
+        cells: &mut [i32],
+        meter: &Meter,
+    ) -> bool {
+        self.registers.iter_mut().zip(first).for_each(|(to, &from)| *to = from as i64);
+        let last = first.len() - 1;
+        let values = Values::From(self.registers[last], cells.len() as u64);
+        let steps = (last as Register, &plan.steps[..]);
+        let is_sure = self.narrow.run(plan, steps, values, &self.registers, meter.vectors());
+        self.narrow.first_cells(cells);
+        is_sure
     }
 
     /// Takes the one move that the registers stand for.
@@ -203,12 +221,13 @@ impl Runner {
         meter: &Meter,
     ) -> Visit {
         let depth = plan.levels.len() - 1;
+        let steps = (plan.levels[depth].variable, &plan.levels[depth].steps[..]);
         let (mut done, mut width) = (0, O::FIRST_BLOCK.min(WIDTH));
         while done < values.count() {
             let block = values.part(done, width);
             meter.tick(1 + block.count() / 4)?;
             let (columns, registers) = lanes(self);
-            if !columns.run(plan, block, registers, meter.vectors()) {
+            if !columns.run(plan, steps, block, registers, meter.vectors()) {
                 return Err(doubt(options));
             }
             let mut skipped = 0;
