@@ -121,6 +121,15 @@ fn impartial_nogo_on_longer_strips() {
     assert_eq!(nimbers(solver, r#"nogostrip("." * n) for n in 1..15"#), known);
 }
 
+#[test]
+fn a_nogo_strip_may_start_with_stones_that_touch() {
+    let strips = &mut with_rules(include_str!("../../../../games/nogostrip.game"));
+    let family = |game| format!(r#"{game}(w) for n in 1..6 for w in words(".xo", n)"#);
+    let boards = nimbers(&mut with_rules(NOGO), &family("go"));
+    assert_eq!(nimbers(strips, &family("nogostrip")), boards);
+    assert_eq!(nimbers(strips, r#"nogostrip(w) for w in [".xo."]"#), [0]);
+}
+
 /// OEIS A051775.
 #[test]
 fn turning_corners_multiplies_nimbers() {
