@@ -12,6 +12,7 @@ use grundy::{
 
 use crate::BOTH_PLAYS;
 use crate::partizan_reference::PLAYERS;
+use crate::rules::solve;
 
 /// What the player to move gets and after how many moves, by position and player.
 type Labels<S> = HashMap<(S, Player), (Prospect, u64)>;
@@ -399,5 +400,42 @@ fn a_ruleset_that_leads_to_endings_unannounced_is_refused() {
     {
         let door = Game::new(Door(solver.parse(text).unwrap())).at(());
         assert_refused(solver.solve(&door, play), "has endings");
+    }
+}
+
+/// An ending that never applies changes no result, but makes `g` a game with endings.
+#[test]
+fn play_goes_on_in_a_partizan_game_with_cycles() {
+    let rules = "left f(0) -> g(0); f(1) is won; left g(0) -> g(0); right g(0) -> 0";
+    assert_eq!(solve(&mut with_rules(rules), "f(0)", Play::Normal).outcome, Outcome::P);
+    // In this sum Left passes for as long as Right has moves, unless Right can take the pass away.
+    let rules = "right f(0) -> g(0) + g(2); f(1) is won; left g(0) -> g(0); right g(2) -> g(3)";
+    for (more, outcome) in [("", Outcome::P), ("; right g(0) -> 0", Outcome::R)] {
+        let solver = &mut with_rules(&format!("{rules}{more}"));
+        assert_eq!(solve(solver, "f(0)", Play::Normal).outcome, outcome);
+    }
+    let mut rng = Rng::with_seed(5);
+    for _ in 0..100 {
+        let arc = |_| {
+            format!(
+                "{}g({}) -> g({})\n",
+                rng.choice(["left ", "right ", ""]).unwrap(),
+                rng.u8(..5),
+                rng.u8(..5)
+            )
+        };
+        let rules = format!(
+            "f(0) -> g(0); f(1) is won; left g(9) -> 0\n{}",
+            (0..7).map(arc).collect::<String>()
+        );
+        let mut solvers = [with_rules(&rules), with_rules(&format!("{rules}g(8) is won"))];
+        for play in BOTH_PLAYS {
+            let [plain, ending] = solvers.each_mut().map(|solver| solve(solver, "f(0)", play));
+            assert_eq!(
+                (plain.left_first, plain.right_first),
+                (ending.left_first, ending.right_first),
+                "{rules}"
+            );
+        }
     }
 }

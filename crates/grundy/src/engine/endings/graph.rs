@@ -9,6 +9,7 @@ use crate::engine::arena::{Arena, State};
 use crate::engine::plan::{self, Turn};
 use crate::engine::retrograde::Forecast;
 use crate::error::{Error, ErrorKind, Result};
+use crate::position::{Component, Position};
 use crate::ruleset::context::Context;
 use crate::ruleset::moves::require_impartial;
 use crate::value::{Play, Player, Prospect};
@@ -118,17 +119,18 @@ impl Graph {
         }
         self.effort += EFFORT_OF_A_NEW_MOVE;
         let (position, player) = (self.arena.position(state), mover.unwrap_or(Player::Left));
-        let forecast = if !position.has_endings() {
-            self.met_ordinary_game |= !state.is_empty();
-            let prospect = plan::judge(&position, self.play, cx)?.prospect(player);
-            let length = match self.measure {
-                Measure::Remoteness if prospect != Prospect::Draw => {
-                    plan::remoteness(position.components(), *mover, self.play, cx)?
-                }
-                _ => None,
-            };
-            Forecast { prospect, length: within_count(length.unwrap_or(0))? }
-        } else if position.components()[0].has_move_for(player, cx.meter)? {
+        let is_ordinary = !position.has_endings();
+        self.met_ordinary_game |= is_ordinary && !state.is_empty();
+        let planned = match is_ordinary.then(|| self.planned(&position, *mover, cx)) {
+            // No other engine takes a partizan game with cycles, so play goes on in this graph.
+            Some(Err(error)) if error.kind() == ErrorKind::Unsupported && mover.is_some() => None,
+            planned => planned.transpose()?,
+        };
+        let has_move =
+            |any, part: &Component| Ok::<_, Error>(any || part.has_move_for(player, cx.meter)?);
+        let forecast = if let Some(forecast) = planned {
+            forecast
+        } else if position.components().iter().try_fold(false, has_move)? {
             for bounds in &mut self.vertices[vertex as usize].bounds {
                 bounds.least = bounds.least.max(1);
             }
@@ -140,6 +142,24 @@ impl Graph {
         Ok(())
     }
 
+    /// What the other engines say of a game without endings.
+    fn planned(
+        &self,
+        position: &Position,
+        mover: Option<Player>,
+        cx: &mut Context,
+    ) -> Result<Forecast> {
+        let prospect =
+            plan::judge(position, self.play, cx)?.prospect(mover.unwrap_or(Player::Left));
+        let length = match self.measure {
+            Measure::Remoteness if prospect != Prospect::Draw => {
+                plan::remoteness(position.components(), mover, self.play, cx)?
+            }
+            _ => None,
+        };
+        Ok(Forecast { prospect, length: within_count(length.unwrap_or(0))? })
+    }
+
     /// Finds the followers of a vertex, unless it is settled without them.
     pub(super) fn expand(&mut self, vertex: u32, cx: &mut Context) -> Result<()> {
         self.examine(vertex, cx)?;
@@ -147,7 +167,23 @@ impl Graph {
         if followers.is_some() || self.forecast(vertex).is_some() {
             return Ok(());
         }
-        let (node, mover, first) = (state[0], *mover, within_count(self.arcs.len())?);
+        let (state, mover, first) = (state.clone(), *mover, within_count(self.arcs.len())?);
+        for place in (0..state.len()).filter(|&it| it == 0 || state[it] != state[it - 1]) {
+            self.add_followers(&state, place, mover, cx)?;
+        }
+        self.vertices[vertex as usize].followers = Some(first..within_count(self.arcs.len())?);
+        Ok(())
+    }
+
+    /// Adds an arc for each move in one component of a sum.
+    fn add_followers(
+        &mut self,
+        sum: &State,
+        place: usize,
+        mover: Option<Player>,
+        cx: &mut Context,
+    ) -> Result<()> {
+        let node = sum[place];
         let mut moves = self.arena.moves(node, cx.meter)?;
         while let Some((owner, parts)) = self.arena.next_move(&mut moves) {
             cx.tick(4)?;
@@ -156,6 +192,7 @@ impl Graph {
                 mover.map_or_else(|| require_impartial(owner).map(|()| Player::Left), Ok)?;
             if player.may_make(owner) {
                 let mut state = State::from_slice(parts);
+                state.extend(sum[..place].iter().chain(&sum[place + 1..]).copied());
                 state.sort_unstable();
                 let follower = self.vertex(state, player.opponent())?;
                 self.lease.push(&mut self.arcs, follower)?;
@@ -165,7 +202,6 @@ impl Graph {
         if mover.is_none() {
             self.arena.forget_moves(node);
         }
-        self.vertices[vertex as usize].followers = Some(first..within_count(self.arcs.len())?);
         Ok(())
     }
 
