@@ -27,6 +27,8 @@ pub(super) enum Sees {
     Shape,
     /// Which of two vertices or cells comes first.
     Order,
+    /// Which way is up on a board.
+    Directions,
     /// Which vertex one is, or where a cell is.
     Places,
     /// How large the number of a vertex is, which means nothing for one with a name.

@@ -17,7 +17,7 @@ fn pick(letters: &str, rng: &mut Rng) -> char {
     rng.choice(letters.chars().collect::<Vec<_>>()).unwrap()
 }
 
-fn random_board(letters: &str, [height, width]: [usize; 2], rng: &mut Rng) -> String {
+pub fn random_board(letters: &str, [height, width]: [usize; 2], rng: &mut Rng) -> String {
     let rows: Vec<String> =
         (0..height).map(|_| (0..width).map(|_| pick(letters, rng)).collect()).collect();
     format!("g({})", drawing(&rows))
@@ -96,7 +96,7 @@ fn listed_moves(solver: &mut Solver, text: &str) -> Vec<(String, String)> {
     moves.into_iter().map(|(listed, after)| (format!("{listed:?}"), after.to_string())).collect()
 }
 
-fn assert_same_answers(solvers: &mut [Solver; 2], rules: &str, text: &str, plays: &[Play]) {
+pub fn assert_same_answers(solvers: &mut [Solver; 2], rules: &str, text: &str, plays: &[Play]) {
     let moves = solvers.each_mut().map(|solver| listed_moves(solver, text));
     assert_eq!(moves[0], moves[1], "{text} in\n{rules}");
     for &play in plays {
@@ -109,7 +109,7 @@ fn assert_same_answers(solvers: &mut [Solver; 2], rules: &str, text: &str, plays
     }
 }
 
-fn with_and_without(rules: &str, plain: &str) -> [Solver; 2] {
+pub fn with_and_without(rules: &str, plain: &str) -> [Solver; 2] {
     [with_rules(rules), with_rules(&format!("{rules}\n{plain}"))]
 }
 

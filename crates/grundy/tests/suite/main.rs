@@ -33,6 +33,7 @@ mod quotients;
 mod reference;
 mod requests;
 mod rules;
+mod splitting;
 mod tables;
 
 use grundy::{Play, Solution, Solver};

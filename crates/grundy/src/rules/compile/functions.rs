@@ -352,7 +352,7 @@ impl Compiler<'_> {
             "ray" => {
                 let letters = (arguments.len() > 4).then_some(Word);
                 let kinds = [Board, Cell, Whole, Whole].into_iter().chain(letters).collect();
-                (kinds, Does::Lists(Stream::Ray), Cell, Sees::Places)
+                (kinds, Does::Lists(Stream::Ray), Cell, Sees::Directions)
             }
             "line" => (vec![Board, Word], Does::OnBoard(OnBoard::Line), Whole, Sees::Shape),
             "height" => (vec![Board], Does::OnBoard(OnBoard::Height), Whole, Sees::Places),

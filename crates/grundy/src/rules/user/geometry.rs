@@ -5,6 +5,7 @@ use smallvec::SmallVec;
 
 use super::cellwise::{Cellwise, exchanged};
 use super::game::Book;
+use super::margins::{WALL, is_blind_to_margins};
 use super::pictures::{Picture, Tiling};
 use super::regions::Joined;
 use super::shapes::Shape;
@@ -76,6 +77,13 @@ impl Geometry {
             )
         });
         let breaks: Vec<_> = breaks.collect();
+        if signatures.games.iter().any(|game| game.separates) {
+            for (game, rules) in signatures.games.iter_mut().zip(rules) {
+                game.sees_margins =
+                    game.sees > Sees::Directions || !rules.iter().all(is_blind_to_margins);
+            }
+            signatures.spread(|game| &mut game.sees_margins);
+        }
         let geometry = |(game, rules): (usize, &Vec<Rule>)| {
             let signature = &signatures[game];
             let turns =
@@ -154,15 +162,21 @@ impl Book {
             &Geometry::Board(turns, ref cellwise) => {
                 let (cells, alike) = (cells(), cellwise.as_ref().and_then(|it| it.alike));
                 let mut region = |size, cells: &[u8]| part(&least(turns, alike, size, cells));
-                if signature.separates {
-                    Joined::between_walls(size[1], &cells, b'#')
-                        .each_region(size[1], &cells, b'#', region);
+                // A board that is all walls has no region, and may yet have moves.
+                if signature.separates && cells.iter().any(|&cell| cell != WALL) {
+                    let cropped = !self.signatures[state.game.min(signature.negative)].sees_margins;
+                    Joined::between_walls(size[1], &cells, WALL)
+                        .each_region(size[1], &cells, WALL, cropped, region);
                 } else {
                     region(size, &cells);
                 }
             }
             Geometry::Graph(takes) if signature.separates || takes.is_some() => {
                 let graph = state.graph(subject);
+                // A graph with no vertex has no part, and may yet have moves.
+                if takes.is_none() && graph.order() == 0 {
+                    return part(state);
+                }
                 // Vertices may change their names only if no rule and no other argument can tell.
                 let is_blind = signature.sees == Sees::Shape
                     || signature.sees == Sees::Order && graph.network.is_numbered_in_order();

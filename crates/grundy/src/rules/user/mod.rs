@@ -10,6 +10,7 @@ mod geometry;
 mod handover;
 mod index;
 mod local;
+mod margins;
 mod naming;
 mod pattern;
 mod pictures;

@@ -41,12 +41,14 @@ impl Joined {
         self.0[one.max(other)] = one.min(other) as u32;
     }
 
-    /// Passes on the least rectangle around each set, with `wall` in the cells that are not of it.
+    /// Passes on a board for each set, with `wall` in the cells that are not of it. It is the least
+    /// rectangle around the set if it is to be `cropped`, and otherwise as large as before.
     pub(super) fn each_region(
         mut self,
         width: usize,
         cells: &[u8],
         wall: u8,
+        cropped: bool,
         mut region: impl FnMut([usize; 2], &[u8]),
     ) {
         let mut members = Vec::with_capacity(cells.len());
@@ -62,7 +64,10 @@ impl Joined {
             let (left, right) =
                 columns.fold((width, 0), |(low, high), it| (low.min(it), high.max(it)));
             let top = set[0].1 / width;
-            let size = [set[set.len() - 1].1 / width + 1 - top, right + 1 - left];
+            let (top, left, size) = match cropped {
+                true => (top, left, [set[set.len() - 1].1 / width + 1 - top, right + 1 - left]),
+                false => (0, 0, [cells.len() / width, width]),
+            };
             drawn.clear();
             drawn.resize(size[0] * size[1], wall);
             for &(_, cell) in set {

@@ -30,6 +30,8 @@ pub(in crate::rules) struct Signature {
     pub(super) sees: Sees,
     /// Whether the turn that is being tried changes its play, or that of a game that it leads to.
     pub(super) breaks_turn: bool,
+    /// Whether its play, or that of a game that it leads to, may change if a board is cropped.
+    pub(super) sees_margins: bool,
     /// The places of the arguments that a rule gives a vertex.
     pub(super) vertices: Vec<usize>,
     /// Whether a rule of its own has `as`.

@@ -109,9 +109,14 @@ impl Picture {
     /// Whether the cells that it asks about decide everything. A wildcard that is written over could
     /// wake a wall, and a margin of wildcards asks where the board ends.
     fn is_local(&self) -> bool {
-        let ([height, width], asked) = (self.size, || self.asked(self.size[1]).map(|cell| cell.0));
-        !self.cells.iter().any(|cell| matches!(cell, [None, Some(_)]))
-            && [0, height - 1].iter().all(|&row| asked().any(|at| at / width == row))
+        !self.cells.iter().any(|cell| matches!(cell, [None, Some(_)])) && self.is_framed(None)
+    }
+
+    /// Whether each of its four sides asks for some letter, other than the one `ignored`.
+    pub(super) fn is_framed(&self, ignored: Option<u8>) -> bool {
+        let [height, width] = self.size;
+        let asked = || self.asked(width).filter(|cell| Some(cell.1) != ignored).map(|cell| cell.0);
+        [0, height - 1].iter().all(|&row| asked().any(|at| at / width == row))
             && [0, width - 1].iter().all(|&column| asked().any(|at| at % width == column))
     }
 

@@ -86,7 +86,7 @@ impl Tiling {
                 }
             }
         }
-        joined.each_region(width, cells, self.wall, region);
+        joined.each_region(width, cells, self.wall, true, region);
     }
 }
 
