@@ -60,7 +60,7 @@ impl Machine<'_> {
         let memory = &self.memory;
         match kind {
             Kind::Number | Kind::Unknown => Datum::Number(value),
-            Kind::Vertex => match memory.vertex_name(value) {
+            Kind::Vertex | Kind::NumberOrVertex => match memory.vertex_name(value) {
                 numeral if numeral == value.to_string() => Datum::Number(value),
                 name => Datum::Vertex(name),
             },

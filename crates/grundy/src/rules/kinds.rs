@@ -9,6 +9,8 @@ pub(super) enum Kind {
     Number,
     /// A number that came from a graph. Rules that do nothing else with it keep the graph's symmetry.
     Vertex,
+    /// What is a vertex in some cases, and in others a number of another origin.
+    NumberOrVertex,
     Word,
     Board,
     Graph,
@@ -45,7 +47,11 @@ impl Kind {
     }
 
     pub(super) fn is_number(&self) -> bool {
-        matches!(self, Kind::Number | Kind::Vertex | Kind::Unknown)
+        matches!(self, Kind::Number | Kind::Unknown) || self.may_be_vertex()
+    }
+
+    pub(super) fn may_be_vertex(&self) -> bool {
+        matches!(self, Kind::Vertex | Kind::NumberOrVertex)
     }
 
     /// Whether it is or holds a kind that passes `test`.
@@ -72,9 +78,9 @@ impl Kind {
         use Kind::*;
         Some(match (self, other) {
             (Unknown, known) | (known, Unknown) => known.clone(),
-            (Number, Vertex) | (Vertex, Number) => {
+            _ if self != other && self.is_number() && other.is_number() => {
                 *sees = Sees::Places.max(*sees);
-                Number
+                NumberOrVertex
             }
             (Cell, Tuple(fields)) | (Tuple(fields), Cell) => {
                 *sees = Sees::Places.max(*sees);
@@ -114,7 +120,7 @@ impl From<Sort> for Kind {
 impl fmt::Display for Kind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Kind::Number | Kind::Unknown => f.write_str("a number"),
+            Kind::Number | Kind::NumberOrVertex | Kind::Unknown => f.write_str("a number"),
             Kind::Vertex => f.write_str("a vertex"),
             Kind::Word => f.write_str("a word"),
             Kind::Board => f.write_str("a board"),

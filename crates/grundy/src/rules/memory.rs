@@ -283,7 +283,7 @@ impl Memory {
     #[inline]
     pub(super) fn compare(&self, kind: &Kind, a: i128, b: i128, meter: &Meter) -> Result<Ordering> {
         match kind {
-            Kind::Number | Kind::Vertex | Kind::Unknown => Ok(a.cmp(&b)),
+            Kind::Number | Kind::Vertex | Kind::NumberOrVertex | Kind::Unknown => Ok(a.cmp(&b)),
             Kind::Word if length(a | b) < 2 => Ok(a.cmp(&b)),
             Kind::Cell => {
                 Ok([0, 1].map(|i| self.field(a, i)).cmp(&[0, 1].map(|i| self.field(b, i))))

@@ -3,12 +3,13 @@
 use std::sync::Mutex;
 
 use super::code::{Brackets, Input, InputKind, Item, LastBuilt, List, Reads, Term, TermKind};
-use super::compile::{Compiler, Variable, is_function};
+use super::compile::{Compiler, Variable, is_function, named_vertex};
 use super::kinds::{Kind, Sees};
 use super::machine::Machine;
 use super::outsider::{Outsider, as_heaps};
 use crate::error::{Error, ErrorKind, Result};
 use crate::games::arguments::{Argument, Arguments, Given};
+use crate::games::network::vertex_number;
 use crate::syntax::position_hint;
 use crate::syntax::tree::{self, Expr, ExprKind, Form, FormKind, Literal, Name, Sort, Span};
 use crate::text::{did_you_mean, shorten};
@@ -23,7 +24,10 @@ impl Compiler<'_> {
     pub(super) fn signed_terms(&mut self, form: &Form, negated: bool) -> Result<Vec<Term>> {
         let mut terms = Vec::new();
         self.add_terms(form, negated, &mut terms)?;
-        Ok(terms)
+        match (&self.facts.named, self.facts.sees) {
+            (Some(name), Sees::Numerals) => Err(named_vertex("this", name).at(form.span.clone())),
+            _ => Ok(terms),
+        }
     }
 
     fn add_terms(&mut self, form: &Form, negated: bool, terms: &mut Vec<Term>) -> Result<()> {
@@ -40,7 +44,7 @@ impl Compiler<'_> {
                 None => TermKind::Literal(self.literal(literal)?.into()),
             },
             FormKind::Star(size) => {
-                let size = self.input(size)?;
+                let size = self.inputs(std::slice::from_ref(size))?.swap_remove(0);
                 if self.outsiders.is_some()
                     && size.number().is_some()
                     && let Some(like) = as_heaps(&crate::games::star(0))
@@ -161,16 +165,15 @@ impl Compiler<'_> {
             let message = format!("`{}` takes a position in round brackets", signature.name);
             return Err(Error::input(message).at(span).with_hint(position_hint(&signature.name)));
         };
+        let items = self.held(game, &arguments.items)?;
         if !signature.sorts.is_empty() {
-            let items = self.held(game, &arguments.items)?;
             if items.iter().all(|(_, item)| item.one().is_some()) {
                 signature.admit(items.len()).map_err(|e| e.at(arguments.span.clone()))?;
             }
             terms.push(Term { kind: TermKind::Holding(game, items), negated: false, span });
             return Ok(());
         }
-        let items =
-            self.each(&arguments.items, |compiler, expr| compiler.numbers(expr).map(|it| it.0))?;
+        let items: Vec<Item> = items.into_iter().map(|(_, item)| item).collect();
         let counted = items.iter().all(|item| item.one().is_some());
         let mut add = |kind| terms.push(Term { kind, negated: false, span: span.clone() });
         match (signature.is_heap(), counted) {
@@ -186,18 +189,22 @@ impl Compiler<'_> {
         Ok(())
     }
 
-    /// One argument that is a number, or a list of them, and whether they are vertices.
-    fn numbers(&mut self, expr: &Expr) -> Result<(Item, bool)> {
+    /// One argument that is a number, or a list of them if `spreads`, and their kind.
+    fn numbers(&mut self, expr: &Expr, spreads: bool) -> Result<(Item, Kind)> {
         let typed = match &expr.kind {
-            ExprKind::Spread(list) => self.expression(list)?,
-            ExprKind::Range(_) => return self.number(expr).map(|it| (Item::One(it), false)),
+            ExprKind::Spread(list) if spreads => self.expression(list)?,
+            ExprKind::Range(_) => return self.number(expr).map(|it| (Item::One(it), Kind::Number)),
             _ => self.expression(expr)?,
         };
-        if !matches!((&expr.kind, &typed.kind), (ExprKind::Spread(_), _) | (_, Kind::List(_))) {
-            let is_vertex = typed.kind == Kind::Vertex;
-            let number =
-                if is_vertex { self.fit(typed, &Kind::Number) } else { self.as_number(typed) };
-            return Ok((Item::One(number?), is_vertex));
+        if !spreads
+            || !matches!((&expr.kind, &typed.kind), (ExprKind::Spread(_), _) | (_, Kind::List(_)))
+        {
+            let kind = typed.kind.clone();
+            let number = match kind.may_be_vertex() {
+                true => typed.value(),
+                false => self.as_number(typed)?,
+            };
+            return Ok((Item::One(number), kind));
         }
         self.sees(Sees::Order);
         let (list, item) = self.as_list(typed)?;
@@ -205,24 +212,33 @@ impl Compiler<'_> {
         Kind::Number
             .joined(&item, &mut self.facts.sees)
             .ok_or_else(|| clash().at(expr.span.clone()))?;
-        Ok((Item::Spread(list), item == Kind::Vertex))
+        Ok((Item::Spread(list), item))
     }
 
-    /// The arguments of a game of the rules that takes more than numbers.
+    /// The arguments of a game of the rules.
     fn held(&mut self, game: usize, arguments: &[Expr]) -> Result<Vec<(Sort, Item)>> {
         let Some((games, _)) = self.rule else { return Ok(Vec::new()) };
-        let (sorts, mut items) = (&games[game].sorts, Vec::new());
+        let (sorts, mut items, mut open) = (&games[game].sorts, Vec::new(), None);
         for (place, expr) in arguments.iter().enumerate() {
             let sort = sorts.get(place).copied().unwrap_or(Sort::Number);
-            let (item, is_vertex) = match (sort, &expr.kind) {
-                (Sort::Number, ExprKind::Text(_)) if sorts.contains(&Sort::Graph) => {
-                    (Item::One(self.expect(expr, &Kind::Vertex)?), true)
+            let (item, kind) = match (sort, &expr.kind) {
+                (Sort::Number, ExprKind::Text(name)) if sorts.contains(&Sort::Graph) => {
+                    if vertex_number(name).to_string() != *name {
+                        self.facts.named.get_or_insert_with(|| name.clone());
+                    }
+                    (Item::One(self.expect(expr, &Kind::Vertex)?), Kind::Vertex)
                 }
-                (Sort::Number, _) if place >= sorts.len() => self.numbers(expr)?,
-                (Sort::Number, _) => (Item::One(self.expect(expr, &Kind::Number)?), false),
-                _ => (Item::One(self.expect(expr, &sort.into())?), false),
+                (Sort::Number, _) => self.numbers(expr, place >= sorts.len())?,
+                _ => (Item::One(self.expect(expr, &sort.into())?), sort.into()),
             };
-            self.facts.vertices.extend(is_vertex.then_some((game, place)));
+            // From a list on, an argument may come to any place.
+            open = open.or(item.one().is_none().then_some(place));
+            if kind.may_be_vertex() {
+                self.sees(Sees::Places);
+                let places = open.map_or(place..place + 1, |first| first..usize::MAX);
+                self.facts.passed.push((game, places));
+                self.facts.vertices.extend((kind == Kind::Vertex).then_some((game, place)));
+            }
             items.push((sort, item));
         }
         Ok(items)
@@ -290,8 +306,25 @@ impl Compiler<'_> {
 
     pub(super) fn brackets(&mut self, list: &Option<tree::List>, call: &Span) -> Result<Brackets> {
         let (items, span) = list.as_ref().map_or((&[][..], call), |list| (&list.items, &list.span));
-        let (inputs, reads) = self.tracking(|compiler| compiler.each(items, Self::input))?;
+        let (inputs, reads) = self.tracking(|compiler| compiler.inputs(items))?;
         Ok(Brackets { inputs, reads, span: span.clone(), typed: list.is_some() })
+    }
+
+    /// What is given to a game in the registry, which takes a vertex for a number unless its graph
+    /// stands beside it.
+    fn inputs(&mut self, exprs: &[Expr]) -> Result<Vec<Input>> {
+        let inputs = self.each(exprs, Self::input)?;
+        let is_vertex = |it: &Input| matches!(&it.kind, InputKind::Value(_, kind) | InputKind::Spread(_, kind) if kind.may_be_vertex());
+        let is_graph = |it: &Input| {
+            matches!(
+                it.kind,
+                InputKind::Value(_, Kind::Graph) | InputKind::Text(_) | InputKind::Named(..)
+            )
+        };
+        if inputs.iter().any(is_vertex) && !inputs.iter().any(is_graph) {
+            self.sees(Sees::Numerals);
+        }
+        Ok(inputs)
     }
 
     fn input(&mut self, expr: &Expr) -> Result<Input> {
@@ -302,7 +335,7 @@ impl Compiler<'_> {
             ExprKind::By(sides) => InputKind::Size(pair(sides)?.into()),
             ExprKind::Range(ends) => InputKind::Range(pair(ends)?.into()),
             ExprKind::Call(name, inner) if !self.is_callable(&name.text) => {
-                InputKind::Named(name.text.clone(), self.each(inner, Self::input)?)
+                InputKind::Named(name.text.clone(), self.inputs(inner)?)
             }
             ExprKind::Spread(list) => self.list(list).and_then(|list| self.spread(list, expr))?,
             _ => {
@@ -311,7 +344,11 @@ impl Compiler<'_> {
                     Kind::List(_) => {
                         self.as_list(typed).and_then(|list| self.spread(list, expr))?
                     }
-                    kind @ (Kind::Word | Kind::Board | Kind::Graph | Kind::Vertex) => {
+                    kind @ (Kind::Word
+                    | Kind::Board
+                    | Kind::Graph
+                    | Kind::Vertex
+                    | Kind::NumberOrVertex) => {
                         self.sees(Sees::Places);
                         InputKind::Value(typed.value(), kind)
                     }
@@ -323,7 +360,7 @@ impl Compiler<'_> {
     }
 
     fn spread(&mut self, (list, item): (List, Kind), expr: &Expr) -> Result<InputKind> {
-        self.sees(if item.is_number() && item != Kind::Vertex {
+        self.sees(if item.is_number() && !item.may_be_vertex() {
             Sees::Order
         } else {
             Sees::Places

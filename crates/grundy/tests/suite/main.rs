@@ -35,6 +35,7 @@ mod requests;
 mod rules;
 mod splitting;
 mod tables;
+mod vertices;
 
 use grundy::{Play, Solution, Solver};
 

@@ -83,11 +83,18 @@ pub(crate) fn within(most: usize, count: u128) -> Result<()> {
 }
 
 /// What rules call a vertex: its numeral, or else a digest of its name. Unlike an index, that stays
-/// the same when what is left of a graph is printed and read again.
+/// the same when what is left of a graph is printed and read again. Digests are in order of length,
+/// and a name that fits is its own digest, so that `a` comes before `b`.
 pub(crate) fn vertex_number(name: &str) -> u64 {
     let step = |hash: u64, byte: u8| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
     let numeral = name.parse().ok().filter(|number: &u64| number.to_string() == name);
-    numeral.unwrap_or_else(|| name.bytes().fold(0xcbf2_9ce4_8422_2325, step) | 1 << 63)
+    numeral.unwrap_or_else(|| {
+        let letters = match name.len() {
+            ..8 => name.bytes().fold(0, |all, byte| all << 8 | u64::from(byte)),
+            _ => name.bytes().fold(0xcbf2_9ce4_8422_2325, step) >> 8,
+        };
+        1 << 63 | (name.len().min(127) as u64) << 56 | letters
+    })
 }
 
 /// A small connected graph, in quotes.

@@ -2,7 +2,7 @@
 
 use super::{Built, Compiler, Typed, many, one};
 use crate::error::{Error, Result};
-use crate::games::network::{FAMILIES, Subgraph};
+use crate::games::network::FAMILIES;
 use crate::rules::arithmetic::{Fold, Function};
 use crate::rules::code::{List, Number, NumberKind, OMITTED, OnBoard, OnGraph, Operation, Stream};
 use crate::rules::kinds::{Kind, Sees};
@@ -221,7 +221,9 @@ impl Compiler<'_> {
     fn gathered(&mut self, name: &str, arguments: &[Expr]) -> Result<(List, Kind)> {
         match arguments {
             [only] if !matches!(only.kind, ExprKind::Spread(_)) => match self.expression(only)? {
-                Typed { kind: Kind::Number | Kind::Vertex, .. } => Err(misuse(name, 1)),
+                Typed { kind: Kind::Number | Kind::Vertex | Kind::NumberOrVertex, .. } => {
+                    Err(misuse(name, 1))
+                }
                 list => self.as_list(list),
             },
             _ => self.items(arguments),
@@ -229,7 +231,7 @@ impl Compiler<'_> {
     }
 
     fn numbers_in(&mut self, item: &Kind, name: &str) -> Result<()> {
-        if *item == Kind::Vertex {
+        if item.may_be_vertex() {
             self.sees(Sees::Numerals);
         }
         let clash = || Error::input(format!("`{name}` takes numbers, and this has {item}"));
@@ -389,8 +391,7 @@ impl Compiler<'_> {
     fn graph(&mut self, directed: bool, arguments: &[Expr]) -> Result<Built> {
         self.sees(Sees::Places);
         if let [Expr { kind: ExprKind::Text(text), .. }] = arguments {
-            let graph = Subgraph::read(text, Some(directed), self.registry, self.meter)?;
-            return one(NumberKind::Graph(graph.into()), Kind::Graph);
+            return self.quoted_graph(text, Some(directed));
         }
         let edges = self.expect(&arguments[0], &Kind::Vertex.pair().list())?;
         let others = arguments.get(1).map(|others| self.expect(others, &Kind::Vertex.list()));

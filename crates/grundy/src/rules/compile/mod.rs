@@ -22,6 +22,7 @@ use crate::games::arguments::size_for_number;
 use crate::games::network::{Subgraph, vertex_number};
 use crate::graph::unescaped;
 use crate::syntax::tree::{Expr, ExprKind, Span};
+use crate::text::shorten;
 
 /// How deeply expressions may nest with the helpers that they call, which bounds the native stack.
 const MOST_LEVELS: usize = 300;
@@ -59,6 +60,19 @@ pub(super) struct Facts {
     pub(super) letters: u128,
     /// Each game of the rules, with an argument that a vertex is passed to.
     pub(super) vertices: Vec<(usize, usize)>,
+    /// Wherever something that may be a vertex is passed.
+    pub(super) passed: Vec<Passage>,
+    /// A vertex in quotes, or of a graph in quotes, whose name is no numeral.
+    pub(super) named: Option<String>,
+}
+
+/// A game of the rules, and the places among its arguments that a value may come to.
+pub(super) type Passage = (usize, std::ops::Range<usize>);
+
+/// The refusal of a vertex with this `name`, by code that `who` stands for.
+pub(super) fn named_vertex(who: &str, name: &str) -> Error {
+    let message = format!("{who} computes with vertices, and `{}` is no number", shorten(name, 60));
+    Error::input(message).with_hint("number the vertices")
 }
 
 /// An expression, compiled.
@@ -277,7 +291,7 @@ impl<'a> Compiler<'a> {
 
     pub(super) fn as_number(&mut self, typed: Typed) -> Result<Number> {
         match &typed.kind {
-            Kind::Vertex => self.sees(Sees::Numerals),
+            Kind::Vertex | Kind::NumberOrVertex => self.sees(Sees::Numerals),
             Kind::Number | Kind::Unknown => {}
             Kind::List(_) => {
                 let hint = "`...l` spreads a list among arguments, and `l[0]` is its first item";
@@ -307,7 +321,7 @@ impl<'a> Compiler<'a> {
     fn as_truth(&mut self, typed: Typed) -> Result<Number> {
         let (reads, span) = (typed.reads, typed.span.clone());
         let kind = match typed.kind {
-            Kind::Number | Kind::Vertex | Kind::Unknown => return self.as_number(typed),
+            _ if typed.kind.is_number() => return self.as_number(typed),
             Kind::Word | Kind::List(_) => NumberKind::Length(self.as_list(typed)?.0.into()),
             Kind::Graph => NumberKind::Apply(Operation::Graph(OnGraph::Order), vec![typed.value()]),
             _ => return Err(typed.clash("something that is true or false")),
@@ -349,20 +363,26 @@ impl<'a> Compiler<'a> {
     }
 
     pub(super) fn fit(&mut self, typed: Typed, kind: &Kind) -> Result<Number> {
+        if typed.kind.holds(&Kind::may_be_vertex) && !kind.holds(&Kind::may_be_vertex) {
+            self.sees(Sees::Numerals);
+        }
         self.joined(kind, &typed.kind, &typed.span).map(|_| typed.value())
+    }
+
+    fn quoted_graph(&mut self, text: &str, directed: Option<bool>) -> Result<Built> {
+        let graph = Subgraph::read(text, directed, self.registry, self.meter)?;
+        self.facts.named = self.facts.named.take().or(graph.network.first_word().map(Into::into));
+        one(NumberKind::Graph(graph.into()), Kind::Graph)
     }
 
     /// Compiles `expr`. Text or a size is taken for a `kind`, if it can spell one.
     pub(super) fn spelt_as(&mut self, expr: &Expr, kind: &Kind) -> Result<Typed> {
         self.typed(&expr.span, |compiler| {
             let built = match (kind, &expr.kind) {
-                (Kind::Vertex, ExprKind::Text(name)) => {
+                (Kind::Vertex | Kind::NumberOrVertex, ExprKind::Text(name)) => {
                     one(NumberKind::Constant(vertex_number(&unescaped(name)).into()), Kind::Vertex)
                 }
-                (Kind::Graph, ExprKind::Text(text)) => {
-                    let graph = Subgraph::read(text, None, compiler.registry, compiler.meter)?;
-                    one(NumberKind::Graph(graph.into()), Kind::Graph)
-                }
+                (Kind::Graph, ExprKind::Text(text)) => compiler.quoted_graph(text, None),
                 (Kind::Board, ExprKind::By(sides)) => {
                     compiler.mention(b".");
                     let sides = compiler.each(&sides[..], Self::number)?;

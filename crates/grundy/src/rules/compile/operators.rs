@@ -82,7 +82,7 @@ impl Compiler<'_> {
         match sequence {
             Some(_)
                 if all_are(Operator::Add)
-                    && !matches!(sides[0].kind, Kind::Number | Kind::Vertex)
+                    && !(sides[0].kind == Kind::Number || sides[0].kind.may_be_vertex())
                     && !(sides[0].kind == Kind::Number.list() && sides[1].kind == Kind::Number) =>
             {
                 self.end_to_end(sides, span)
@@ -165,6 +165,9 @@ impl Compiler<'_> {
         if kind.holds(&|kind| matches!(kind, Kind::List(_)) || is_order && has_places(kind)) {
             self.sees(Sees::Order);
         }
+        if is_order && kind.holds(&|kind| *kind == Kind::NumberOrVertex) {
+            self.sees(Sees::Numerals);
+        }
     }
 
     fn comparison(&mut self, first: &Expr, rest: &[(Relation, Expr)]) -> Result<Built> {
@@ -189,9 +192,6 @@ impl Compiler<'_> {
         let kind = self
             .joined(left, &right.kind, &right.span)
             .map_err(|_| Error::input(format!("{left} cannot be compared with {}", right.kind)))?;
-        if is_order && kind == Kind::Number && [&*left, &right.kind].contains(&&Kind::Vertex) {
-            self.sees(Sees::Numerals);
-        }
         self.compares(&kind, is_order);
         *left = right.kind.clone();
         let right = right.value();

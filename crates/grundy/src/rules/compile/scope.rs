@@ -1,6 +1,6 @@
 //! Names, and the clauses that give them values.
 
-use super::{Built, Compiler, many, one};
+use super::{Built, Code, Compiler, one};
 use crate::error::{Error, Result};
 use crate::rules::code::{List, Loop, Number, NumberKind, Reads, Slot};
 use crate::rules::kinds::{Kind, Sees};
@@ -70,7 +70,9 @@ impl Compiler<'_> {
             Binding::Slot(slot) => {
                 (one(NumberKind::Variable(*slot), kind.clone()), Reads::slot(*slot))
             }
-            Binding::Run(slot) => (many(List::Run(*slot), Kind::Number), Reads::slot(*slot)),
+            Binding::Run(slot) => {
+                (Ok((Code::Many(List::Run(*slot)), kind.clone())), Reads::slot(*slot))
+            }
             Binding::Written(code) => {
                 let copy = code.copy(&mut { MOST_OPERATORS }).expect("it was copied to get here");
                 (one(copy.kind, kind.clone()), copy.reads)

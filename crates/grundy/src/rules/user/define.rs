@@ -15,8 +15,8 @@ use crate::games::Registry;
 use crate::games::registry::{Added, Call, GameInfo, NamedExpression};
 use crate::position::{Game, Position};
 use crate::rules::code::{Item, Number, NumberKind, Reads, Term, TermKind};
-use crate::rules::compile::{Compiler, Facts};
-use crate::rules::kinds::Kind;
+use crate::rules::compile::{Compiler, Facts, named_vertex};
+use crate::rules::kinds::{Kind, Sees};
 use crate::rules::outsider::Outsider;
 use crate::syntax::tree::{self, Effect, Form, FormKind, Helper, Sort, Statement};
 use crate::syntax::{Source, parse_rules};
@@ -25,7 +25,7 @@ use crate::syntax::{Source, parse_rules};
 const MOST_OUTSIDERS: usize = 256;
 
 type Helpers = Arc<HashMap<String, NamedExpression>>;
-type Written<'a> = (&'a tree::Rule, &'a RuleText);
+pub(super) type Written<'a> = (&'a tree::Rule, &'a RuleText);
 
 /// Whose rules they are.
 #[derive(Clone, Copy)]
@@ -184,6 +184,7 @@ fn book(
     signatures.add_twins();
     let mut chapters: Vec<Chapter> = signatures.games.iter().map(|_| Chapter::default()).collect();
     let (mut slots, mut number, mut letters, mut outsiders) = (0, 0, 0, Vec::new());
+    let (mut passages, mut names) = (Vec::new(), Vec::new());
     for &(written, source) in rules {
         let own = signatures.find(&written.game.text).unwrap_or_default();
         let twin = Some(signatures[own].negative).filter(|&twin| twin != own);
@@ -197,7 +198,9 @@ fn book(
                 Effect::Ends(ending) => chapters[game].endings.push((compiled, ending)),
                 _ => chapters[game].rules.push(compiled),
             }
-            let Facts { sees, letters: mentioned, vertices } = compiler.facts;
+            let Facts { sees, letters: mentioned, vertices, passed, named } = compiler.facts;
+            passages.extend(passed.into_iter().map(|passage| (own, passage)));
+            names.extend(named.map(|name| (own, name, written, source)));
             (slots, number, letters) = (slots.max(compiler.slots), number + 1, letters | mentioned);
             signatures.games[own].sees = signatures[own].sees.max(sees);
             vertices
@@ -205,7 +208,14 @@ fn book(
                 .for_each(|(game, place)| signatures.games[game].vertices.push(place));
         }
     }
+    signatures.follow_vertices(rules, &passages, &others, meter)?;
     signatures.spread(|game| &mut game.sees);
+    if let Some((_, name, rule, source)) =
+        names.iter().find(|it| signatures[it.0].sees == Sees::Numerals)
+    {
+        let error = named_vertex(&format!("`{}`", rule.game.text), name);
+        return Err(source.locate(error.at(rule.span.clone())));
+    }
     for game in 0..signatures.count() {
         let twin = signatures[game].negative;
         signatures.games[twin].sees = signatures[twin].sees.max(signatures[game].sees);

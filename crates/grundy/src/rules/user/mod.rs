@@ -28,6 +28,7 @@ mod state;
 mod stretch;
 mod survey;
 mod sweep;
+mod vertices;
 
 use std::sync::Arc;
 

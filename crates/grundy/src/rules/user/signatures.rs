@@ -1,5 +1,7 @@
 //! What is known of each game before its rules are compiled: its arguments and its players.
 
+use std::ops::Range;
+
 use derive_more::Index;
 use hashbrown::HashMap;
 
@@ -34,6 +36,8 @@ pub(in crate::rules) struct Signature {
     pub(super) sees_margins: bool,
     /// The places of the arguments that a rule gives a vertex.
     pub(super) vertices: Vec<usize>,
+    /// The places of the arguments that would be computed with, if they were given one.
+    pub(super) computed: Vec<Range<usize>>,
     /// Whether a rule of its own has `as`.
     pub(super) is_labelled: bool,
     /// The games whose rules leave it.

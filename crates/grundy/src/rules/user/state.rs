@@ -13,6 +13,7 @@ use crate::games::network::{Family, MOST_VERTICES, Network, Subgraph, View, vert
 use crate::games::registry::Call;
 use crate::graph::{escaped, unescaped};
 use crate::rules::code::{OnBoard, Operation};
+use crate::rules::compile::named_vertex;
 use crate::rules::datum::Encoded;
 use crate::rules::kinds::Sees;
 use crate::rules::machine::Machine;
@@ -216,6 +217,17 @@ impl Book {
                 );
             }
         }
+        for (place, (held, argument)) in self.held(game, &words).zip(&arguments.items).enumerate() {
+            if let Held::Number(number) = held
+                && self.signatures.computes_with(&(game, place..place + 1))
+                && let name = machine.memory.vertex_name(number.into())
+                && name != number.to_string()
+            {
+                return Err(
+                    named_vertex(&format!("`{}`", signature.name), &name).at(argument.span.clone())
+                );
+            }
+        }
         let mut state = self.state(game, &words);
         self.attach(&mut state, networks, &State::new(game, &[]));
         Ok(state)
@@ -262,12 +274,7 @@ impl Book {
         };
         let signature = &self.signatures[game];
         if let (Sees::Numerals, Some(name)) = (signature.sees, graph.network.first_word()) {
-            let message = format!(
-                "`{}` computes with vertices, and `{}` is no number",
-                signature.name,
-                shorten(name, 60)
-            );
-            return Err(Error::input(message).with_hint("number the vertices"));
+            return Err(named_vertex(&format!("`{}`", signature.name), name));
         }
         machine.memory.add_graph(&graph.network, &graph.record, call.meter)
     }
