@@ -88,17 +88,26 @@ fn new_words_are_names_wherever_they_were() {
 
 #[test]
 fn a_rule_that_moves_only_its_least_position_to_itself_is_pointed_out() {
-    for (rules, count) in
-        [("g(n) -> g(n / 2)", 1), ("g(n) -> g(n / 2) if n", 0), ("g(n) -> g(n)", 0)]
-    {
+    for (rules, still) in [
+        ("g(n) -> g(n / 2)", Some("g(0)")),
+        ("g(n) -> g(n / 2) if n", None),
+        ("g(n) -> g(n)", None),
+        ("g(word w) -> g(w[1:])", Some(r#"g("")"#)),
+        ("g(word w) -> g(w[1:]) if w", None),
+        ("g(word w) -> g(w) if w", None),
+        ("g(word w, n) -> g(w, n / 2)", Some(r#"g("",0)"#)),
+        (r#"g(board b) -> g(put(b, c, "x")) for c in cells(b)"#, Some(r#"g("x")"#)),
+        (r#"g(board b) -> g(put(b, c, "x")) for c in cells(b) if b[c] == ".""#, None),
+        ("g(graph h) -> g(h - neighbours(h, v)) for v in vertices(h)", Some("g(")),
+        ("g(graph h) -> g(h - v) for v in vertices(h)", None),
+    ] {
         let (mut solver, heard) = (Solver::new(), Arc::new(Mutex::new(Vec::new())));
         let warnings = Arc::clone(&heard);
         solver.on_warning(move |text| warnings.lock().unwrap().push(text.to_owned()));
         solver.add_rules([rules]).unwrap();
-        assert_eq!(
-            heard.lock().unwrap().iter().filter(|it| it.contains("moves g(0) to itself")).count(),
-            count
-        );
+        let heard = heard.lock().unwrap();
+        assert_eq!(heard.len(), usize::from(still.is_some()), "{rules}");
+        assert!(still.is_none_or(|it| heard[0].contains(&format!("moves {it}"))), "{heard:?}");
     }
 }
 
