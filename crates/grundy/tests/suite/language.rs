@@ -43,6 +43,9 @@ fn expressions_have_the_values_that_python_gives() {
         ("sum(a * b for (a, b) in [(1, 2), (3, 4)])", 14),
         ("sum(d for k in 1..3 where d = k * k if d > 1)", 13),
         ("fact(5) + LIMIT", 127),
+        ("len(\"a\" and \"bcd\") + len(\"ab\"[2:] and \"bcd\")", 3),
+        ("sum([1] and [2, 3]) + len([1][1:] and [2, 3]) + len([k for k in 1..0] and [1])", 5),
+        ("([4] and 7) + ([] and 7) + any(k > 1 and \"ab\" for k in 1..2)", 8),
         ("sorted([3, 1, 2])[1] + 10 * len(divisors(36))", 92),
         ("mex([0, 1, 3]) + nimmul(8, 8) + ctz(48)", 19),
         ("phi(10**18)", 1_618_033_988_749_894_848),
@@ -53,6 +56,19 @@ fn expressions_have_the_values_that_python_gives() {
     ] {
         assert_eq!(nimber(solver, &format!("nim({expression})")), value, "{expression}");
     }
+}
+
+#[test]
+fn and_and_or_give_no_length_for_a_word() {
+    for (expression, cause) in [
+        (r#"0 + ("a" and "bcd")"#, "found a word"),
+        (r#"(1 and "bcd")"#, "only be a condition"),
+        ("(0 or [1, 2])", "only be a condition"),
+    ] {
+        let error = failure(Budget::new(), "", &format!("nim({expression})"));
+        assert!(error.message().contains(cause), "{error}");
+    }
+    assert_eq!(options(r#"g(n) -> 0 if n and "ab" or [1]"#, "g(1)"), ["0"]);
 }
 
 #[test]

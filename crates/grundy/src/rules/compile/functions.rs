@@ -239,6 +239,16 @@ impl Compiler<'_> {
     }
 
     fn fold(&mut self, fold: Fold, name: &str, arguments: &[Expr]) -> Result<Built> {
+        if let (Fold::Any | Fold::All, [only]) = (fold, arguments)
+            && let ExprKind::Comprehension(test, clauses) = &only.kind
+            && matches!(test.kind, ExprKind::And(_) | ExprKind::Or(_))
+        {
+            let (test, loops) = self.within(clauses, |compiler| compiler.truth(test))?;
+            return one(
+                NumberKind::Fold(fold, List::Comprehension(test, loops).into()),
+                Kind::Number,
+            );
+        }
         let (list, item) = self.gathered(name, arguments)?;
         match (fold, &item) {
             (Fold::Min | Fold::Max, _) => {

@@ -28,8 +28,7 @@ impl Compiler<'_> {
             ExprKind::Not(operand) => {
                 one(NumberKind::Not(self.truth(operand)?.into()), Kind::Number)
             }
-            // A number is its own truth, so the result of numbers is Python's.
-            ExprKind::And(all) => one(NumberKind::And(self.each(all, Self::truth)?), Kind::Number),
+            ExprKind::And(all) => self.both(all),
             ExprKind::Or(all) => self.either(all),
             ExprKind::Choice(parts) => self.choice(parts),
             ExprKind::Index(parts) => self.index(&parts[0], &parts[1]),
@@ -232,7 +231,27 @@ impl Compiler<'_> {
         Ok(Test::Inside(wanted, right.value(), operation))
     }
 
-    /// The first operand that is true, or only whether one is, if their kinds differ.
+    /// The first operand that is false, or else the last. Before a number, whatever is false counts as 0.
+    fn both(&mut self, all: &[Expr]) -> Result<Built> {
+        let (tests, last) = all.split_at(all.len() - 1);
+        let last = self.expression(&last[0])?;
+        if last.kind.is_number() {
+            let kind = if last.kind == Kind::Unknown { Kind::Unknown } else { Kind::Number };
+            let mut operands = self.each(tests, Self::truth)?;
+            operands.push(self.as_number(last)?);
+            return one(NumberKind::And(operands), kind);
+        }
+        let mut all = self.each(tests, Self::expression)?;
+        all.push(last);
+        let join = |kind: Kind, next: &Typed| kind.joined(&next.kind, &mut self.facts.sees);
+        match all.iter().try_fold(Kind::Unknown, join).filter(is_sequence) {
+            // Only what is empty has the handle 0.
+            Some(kind) => one(NumberKind::And(all.into_iter().map(Typed::value).collect()), kind),
+            None => Err(only_a_condition("and", &all)),
+        }
+    }
+
+    /// The first operand that is true, or else the last.
     fn either(&mut self, all: &[Expr]) -> Result<Built> {
         let all = self.each(all, Self::expression)?;
         let join = |kind: Kind, next: &Typed| kind.joined(&next.kind, &mut self.facts.sees);
@@ -244,10 +263,11 @@ impl Compiler<'_> {
                 let lists = all.into_iter().map(|list| self.as_list(list).map(|(list, _)| list));
                 many(List::Or(lists.collect::<Result<_>>()?), *item)
             }
-            _ => {
-                let truths = all.into_iter().map(|operand| self.as_truth(operand));
-                one(NumberKind::Or(truths.collect::<Result<_>>()?), Kind::Number)
+            Some(kind) if kind.is_number() => {
+                let numbers = all.into_iter().map(|operand| self.as_number(operand));
+                one(NumberKind::Or(numbers.collect::<Result<_>>()?), Kind::Number)
             }
+            _ => Err(only_a_condition("or", &all)),
         }
     }
 
@@ -302,6 +322,14 @@ impl Compiler<'_> {
             }
         }
     }
+}
+
+/// The refusal of `and` or `or` as a value, where it would give values of several kinds.
+fn only_a_condition(word: &str, operands: &[Typed]) -> Error {
+    let first = &operands[0].kind;
+    let other = operands.iter().map(|it| &it.kind).find(|kind| *kind != first).unwrap_or(first);
+    Error::input(format!("`{word}` between {first} and {other} can only be a condition"))
+        .with_hint("as a value it gives one of its sides; `len(l) > 0` is 1 unless `l` is empty")
 }
 
 /// Works out arithmetic on constants now, unless it fails: it may never be reached.
