@@ -213,9 +213,8 @@ impl<'a> Machine<'a> {
             routine.ok_or_else(|| Error::input("this helper is given nothing to work on"))?;
         if self.levels + routine.levels > MOST_LEVELS {
             let message = format!("helpers call each other more than {MOST_LEVELS} levels deep");
-            return Err(
-                Error::input(message).with_hint("a helper that calls itself needs a way to stop")
-            );
+            let hint = "a helper that calls itself needs a way to stop; a move is written with `->`, not `=`";
+            return Err(Error::input(message).with_hint(hint));
         }
         self.meter.tick(1)?;
         let mut slots = SmallVec::from_slice(given);

@@ -10,9 +10,10 @@ use super::outsider::{Outsider, as_heaps};
 use crate::error::{Error, ErrorKind, Result};
 use crate::games::arguments::{Argument, Arguments, Given};
 use crate::games::network::vertex_number;
-use crate::syntax::position_hint;
-use crate::syntax::tree::{self, Expr, ExprKind, Form, FormKind, Literal, Name, Sort, Span};
-use crate::text::{did_you_mean, shorten};
+use crate::games::registry::GameInfo;
+use crate::syntax::tree::{self, Exact, Expr, ExprKind, Form, FormKind, Literal, Name, Sort, Span};
+use crate::syntax::{TWO_RULES_HINT, position_hint};
+use crate::text::{did_you_mean, quote, shorten};
 
 impl Compiler<'_> {
     /// The summands of a position.
@@ -33,6 +34,9 @@ impl Compiler<'_> {
     fn add_terms(&mut self, form: &Form, negated: bool, terms: &mut Vec<Term>) -> Result<()> {
         let span = &form.span;
         let unmarked_rule = self.rule.filter(|_| !self.marked && !self.in_value);
+        if !self.in_value {
+            self.refuse_non_position(form)?;
+        }
         let kind = match &form.kind {
             FormKind::Sum(forms) => {
                 return forms.iter().try_for_each(|form| self.add_terms(form, negated, terms));
@@ -77,7 +81,11 @@ impl Compiler<'_> {
                         .with_hint(hint));
                 }
                 self.registry.require(name).map_err(|error| self.unknown_game(name, error))?;
-                let lists = [self.brackets(parameters, span)?, self.brackets(arguments, span)?];
+                let lists = [
+                    self.brackets(parameters, span)?,
+                    self.brackets(arguments, span)
+                        .map_err(|error| self.unquoted(name, arguments, error))?,
+                ];
                 let slot = |variable: &Variable| {
                     let slot =
                         variable.slot().filter(|&it| lists[0].reads.meets(Reads::slot(it)))?;
@@ -102,19 +110,63 @@ impl Compiler<'_> {
         Ok(())
     }
 
+    /// Says what a rule leaves, if that is an expression for neither a position nor a number.
+    fn refuse_non_position(&mut self, form: &Form) -> Result<()> {
+        let Some((_, game)) = self.rule else { return Ok(()) };
+        let expr = match form.number().map(|number| &number.numerator) {
+            Some(Exact::Computed(expr)) => Some(expr.clone()),
+            _ => self.as_expression(form),
+        };
+        let Some(expr) = expr else { return Ok(()) };
+        let is_position = |side: &Expr| matches!(&side.kind, ExprKind::Call(name, _) if self.is_game(&name.text) && !self.is_callable(&name.text));
+        if matches!(&expr.kind, ExprKind::Choice(parts) if parts[1..].iter().any(is_position)) {
+            let error = Error::input("`else` cannot choose between positions");
+            return Err(error.at(form.span.clone()).with_hint(TWO_RULES_HINT));
+        }
+        let kind = match self.expression(&expr) {
+            Ok(typed) if !typed.kind.is_number() => typed.kind,
+            // An unmarked rule may leave no number either, and the caller says so.
+            Err(error) if self.marked || error.kind() != ErrorKind::Input => return Err(error),
+            _ => return Ok(()),
+        };
+        Err(Error::input(format!("a move must leave a position, and this is {kind}"))
+            .at(form.span.clone())
+            .with_hint(format!("name the game as well: `-> {}(...)`", shorten(game, 60))))
+    }
+
+    /// Changes the advice for an unknown name, if it is a whole argument of a game that takes text.
+    fn unquoted(&self, game: &Name, arguments: &Option<tree::List>, error: Error) -> Error {
+        let at_fault = arguments
+            .iter()
+            .flat_map(|list| &list.items)
+            .find(|it| error.span().as_ref() == Some(&it.span));
+        let takes_text = |info: GameInfo| !info.sorts.is_empty() || info.example.contains("(\"");
+        match at_fault.map(|it| &it.kind) {
+            Some(ExprKind::Variable(name))
+                if self.scope.is_empty()
+                    && error.message().starts_with("unknown name")
+                    && self.registry.find(&game.text).is_some_and(|it| takes_text(it.info())) =>
+            {
+                error.with_hint(format!("text stands in quotes: `{}`", quote(&shorten(name, 60))))
+            }
+            _ => error,
+        }
+    }
+
+    fn is_game(&self, name: &str) -> bool {
+        self.rule.is_some_and(|(games, _)| games.find(name).is_some())
+            || self.registry.find(name).is_some()
+    }
+
     /// What looks like a game, if it is a variable, an item of one, or a call of a function.
     fn as_expression(&self, Form { kind, span }: &Form) -> Option<Expr> {
         let FormKind::Call { name, parameters, arguments } = kind else { return None };
         let (text, node) = (&name.text, |kind| Expr { kind, span: span.clone() });
         let is_variable = self.find(text).is_some();
-        let is_game = || {
-            self.rule.is_some_and(|(games, _)| games.find(text).is_some())
-                || self.registry.find(text).is_some()
-        };
         let variable = || node(ExprKind::Variable(text.clone()));
         match (parameters.as_ref().map(|list| &list.items[..]), arguments) {
             (None, None) if is_variable => Some(variable()),
-            _ if !(is_variable || self.is_callable(text)) || is_game() => None,
+            _ if !(is_variable || self.is_callable(text)) || self.is_game(text) => None,
             (None, None) => Some(variable()),
             (Some([index]), None) => {
                 Some(node(ExprKind::Index([variable(), index.clone()].into())))

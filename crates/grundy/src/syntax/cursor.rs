@@ -41,7 +41,7 @@ const LOOKALIKES: [(&str, &str); 11] = [
     ("+-", "±"),
 ];
 
-const KEYWORDS: [&str; 8] = ["for", "in", "if", "else", "and", "or", "not", "xor"];
+pub(super) const KEYWORDS: [&str; 8] = ["for", "in", "if", "else", "and", "or", "not", "xor"];
 
 #[derive(Clone)]
 pub(crate) struct Cursor<'a> {
@@ -196,10 +196,8 @@ impl<'a> Cursor<'a> {
             return Err(error.at(open..open + 1).with_hint(format!("add `{bracket}`")));
         }
         let error = self.expected(&format!("`{bracket}`"));
-        Err(match self.sees_digit() {
-            true => error.with_hint("put a comma between two numbers"),
-            false => error,
-        })
+        let hint = self.sees_digit().then_some("put a comma between two numbers");
+        Err(hint.or(self.foreign_word()).into_iter().fold(error, Error::with_hint))
     }
 
     pub(crate) fn sees_digit(&self) -> bool {

@@ -164,6 +164,11 @@ impl Cursor<'_> {
         if !self.eat("..") {
             return Ok(low);
         }
+        if self.touching() && (self.sees("=") || self.sees("<")) {
+            return Err(self
+                .expected("a number")
+                .with_hint("a range is written `1..10`, with both ends"));
+        }
         let high = self.arithmetic(0)?;
         Ok(self.node(start, ExprKind::Range(Box::new([low, high]))))
     }

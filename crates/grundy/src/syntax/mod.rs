@@ -19,5 +19,5 @@ mod value;
 pub use decoding::Decoded;
 pub(crate) use literal::{MOST_BITS, respell_quoted};
 pub(crate) use position::parse_position;
-pub(crate) use rule::{parse_expression, parse_family, parse_rules, position_hint};
+pub(crate) use rule::{TWO_RULES_HINT, parse_expression, parse_family, parse_rules, position_hint};
 pub(crate) use source::Source;

@@ -164,6 +164,9 @@ impl Cursor<'_> {
     fn call(&mut self) -> Result<FormKind> {
         let (hint, wanted) = ("a position looks like `nim(3,4,5)`; {}", "a position");
         let mut name = self.name().ok_or_else(|| match self.leaving {
+            Some(game) if self.closing_quote().is_some() => {
+                self.expected(wanted).with_hint(format!("name the game as well: `-> {game}(...)`"))
+            }
             Some(game) => self.expected(wanted).with_hint(position_hint(game)),
             None => self.expected(wanted).with_remedy(hint, [Remedy::Games]),
         })?;

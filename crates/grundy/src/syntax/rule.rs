@@ -14,6 +14,7 @@
 //! above is special only where no name could stand, so any of them may be a game's name.
 
 use super::cursor::{Cursor, EXPR_BYTES};
+use super::slips::in_foreign_comment;
 use super::source::Source;
 use super::tree::{Binder, Clause, Effect, Expr, Form, Helper, Name, Piece, Rule, Statement};
 use crate::error::{Error, Result};
@@ -21,8 +22,17 @@ use crate::value::{Ending, Player};
 
 pub(super) const RULE_HINT: &str = "a rule looks like `take(n) -> take(n - k) for k in 1..3`";
 
+const HELPER_HINT: &str = "`=` names an expression, and a move is written with `->`";
+
+/// The advice for an `else` between two positions.
+pub(crate) const TWO_RULES_HINT: &str = "write two rules, one with `if C` and one with `if not C`";
+
 /// Parses the whole of `text` as rules.
 pub(crate) fn parse_rules(text: &Source) -> Result<Vec<Statement>> {
+    statements(text).map_err(|error| in_foreign_comment(error, text.text))
+}
+
+fn statements(text: &Source) -> Result<Vec<Statement>> {
     let (mut cursor, mut statements) = (Cursor::new(text)?, Vec::new());
     while !cursor.at_end() {
         if !cursor.eat(";") {
@@ -94,10 +104,24 @@ impl Cursor<'_> {
             if owner.is_none() && self.sees("=") && !self.sees("=>") && !self.sees("==") {
                 return self.helper(game, pattern);
             }
-            (pattern.unwrap_or_default(), self.effect(&game, owner)?, self.clauses()?)
+            (pattern.unwrap_or_default(), self.effect(&game, owner)?, self.clauses_of(&game)?)
         };
         let (label, span) = (self.label(&effect)?, self.since(start));
         Ok(Statement::Rule(Box::new(Rule { owner, game, pattern, effect, clauses, label, span })))
+    }
+
+    fn clauses_of(&mut self, game: &Name) -> Result<Vec<Clause>> {
+        let mut first = self.clone();
+        self.clauses().map_err(|error| {
+            let ends_first =
+                first.eat("if") && first.or().is_ok() && first.position() == self.position();
+            let mut ahead = self.clone();
+            match ahead.eat("else") && (ends_first || ahead.word().eq_ignore_ascii_case(&game.text))
+            {
+                true => error.with_hint(TWO_RULES_HINT),
+                false => error,
+            }
+        })
     }
 
     fn helper(&mut self, name: Name, pattern: Option<Vec<Binder>>) -> Result<Statement> {
@@ -109,7 +133,12 @@ impl Cursor<'_> {
         };
         let parameters = pattern.map(|all| all.into_iter().map(parameter).collect()).transpose()?;
         self.advance(1);
-        let body = self.expression()?;
+        let body = self.expression().map_err(|error| {
+            match error.message().starts_with("expected `else`") {
+                true => error.or_hint(HELPER_HINT),
+                false => error,
+            }
+        })?;
         Ok(Statement::Helper(Box::new(Helper { name, parameters, body })))
     }
 
@@ -149,7 +178,7 @@ impl Cursor<'_> {
     fn after_statement(&self, statement: &Statement) -> Error {
         let Statement::Rule(rule) = statement else {
             return self.expected("the end of the line").with_hint(match statement {
-                Statement::Helper(_) => "`=` names an expression, and a move is written with `->`",
+                Statement::Helper(_) => self.foreign_word().unwrap_or(HELPER_HINT),
                 Statement::Splits(_) => "write `splits arcs` on a line of its own",
                 _ => "write `unordered piles` on a line of its own",
             });
@@ -173,8 +202,22 @@ impl Cursor<'_> {
             error.with_hint("give each kind of move its own rule, and each variable its own `for`")
         } else if rule.clauses.is_empty() && ["*", "/", "%"].iter().any(|sign| self.sees(sign)) {
             error.with_hint(position_hint(&rule.game.text))
-        } else {
+        } else if self.sees_statement() {
             error.with_hint("separate two rules with `;` or a new line")
+        } else if is_picture {
+            error.with_hint("`turned` adds the rotations and reflections of the pictures")
+        } else {
+            error.with_hint(self.foreign_word().unwrap_or(RULE_HINT))
         }
+    }
+
+    /// Whether what comes next starts as a statement does.
+    fn sees_statement(&self) -> bool {
+        let mut ahead = self.clone();
+        let has_prefix =
+            ["left", "right", "splits", "unordered"].iter().any(|word| ahead.eat(word));
+        self.foreign_word().is_none()
+            && ahead.name().is_some()
+            && (has_prefix || ["(", ":", "="].iter().any(|symbol| ahead.sees(symbol)))
     }
 }

@@ -405,6 +405,27 @@ fn faults_in_the_text_have_a_line_a_column_and_a_hint() {
         ("g(board b) -> 0 for c in cells(b) if c > 1", 1, 38, "a cell", "row(c)"),
         ("g(word w) -> 0\ng(board b) -> 0", 2, 9, "a word in another rule, and a board", "word w"),
         ("g: \"..\" -> \"#\"", 1, 12, "is 1x1, and the one before is 1x2", "`?`"),
+        ("g(board b) -> put(b, c, \"x\") for c in cells(b)", 1, 15, "this is a board", "g(...)"),
+        ("left g(l + \"a\" + r) -> l + r", 1, 24, "this is a word", "g(...)"),
+        ("g(graph h) -> h - v for v in vertices(h)", 1, 15, "this is a graph", "g(...)"),
+        ("g(n) -> g(n-1) if n%2 else g(n-2)", 1, 23, "`else`", "two rules"),
+        ("g(n) -> (g(n-1) if n%2 else g(n-2))", 1, 9, "`else`", "two rules"),
+        ("g(n) -> 0 for k in [1] if n else [2]", 1, 29, "`else`", "in brackets"),
+        ("g(board b) -> 0 for c in cells(b) if col(c)", 1, 38, "unknown function", "`column`"),
+        ("g(board b) -> 0 if cols(b)", 1, 20, "unknown function", "`width(b)`"),
+        ("g(n) -> g(n - k) for k in [1..3]", 1, 27, "a range is a list", "square brackets"),
+        ("g(n) -> g(n - k) for k in 1..=3", 1, 30, "`=`", "both ends"),
+        ("g(n) -> g(d) if d > 0 where d = n - 1", 1, 17, "unknown name", "from the left"),
+        ("g(n) -> 0 if n mod 2", 1, 16, "`mod`", "`a % b`"),
+        ("g(n) -> g(n mod 2)", 1, 13, "`mod`", "`a % b`"),
+        ("g(word w) -> 0 if w.startswith(\"a\")", 1, 20, "`.`", "no methods"),
+        ("g(n) -> g(n - 1) // take one", 1, 26, "`one`", "`#`"),
+        ("// Nim\ng(n) -> 0", 1, 1, "`/`", "`#`"),
+        ("g: \"..\" -> \"##\" rotated", 1, 17, "`rotated`", "`turned` adds"),
+        ("g(w) -> g(w[1:])", 1, 11, "found a number", "`word w`"),
+        ("g(b) -> 0 for c in cells(b)", 1, 26, "found a number", "`board b`"),
+        ("g(h) -> 0 for v in vertices(h)", 1, 29, "found a number", "`graph h`"),
+        ("g(n) = g(n - 1) if n", 1, 21, "`else`", "`->`"),
         ("Nim(n) -> 0", 1, 1, "built in", "call yours"),
         ("unordered pile; piles(a, b) -> 0", 1, 11, "no rule defines", "`piles`"),
     ] {
@@ -420,6 +441,21 @@ fn faults_in_the_text_have_a_line_a_column_and_a_hint() {
     }
     let error = failure(Budget::new(), "g(a, b) -> 0", "g(1,2,3)");
     assert_eq!((error.kind(), error.place().unwrap().column), (ErrorKind::Input, 2));
+}
+
+#[test]
+fn faults_in_a_position_point_at_the_position() {
+    for (rules, text, hint) in [
+        ("g(n) = g(n - 1)", "g(5)", Some("`->`")),
+        ("g(word w) -> 0", "g(ab)", Some(r#"`"ab"`"#)),
+        ("", r#"geography("a-b", a)"#, Some(r#"`"a"`"#)),
+        ("", "nim(n)", Some("`for`")),
+        ("", "geography(path(3), 7)", None),
+    ] {
+        let error = failure(Budget::new(), rules, text);
+        assert_eq!(error.hint().is_some(), hint.is_some(), "{error}");
+        assert!(hint.is_none_or(|it| error.hint().unwrap().contains(it)), "{error}");
+    }
 }
 
 #[test]

@@ -70,6 +70,8 @@ const FOREIGN: &[(&[&str], &str)] = &[
     (&["sort"], "write `sorted`"),
     (&["size", "length"], "write `len`"),
     (&["col"], "write `column`"),
+    (&["cols", "columns"], "`width(b)` counts the columns"),
+    (&["rows"], "`height(b)` counts the rows"),
     (&["nodes"], "write `vertices`"),
     (&["components"], "write `parts`"),
     (&["prime"], "write `isprime`"),
@@ -86,11 +88,15 @@ pub(in crate::rules) fn is_function(name: &str) -> bool {
     names().any(|known| known == name)
 }
 
+fn foreign_hint(name: &str) -> Option<&'static str> {
+    FOREIGN.iter().find(|(known, _)| known.contains(&&*name.to_lowercase())).map(|it| it.1)
+}
+
 /// Advice for a name that is called and is no function. Among short names, one slip is no clue.
 fn unknown_function_hint<'n>(name: &str, helpers: impl Iterator<Item = &'n str>) -> Option<String> {
     let lower = name.to_lowercase();
-    if let Some((_, hint)) = FOREIGN.iter().find(|(known, _)| known.contains(&&*lower)) {
-        return Some((*hint).into());
+    if let Some(hint) = foreign_hint(name) {
+        return Some(hint.into());
     }
     let letters = |word: &str| word.chars().fold(0u128, |set, c| set | 1 << (c as u32 % 128));
     let is_likely = |known: &&str| {
@@ -427,7 +433,9 @@ impl Compiler<'_> {
         let hint =
             match unknown_function_hint(text, self.registry.helpers.keys().map(String::as_str)) {
                 _ if self.find(text).is_some() => format!("to multiply, write `{shown} * (...)`"),
-                _ if is_own || self.registry.find(text).is_some() => {
+                _ if is_own
+                    || self.registry.find(text).is_some() && foreign_hint(text).is_none() =>
+                {
                     format!(
                         "this is a game; for the nimber of a position, write `nimber({shown}(...))`"
                     )

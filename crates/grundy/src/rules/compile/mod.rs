@@ -206,7 +206,13 @@ impl<'a> Compiler<'a> {
             ExprKind::Number(number) => one(NumberKind::Constant(*number), Kind::Number),
             ExprKind::Variable(name) => self.variable(name),
             ExprKind::Text(text) => one(self.word(text)?, Kind::Word),
-            ExprKind::List(items) => self.items(items).and_then(|(list, item)| many(list, item)),
+            ExprKind::List(items) => match &items[..] {
+                [Expr { kind: ExprKind::Range(_), .. }] => Err(Error::input(
+                    "a range is a list already, and this would hold it as one item",
+                )
+                .with_hint("leave out the square brackets, as in `for k in 1..3`")),
+                _ => self.items(items).and_then(|(list, item)| many(list, item)),
+            },
             ExprKind::Tuple(fields) => {
                 let fields = self.each(fields, Self::expression)?;
                 let kinds = fields.iter().map(|field| field.kind.clone()).collect();
@@ -275,8 +281,11 @@ impl<'a> Compiler<'a> {
                     .map(|it| (it.kind.clone(), it))
                     .map(|(own, it)| (Item::One(it.value()), own))?,
             };
-            let hint = "the items of a list are of one kind; a tuple, `(a, b)`, can mix them";
-            kind = compiler.joined(&kind, &own, &expr.span).map_err(|e| e.with_hint(hint))?;
+            let hint = || match exprs.iter().any(|it| matches!(it.kind, ExprKind::Range(_))) {
+                true => "`...` spreads a range among other items, as in `[...1..3, 5]`",
+                false => "the items of a list are of one kind; a tuple, `(a, b)`, can mix them",
+            };
+            kind = compiler.joined(&kind, &own, &expr.span).map_err(|e| e.with_hint(hint()))?;
             Ok(item)
         })?;
         Ok(match items.pop_if(|last| exprs.len() == 1 && matches!(last, Item::Spread(_))) {

@@ -190,7 +190,7 @@ impl Compiler<'_> {
         let right = self.spelt_as(right, if on_graph { &Kind::Vertex } else { left })?;
         let kind = self
             .joined(left, &right.kind, &right.span)
-            .map_err(|_| Error::input(format!("{left} cannot be compared with {}", right.kind)))?;
+            .map_err(|_| incomparable(left, &right.kind))?;
         self.compares(&kind, is_order);
         *left = right.kind.clone();
         let right = right.value();
@@ -286,6 +286,10 @@ impl Compiler<'_> {
 
     fn index(&mut self, whole: &Expr, index: &Expr) -> Result<Built> {
         let whole = self.expression(whole)?;
+        if is_sequence(&whole.kind) && matches!(index.kind, ExprKind::Range(_)) {
+            let error = Error::input("expected a number, found a range").at(index.span.clone());
+            return Err(error.with_hint("a slice is written `w[1:3]`, and leaves out its end"));
+        }
         let (operation, by, kind) = match whole.kind.clone() {
             Kind::Word => (Operation::Letter, Kind::Number, Kind::Word),
             Kind::Board => (Operation::Board(OnBoard::Letter), Kind::Cell, Kind::Word),
@@ -321,6 +325,22 @@ impl Compiler<'_> {
                 one(NumberKind::Item(list.into(), index.into()), item)
             }
         }
+    }
+}
+
+fn incomparable(left: &Kind, right: &Kind) -> Error {
+    let error = Error::input(format!("{left} cannot be compared with {right}"));
+    match (left, right) {
+        (Kind::Cell, Kind::Word) | (Kind::Word, Kind::Cell) => {
+            error.with_hint("`b[c]` is the letter in a cell")
+        }
+        (Kind::Cell, _) | (_, Kind::Cell) => {
+            error.with_hint("`row(c)` and `column(c)` are numbers")
+        }
+        (Kind::Word | Kind::List(_), Kind::Number) | (Kind::Number, Kind::Word | Kind::List(_)) => {
+            error.with_hint("a letter stands in quotes, and `len(...)` is a number")
+        }
+        _ => error,
     }
 }
 

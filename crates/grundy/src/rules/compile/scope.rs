@@ -42,6 +42,25 @@ impl Variable {
     }
 }
 
+fn unknown(name: &str) -> String {
+    format!("unknown name `{}`", shorten(name, 60))
+}
+
+/// Changes the advice for an unknown name, if one of the `later` clauses gives it a value.
+fn named_later(error: Error, later: &[Clause]) -> Error {
+    let mut names = later.iter().flat_map(|clause| match clause {
+        Clause::For(target, _) | Clause::Where(target, _) => target.names(),
+        Clause::If(_) => Vec::new(),
+    });
+    match names.find(|name| error.message() == unknown(&name.text)) {
+        Some(name) => error.with_hint(format!(
+            "clauses apply from the left, so put the one that names `{}` first",
+            shorten(&name.text, 60)
+        )),
+        None => error,
+    }
+}
+
 impl Compiler<'_> {
     pub(in crate::rules) fn new_slot(&mut self) -> Slot {
         self.slots += 1;
@@ -99,7 +118,7 @@ impl Compiler<'_> {
                 shorten(name, 20)
             ),
         };
-        Error::input(format!("unknown name `{}`", shorten(name, 60))).with_hint(hint)
+        Error::input(unknown(name)).with_hint(hint)
     }
 
     /// Compiles `clauses`, and then `body` with their variables in scope.
@@ -109,11 +128,13 @@ impl Compiler<'_> {
         body: impl FnOnce(&mut Self) -> Result<T>,
     ) -> Result<(T, Vec<Loop>)> {
         let (outer, level, mut loops) = (self.scope.len(), self.level, Vec::new());
-        for clause in clauses {
+        for (place, clause) in clauses.iter().enumerate() {
+            let too_soon = |error| named_later(error, &clauses[place + 1..]);
             match clause {
-                Clause::If(test) => loops.push(Loop::If(self.truth(test)?)),
+                Clause::If(test) => loops.push(Loop::If(self.truth(test).map_err(too_soon)?)),
                 Clause::For(target, list) => {
-                    let ((list, item), first) = (self.list(list)?, self.scope.len());
+                    let ((list, item), first) =
+                        (self.list(list).map_err(too_soon)?, self.scope.len());
                     let slot = self.new_slot();
                     loops.push(Loop::For(slot, list));
                     self.unpack(target, slot, item, &mut loops)?;
@@ -122,7 +143,7 @@ impl Compiler<'_> {
                     self.level += 1;
                 }
                 Clause::Where(target, value) => {
-                    let value = self.expression(value)?;
+                    let value = self.expression(value).map_err(too_soon)?;
                     let (kind, value) = (value.kind.clone(), value.value());
                     if let (Target::Name(name), Some(binding), Some(_)) =
                         (target, Binding::written(&value), self.rule)

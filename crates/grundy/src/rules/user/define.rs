@@ -6,7 +6,7 @@ use hashbrown::HashMap;
 
 use super::game::{Book, Chapter};
 use super::naming::Label;
-use super::pattern::Pattern;
+use super::pattern::{Pattern, perhaps_unsorted};
 use super::shapes::Shape;
 use super::{Rule, RuleText, Signatures};
 use crate::budget::meter::Meter;
@@ -193,7 +193,10 @@ fn book(
             compiler.rule = Some((&signatures, &written.game.text));
             compiler.routines.text = Some(Arc::clone(&source.text));
             let compiled = rule((written, source), [game, own], &mut compiler, &mut outsiders);
-            let compiled = Rule { number, ..compiled.map_err(|error| source.locate(error))? };
+            let advised =
+                |error| source.locate(perhaps_unsorted(error, &written.pattern, &source.text));
+            let compiled =
+                Rule { number, is_library: author.is_library, ..compiled.map_err(advised)? };
             match written.effect {
                 Effect::Ends(ending) => chapters[game].endings.push((compiled, ending)),
                 _ => chapters[game].rules.push(compiled),
@@ -278,6 +281,7 @@ fn rule(
     let (source, span) = (source.clone(), written.span.clone());
     Ok(Rule {
         number: 0,
+        is_library: false,
         owner,
         pattern,
         loops,

@@ -34,7 +34,7 @@ use std::sync::Arc;
 
 use super::code::{Loop, Slot, Term};
 use super::kinds::Kind;
-use crate::error::Error;
+use crate::error::{Error, ErrorKind};
 use crate::syntax::tree::Span;
 use crate::text::shorten;
 use crate::value::Player;
@@ -80,6 +80,8 @@ impl From<&str> for RuleText {
 struct Rule {
     /// Its place among the rules of all games.
     number: usize,
+    /// Whether it comes with the library, so that a fault is the position's.
+    is_library: bool,
     owner: Option<Player>,
     pattern: Pattern,
     loops: Vec<Loop>,
@@ -107,6 +109,10 @@ impl Rule {
     /// Names this rule and the position in an error that came from running the rule there.
     #[cold]
     fn blame(&self, error: Error, position: &str) -> Error {
+        if self.is_library && error.kind() == ErrorKind::Input {
+            let own = Error::input(format!("{}, at {position}", error.message()));
+            return error.hint().into_iter().fold(own, Error::with_hint);
+        }
         let rule = shorten(&self.text(), 100);
         self.source.locate(error.arising(format_args!("at {position} in the rule `{rule}`")))
     }

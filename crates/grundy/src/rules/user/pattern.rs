@@ -148,6 +148,28 @@ impl Pattern {
     }
 }
 
+/// Adds advice to an error that lies at a name which `binders` leave a number, where more is wanted.
+pub(super) fn perhaps_unsorted(error: Error, binders: &[Binder], text: &str) -> Error {
+    let at_fault = error.span().filter(|_| error.place().is_none()).and_then(|at| text.get(at));
+    let name = at_fault
+        .filter(|&at| binders.iter().any(|it| matches!(it, Binder::One(name) if name.text == at)));
+    let Some((name, wanted)) = name.zip(error.message().strip_suffix(", found a number")) else {
+        return error;
+    };
+    let suits = |sort: &&str| {
+        wanted.contains(&format!("a {sort}")) || *sort == "word" && wanted.contains("a range")
+    };
+    let spellings =
+        ["word", "board", "graph"].into_iter().filter(suits).map(|sort| format!("`{sort} {name}`"));
+    let spellings = spellings.collect::<Vec<_>>().join(" or ");
+    if spellings.is_empty() {
+        return error;
+    }
+    let advice = format!("an argument is a number unless its pattern says {spellings}");
+    let hint = error.hint().map_or_else(|| advice.clone(), |first| format!("{first}; {advice}"));
+    error.with_hint(hint)
+}
+
 /// The slot of a name that came earlier in the pattern, where it must have been of this kind too.
 pub(super) fn known(name: &Name, kind: &Kind, compiler: &Compiler) -> Result<Option<Slot>> {
     let Some(earlier) = compiler.find(&name.text) else { return Ok(None) };
