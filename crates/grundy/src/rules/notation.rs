@@ -3,15 +3,17 @@
 use std::sync::Mutex;
 
 use super::code::{Brackets, Input, InputKind, Item, LastBuilt, List, Reads, Term, TermKind};
-use super::compile::{Compiler, Variable, is_function};
+use super::compile::{Compiler, Variable, is_function, named_vertex};
 use super::kinds::{Kind, Sees};
 use super::machine::Machine;
 use super::outsider::{Outsider, as_heaps};
 use crate::error::{Error, ErrorKind, Result};
 use crate::games::arguments::{Argument, Arguments, Given};
-use crate::syntax::position_hint;
-use crate::syntax::tree::{self, Expr, ExprKind, Form, FormKind, Literal, Name, Sort, Span};
-use crate::text::{did_you_mean, shorten};
+use crate::games::network::vertex_number;
+use crate::games::registry::GameInfo;
+use crate::syntax::tree::{self, Exact, Expr, ExprKind, Form, FormKind, Literal, Name, Sort, Span};
+use crate::syntax::{TWO_RULES_HINT, position_hint};
+use crate::text::{did_you_mean, quote, shorten};
 
 impl Compiler<'_> {
     /// The summands of a position.
@@ -23,12 +25,18 @@ impl Compiler<'_> {
     pub(super) fn signed_terms(&mut self, form: &Form, negated: bool) -> Result<Vec<Term>> {
         let mut terms = Vec::new();
         self.add_terms(form, negated, &mut terms)?;
-        Ok(terms)
+        match (&self.facts.named, self.facts.sees) {
+            (Some(name), Sees::Numerals) => Err(named_vertex("this", name).at(form.span.clone())),
+            _ => Ok(terms),
+        }
     }
 
     fn add_terms(&mut self, form: &Form, negated: bool, terms: &mut Vec<Term>) -> Result<()> {
         let span = &form.span;
         let unmarked_rule = self.rule.filter(|_| !self.marked && !self.in_value);
+        if !self.in_value {
+            self.refuse_non_position(form)?;
+        }
         let kind = match &form.kind {
             FormKind::Sum(forms) => {
                 return forms.iter().try_for_each(|form| self.add_terms(form, negated, terms));
@@ -40,7 +48,7 @@ impl Compiler<'_> {
                 None => TermKind::Literal(self.literal(literal)?.into()),
             },
             FormKind::Star(size) => {
-                let size = self.input(size)?;
+                let size = self.inputs(std::slice::from_ref(size))?.swap_remove(0);
                 if self.outsiders.is_some()
                     && size.number().is_some()
                     && let Some(like) = as_heaps(&crate::games::star(0))
@@ -73,7 +81,11 @@ impl Compiler<'_> {
                         .with_hint(hint));
                 }
                 self.registry.require(name).map_err(|error| self.unknown_game(name, error))?;
-                let lists = [self.brackets(parameters, span)?, self.brackets(arguments, span)?];
+                let lists = [
+                    self.brackets(parameters, span)?,
+                    self.brackets(arguments, span)
+                        .map_err(|error| self.unquoted(name, arguments, error))?,
+                ];
                 let slot = |variable: &Variable| {
                     let slot =
                         variable.slot().filter(|&it| lists[0].reads.meets(Reads::slot(it)))?;
@@ -98,19 +110,63 @@ impl Compiler<'_> {
         Ok(())
     }
 
+    /// Says what a rule leaves, if that is an expression for neither a position nor a number.
+    fn refuse_non_position(&mut self, form: &Form) -> Result<()> {
+        let Some((_, game)) = self.rule else { return Ok(()) };
+        let expr = match form.number().map(|number| &number.numerator) {
+            Some(Exact::Computed(expr)) => Some(expr.clone()),
+            _ => self.as_expression(form),
+        };
+        let Some(expr) = expr else { return Ok(()) };
+        let is_position = |side: &Expr| matches!(&side.kind, ExprKind::Call(name, _) if self.is_game(&name.text) && !self.is_callable(&name.text));
+        if matches!(&expr.kind, ExprKind::Choice(parts) if parts[1..].iter().any(is_position)) {
+            let error = Error::input("`else` cannot choose between positions");
+            return Err(error.at(form.span.clone()).with_hint(TWO_RULES_HINT));
+        }
+        let kind = match self.expression(&expr) {
+            Ok(typed) if !typed.kind.is_number() => typed.kind,
+            // An unmarked rule may leave no number either, and the caller says so.
+            Err(error) if self.marked || error.kind() != ErrorKind::Input => return Err(error),
+            _ => return Ok(()),
+        };
+        Err(Error::input(format!("a move must leave a position, and this is {kind}"))
+            .at(form.span.clone())
+            .with_hint(format!("name the game as well: `-> {}(...)`", shorten(game, 60))))
+    }
+
+    /// Changes the advice for an unknown name, if it is a whole argument of a game that takes text.
+    fn unquoted(&self, game: &Name, arguments: &Option<tree::List>, error: Error) -> Error {
+        let at_fault = arguments
+            .iter()
+            .flat_map(|list| &list.items)
+            .find(|it| error.span().as_ref() == Some(&it.span));
+        let takes_text = |info: GameInfo| !info.sorts.is_empty() || info.example.contains("(\"");
+        match at_fault.map(|it| &it.kind) {
+            Some(ExprKind::Variable(name))
+                if self.scope.is_empty()
+                    && error.message().starts_with("unknown name")
+                    && self.registry.find(&game.text).is_some_and(|it| takes_text(it.info())) =>
+            {
+                error.with_hint(format!("text stands in quotes: `{}`", quote(&shorten(name, 60))))
+            }
+            _ => error,
+        }
+    }
+
+    fn is_game(&self, name: &str) -> bool {
+        self.rule.is_some_and(|(games, _)| games.find(name).is_some())
+            || self.registry.find(name).is_some()
+    }
+
     /// What looks like a game, if it is a variable, an item of one, or a call of a function.
     fn as_expression(&self, Form { kind, span }: &Form) -> Option<Expr> {
         let FormKind::Call { name, parameters, arguments } = kind else { return None };
         let (text, node) = (&name.text, |kind| Expr { kind, span: span.clone() });
         let is_variable = self.find(text).is_some();
-        let is_game = || {
-            self.rule.is_some_and(|(games, _)| games.find(text).is_some())
-                || self.registry.find(text).is_some()
-        };
         let variable = || node(ExprKind::Variable(text.clone()));
         match (parameters.as_ref().map(|list| &list.items[..]), arguments) {
             (None, None) if is_variable => Some(variable()),
-            _ if !(is_variable || self.is_callable(text)) || is_game() => None,
+            _ if !(is_variable || self.is_callable(text)) || self.is_game(text) => None,
             (None, None) => Some(variable()),
             (Some([index]), None) => {
                 Some(node(ExprKind::Index([variable(), index.clone()].into())))
@@ -161,16 +217,15 @@ impl Compiler<'_> {
             let message = format!("`{}` takes a position in round brackets", signature.name);
             return Err(Error::input(message).at(span).with_hint(position_hint(&signature.name)));
         };
+        let items = self.held(game, &arguments.items)?;
         if !signature.sorts.is_empty() {
-            let items = self.held(game, &arguments.items)?;
             if items.iter().all(|(_, item)| item.one().is_some()) {
                 signature.admit(items.len()).map_err(|e| e.at(arguments.span.clone()))?;
             }
             terms.push(Term { kind: TermKind::Holding(game, items), negated: false, span });
             return Ok(());
         }
-        let items =
-            self.each(&arguments.items, |compiler, expr| compiler.numbers(expr).map(|it| it.0))?;
+        let items: Vec<Item> = items.into_iter().map(|(_, item)| item).collect();
         let counted = items.iter().all(|item| item.one().is_some());
         let mut add = |kind| terms.push(Term { kind, negated: false, span: span.clone() });
         match (signature.is_heap(), counted) {
@@ -186,18 +241,22 @@ impl Compiler<'_> {
         Ok(())
     }
 
-    /// One argument that is a number, or a list of them, and whether they are vertices.
-    fn numbers(&mut self, expr: &Expr) -> Result<(Item, bool)> {
+    /// One argument that is a number, or a list of them if `spreads`, and their kind.
+    fn numbers(&mut self, expr: &Expr, spreads: bool) -> Result<(Item, Kind)> {
         let typed = match &expr.kind {
-            ExprKind::Spread(list) => self.expression(list)?,
-            ExprKind::Range(_) => return self.number(expr).map(|it| (Item::One(it), false)),
+            ExprKind::Spread(list) if spreads => self.expression(list)?,
+            ExprKind::Range(_) => return self.number(expr).map(|it| (Item::One(it), Kind::Number)),
             _ => self.expression(expr)?,
         };
-        if !matches!((&expr.kind, &typed.kind), (ExprKind::Spread(_), _) | (_, Kind::List(_))) {
-            let is_vertex = typed.kind == Kind::Vertex;
-            let number =
-                if is_vertex { self.fit(typed, &Kind::Number) } else { self.as_number(typed) };
-            return Ok((Item::One(number?), is_vertex));
+        if !spreads
+            || !matches!((&expr.kind, &typed.kind), (ExprKind::Spread(_), _) | (_, Kind::List(_)))
+        {
+            let kind = typed.kind.clone();
+            let number = match kind.may_be_vertex() {
+                true => typed.value(),
+                false => self.as_number(typed)?,
+            };
+            return Ok((Item::One(number), kind));
         }
         self.sees(Sees::Order);
         let (list, item) = self.as_list(typed)?;
@@ -205,24 +264,33 @@ impl Compiler<'_> {
         Kind::Number
             .joined(&item, &mut self.facts.sees)
             .ok_or_else(|| clash().at(expr.span.clone()))?;
-        Ok((Item::Spread(list), item == Kind::Vertex))
+        Ok((Item::Spread(list), item))
     }
 
-    /// The arguments of a game of the rules that takes more than numbers.
+    /// The arguments of a game of the rules.
     fn held(&mut self, game: usize, arguments: &[Expr]) -> Result<Vec<(Sort, Item)>> {
         let Some((games, _)) = self.rule else { return Ok(Vec::new()) };
-        let (sorts, mut items) = (&games[game].sorts, Vec::new());
+        let (sorts, mut items, mut open) = (&games[game].sorts, Vec::new(), None);
         for (place, expr) in arguments.iter().enumerate() {
             let sort = sorts.get(place).copied().unwrap_or(Sort::Number);
-            let (item, is_vertex) = match (sort, &expr.kind) {
-                (Sort::Number, ExprKind::Text(_)) if sorts.contains(&Sort::Graph) => {
-                    (Item::One(self.expect(expr, &Kind::Vertex)?), true)
+            let (item, kind) = match (sort, &expr.kind) {
+                (Sort::Number, ExprKind::Text(name)) if sorts.contains(&Sort::Graph) => {
+                    if vertex_number(name).to_string() != *name {
+                        self.facts.named.get_or_insert_with(|| name.clone());
+                    }
+                    (Item::One(self.expect(expr, &Kind::Vertex)?), Kind::Vertex)
                 }
-                (Sort::Number, _) if place >= sorts.len() => self.numbers(expr)?,
-                (Sort::Number, _) => (Item::One(self.expect(expr, &Kind::Number)?), false),
-                _ => (Item::One(self.expect(expr, &sort.into())?), false),
+                (Sort::Number, _) => self.numbers(expr, place >= sorts.len())?,
+                _ => (Item::One(self.expect(expr, &sort.into())?), sort.into()),
             };
-            self.facts.vertices.extend(is_vertex.then_some((game, place)));
+            // From a list on, an argument may come to any place.
+            open = open.or(item.one().is_none().then_some(place));
+            if kind.may_be_vertex() {
+                self.sees(Sees::Places);
+                let places = open.map_or(place..place + 1, |first| first..usize::MAX);
+                self.facts.passed.push((game, places));
+                self.facts.vertices.extend((kind == Kind::Vertex).then_some((game, place)));
+            }
             items.push((sort, item));
         }
         Ok(items)
@@ -290,8 +358,25 @@ impl Compiler<'_> {
 
     pub(super) fn brackets(&mut self, list: &Option<tree::List>, call: &Span) -> Result<Brackets> {
         let (items, span) = list.as_ref().map_or((&[][..], call), |list| (&list.items, &list.span));
-        let (inputs, reads) = self.tracking(|compiler| compiler.each(items, Self::input))?;
+        let (inputs, reads) = self.tracking(|compiler| compiler.inputs(items))?;
         Ok(Brackets { inputs, reads, span: span.clone(), typed: list.is_some() })
+    }
+
+    /// What is given to a game in the registry, which takes a vertex for a number unless its graph
+    /// stands beside it.
+    fn inputs(&mut self, exprs: &[Expr]) -> Result<Vec<Input>> {
+        let inputs = self.each(exprs, Self::input)?;
+        let is_vertex = |it: &Input| matches!(&it.kind, InputKind::Value(_, kind) | InputKind::Spread(_, kind) if kind.may_be_vertex());
+        let is_graph = |it: &Input| {
+            matches!(
+                it.kind,
+                InputKind::Value(_, Kind::Graph) | InputKind::Text(_) | InputKind::Named(..)
+            )
+        };
+        if inputs.iter().any(is_vertex) && !inputs.iter().any(is_graph) {
+            self.sees(Sees::Numerals);
+        }
+        Ok(inputs)
     }
 
     fn input(&mut self, expr: &Expr) -> Result<Input> {
@@ -302,7 +387,7 @@ impl Compiler<'_> {
             ExprKind::By(sides) => InputKind::Size(pair(sides)?.into()),
             ExprKind::Range(ends) => InputKind::Range(pair(ends)?.into()),
             ExprKind::Call(name, inner) if !self.is_callable(&name.text) => {
-                InputKind::Named(name.text.clone(), self.each(inner, Self::input)?)
+                InputKind::Named(name.text.clone(), self.inputs(inner)?)
             }
             ExprKind::Spread(list) => self.list(list).and_then(|list| self.spread(list, expr))?,
             _ => {
@@ -311,7 +396,11 @@ impl Compiler<'_> {
                     Kind::List(_) => {
                         self.as_list(typed).and_then(|list| self.spread(list, expr))?
                     }
-                    kind @ (Kind::Word | Kind::Board | Kind::Graph | Kind::Vertex) => {
+                    kind @ (Kind::Word
+                    | Kind::Board
+                    | Kind::Graph
+                    | Kind::Vertex
+                    | Kind::NumberOrVertex) => {
                         self.sees(Sees::Places);
                         InputKind::Value(typed.value(), kind)
                     }
@@ -323,7 +412,7 @@ impl Compiler<'_> {
     }
 
     fn spread(&mut self, (list, item): (List, Kind), expr: &Expr) -> Result<InputKind> {
-        self.sees(if item.is_number() && item != Kind::Vertex {
+        self.sees(if item.is_number() && !item.may_be_vertex() {
             Sees::Order
         } else {
             Sees::Places

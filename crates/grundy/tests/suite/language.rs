@@ -43,6 +43,9 @@ fn expressions_have_the_values_that_python_gives() {
         ("sum(a * b for (a, b) in [(1, 2), (3, 4)])", 14),
         ("sum(d for k in 1..3 where d = k * k if d > 1)", 13),
         ("fact(5) + LIMIT", 127),
+        ("len(\"a\" and \"bcd\") + len(\"ab\"[2:] and \"bcd\")", 3),
+        ("sum([1] and [2, 3]) + len([1][1:] and [2, 3]) + len([k for k in 1..0] and [1])", 5),
+        ("([4] and 7) + ([] and 7) + any(k > 1 and \"ab\" for k in 1..2)", 8),
         ("sorted([3, 1, 2])[1] + 10 * len(divisors(36))", 92),
         ("mex([0, 1, 3]) + nimmul(8, 8) + ctz(48)", 19),
         ("phi(10**18)", 1_618_033_988_749_894_848),
@@ -53,6 +56,19 @@ fn expressions_have_the_values_that_python_gives() {
     ] {
         assert_eq!(nimber(solver, &format!("nim({expression})")), value, "{expression}");
     }
+}
+
+#[test]
+fn and_and_or_give_no_length_for_a_word() {
+    for (expression, cause) in [
+        (r#"0 + ("a" and "bcd")"#, "found a word"),
+        (r#"(1 and "bcd")"#, "only be a condition"),
+        ("(0 or [1, 2])", "only be a condition"),
+    ] {
+        let error = failure(Budget::new(), "", &format!("nim({expression})"));
+        assert!(error.message().contains(cause), "{error}");
+    }
+    assert_eq!(options(r#"g(n) -> 0 if n and "ab" or [1]"#, "g(1)"), ["0"]);
 }
 
 #[test]
@@ -88,17 +104,26 @@ fn new_words_are_names_wherever_they_were() {
 
 #[test]
 fn a_rule_that_moves_only_its_least_position_to_itself_is_pointed_out() {
-    for (rules, count) in
-        [("g(n) -> g(n / 2)", 1), ("g(n) -> g(n / 2) if n", 0), ("g(n) -> g(n)", 0)]
-    {
+    for (rules, still) in [
+        ("g(n) -> g(n / 2)", Some("g(0)")),
+        ("g(n) -> g(n / 2) if n", None),
+        ("g(n) -> g(n)", None),
+        ("g(word w) -> g(w[1:])", Some(r#"g("")"#)),
+        ("g(word w) -> g(w[1:]) if w", None),
+        ("g(word w) -> g(w) if w", None),
+        ("g(word w, n) -> g(w, n / 2)", Some(r#"g("",0)"#)),
+        (r#"g(board b) -> g(put(b, c, "x")) for c in cells(b)"#, Some(r#"g("x")"#)),
+        (r#"g(board b) -> g(put(b, c, "x")) for c in cells(b) if b[c] == ".""#, None),
+        ("g(graph h) -> g(h - neighbours(h, v)) for v in vertices(h)", Some("g(")),
+        ("g(graph h) -> g(h - v) for v in vertices(h)", None),
+    ] {
         let (mut solver, heard) = (Solver::new(), Arc::new(Mutex::new(Vec::new())));
         let warnings = Arc::clone(&heard);
         solver.on_warning(move |text| warnings.lock().unwrap().push(text.to_owned()));
         solver.add_rules([rules]).unwrap();
-        assert_eq!(
-            heard.lock().unwrap().iter().filter(|it| it.contains("moves g(0) to itself")).count(),
-            count
-        );
+        let heard = heard.lock().unwrap();
+        assert_eq!(heard.len(), usize::from(still.is_some()), "{rules}");
+        assert!(still.is_none_or(|it| heard[0].contains(&format!("moves {it}"))), "{heard:?}");
     }
 }
 

@@ -35,7 +35,9 @@ mod quotients;
 mod reference;
 mod requests;
 mod rules;
+mod splitting;
 mod tables;
+mod vertices;
 
 use grundy::{Play, Solution, Solver};
 

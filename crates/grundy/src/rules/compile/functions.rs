@@ -2,7 +2,7 @@
 
 use super::{Built, Compiler, Typed, many, one};
 use crate::error::{Error, Result};
-use crate::games::network::{FAMILIES, Subgraph};
+use crate::games::network::FAMILIES;
 use crate::rules::arithmetic::{Fold, Function};
 use crate::rules::code::{List, Number, NumberKind, OMITTED, OnBoard, OnGraph, Operation, Stream};
 use crate::rules::kinds::{Kind, Sees};
@@ -70,6 +70,8 @@ const FOREIGN: &[(&[&str], &str)] = &[
     (&["sort"], "write `sorted`"),
     (&["size", "length"], "write `len`"),
     (&["col"], "write `column`"),
+    (&["cols", "columns"], "`width(b)` counts the columns"),
+    (&["rows"], "`height(b)` counts the rows"),
     (&["nodes"], "write `vertices`"),
     (&["components"], "write `parts`"),
     (&["prime"], "write `isprime`"),
@@ -86,11 +88,15 @@ pub(in crate::rules) fn is_function(name: &str) -> bool {
     names().any(|known| known == name)
 }
 
+fn foreign_hint(name: &str) -> Option<&'static str> {
+    FOREIGN.iter().find(|(known, _)| known.contains(&&*name.to_lowercase())).map(|it| it.1)
+}
+
 /// Advice for a name that is called and is no function. Among short names, one slip is no clue.
 fn unknown_function_hint<'n>(name: &str, helpers: impl Iterator<Item = &'n str>) -> Option<String> {
     let lower = name.to_lowercase();
-    if let Some((_, hint)) = FOREIGN.iter().find(|(known, _)| known.contains(&&*lower)) {
-        return Some((*hint).into());
+    if let Some(hint) = foreign_hint(name) {
+        return Some(hint.into());
     }
     let letters = |word: &str| word.chars().fold(0u128, |set, c| set | 1 << (c as u32 % 128));
     let is_likely = |known: &&str| {
@@ -221,7 +227,9 @@ impl Compiler<'_> {
     fn gathered(&mut self, name: &str, arguments: &[Expr]) -> Result<(List, Kind)> {
         match arguments {
             [only] if !matches!(only.kind, ExprKind::Spread(_)) => match self.expression(only)? {
-                Typed { kind: Kind::Number | Kind::Vertex, .. } => Err(misuse(name, 1)),
+                Typed { kind: Kind::Number | Kind::Vertex | Kind::NumberOrVertex, .. } => {
+                    Err(misuse(name, 1))
+                }
                 list => self.as_list(list),
             },
             _ => self.items(arguments),
@@ -229,7 +237,7 @@ impl Compiler<'_> {
     }
 
     fn numbers_in(&mut self, item: &Kind, name: &str) -> Result<()> {
-        if *item == Kind::Vertex {
+        if item.may_be_vertex() {
             self.sees(Sees::Numerals);
         }
         let clash = || Error::input(format!("`{name}` takes numbers, and this has {item}"));
@@ -237,6 +245,16 @@ impl Compiler<'_> {
     }
 
     fn fold(&mut self, fold: Fold, name: &str, arguments: &[Expr]) -> Result<Built> {
+        if let (Fold::Any | Fold::All, [only]) = (fold, arguments)
+            && let ExprKind::Comprehension(test, clauses) = &only.kind
+            && matches!(test.kind, ExprKind::And(_) | ExprKind::Or(_))
+        {
+            let (test, loops) = self.within(clauses, |compiler| compiler.truth(test))?;
+            return one(
+                NumberKind::Fold(fold, List::Comprehension(test, loops).into()),
+                Kind::Number,
+            );
+        }
         let (list, item) = self.gathered(name, arguments)?;
         match (fold, &item) {
             (Fold::Min | Fold::Max, _) => {
@@ -352,7 +370,7 @@ impl Compiler<'_> {
             "ray" => {
                 let letters = (arguments.len() > 4).then_some(Word);
                 let kinds = [Board, Cell, Whole, Whole].into_iter().chain(letters).collect();
-                (kinds, Does::Lists(Stream::Ray), Cell, Sees::Places)
+                (kinds, Does::Lists(Stream::Ray), Cell, Sees::Directions)
             }
             "line" => (vec![Board, Word], Does::OnBoard(OnBoard::Line), Whole, Sees::Shape),
             "height" => (vec![Board], Does::OnBoard(OnBoard::Height), Whole, Sees::Places),
@@ -389,8 +407,7 @@ impl Compiler<'_> {
     fn graph(&mut self, directed: bool, arguments: &[Expr]) -> Result<Built> {
         self.sees(Sees::Places);
         if let [Expr { kind: ExprKind::Text(text), .. }] = arguments {
-            let graph = Subgraph::read(text, Some(directed), self.registry, self.meter)?;
-            return one(NumberKind::Graph(graph.into()), Kind::Graph);
+            return self.quoted_graph(text, Some(directed));
         }
         let edges = self.expect(&arguments[0], &Kind::Vertex.pair().list())?;
         let others = arguments.get(1).map(|others| self.expect(others, &Kind::Vertex.list()));
@@ -416,7 +433,9 @@ impl Compiler<'_> {
         let hint =
             match unknown_function_hint(text, self.registry.helpers.keys().map(String::as_str)) {
                 _ if self.find(text).is_some() => format!("to multiply, write `{shown} * (...)`"),
-                _ if is_own || self.registry.find(text).is_some() => {
+                _ if is_own
+                    || self.registry.find(text).is_some() && foreign_hint(text).is_none() =>
+                {
                     format!(
                         "this is a game; for the nimber of a position, write `nimber({shown}(...))`"
                     )

@@ -22,6 +22,7 @@ use crate::games::arguments::size_for_number;
 use crate::games::network::{Subgraph, vertex_number};
 use crate::graph::unescaped;
 use crate::syntax::tree::{Expr, ExprKind, Span};
+use crate::text::shorten;
 
 /// How deeply expressions may nest with the helpers that they call, which bounds the native stack.
 const MOST_LEVELS: usize = 300;
@@ -59,6 +60,19 @@ pub(super) struct Facts {
     pub(super) letters: u128,
     /// Each game of the rules, with an argument that a vertex is passed to.
     pub(super) vertices: Vec<(usize, usize)>,
+    /// Wherever something that may be a vertex is passed.
+    pub(super) passed: Vec<Passage>,
+    /// A vertex in quotes, or of a graph in quotes, whose name is no numeral.
+    pub(super) named: Option<String>,
+}
+
+/// A game of the rules, and the places among its arguments that a value may come to.
+pub(super) type Passage = (usize, std::ops::Range<usize>);
+
+/// The refusal of a vertex with this `name`, by code that `who` stands for.
+pub(super) fn named_vertex(who: &str, name: &str) -> Error {
+    let message = format!("{who} computes with vertices, and `{}` is no number", shorten(name, 60));
+    Error::input(message).with_hint("number the vertices")
 }
 
 /// An expression, compiled.
@@ -192,7 +206,13 @@ impl<'a> Compiler<'a> {
             ExprKind::Number(number) => one(NumberKind::Constant(*number), Kind::Number),
             ExprKind::Variable(name) => self.variable(name),
             ExprKind::Text(text) => one(self.word(text)?, Kind::Word),
-            ExprKind::List(items) => self.items(items).and_then(|(list, item)| many(list, item)),
+            ExprKind::List(items) => match &items[..] {
+                [Expr { kind: ExprKind::Range(_), .. }] => Err(Error::input(
+                    "a range is a list already, and this would hold it as one item",
+                )
+                .with_hint("leave out the square brackets, as in `for k in 1..3`")),
+                _ => self.items(items).and_then(|(list, item)| many(list, item)),
+            },
             ExprKind::Tuple(fields) => {
                 let fields = self.each(fields, Self::expression)?;
                 let kinds = fields.iter().map(|field| field.kind.clone()).collect();
@@ -261,8 +281,11 @@ impl<'a> Compiler<'a> {
                     .map(|it| (it.kind.clone(), it))
                     .map(|(own, it)| (Item::One(it.value()), own))?,
             };
-            let hint = "the items of a list are of one kind; a tuple, `(a, b)`, can mix them";
-            kind = compiler.joined(&kind, &own, &expr.span).map_err(|e| e.with_hint(hint))?;
+            let hint = || match exprs.iter().any(|it| matches!(it.kind, ExprKind::Range(_))) {
+                true => "`...` spreads a range among other items, as in `[...1..3, 5]`",
+                false => "the items of a list are of one kind; a tuple, `(a, b)`, can mix them",
+            };
+            kind = compiler.joined(&kind, &own, &expr.span).map_err(|e| e.with_hint(hint()))?;
             Ok(item)
         })?;
         Ok(match items.pop_if(|last| exprs.len() == 1 && matches!(last, Item::Spread(_))) {
@@ -277,7 +300,7 @@ impl<'a> Compiler<'a> {
 
     pub(super) fn as_number(&mut self, typed: Typed) -> Result<Number> {
         match &typed.kind {
-            Kind::Vertex => self.sees(Sees::Numerals),
+            Kind::Vertex | Kind::NumberOrVertex => self.sees(Sees::Numerals),
             Kind::Number | Kind::Unknown => {}
             Kind::List(_) => {
                 let hint = "`...l` spreads a list among arguments, and `l[0]` is its first item";
@@ -307,7 +330,7 @@ impl<'a> Compiler<'a> {
     fn as_truth(&mut self, typed: Typed) -> Result<Number> {
         let (reads, span) = (typed.reads, typed.span.clone());
         let kind = match typed.kind {
-            Kind::Number | Kind::Vertex | Kind::Unknown => return self.as_number(typed),
+            _ if typed.kind.is_number() => return self.as_number(typed),
             Kind::Word | Kind::List(_) => NumberKind::Length(self.as_list(typed)?.0.into()),
             Kind::Graph => NumberKind::Apply(Operation::Graph(OnGraph::Order), vec![typed.value()]),
             _ => return Err(typed.clash("something that is true or false")),
@@ -349,20 +372,26 @@ impl<'a> Compiler<'a> {
     }
 
     pub(super) fn fit(&mut self, typed: Typed, kind: &Kind) -> Result<Number> {
+        if typed.kind.holds(&Kind::may_be_vertex) && !kind.holds(&Kind::may_be_vertex) {
+            self.sees(Sees::Numerals);
+        }
         self.joined(kind, &typed.kind, &typed.span).map(|_| typed.value())
+    }
+
+    fn quoted_graph(&mut self, text: &str, directed: Option<bool>) -> Result<Built> {
+        let graph = Subgraph::read(text, directed, self.registry, self.meter)?;
+        self.facts.named = self.facts.named.take().or(graph.network.first_word().map(Into::into));
+        one(NumberKind::Graph(graph.into()), Kind::Graph)
     }
 
     /// Compiles `expr`. Text or a size is taken for a `kind`, if it can spell one.
     pub(super) fn spelt_as(&mut self, expr: &Expr, kind: &Kind) -> Result<Typed> {
         self.typed(&expr.span, |compiler| {
             let built = match (kind, &expr.kind) {
-                (Kind::Vertex, ExprKind::Text(name)) => {
+                (Kind::Vertex | Kind::NumberOrVertex, ExprKind::Text(name)) => {
                     one(NumberKind::Constant(vertex_number(&unescaped(name)).into()), Kind::Vertex)
                 }
-                (Kind::Graph, ExprKind::Text(text)) => {
-                    let graph = Subgraph::read(text, None, compiler.registry, compiler.meter)?;
-                    one(NumberKind::Graph(graph.into()), Kind::Graph)
-                }
+                (Kind::Graph, ExprKind::Text(text)) => compiler.quoted_graph(text, None),
                 (Kind::Board, ExprKind::By(sides)) => {
                     compiler.mention(b".");
                     let sides = compiler.each(&sides[..], Self::number)?;

@@ -28,8 +28,7 @@ impl Compiler<'_> {
             ExprKind::Not(operand) => {
                 one(NumberKind::Not(self.truth(operand)?.into()), Kind::Number)
             }
-            // A number is its own truth, so the result of numbers is Python's.
-            ExprKind::And(all) => one(NumberKind::And(self.each(all, Self::truth)?), Kind::Number),
+            ExprKind::And(all) => self.both(all),
             ExprKind::Or(all) => self.either(all),
             ExprKind::Choice(parts) => self.choice(parts),
             ExprKind::Index(parts) => self.index(&parts[0], &parts[1]),
@@ -82,7 +81,7 @@ impl Compiler<'_> {
         match sequence {
             Some(_)
                 if all_are(Operator::Add)
-                    && !matches!(sides[0].kind, Kind::Number | Kind::Vertex)
+                    && !(sides[0].kind == Kind::Number || sides[0].kind.may_be_vertex())
                     && !(sides[0].kind == Kind::Number.list() && sides[1].kind == Kind::Number) =>
             {
                 self.end_to_end(sides, span)
@@ -165,6 +164,9 @@ impl Compiler<'_> {
         if kind.holds(&|kind| matches!(kind, Kind::List(_)) || is_order && has_places(kind)) {
             self.sees(Sees::Order);
         }
+        if is_order && kind.holds(&|kind| *kind == Kind::NumberOrVertex) {
+            self.sees(Sees::Numerals);
+        }
     }
 
     fn comparison(&mut self, first: &Expr, rest: &[(Relation, Expr)]) -> Result<Built> {
@@ -188,10 +190,7 @@ impl Compiler<'_> {
         let right = self.spelt_as(right, if on_graph { &Kind::Vertex } else { left })?;
         let kind = self
             .joined(left, &right.kind, &right.span)
-            .map_err(|_| Error::input(format!("{left} cannot be compared with {}", right.kind)))?;
-        if is_order && kind == Kind::Number && [&*left, &right.kind].contains(&&Kind::Vertex) {
-            self.sees(Sees::Numerals);
-        }
+            .map_err(|_| incomparable(left, &right.kind))?;
         self.compares(&kind, is_order);
         *left = right.kind.clone();
         let right = right.value();
@@ -232,7 +231,27 @@ impl Compiler<'_> {
         Ok(Test::Inside(wanted, right.value(), operation))
     }
 
-    /// The first operand that is true, or only whether one is, if their kinds differ.
+    /// The first operand that is false, or else the last. Before a number, whatever is false counts as 0.
+    fn both(&mut self, all: &[Expr]) -> Result<Built> {
+        let (tests, last) = all.split_at(all.len() - 1);
+        let last = self.expression(&last[0])?;
+        if last.kind.is_number() {
+            let kind = if last.kind == Kind::Unknown { Kind::Unknown } else { Kind::Number };
+            let mut operands = self.each(tests, Self::truth)?;
+            operands.push(self.as_number(last)?);
+            return one(NumberKind::And(operands), kind);
+        }
+        let mut all = self.each(tests, Self::expression)?;
+        all.push(last);
+        let join = |kind: Kind, next: &Typed| kind.joined(&next.kind, &mut self.facts.sees);
+        match all.iter().try_fold(Kind::Unknown, join).filter(is_sequence) {
+            // Only what is empty has the handle 0.
+            Some(kind) => one(NumberKind::And(all.into_iter().map(Typed::value).collect()), kind),
+            None => Err(only_a_condition("and", &all)),
+        }
+    }
+
+    /// The first operand that is true, or else the last.
     fn either(&mut self, all: &[Expr]) -> Result<Built> {
         let all = self.each(all, Self::expression)?;
         let join = |kind: Kind, next: &Typed| kind.joined(&next.kind, &mut self.facts.sees);
@@ -244,10 +263,11 @@ impl Compiler<'_> {
                 let lists = all.into_iter().map(|list| self.as_list(list).map(|(list, _)| list));
                 many(List::Or(lists.collect::<Result<_>>()?), *item)
             }
-            _ => {
-                let truths = all.into_iter().map(|operand| self.as_truth(operand));
-                one(NumberKind::Or(truths.collect::<Result<_>>()?), Kind::Number)
+            Some(kind) if kind.is_number() => {
+                let numbers = all.into_iter().map(|operand| self.as_number(operand));
+                one(NumberKind::Or(numbers.collect::<Result<_>>()?), Kind::Number)
             }
+            _ => Err(only_a_condition("or", &all)),
         }
     }
 
@@ -266,6 +286,10 @@ impl Compiler<'_> {
 
     fn index(&mut self, whole: &Expr, index: &Expr) -> Result<Built> {
         let whole = self.expression(whole)?;
+        if is_sequence(&whole.kind) && matches!(index.kind, ExprKind::Range(_)) {
+            let error = Error::input("expected a number, found a range").at(index.span.clone());
+            return Err(error.with_hint("a slice is written `w[1:3]`, and leaves out its end"));
+        }
         let (operation, by, kind) = match whole.kind.clone() {
             Kind::Word => (Operation::Letter, Kind::Number, Kind::Word),
             Kind::Board => (Operation::Board(OnBoard::Letter), Kind::Cell, Kind::Word),
@@ -302,6 +326,30 @@ impl Compiler<'_> {
             }
         }
     }
+}
+
+fn incomparable(left: &Kind, right: &Kind) -> Error {
+    let error = Error::input(format!("{left} cannot be compared with {right}"));
+    match (left, right) {
+        (Kind::Cell, Kind::Word) | (Kind::Word, Kind::Cell) => {
+            error.with_hint("`b[c]` is the letter in a cell")
+        }
+        (Kind::Cell, _) | (_, Kind::Cell) => {
+            error.with_hint("`row(c)` and `column(c)` are numbers")
+        }
+        (Kind::Word | Kind::List(_), Kind::Number) | (Kind::Number, Kind::Word | Kind::List(_)) => {
+            error.with_hint("a letter stands in quotes, and `len(...)` is a number")
+        }
+        _ => error,
+    }
+}
+
+/// The refusal of `and` or `or` as a value, where it would give values of several kinds.
+fn only_a_condition(word: &str, operands: &[Typed]) -> Error {
+    let first = &operands[0].kind;
+    let other = operands.iter().map(|it| &it.kind).find(|kind| *kind != first).unwrap_or(first);
+    Error::input(format!("`{word}` between {first} and {other} can only be a condition"))
+        .with_hint("as a value it gives one of its sides; `len(l) > 0` is 1 unless `l` is empty")
 }
 
 /// Works out arithmetic on constants now, unless it fails: it may never be reached.
