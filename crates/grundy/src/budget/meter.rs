@@ -153,6 +153,11 @@ impl Meter {
         self.last_step.store(self.steps.load(Relaxed).saturating_add(steps), Relaxed);
     }
 
+    /// How often memory has been refused.
+    pub(crate) fn refusals(&self) -> u64 {
+        self.memory.refusals.load(Relaxed)
+    }
+
     /// Whether the tables of earlier requests may be in the way.
     pub(crate) fn is_crowded(&self) -> bool {
         self.inherited > self.memory_limit() / 8

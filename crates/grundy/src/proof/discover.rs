@@ -29,6 +29,8 @@ const MOST_LETTERS: f64 = 256.0;
 
 const FIRST_TABLE: f64 = 200.0;
 
+const BEYOND_TABLES: i128 = 1 << 23;
+
 const STEPS_FOR_NEW_GUESS: u64 = 8_000_000;
 
 /// How many steps of the allowance there are for each position of the largest table.
@@ -77,6 +79,7 @@ impl Search {
         let mut deciders: Vec<_> =
             NUMERATIONS.into_iter().filter(is_tried).map(|it| Decider::new(it, meter)).collect();
         let (mut failed, mut doubtful, mut latest) = (Vec::new(), Vec::<Vec<Automaton>>::new(), 0);
+        let mut traced = Vec::new();
         let most = (steps / STEPS_PER_POSITION) as f64;
         for side in
             (2..32).map(|power| 1 << power).take_while(|&side| size(side).max(side as f64) <= most)
@@ -97,7 +100,21 @@ impl Search {
                 for repeats in repeats.into_iter().chain([false]) {
                     let guess = || guessed(&samples, decider.numeration, repeats, meter);
                     let Some(guess) = meter.attempt(left() / 4, guess)?.flatten() else { continue };
-                    if failed.contains(&guess) {
+                    if let Some(known) = failed.iter().position(|it| *it == guess) {
+                        // It has outlived its refutation, and perhaps would any table.
+                        let flaw = || ground.flaw(&guess, meter);
+                        let flaw = if traced.contains(&known) {
+                            None
+                        } else {
+                            meter.attempt(STEPS_FOR_NEW_GUESS, flaw)?
+                        };
+                        if flaw
+                            .flatten()
+                            .is_some_and(|it| it.numbers.iter().any(|&it| it > BEYOND_TABLES))
+                        {
+                            return Ok(Search { guess: Some(guess), ..search });
+                        }
+                        traced.push(known);
                         continue;
                     }
                     // A wild guess can take long to refute, and seldom survives a larger table.

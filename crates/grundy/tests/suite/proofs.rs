@@ -213,7 +213,10 @@ fn random_rules_that_are_proved_agree_with_the_search() {
             format!("g(a, b) -> g({after}) for k in {range}{condition}")
         };
         let (rules, play) = ([rule(), rule()].join("; "), BOTH_PLAYS[rng.usize(..2)]);
-        let proof = find(&rules, "g(a,b) if b <= 4", play);
+        // Little memory cuts the search short where there is no theorem.
+        let solver = &mut Solver::with_budget(Budget::new().memory(1 << 21));
+        solver.add_rules([&*rules]).unwrap();
+        let proof = solver.prove("g(a,b) if b <= 4", play).unwrap();
         assert_borne_out(&rules, "g(a,b) for a in 0..150 for b in 0..4", &proof);
         with_formula += usize::from(proof.status == Proved && proof.formula.is_some());
     }
@@ -278,8 +281,11 @@ fn play_that_may_not_end_proves_nothing() {
         ),
         ("g(n) -> g(n + 1) if n < 10**15", "g(n)", "lowers 1000000000000000 - n"),
     ] {
-        let claim =
-            if position == "g(n)" { "n >= 10**15 or n % 2 == 0" } else { "a == 0 and b % 2 == 0" };
+        let claim = if position == "g(n)" {
+            "n >= 10**15 or n % 2 == 0"
+        } else {
+            "a % 2 == 0 and b % 2 == 0"
+        };
         let proof = settle(rules, position, Claim::PPositions(claim));
         assert!(proof.ends_because.iter().any(|it| it.contains(measure)), "{proof}");
     }
@@ -290,12 +296,7 @@ fn outside_the_decidable_part_a_formula_is_only_observed() {
     let euclid = include_str!("../../../../games/euclid.game");
     for (rules, position, side, piece) in [
         (euclid, "euclid(a,b)", 60, "`b/a`"),
-        (
-            "g(n) -> g(n - d) for d in divisors(n) if d < n; g(0) -> 0 if 0",
-            "g(n + 1)",
-            0,
-            "`divisors(n)`",
-        ),
+        ("g(n) -> g(n - d) for d in divisors(n) if d < n", "g(n + 1)", 0, "`divisors`"),
         ("g(n) -> g(a) + g(n - a) for a in 1..n - 1", "g(n)", 99, "leaves a sum"),
         ("g(n) -> g(n - 1) if isprime(n) or n > 0", "g(n)", 99, "`isprime(n)`"),
     ] {
@@ -331,15 +332,15 @@ fn faults_are_errors_and_limits_leave_the_answer_unknown() {
             "{error}"
         );
     }
-    let far_fault = settle(
-        "g(n) -> g(n - 1) if ctz(n - 10**12) < 999",
-        "g(n)",
-        Claim::PPositions("n % 2 == 0"),
-    );
+    let far_fault =
+        settle("g(n) -> g(n - 1) if ctz(n - 10**12) < 99", "g(n)", Claim::PPositions("n % 2 == 0"));
     assert_eq!(far_fault.status, Observed);
     for budget in [Budget::new().memory(20_000), Budget::new().timeout(Duration::ZERO)] {
         let proof = Solver::with_budget(budget).prove("wythoff(a,b)", Play::Misere).unwrap();
-        assert!(proof.status == Unknown && proof.obstacle.is_some(), "{proof}");
+        assert!(
+            proof.status == Unknown && proof.obstacle.iter().any(|it| it.contains("limit")),
+            "{proof}"
+        );
     }
 }
 

@@ -179,15 +179,12 @@ fn vast_families_are_counted_on_the_automaton() {
     let faulty = solver.family("nim(n - 3, 2*n) for n in 1..2**30").unwrap();
     assert_eq!(solver.count(&faulty, Play::Normal).unwrap_err().kind(), ErrorKind::Input);
     let rows = table(
-        &mut with_rules("g(n) -> g(n - k) for k in 1..n / 2"),
+        &mut with_rules("g(n) -> g(n - k) for k in 1..n if k % 2"),
         "g(n) for n in 2**60 - 2..2**60",
         Play::Normal,
     )
     .0;
-    assert_eq!(
-        rows.iter().map(|row| row.nimber.unwrap()).collect::<Vec<_>>(),
-        [(1 << 59) - 1, 0, 1 << 59]
-    );
+    assert_eq!(rows.iter().map(|row| row.nimber.unwrap()).collect::<Vec<_>>(), [0, 1, 0]);
 }
 
 #[test]

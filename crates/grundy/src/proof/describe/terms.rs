@@ -339,7 +339,11 @@ impl Points<'_> {
                     .collect();
                 // The nim-sum of all the heaps is one idea, however many they are.
                 let sum = Term::xor(&chosen);
-                terms.push(if chosen.len() == all.len() { Term { cost: 4, ..sum } } else { sum });
+                terms.push(if chosen.len() == all.len() && all.len() > 2 {
+                    Term { cost: 3, ..sum }
+                } else {
+                    sum
+                });
             }
             let of_each = |map: &dyn Fn(&Term) -> Term| {
                 Term::xor(&variables.iter().map(map).collect::<Vec<_>>().iter().collect::<Vec<_>>())

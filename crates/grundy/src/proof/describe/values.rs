@@ -54,48 +54,60 @@ pub(crate) fn function(points: &Points, wanted: &[i64], meter: &Meter) -> Result
         |term: &Term| term.values.iter().zip(wanted).filter(|(one, other)| one == other).count();
     terms.sort_by_cached_key(|term| std::cmp::Reverse(agreements(term)));
     let mut first: Vec<Term> = terms.into_iter().take(2).collect();
-    let late: Vec<usize> = (0..wanted.len())
-        .filter(|&at| {
-            points.points[at].iter().all(|&it| it > 0 && (points.names.len() > 1 || it > 64))
-        })
-        .collect();
-    let some = |places: &[usize]| {
-        let own = Points {
-            points: places.iter().map(|&at| points.points[at].clone()).collect(),
-            ..*points
-        };
-        whole(&own, &places.iter().map(|&at| wanted[at]).collect::<Vec<_>>(), meter)
+    let is_late = |at: usize| {
+        points.points[at].iter().all(|&it| it > if points.names.len() > 1 { 0 } else { 64 })
     };
-    if late.len() > wanted.len() / 3
-        && let Some(term) = some(&late)?
-    {
-        first.insert(0, Term { values: Vec::new(), ..term });
+    if (0..wanted.len()).filter(|&at| is_late(at)).count() > wanted.len() / 3 {
+        first.extend(partial(points, wanted, &is_late, meter)?);
     }
+    let mut found = Vec::new();
     for term in first {
-        let fits: Vec<bool> = match term.values.is_empty() {
-            true => (0..wanted.len()).map(|at| late.contains(&at)).collect(),
-            false => term.values.iter().zip(wanted).map(|(one, other)| one == other).collect(),
-        };
-        let rest: Vec<usize> = (0..wanted.len()).filter(|&at| !fits[at]).collect();
-        if let Some(other) = some(&rest)?.filter(|other| other.cost + term.cost <= DEAREST)
-            && let Some(test) = condition(points, &fits, 12, meter)?
+        let fits: Vec<bool> =
+            term.values.iter().zip(wanted).map(|(one, other)| one == other).collect();
+        let Some(other) = partial(points, wanted, &|at| !fits[at], meter)? else { continue };
+        // Where both fit, either may be chosen.
+        let matter = || (0..wanted.len()).filter(|&at| term.values[at] != other.values[at]);
+        let deciding =
+            Points { points: matter().map(|at| points.points[at].clone()).collect(), ..*points };
+        if term.cost + other.cost <= DEAREST
+            && let Some(test) =
+                condition(&deciding, &matter().map(|at| fits[at]).collect::<Vec<_>>(), 12, meter)?
         {
-            return Ok(Some(format!("{} if {} else {}", term.text, test.text, other.text)));
+            found.push(format!("{} if {} else {}", term.text, test.text, other.text));
         }
     }
-    Ok(None)
+    Ok(found.into_iter().min_by_key(String::len))
+}
+
+/// A term that fits at the points which are `chosen`, with its values at all.
+fn partial(
+    points: &Points,
+    wanted: &[i64],
+    chosen: &dyn Fn(usize) -> bool,
+    meter: &Meter,
+) -> Result<Option<Term>> {
+    let (first, rest): (Vec<usize>, Vec<usize>) = (0..wanted.len()).partition(|&at| chosen(at));
+    let order = || first.iter().chain(&rest).copied();
+    let sorted =
+        Points { points: order().map(|at| points.points[at].clone()).collect(), ..*points };
+    let found = whole(&sorted, &first.iter().map(|&at| wanted[at]).collect::<Vec<_>>(), meter)?;
+    Ok(found.map(|mut term| {
+        order().zip(term.values.clone()).for_each(|(at, value)| term.values[at] = value);
+        term
+    }))
 }
 
 /// The cheapest term that fits, of those that are one, two or a table away from the simple ones.
+/// Only as many of the first points count as there are values `wanted`.
 fn whole(points: &Points, wanted: &[i64], meter: &Meter) -> Result<Option<Term>> {
     let (terms, count) = (points.numbers(16), wanted.len());
     meter.tick((terms.len() * count) as u64)?;
     let known: HashMap<u64, &Term> =
-        terms.iter().map(|term| (fingerprint(&term.values), term)).collect();
+        terms.iter().rev().map(|term| (fingerprint(&term.values[..count]), term)).collect();
     let (goal, mut found) = (fingerprint(wanted), Vec::new());
     found.extend(known.get(&goal).map(|&term| term.clone()));
     for term in &terms {
-        let own = fingerprint(&term.values);
+        let own = fingerprint(&term.values[..count]);
         for factor in 1..=16 {
             let multiple = own.wrapping_mul(factor as u64);
             found.extend((multiple == goal).then(|| term.times(factor)));
@@ -134,7 +146,7 @@ fn whole(points: &Points, wanted: &[i64], meter: &Meter) -> Result<Option<Term>>
                     .map(|(value, rounds)| value.wrapping_sub(saltus.wrapping_mul(*rounds)));
                 found.extend(table_of(&rest, less).map(|it| it.plus(&rounds.times(saltus))));
             }
-            found.retain(|term| term.values == wanted);
+            found.retain(|term| term.values[..count] == *wanted);
         }
     }
     if let [only] = &points.variables()[..] {
@@ -142,7 +154,7 @@ fn whole(points: &Points, wanted: &[i64], meter: &Meter) -> Result<Option<Term>>
     }
     Ok(found
         .into_iter()
-        .filter(|term| term.values == wanted && term.cost <= DEAREST)
+        .filter(|term| term.values[..count] == *wanted && term.cost <= DEAREST)
         .min_by_key(|term| term.cost))
 }
 

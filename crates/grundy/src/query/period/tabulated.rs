@@ -108,7 +108,11 @@ impl Heaps {
             let normal = survey(&rules, Plan { frequencies: false, ..options.plan() }, cx.meter)?;
             (findings.period, findings.theorem) = (normal.period, normal.theorem);
         }
-        let family = self.family.as_ref().filter(|_| findings.theorem.is_none());
+        // Values that still rise, and in no pattern, are not about to repeat.
+        let is_bounded = findings.summary.max_heap <= findings.summary.last_heap / 2;
+        let is_worth_trying = findings.theorem.is_none()
+            && (is_bounded || findings.period.is_some() || entries.len() < 64);
+        let family = self.family.as_ref().filter(|_| is_worth_trying);
         let proved = family
             .map(|it| proved_period(it, (play, nimbers), STEPS_FOR_PROOF, cx.meter))
             .transpose()?

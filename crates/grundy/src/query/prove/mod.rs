@@ -10,6 +10,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::check::{Claim, Counterexample};
+use crate::budget::meter::show_bytes;
 use crate::error::{Error, ErrorKind, Result};
 use crate::explain::Explanation;
 use crate::rules::Family;
@@ -180,11 +181,21 @@ struct Task<'a> {
 
 impl Task<'_> {
     fn run(&self, cx: &mut Context) -> Result<Proof> {
-        let prover = Prover::new(self.family, self.options.play, cx.meter)?;
-        match self.options.claim {
-            Some(claim) => self.settle(claim, prover, cx),
-            None => self.find(prover, cx),
+        let (meter, refusals) = (cx.meter, cx.meter.refusals());
+        let prover = Prover::new(self.family, self.options.play, meter)?;
+        // Outside the decidable part, a smaller table is still worth something.
+        let is_outside = prover.is_err() && meter.refusals() == refusals;
+        let proof = match self.options.claim {
+            Some(claim) => self.settle(claim, prover, cx)?,
+            None => self.find(prover, cx)?,
+        };
+        if proof.obstacle.is_some() && !is_outside && meter.refusals() > refusals {
+            return Err(Error::limit(format!(
+                "the memory limit of {} was reached",
+                show_bytes(meter.memory_limit())
+            )));
         }
+        Ok(proof)
     }
 
     fn blank(&self) -> Proof {

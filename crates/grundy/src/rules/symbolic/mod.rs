@@ -325,6 +325,6 @@ fn is_numbers(kind: &Kind) -> bool {
     match kind {
         Kind::List(item) => is_numbers(item),
         Kind::Tuple(fields) => fields.iter().all(is_numbers),
-        kind => matches!(kind, Kind::Number | Kind::Cell | Kind::Unknown),
+        kind => matches!(kind, Kind::Number | Kind::NumberOrVertex | Kind::Cell | Kind::Unknown),
     }
 }

@@ -405,13 +405,16 @@ impl Ruleset for Book {
 impl OwnSearch for At<Book> {
     fn nimber(&self, play: Play, cx: &mut Context) -> Tried<u64> {
         let state @ State { game, arguments, .. } = &self.position;
+        if !self.is_plain(*game) {
+            return Err(Stop::Unsuited);
+        } else if play == Play::Normal
+            && self.is_far()
+            && let Some(nimber) = self.proved_nimber(cx)?
+        {
+            return Ok(nimber);
+        }
         match self.handover(*game) {
-            _ if !self.is_plain(*game) => Err(Stop::Unsuited),
             Some(heaps) if play == Play::Normal => Ok(heaps.nimber(arguments[0], cx)?),
-            _ if play == Play::Normal && self.is_far() => match self.proved_nimber(cx)? {
-                Some(nimber) => Ok(nimber),
-                None => search::nimber(self, state, play, cx),
-            },
             _ => search::nimber(self, state, play, cx),
         }
     }

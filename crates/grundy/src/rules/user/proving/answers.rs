@@ -7,6 +7,7 @@ use hashbrown::HashMap;
 use super::formulas::letters;
 use super::model::{Builder, LARGEST_FIXED, Model, Part};
 use crate::budget::meter::Meter;
+use crate::engine::heap::Way;
 use crate::engine::normal;
 use crate::engine::plan::{self, Answered, Decision, Detail, Run, Strategy, Turn, WinningSink};
 use crate::engine::proof::{Argued, Provable};
@@ -72,7 +73,9 @@ impl Book {
         positions * positions >= FAR_MOVES
             && self.signatures[game].is_on_numbers()
             && arguments.len() <= MOST_NUMBERS
-            && self.handover(game).is_none()
+            && self
+                .handover(game)
+                .is_none_or(|it| it.game.ruleset().rules.way(arguments[0]) == Way::Search)
             && (positions >= FAR_POSITIONS
                 || positions * longest() >= FAR_MOVES && self.has_ranges(game))
     }
