@@ -129,7 +129,7 @@ impl Task<'_> {
     fn observed(&self, sentence: &str, range: String) -> Proof {
         let summary = match &*range {
             "" => format!("{sentence}. That is observed, and not proved."),
-            _ => format!("{sentence}, for {range}. That is observed, and not proved."),
+            _ => format!("{sentence}. That is observed for {range}, and not proved."),
         };
         Proof { status: ProofStatus::Observed, summary, range: Some(range), ..self.blank() }
     }

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use hashbrown::HashMap;
 
 use super::formulas::letters;
-use super::model::{Builder, LARGEST_FIXED, Model, Part};
+use super::model::{Builder, LARGEST_FIXED, Part};
+use super::proved::Proved;
 use crate::budget::meter::Meter;
 use crate::engine::heap::Way;
 use crate::engine::normal;
@@ -13,16 +14,15 @@ use crate::engine::plan::{self, Answered, Decision, Detail, Run, Strategy, Turn,
 use crate::engine::proof::{Argued, Provable};
 use crate::engine::stop::unless_failed;
 use crate::error::{ErrorKind, Result};
-use crate::logic::{Decider, Expr, Needs, Var};
+use crate::logic::{Expr, Needs, Var};
 use crate::position::{At, Component, MoveSink, Position};
-use crate::proof::{MOST_NUMBERS, Theorem};
+use crate::proof::MOST_NUMBERS;
 use crate::rules::code::{List, Loop, Reads};
 use crate::rules::user::game::{Book, State};
-use crate::rules::user::naming::Namer;
 use crate::rules::user::survey::{Surveys, cells_up_to};
 use crate::ruleset::context::Context;
 use crate::ruleset::lesson::Step;
-use crate::ruleset::moves::{Move, Shortcut, Visit};
+use crate::ruleset::moves::{Shortcut, Visit};
 use crate::value::{Method, Outcome, Play, Player, Prospect, Value};
 
 /// The allowance of a proof that nobody asked for: some tenths of a second.
@@ -37,12 +37,6 @@ const FAR_MOVES: f64 = 7e10;
 const FAR_FOR_SIEVE: f64 = 1.6e10;
 
 const LONG_LOOP: u64 = 1 << 24;
-
-/// A theorem about the sums of some games, with those of their arguments that it was proved for.
-pub(in crate::rules::user) struct Proved {
-    model: Model,
-    theorem: Theorem,
-}
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Aim {
@@ -267,78 +261,6 @@ impl At<Book> {
             to.push(label, detail);
         }
         Ok(to.count > 0)
-    }
-}
-
-impl Proved {
-    /// The numbers of a sum in the first place, if its fixed arguments are those of the theorem.
-    fn numbers(&self, states: &[&State]) -> Option<Vec<i128>> {
-        let parts = self.model.nodes[0].parts.iter().zip(states);
-        let mut pairs = parts.flat_map(|(part, state)| part.fixed.iter().zip(&state.arguments));
-        let free =
-            pairs.clone().filter(|pair| pair.0.is_none()).map(|pair| i128::from(*pair.1)).collect();
-        pairs.all(|(fixed, given)| fixed.is_none_or(|fixed| fixed == *given)).then_some(free)
-    }
-
-    fn loses(&self, start: usize, states: &[&State]) -> bool {
-        let losing = &self.theorem.losing()[self.model.starts[start].place];
-        self.numbers(states).is_some_and(|numbers| losing.membership()(&numbers))
-    }
-
-    fn nimber(&self, state: &State, meter: &Meter) -> Result<Option<u64>> {
-        let Some(numbers) = self.numbers(&[state]) else { return Ok(None) };
-        let heaps = self.theorem.losing()[0].completions(&numbers, 1, meter)?;
-        Ok(heaps.first().and_then(|heap| heap[0].try_into().ok()))
-    }
-
-    /// Visits the moves to a losing position, or to a nimber, each with the index of its part.
-    fn moves(
-        &self,
-        start: usize,
-        states: &[&State],
-        nimber: Option<u64>,
-        meter: &Meter,
-        visit: &mut dyn FnMut(usize, Move<'_, State>) -> Visit,
-    ) -> Visit {
-        let (place, numbers) =
-            (self.model.starts[start].place, self.numbers(states).unwrap_or_default());
-        let decider = &mut Decider::new(self.theorem.numeration(), meter);
-        let constants: Vec<Expr> = numbers.iter().map(|&number| number.into()).collect();
-        let (here, mut seen) =
-            (Expr::same(&Expr::variables(numbers.len()), &constants), hashbrown::HashSet::new());
-        for (next, (index, leaving)) in
-            self.model.ground.arena.places[place].moves.iter().zip(&self.model.origins[place])
-        {
-            let after: Vec<Expr> = next
-                .arguments
-                .iter()
-                .cloned()
-                .chain(nimber.map(|it| i128::from(it).into()))
-                .collect();
-            let wins = Expr::all([
-                here.clone(),
-                next.guard.clone(),
-                self.theorem.losing()[next.to].holds(&after),
-            ]);
-            let book = self.model.nodes[place].parts[*index].book.ruleset();
-            let (from, player) = (states[*index], self.model.mover(place));
-            let namer = Namer::new(book, from);
-            book.each_chosen(
-                from,
-                leaving,
-                (&wins, &next.choices, &numbers),
-                decider,
-                &mut |made| {
-                    if !seen.insert((*index, made.parts.to_vec(), made.others.clone())) {
-                        return Ok(());
-                    }
-                    namer.offer(made, &mut |option: Move<'_, State>| {
-                        visit(*index, Move { player, ..option })
-                    })
-                },
-            )?;
-        }
-        Ok(())
     }
 }
 

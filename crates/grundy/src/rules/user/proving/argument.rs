@@ -77,9 +77,16 @@ impl Model {
         }
         let within =
             if own == names { String::new() } else { format!(" in {}", self.spell(widest, &own)) };
+        let is_natural = |stage: &Stage| match stage {
+            Stage::Falls { measure, .. } => measure.of(&Expr::variables(own.len())).is_natural(),
+            Stage::Ranks(_) => true,
+        };
+        let is_natural = stages.iter().all(is_natural);
         match stages.iter().filter(|stage| matches!(stage, Stage::Falls { .. })).count() {
             _ if stages.is_empty() => "there is no move".into(),
             0 => text,
+            1 if is_natural => format!("{text}{within}, which is never negative"),
+            _ if is_natural => format!("{text}{within}; none of these is ever negative"),
             1 => format!("{text}{within}, which cannot fall once it is negative"),
             _ => format!("{text}{within}; none of these can fall once it is negative"),
         }

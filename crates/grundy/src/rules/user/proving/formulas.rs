@@ -26,8 +26,8 @@ const MOST_ROUNDS: usize = 8;
 #[non_exhaustive]
 pub struct WinningReply {
     /// An expression that is true at the winning positions where this wins, leaving aside those that
-    /// an earlier reply answers. `None` for a last reply that answers all the others, or if there
-    /// is no short one.
+    /// an earlier reply answers. `None` if it is to be taken whenever it is a move to a
+    /// P-position, which the last reply always is.
     pub when: Option<String>,
     /// The position to move to, in the family's variables.
     pub to: String,
@@ -180,7 +180,7 @@ impl Members<'_> {
             if (1..=4).contains(&count) { meter.attempt(STEPS_FOR_FORMULA, search)? } else { None };
         let reply = |(to, answered, rest): (String, Automaton, Automaton)| {
             let when =
-                if rest.is_empty() { None } else { self.parting([&answered, &rest], 20, meter)? };
+                if rest.is_empty() { None } else { self.parting([&answered, &rest], 28, meter)? };
             Ok(WinningReply { when: when.map(|it| it.text), to })
         };
         replies.into_iter().flatten().map(reply).collect()

@@ -11,8 +11,7 @@ use crate::games::stated::Stated;
 use crate::logic::{Decider, Expr};
 use crate::position::{Component, Game, Position};
 use crate::proof::{Arena, Ground, MOST_NUMBERS, Move, Place, Start};
-use crate::rules::family::Family;
-use crate::rules::symbolic::{Branch, Callee, Members, Piece, blamed, outside};
+use crate::rules::symbolic::{Branch, Callee, Piece, outside};
 use crate::rules::user::game::Book;
 use crate::rules::user::{Author, compile};
 use crate::syntax::tree::{Name, Span};
@@ -53,13 +52,6 @@ pub(crate) struct Model {
     pub(super) nodes: Vec<Node>,
     /// For each move of each place, the part that it is made in and how.
     pub(super) origins: Vec<Vec<(usize, Leaving)>>,
-}
-
-/// A family whose game is read, and whose model is yet to be made.
-pub(crate) struct Question<'a> {
-    pub(crate) members: Members<'a>,
-    summands: Vec<Summand>,
-    builder: Builder,
 }
 
 #[derive(Default)]
@@ -136,7 +128,7 @@ impl Piece {
 
 impl Builder {
     /// The games that a piece stands for, and when its arguments are a position of them.
-    fn summands(
+    pub(super) fn summands(
         &mut self,
         piece: &Piece,
         own: Option<&Game<Book>>,
@@ -332,44 +324,17 @@ impl Builder {
     }
 }
 
-fn refuse_faults(faults: Vec<(Expr, Error)>, given: &Expr, decider: &mut Decider) -> Result<()> {
+pub(super) fn refuse_faults(
+    faults: Vec<(Expr, Error)>,
+    given: &Expr,
+    decider: &mut Decider,
+) -> Result<()> {
     for (when, error) in faults.into_iter().filter(|fault| fault.0.constant() != Some(0)) {
         if !when.needs.allow(decider.numeration) || decider.is_possible(&given.and(&when))? {
             return Err(error);
         }
     }
     Ok(())
-}
-
-impl<'a> Question<'a> {
-    /// Values of the variables that give no position, such as a negative heap, are left out. An error
-    /// of the kind `Unsupported` says what is outside the decidable part, here and in `model`.
-    pub(crate) fn read(family: &'a Family, meter: &Meter) -> Result<Question<'a>> {
-        let (mut members, pieces, faults) = Members::read(family, meter)?;
-        let (mut builder, mut summands) = (Builder::default(), Vec::new());
-        let text = family.to_string();
-        for piece in &pieces {
-            let found = builder.summands(piece, None, &family.registry, meter);
-            let (found, legal) =
-                found.map_err(|error| blamed(error, &text, 0..text.len(), "").within(&text))?;
-            let naturals = piece.arguments.iter().map(|argument| Expr::from(0).at_most(argument));
-            members.positions = Expr::all(naturals.chain([members.positions, legal]));
-            summands.extend(found);
-        }
-        let ends = |(part, _): &Summand| part.book.ruleset().signatures[part.game].ends;
-        if summands.len() > 1 && summands.iter().any(ends) {
-            return Err(outside("a game with endings is played alone"));
-        }
-        let numeration =
-            faults.iter().fold(members.condition.needs, |all, it| all.and(it.0.needs)).plainest();
-        refuse_faults(faults, &true.into(), &mut Decider::new(numeration, meter))?;
-        Ok(Question { members, summands, builder })
-    }
-
-    pub(crate) fn model(self, play: Play, meter: &Meter) -> Result<(Members<'a>, Model)> {
-        let condition = self.members.condition.and(&self.members.positions);
-        Ok((self.members, self.builder.model(self.summands, &condition, play, meter)?))
-    }
 }
 
 impl Model {
