@@ -25,6 +25,8 @@ export type Player = "left" | "right";
 export type Outcome = "N" | "P" | "L" | "R" | "D";
 /** What one player gets. */
 export type Result = "win" | "loss" | "draw";
+/** Says whether an answer rests on a proof for all sizes. */
+export type ByProof = "proof" | null;
 /** The computer plays its best move 0, 3, 6, 9 or 10 times in 10. */
 export type Level = "random" | "easy" | "medium" | "hard" | "perfect";
 
@@ -97,7 +99,11 @@ export interface Asks {
   /** How many positions have each outcome; with `by`, also for each value of that expression. */
   count: {
     request: Omit<TableRequest, "show"> & { by?: string | null };
-    answer: { counts: Counts; groups: { key: Key; counts: Counts }[] | null };
+    answer: {
+      counts: Counts;
+      method: ByProof;
+      groups: { key: Key; counts: Counts }[] | null;
+    };
   };
   /** The table as a file, of up to 200,000 rows; with `by`, the counts. */
   export: {
@@ -109,6 +115,8 @@ export interface Asks {
   };
   /** Tests a conjecture on a family, up to the first counterexample. */
   check: { request: { family: string } & Conjecture; answer: Check };
+  /** Finds who wins a family, or takes a claim, and proves it for all sizes. */
+  prove: { request: ProofRequest; answer: Proof };
   /** A position's picture as a file. `winning` marks the winning moves. */
   draw: {
     request: { position: string; winning?: boolean; format?: "svg" | "tikz" };
@@ -338,7 +346,7 @@ export interface Solution {
   nimber: Integer | null;
   /** The length of the game when the winner hurries and the loser delays. */
   remoteness: Integer | null;
-  method: "theorem" | "period" | "search";
+  method: "theorem" | "period" | "search" | "proof";
   /** Moves of one part that leave the same position are listed once. */
   winning_moves: ListedMove[];
   winning_moves_complete: boolean;
@@ -380,6 +388,7 @@ export interface Valuation {
   /** Under misère play, as `3^1431`. */
   genus: string | null;
   misere_nimber: Integer | null;
+  method: ByProof;
 }
 
 export interface Thermograph {
@@ -424,8 +433,63 @@ export interface Check {
   holds: boolean;
   /** How many positions were looked at, a counterexample included. */
   checked: Integer;
-  counterexample: { at: Record<string, Key>; reason: string } | null;
+  counterexample: Counterexample | null;
   play: Play;
+}
+
+export interface Counterexample {
+  at: Record<string, Key>;
+  reason: string;
+}
+
+export interface ProofRequest {
+  /** Such as `nim(a,b,c) if a > 0`. A name with no `for` ranges over all whole numbers. */
+  family: string;
+  /**
+   * Takes a table's family, and drops the constant end of each range: `for n in 1..20` becomes
+   * `if n >= 1`. The range of a ruleset's parameter stays.
+   */
+  unbounded?: boolean;
+  /** Proves or refutes this or `nimber`, as in a {@link Conjecture}, and finds nothing itself. */
+  claim?: string | null;
+  outcome?: Outcome | null;
+  nimber?: string | null;
+  explain?: boolean;
+  smtlib?: boolean;
+}
+
+export interface Proof {
+  /** What the answer is about: with `unbounded`, the family that was left. */
+  family: string;
+  play: Play;
+  /** An `observed` formula fits a table, and has no proof. A limit gives `unknown`. */
+  status: "proved" | "refuted" | "observed" | "unknown";
+  /** The answer, in a sentence or two. */
+  summary: string;
+  /** An expression that is true at exactly the P-positions, if there is a short one. */
+  formula: string | null;
+  nimber_formula: string | null;
+  /** Such expressions for other outcomes: those of a partizan game, or the one that was claimed. */
+  outcome_formulas: Partial<Record<Outcome, string>>;
+  /** The least automaton that accepts those positions by their digits. A dead state counts. */
+  automaton: { numeration: string; states: number } | null;
+  /** That automaton as a table, where it stands in for a formula and is small. */
+  drawing: Step | null;
+  /** The winning move is the first of these that applies. Empty if none was found. */
+  strategy: { when: string | null; to: string }[];
+  /** Each of those in words, such as `otherwise to g(a, b - 1)`. */
+  strategy_text: string[];
+  /** Why play ends. */
+  ends_because: string | null;
+  counterexample: Counterexample | null;
+  /** The values at which an observed formula was tried. */
+  range: string | null;
+  /** What stopped the proof. It starts in lower case and has no full stop. */
+  obstacle: string | null;
+  /** The written proof, with `explain`. */
+  explanation: { steps: Step[] } | null;
+  /** With `smtlib`, and if all is linear, a script to which an SMT solver answers `unsat`. */
+  smtlib: string | null;
 }
 
 export interface Table {
@@ -436,6 +500,7 @@ export interface Table {
   complete: boolean;
   /** For one variable that counts up by 1. */
   pattern: Pattern | null;
+  method: ByProof;
 }
 
 export interface Row {

@@ -14,6 +14,7 @@ const CHOICES = /** @type {const} */ ({
   marks: ["off", "on"],
   why: ["on", "off"],
   show: ["value", "outcome"],
+  about: ["P", "N", "L", "R", "nimber"],
   graph_format: [
     "",
     "edges",
@@ -33,7 +34,15 @@ const CHOICES = /** @type {const} */ ({
 });
 
 /** The fields that hold any text. */
-const TEXTS = /** @type {const} */ (["position", "family", "lesson", "step", "rules", "graph"]);
+const TEXTS = /** @type {const} */ ([
+  "position",
+  "family",
+  "claim",
+  "lesson",
+  "step",
+  "rules",
+  "graph",
+]);
 
 /** What positions call the link's graph. */
 export const GRAPH_FILE = "graph.txt";

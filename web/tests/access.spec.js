@@ -42,6 +42,12 @@ test("axe finds nothing wrong with any screen", async ({ app, page }) => {
     await app.open(link);
     expect(await violations(page), JSON.stringify(link)).toEqual([]);
   }
+  for (const claim of ["", "n < 9"]) {
+    await app.open({ view: "rules", family: "fibonacci(n) for n in 0..9", claim });
+    await app.button(/^(Find the theorem|Prove my claim)$/).press("Enter");
+    await expect(page.locator(".theorem")).toBeVisible();
+    expect(await violations(page), claim).toEqual([]);
+  }
   await app.open({ view: "learn", lesson: "nim-sum", step: "2" });
   await app.button(/^N /).click();
   await expect(app.why.locator("table")).toBeVisible();

@@ -34,6 +34,8 @@ export interface Grundy {
   reply(position: string, more?: More<"reply">): Answer<"reply">;
   /** A row for each position of a family. */
   table(family: string, more?: More<"table">): Answer<"table">;
+  /** Who wins a family at all sizes, with a proof; or whether a claim is right. */
+  prove(family: string, more?: More<"prove">): Answer<"prove">;
   /** Any request. An exception from `onProgress` stops the work, and is thrown from here. */
   ask<A extends Ask>(request: Request<A> & { ask: A }, watch?: Watch): Answer<A>;
 }

@@ -35,5 +35,6 @@ export async function load({ memory, timeout, wasm, ...context } = {}) {
       return ask({ ...more, ask: "reply", position, seed });
     },
     table: (family, more) => ask({ ...more, ask: "table", family }),
+    prove: (family, more) => ask({ ...more, ask: "prove", family }),
   };
 }

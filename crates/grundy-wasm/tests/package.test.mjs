@@ -51,6 +51,10 @@ function everyKindOfRequest() {
     { ask: "table", family: "nim(...p) for p in partitions(3)", show: "temperature", limit: 2 },
     { ask: "count", family: "nim(...p) for p in partitions(3)", by: "p" },
     { ask: "check", family: 'toppling(w) for w in words("LR", 2)', value: "2" },
+    { ask: "prove", family: "chomp(a,b) if a >= b", explain: true, smtlib: true },
+    { ask: "prove", family: "fibonacci(n) for n in 1..9", unbounded: true },
+    { ask: "prove", family: "nim(a,b)", claim: "a == b or a == 10**18" },
+    { ask: "prove", family: "g(n)", rules: "left g(n) -> g(n - 1); right g(n) -> g(n - 2)" },
     { ask: "export", family: "nim(n) for n in 0..3", format: "csv" },
     { ask: "move", position: "nim(3,4)", move: "heap 1: take 2" },
     { ask: "grade", position: "nim(7,7,7)", outcome: "P", moves: ["heap 1: take 2"] },
@@ -129,6 +133,15 @@ test("WebAssembly answers as the native engine does, also where 32 bits run out"
     const rules = `s(n) -> s(n / 3); s(n) -> s(n - (${n}))`;
     requests.push({ ask: "value", position: `s(${n})`, rules });
   }
+  const boxes = readFileSync(join(root, "games/boxes.game"), "utf8");
+  requests.push(
+    { ask: "prove", family: "nim(a,b,c)", explain: true },
+    { ask: "prove", family: "wythoff(a,b)", play: "misere" },
+    { ask: "prove", family: "g(n)", rules: "g(n) -> g(n - 1) if n != 2**32 + 3" },
+    { ask: "prove", family: "subtraction[1,2](n)", nimber: "n % 3 + (n == 2**53 + 1)" },
+    { ask: "solve", position: "boxes(10**18, 2**32 + 1)", rules: boxes, max_moves: 3 },
+    { ask: "count", family: "nim(n,2*n,3*n) for n in 1..2**40" },
+  );
   // A seed gives the same game everywhere, so that a link does.
   for (let seed = 0; seed < 10; seed += 1) {
     requests.push({ ask: "reply", position: "nim(9,11,13)", level: "easy", seed });
@@ -170,6 +183,8 @@ test("the deepest nesting is answered or refused, within the stack", () => {
   const nested = (depth) => `nim(${"(1+".repeat(depth)}0${")".repeat(depth)})`;
   assert.equal(grundy.value(nested(40)).nimber, 40);
   assert.throws(() => grundy.value(nested(100_000)), { message: /nest/ });
+  const claim = `${"(3+".repeat(40)}n${")".repeat(40)} % 3 == 0`;
+  assert.equal(grundy.prove("subtraction[1,2](n)", { claim }).status, "proved");
   assert.equal(grundy.value("s(300001)", { rules: "s(n) -> s(n - 1) if n != 7**7" }).nimber, 1);
 });
 

@@ -18,7 +18,13 @@ export const OUTCOME_WORDS = {
   D: "Best play is a draw",
 };
 
-const METHOD_WORDS = { theorem: "a theorem", period: "a proved period", search: "search" };
+/** @type {Record<Solution["method"], string>} */
+const METHOD_WORDS = {
+  theorem: "a theorem",
+  period: "a proved period",
+  search: "search",
+  proof: "a proof for all sizes",
+};
 
 export class Why {
   #body = h("div", { class: "stack" });

@@ -1,4 +1,4 @@
-// The screen where rules are written and any family is tabulated.
+// The screen where rules are written and any family is tabulated and proved.
 
 /** @import { Example, Row } from "../api.js" */
 /** @import { Link } from "../link.js" */
@@ -6,6 +6,7 @@
 
 import { start } from "../data.js";
 import { contextOf, shared, writeLink } from "../link.js";
+import { Prover } from "../proofs/prover.js";
 import { results } from "../tables/results.js";
 import { menu, segmented } from "../ui/controls.js";
 import { fill, h } from "../ui/dom.js";
@@ -28,6 +29,7 @@ class RulesScreen {
   #exporting;
   #rules;
   #family;
+  #prover;
 
   /** @param {Visit} visit */
   constructor(visit) {
@@ -42,7 +44,7 @@ class RulesScreen {
       source: "rules",
       text: link.rules,
       placeholder: start.rules,
-      onInput: () => this.#refresh(TYPING_MS, true),
+      onInput: () => this.#changed(TYPING_MS, true),
     });
     this.#family = new Editor({
       label: "Positions to tabulate",
@@ -50,10 +52,11 @@ class RulesScreen {
       text: link.family,
       onInput: () => {
         link.family = this.#family.text;
-        this.#refresh(2 * TYPING_MS);
+        this.#changed(2 * TYPING_MS);
       },
       onEnter: () => this.#refresh(0),
     });
+    this.#prover = new Prover(this.#scope, visit, (error) => this.#reject(error));
     const lead =
       "A rule is a position, an arrow, and what a move leaves. The table follows as you type.";
     this.element = h(
@@ -70,16 +73,32 @@ class RulesScreen {
         { class: "columns wide-right" },
         h("div", { class: "stack" }, this.#examples(), this.#rules.element, this.#games, syntax()),
         h(
-          "section",
-          { class: "card stack", "aria-label": "Table" },
-          this.#family.element,
-          this.#toolbar(),
-          this.#job.element,
-          this.#results,
+          "div",
+          { class: "stack" },
+          h(
+            "section",
+            { class: "card stack", "aria-label": "Table" },
+            this.#family.element,
+            this.#toolbar(),
+            this.#job.element,
+            this.#results,
+          ),
+          this.#prover.element,
         ),
       ),
     );
     this.#refresh(0);
+  }
+
+  /**
+   * A proof outlives a redrawn table, but not a change to the text.
+   *
+   * @param {number} delay
+   * @param {boolean} [rewritten]
+   */
+  #changed(delay, rewritten) {
+    this.#prover.follow(null);
+    this.#refresh(delay, rewritten);
   }
 
   /**
@@ -109,6 +128,8 @@ class RulesScreen {
           this.#family.text = own.find(({ family }) => family)?.family ?? "";
         }
         const family = this.#family.text;
+        // A proof need not wait for the table, which may be far too large.
+        this.#prover.follow(family.trim() ? family : null);
         const table = family.trim() ? await ask({ ask: "table", family, show: link.show }) : null;
         this.#family.accept();
         const none = h(
@@ -122,8 +143,13 @@ class RulesScreen {
         );
         this.#results.inert = false;
       },
-      (error) => this.#rules.reject(error) || this.#family.reject(error),
+      (error) => this.#reject(error),
     );
+  }
+
+  /** @param {unknown} error */
+  #reject(error) {
+    return this.#rules.reject(error) || this.#family.reject(error);
   }
 
   /** @param {Row} row */
@@ -143,7 +169,7 @@ class RulesScreen {
         if (!example) return;
         this.#rules.text = example.rules;
         this.#visit.link.family = "";
-        this.#refresh(0);
+        this.#changed(0);
       });
       place.append(choose);
     });

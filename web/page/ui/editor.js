@@ -11,19 +11,20 @@ export class Editor {
   /** The same text, unseen behind the input, which carries the underline and sets the height. */
   #mirror = h("div", { class: "mirror", "aria-hidden": "true" });
   #message = h("div", { id: freshId(), class: "message", "aria-live": "polite" });
-  #source;
+  #sources;
 
   /**
    * @param {object} options
    * @param {string} options.label
-   * @param {Place["source"]} options.source The field of a request that holds this text.
+   * @param {Place["source"] | Place["source"][]} options.source The field of a request that holds
+   *   this text, or those that may.
    * @param {string} options.text
    * @param {string} [options.placeholder]
    * @param {() => void} options.onInput
    * @param {() => void} [options.onEnter] Makes this a box of one line.
    */
   constructor({ label, source, text, placeholder, onInput, onEnter }) {
-    this.#source = source;
+    this.#sources = [source].flat();
     this.input = h("textarea", {
       id: freshId(),
       rows: 1,
@@ -75,7 +76,8 @@ export class Editor {
    * @param {unknown} error
    */
   reject(error) {
-    if (!(error instanceof GrundyError) || error.place?.source !== this.#source) return false;
+    if (!(error instanceof GrundyError && error.place)) return false;
+    if (!this.#sources.includes(error.place.source)) return false;
     this.#underline(error.place);
     fill(this.#message, problem(error));
     this.input.ariaInvalid = "true";

@@ -13,10 +13,11 @@ use crate::error::{Error, Result};
 use crate::games::files::Files;
 use crate::graph::{GraphOptions, is_file};
 use crate::position::Position;
+use crate::query::check::Claim;
 use crate::rules::RuleText;
 use crate::solver::Solver;
 use crate::text::{choose, did_you_mean, shorten, within};
-use crate::value::Play;
+use crate::value::{Outcome, Play};
 
 /// The fields that every request may have.
 const COMMON: [&str; 6] = ["ask", "play", "rules", "files", "graph_format", "first_line"];
@@ -75,6 +76,18 @@ impl Request {
         Ok(self.named("play")?.unwrap_or_default())
     }
 
+    /// The conjecture, if there is one.
+    pub(super) fn claim(&self) -> Result<Option<Claim<'_>>> {
+        let given = [self.get("claim")?, self.get("nimber")?, self.get("value")?];
+        Ok(Some(match (given, self.named("outcome")?) {
+            ([None, None, None], None) => return Ok(None),
+            ([Some(text), None, None], about) => Claim::Outcome(about.unwrap_or(Outcome::P), text),
+            ([None, Some(text), None], None) => Claim::Nimber(text),
+            ([None, None, Some(text)], None) => Claim::Value(text),
+            _ => return Err(not_one_claim()),
+        }))
+    }
+
     pub(super) fn position(&self, name: &str, solver: &mut Solver) -> Result<Position> {
         let position = solver.parse(self.text(name)?)?;
         spelt_out(&position).map(|_| position)
@@ -110,6 +123,11 @@ pub(super) fn spelt_out(position: &Position) -> Result<String> {
 
 pub(super) fn missing(name: &str) -> Error {
     Error::input(format!("this request needs the field `{name}`"))
+}
+
+pub(super) fn not_one_claim() -> Error {
+    Error::input("this request needs one of `claim`, `nimber` and `value`")
+        .with_hint("`outcome` goes only with `claim`, and `value` only with `check`")
 }
 
 fn wrong(name: &str, cause: &str) -> Error {

@@ -7,6 +7,7 @@ mod gallery;
 mod graphs;
 mod json;
 mod practice;
+mod proofs;
 mod refusal;
 mod tables;
 
@@ -37,6 +38,11 @@ const ASKS: &[(&str, &[&str], Handler)] = &[
     ("count", &["family", "by", "only", "limit"], tables::count),
     ("export", &["family", "show", "only", "limit", "by", "format"], tables::export),
     ("check", &["family", "claim", "outcome", "nimber", "value"], tables::check),
+    (
+        "prove",
+        &["family", "claim", "outcome", "nimber", "unbounded", "explain", "smtlib"],
+        proofs::prove,
+    ),
     ("draw", &["position", "winning", "format"], answers::draw),
     ("decode", &["bytes"], graphs::decode),
     ("graph", &["file"], graphs::graph),

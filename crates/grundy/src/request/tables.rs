@@ -4,10 +4,10 @@ use std::ops::ControlFlow::{self, Break, Continue};
 
 use serde::Serialize;
 
-use super::fields::{Request, missing};
+use super::fields::{Request, missing, not_one_claim};
 use super::json::{Json, encode, field};
 use crate::error::{Error, Remedy, Result};
-use crate::query::check::{Check, Claim};
+use crate::query::check::Check;
 use crate::query::table::count::Counts;
 use crate::query::table::pattern::Pattern;
 use crate::query::table::{Row, Show, TableOptions};
@@ -16,7 +16,7 @@ use crate::rules::Family;
 use crate::ruleset::moves::Halt;
 use crate::solver::Solver;
 use crate::text::{abridged, within};
-use crate::value::Outcome;
+use crate::value::Method;
 
 const MOST_SHOWN: usize = 20_000;
 const MOST_EXPORTED: usize = 200_000;
@@ -63,6 +63,7 @@ pub(super) fn table(solver: &mut Solver, request: &Request) -> Result<Json> {
         rows: Vec<PlayableRow>,
         complete: bool,
         pattern: Option<WordedPattern>,
+        method: Option<Method>,
     }
     #[derive(Serialize)]
     struct PlayableRow {
@@ -89,6 +90,7 @@ pub(super) fn table(solver: &mut Solver, request: &Request) -> Result<Json> {
         rows.push(PlayableRow { position: None, labels, row: row.clone() });
         Continue(())
     })?;
+    let method = solver.proof_used();
     // The rows are members of the family in its own order, less those that `only` left out.
     let mut waiting = rows.iter_mut().peekable();
     family.each_member(&solver.meter, |at, position| {
@@ -100,7 +102,7 @@ pub(super) fn table(solver: &mut Solver, request: &Request) -> Result<Json> {
     let complete = end.is_continue() && limit != Some(rows.len() as u64);
     let pattern = end.continue_value().flatten();
     let pattern = pattern.map(|pattern| WordedPattern { text: pattern.to_string(), pattern });
-    encode(&Table { variables: family.variables(), rows, complete, pattern })
+    encode(&Table { variables: family.variables(), rows, complete, pattern, method })
 }
 
 pub(super) fn export(solver: &mut Solver, request: &Request) -> Result<Json> {
@@ -133,12 +135,16 @@ pub(super) fn count(solver: &mut Solver, request: &Request) -> Result<Json> {
     #[derive(Serialize)]
     struct Whole {
         counts: Counts,
+        method: Option<Method>,
         groups: (),
     }
     let (family, options) = read(solver, request)?;
     match request.get("by")? {
         Some(by) => encode(&solver.count_by(&family, by, options)?),
-        None => encode(&Whole { counts: solver.count(&family, options)?, groups: () }),
+        None => {
+            let counts = solver.count(&family, options)?;
+            encode(&Whole { counts, method: solver.proof_used(), groups: () })
+        }
     }
 }
 
@@ -149,16 +155,7 @@ pub(super) fn check(solver: &mut Solver, request: &Request) -> Result<Json> {
         #[serde(flatten)]
         check: Check,
     }
-    let given = [request.get("claim")?, request.get("nimber")?, request.get("value")?];
-    let claim = match (given, request.named("outcome")?) {
-        ([Some(text), None, None], about) => Claim::Outcome(about.unwrap_or(Outcome::P), text),
-        ([None, Some(text), None], None) => Claim::Nimber(text),
-        ([None, None, Some(text)], None) => Claim::Value(text),
-        _ => {
-            let error = Error::input("this request needs one of `claim`, `nimber` and `value`");
-            return Err(error.with_hint("`outcome` goes only with `claim`"));
-        }
-    };
+    let claim = request.claim()?.ok_or_else(not_one_claim)?;
     let family = solver.family(request.text("family")?)?;
     let check = solver.check(&family, claim, request.play()?)?;
     encode(&Worded { text: check.to_string(), check })

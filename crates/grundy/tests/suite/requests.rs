@@ -331,6 +331,79 @@ fn families_are_counted_checked_and_cut_short() {
 }
 
 #[test]
+fn a_theorem_is_found_and_a_claim_is_proved_or_refuted() {
+    let mut api = Api::new();
+    let base = json!({"ask": "prove", "family": "g(n)", "rules": "g(n) -> g(n-k) for k in 1..2"});
+    let found = api.answer(with(&base, json!({"explain": true, "smtlib": true})));
+    assert_eq!(found["status"], "proved");
+    assert!(!list(&found["explanation"]["steps"]).is_empty());
+    assert!(found["smtlib"].as_str().unwrap().ends_with("(check-sat)"));
+    assert_eq!(list(&found["strategy_text"]).len(), list(&found["strategy"]).len());
+    let check = json!({"ask": "check", "family": "g(n) for n in 0..99", "claim": found["formula"]});
+    assert_eq!(api.answer(with(&base, check))["holds"], true);
+
+    for (claim, status) in [
+        (json!({"nimber": "n % 3"}), "proved"),
+        (json!({"claim": "n % 3 > 0", "outcome": "N"}), "proved"),
+        (json!({"claim": "n % 3 == 1", "play": "misere"}), "proved"),
+        (json!({"claim": "n % 3 == 1"}), "refuted"),
+    ] {
+        assert_eq!(api.answer(with(&base, claim.clone()))["status"], status, "{claim}");
+    }
+    let far = api.answer(with(&base, json!({"claim": "n % 3 == 0 or n == 10**18"})));
+    assert_eq!(far["counterexample"]["at"], json!({"n": "1000000000000000000"}));
+    assert_eq!(api.error(with(&base, json!({"nimber": "m"})))["place"]["source"], "nimber");
+    for wrong in [json!({"outcome": "N"}), json!({"claim": "1", "nimber": "1"})] {
+        assert_eq!(api.error(with(&base, wrong))["kind"], "input");
+    }
+}
+
+#[test]
+fn a_tables_family_is_proved_without_the_ends_of_its_ranges() {
+    let mut api = Api::new();
+    let base = json!({"ask": "prove", "unbounded": true, "claim": "1"});
+    for (typed, left) in [
+        ("nim(a,b) for a in 0..9 for b in 0..2**4", "nim(a,b)"),
+        (
+            "nim(a,b) for a in (1..9) for b in a+1..(9) if b != 3",
+            "nim(a,b) if a >= 1 if b >= a+1 if b != 3",
+        ),
+        ("nim(a,b)\n  for a in 0..9\n  for b in 0..a", "nim(a,b)\n  for b in 0..a"),
+        ("nim(a,b) for a in [1, 5] for b in 0..9", "nim(a,b) for a in [1, 5]"),
+        ("nim(n + 3) for n in -3..3", "nim(n + 3) for n in -3..3"),
+        ("subtraction[1,k](n) for k in 2..3 for n in 0..9", "subtraction[1,k](n) for k in 2..3"),
+        ("nim(n)", "nim(n)"),
+    ] {
+        assert_eq!(api.answer(with(&base, json!({"family": typed})))["family"], left);
+    }
+    let small = json!({"family": "nim(n) for n in 0..9", "claim": "n % 10 == 0"});
+    let small = with(&base, small);
+    assert_eq!(api.answer(small.clone())["counterexample"]["at"], json!({"n": 10}));
+    assert_eq!(api.answer(with(&small, json!({"unbounded": false})))["status"], "proved");
+
+    let faulty = "nim(n) for n in 0..9 if odd(n)";
+    let error = api.error(with(&base, json!({"family": faulty})));
+    assert_eq!(error["place"]["start"], faulty.find("odd").unwrap());
+}
+
+#[test]
+fn an_answer_says_when_it_rests_on_a_proof() {
+    let mut api = Api::new();
+    let rules = json!({"rules": "g(a,b) -> g(a-k,b) for k in 1..a; g(a,b) -> g(a,b-k) for k in 1..b; g(a,b) -> g(a-1,b-1)"});
+    for (size, method) in [("10**18", json!("proof")), ("3", Value::Null)] {
+        let family = format!("g({size}, n) for n in 0..1");
+        for request in [
+            json!({"ask": "value", "position": format!("g({size}, 2)")}),
+            json!({"ask": "table", "family": family}),
+            json!({"ask": "count", "family": family}),
+            json!({"ask": "count", "family": family, "by": "n"}),
+        ] {
+            assert_eq!(api.answer(with(&rules, request.clone()))["method"], method, "{request}");
+        }
+    }
+}
+
+#[test]
 fn a_table_has_each_rows_position_and_says_when_it_is_cut() {
     let mut api = Api::new();
     let family = "wythoff(a,b) for a in 0..5 for b in a..7";
