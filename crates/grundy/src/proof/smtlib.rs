@@ -10,6 +10,8 @@ const HEADING: &str = "\
 ; The conditions under which a formula gives the losing positions of a game, at all sizes.
 ; The assertion at the end says that one of them fails, so the answer `unsat` confirms the proof.
 ; At each place the numbers of a position are x0, x1, and so on.
+; The option has Z3 decide the quantifiers, rather than guess instances. Other solvers may pass it over.
+(set-option :tactic.default_tactic |(then simplify qsat)|)
 (set-logic ALL)";
 
 fn applied(function: &str, arguments: &[Expr]) -> Option<String> {
