@@ -11,6 +11,7 @@ a Python function. Every question takes the keywords of `Options`.
 from . import _native
 from ._answers import (
     Comparison,
+    ExceptionalHeap,
     Explanation,
     GameGraph,
     MisereValuation,
@@ -31,12 +32,14 @@ from ._graphs import LabelledGraph, Vertex, graph, read_graphs
 from ._native import Position
 from ._playing import Match, Turn, TurningPoint, play
 from ._progress import Progress
+from ._proofs import Automaton, Proof, WinningReply, prove
 from ._questions import (
     compare,
     draw,
     game_graph,
     moves,
     period,
+    periods,
     quotient,
     solve,
     thermograph,
@@ -44,16 +47,19 @@ from ._questions import (
 )
 from ._rulesets import Rules, Ruleset, games
 from ._survey import Failure, Result, Survey, survey
-from ._tables import Pattern, Row, Table, count, table, total
+from ._tables import Counts, Pattern, Row, Table, count, table, total
 from ._values import Value
 
 __version__: str = _native.VERSION
 
 __all__ = [
+    "Automaton",
     "Check",
     "Comparison",
     "Counterexample",
+    "Counts",
     "Error",
+    "ExceptionalHeap",
     "Explanation",
     "Failure",
     "Game",
@@ -71,6 +77,7 @@ __all__ = [
     "Picture",
     "Position",
     "Progress",
+    "Proof",
     "Quotient",
     "Result",
     "Row",
@@ -86,6 +93,7 @@ __all__ = [
     "Valuation",
     "Value",
     "Vertex",
+    "WinningReply",
     "check",
     "clear_cache",
     "compare",
@@ -99,7 +107,9 @@ __all__ = [
     "move",
     "moves",
     "period",
+    "periods",
     "play",
+    "prove",
     "quotient",
     "read_graphs",
     "right",

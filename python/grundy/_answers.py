@@ -92,32 +92,10 @@ class Explanation(Typeset):
         return _display.block([_display.figure(picture), self._steps_html()])
 
 
-class Solution(Typeset, Valued):
-    """Who wins a position, its value, and every winning move."""
+class Explained(Typeset):
+    """An answer that can say why it is right."""
 
-    position: str
-    play: Play
-    outcome: Outcome
-    """`N` or `P` if the next or the previous player wins, `L` or `R` if Left or Right does
-    whoever starts, and `D` for a draw."""
-    left_first: Literal["win", "loss", "draw"] | None
-    """What Left gets by starting. With endings, one starter may win although the outcome is `D`."""
-    right_first: Literal["win", "loss", "draw"] | None
-    nimber: int | None
-    remoteness: int | None
-    """The length of the game when the winner hurries and the loser delays."""
-    method: Literal["theorem", "period", "search"]
-    winning_moves: list[Move]
-    winning_moves_complete: bool
-
-    _readers: ClassVar[Readers] = {"winning_moves": each(Move)}
-    _shown = ("position", "play", "outcome", "value")
     _picture: Callable[[], str | None] | None = None
-
-    @cached_property
-    def value(self) -> Value | None:
-        """Under normal play, where it costs little. `grundy.value` always computes it."""
-        return self._only_value()
 
     @cached_property
     def explanation(self) -> Explanation | None:
@@ -131,6 +109,33 @@ class Solution(Typeset, Valued):
         explanation = Explanation(forms)
         explanation._picture = self._picture
         return explanation
+
+
+class Solution(Explained, Valued):
+    """Who wins a position, its value, and every winning move."""
+
+    position: str
+    play: Play
+    outcome: Outcome
+    """`N` or `P` if the next or the previous player wins, `L` or `R` if Left or Right does
+    whoever starts, and `D` for a draw."""
+    left_first: Literal["win", "loss", "draw"] | None
+    """What Left gets by starting. With endings, one starter may win although the outcome is `D`."""
+    right_first: Literal["win", "loss", "draw"] | None
+    nimber: int | None
+    remoteness: int | None
+    """The length of the game when the winner hurries and the loser delays."""
+    method: Literal["theorem", "period", "search", "proof"]
+    winning_moves: list[Move]
+    winning_moves_complete: bool
+
+    _readers: ClassVar[Readers] = {"winning_moves": each(Move)}
+    _shown = ("position", "play", "outcome", "value")
+
+    @cached_property
+    def value(self) -> Value | None:
+        """Under normal play, where it costs little. `grundy.value` always computes it."""
+        return self._only_value()
 
     def _repr_html_(self) -> str:
         explanation = self.explanation
@@ -149,6 +154,10 @@ class Valuation(Value, Valued):
 
     position: str
     play: Play
+    method: Literal["proof"] | None
+    """`proof` if the value rests on a proof for all sizes."""
+
+    _added: ClassVar = {"method": None}
 
     def __init__(self, forms: Forms | dict[str, str]) -> None:
         Answer.__init__(self, forms)
@@ -190,7 +199,10 @@ class MisereValuation(Answer):
     """Conway's genus, such as `3^1431`."""
     misere_nimber: int
     """The mex value when a position with no move counts 1."""
+    method: Literal["proof"] | None
+    """`proof` if the genus rests on a proof for all sizes."""
 
+    _added: ClassVar = {"method": None}
     _shown = ("position", "genus", "misere_nimber")
 
 
@@ -231,8 +243,17 @@ class Thermograph(Drawn, Valued):
         return self._form("tikz")
 
 
+class ExceptionalHeap(Record):
+    """A heap before the preperiod, whose value is not what the period would give it."""
+
+    heap: int
+    nimber: int | None
+    """Its nimber or misère nimber, if the game has those."""
+    outcome: Outcome
+
+
 class Periodicity(Answer):
-    """How the nimbers of a game on one heap repeat."""
+    """How the nimbers, or else the outcomes, of a game on one heap repeat."""
 
     ruleset: str
     status: Literal["proved", "observed", "none"]
@@ -252,7 +273,16 @@ class Periodicity(Answer):
     sparse_space: dict[str, int | None] | None
     frequencies: list[int] | None
     """How many heaps have each value, if that was asked."""
+    play: Play
+    of: Literal["nimbers", "misere_nimbers", "outcomes"]
+    """What repeats. A game that is partizan or has endings has only outcomes."""
+    outcomes: list[Outcome] | None
+    """Those outcomes for one period, from the preperiod on, if the heaps computed cover it."""
+    exceptions: list[ExceptionalHeap] | None
+    """The heaps that break the period, if that was asked and there is one."""
 
+    _readers: ClassVar[Readers] = {"exceptions": each(ExceptionalHeap)}
+    _added: ClassVar = {"play": "normal", "of": "nimbers", "outcomes": None, "exceptions": None}
     _shown = ("ruleset", "status", "period", "preperiod", "saltus", "last_heap")
 
 

@@ -75,23 +75,28 @@ def check(
     notation, or is a Python function of the family's variables. It is given them by name if its
     parameters have just their names, and otherwise in loop order.
     """
-    given = {outcome or "P": claim, "nimber": nimber, "value": value}
-    if outcome is not None and outcome not in get_args(Outcome):
-        raise InputError(
-            f"`outcome` must be one of {', '.join(get_args(Outcome))}, not {outcome!r}"
-        )
-    conjectures = [(about, each) for about, each in given.items() if each is not None]
-    if len(conjectures) != 1:
+    given = conjectures(claim, outcome, nimber=nimber, value=value)
+    if len(given) != 1:
         raise TypeError("give either `claim` or `nimber` or `value`")
-    if outcome is not None and claim is None:
-        raise TypeError("`outcome` goes only with `claim`")
-    [(about, conjecture)] = conjectures
+    [(about, conjecture)] = given
     listed = Family(family, ranges, options)
     with listed.engine() as engine:
         if callable(conjecture):
             return _check_function(engine, listed, conjecture, about, bool(misere))
         listed.refuse_expression()
         return Check(engine.check(listed.members, conjecture, about, bool(misere)))
+
+
+def conjectures(claim: object, outcome: Outcome | None, **others: object) -> list[tuple[str, Any]]:
+    """Those that were given, each after what it is about: an outcome's letter, or its keyword."""
+    if outcome is not None and outcome not in get_args(Outcome):
+        raise InputError(
+            f"`outcome` must be one of {', '.join(get_args(Outcome))}, not {outcome!r}"
+        )
+    if outcome is not None and claim is None:
+        raise TypeError("`outcome` goes only with `claim`")
+    given = {outcome or "P": claim, **others}
+    return [(about, each) for about, each in given.items() if each is not None]
 
 
 def _required_parameters(function: Callable[..., object]) -> list[str]:

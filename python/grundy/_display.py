@@ -41,6 +41,10 @@ def figure(svg: str | None) -> str | None:
     return svg and f'<div style="overflow-x:auto">{svg}</div>'
 
 
+def headline(text: str) -> str:
+    return f"<p><b>{escape(text)}</b></p>"
+
+
 def preformatted(text: str) -> str:
     return f"<pre>{escape(text)}</pre>"
 

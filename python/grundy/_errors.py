@@ -54,7 +54,7 @@ class LimitError(Error):
 
     kind = "limit"
     partial: Any = None
-    """The `Table` or `Quotient` as far as it got; `None` for other questions."""
+    """The `Table`, `Quotient` or list of periods as far as it got; `None` for other questions."""
 
 
 Error.__module__ = InputError.__module__ = "grundy"

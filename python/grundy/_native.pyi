@@ -6,9 +6,10 @@ from typing import Any, Literal, SupportsIndex, TypeAlias, final
 from typing_extensions import Self, Unpack, disjoint_base
 
 from ._engines import Options, Settings
-from ._errors import LimitError
+from ._errors import Error, LimitError
 from ._families import Asked
 from ._progress import Report
+from ._questions import Run
 from ._values import Value as _Value
 
 __all__ = [
@@ -130,14 +131,8 @@ class Engine:
     def picture(self, subject: _Subject, winning: bool, misere: bool) -> Forms: ...
     def game_graph(self, subject: _Subject, misere: bool) -> Forms: ...
     def graph(self, file: _File | None, text: str, misere: bool) -> tuple[Forms, str | None]: ...
-    def period(
-        self,
-        game: Function | str,
-        to: int | None,
-        window: int | None,
-        save: _File | None,
-        frequencies: bool,
-    ) -> Forms: ...
+    def period(self, game: Function | str, run: Run) -> Forms: ...
+    def periods(self, family: str, run: Run) -> tuple[list[Forms], tuple[str, Error] | None]: ...
     def quotient(
         self, game: Function | str, to: int | None, max_order: int | None
     ) -> tuple[Forms, LimitError | None]: ...
@@ -146,6 +141,9 @@ class Engine:
     def count_by(self, members: _Members, expression: str, asked: Asked) -> str: ...
     def total(self, members: _Members, expression: str, asked: Asked) -> int: ...
     def check(self, members: _Members, claim: str, about: str, misere: bool) -> Forms: ...
+    def prove(
+        self, family: str, claim: tuple[str, str] | None, misere: bool, explain: bool, smtlib: bool
+    ) -> Forms: ...
     def scan(
         self,
         members: _Members,

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 from fractions import Fraction
 from functools import partial
-from typing import TYPE_CHECKING, Any, Literal, overload
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, overload
 
 from . import _display
 from ._answers import (
@@ -168,28 +168,90 @@ def _heap_game(ruleset: object, options: Options) -> tuple[Game[...] | str, Opti
     return ruleset.strip(), options
 
 
+class Run(NamedTuple):
+    """How to look for a period."""
+
+    misere: bool
+    to: int | None
+    frequencies: bool
+    exceptions: bool
+    window: int | None
+    save: FileName | None
+
+
+def _run(
+    misere: bool,
+    to: int | None,
+    frequencies: bool,
+    exceptions: bool,
+    window: int | None,
+    save: FileName | None = None,
+) -> Run:
+    to, window = natural_or_none("to", to), natural_or_none("window", window)
+    return Run(bool(misere), to, bool(frequencies), bool(exceptions), window, save)
+
+
 def period(
     ruleset: Ruleset | Game[Any] | str,
     *,
+    misere: bool = False,
     to: int | None = None,
     frequencies: bool = False,
+    exceptions: bool = False,
     save: FileName | None = None,
     window: int | None = None,
     **options: Unpack[Options],
 ) -> Periodicity:
-    """Finds and proves the period of a game on one heap.
+    """Finds and proves the period of a game on one heap, or of a position with one open name.
 
     >>> period("subtraction[2,5,7]").period
     22
+    >>> period("nim(n,3)").saltus
+    4
 
     It stops once a period is proved, or at heap `to`. A game with no periodicity theorem, such as a
     game function, stops at heap 1000 by default. `save` names a file to resume from, `window` keeps
-    memory flat, and `frequencies` counts the heaps of each value. For many rulesets, see `survey`.
+    memory flat, `frequencies` counts the heaps of each value, and `exceptions` lists those that
+    break the period. For many rulesets, see `periods` and `survey`.
     """
     game, options = _heap_game(ruleset, options)
-    to, window = natural_or_none("to", to), natural_or_none("window", window)
+    run = _run(misere, to, frequencies, exceptions, window, save)
     with lend(options, fresh=isinstance(game, Game)) as engine:
-        return Periodicity(engine.period(game, to, window, save, bool(frequencies)))
+        return Periodicity(engine.period(game, run))
+
+
+def periods(
+    family: str,
+    *,
+    misere: bool = False,
+    to: int | None = None,
+    frequencies: bool = False,
+    exceptions: bool = False,
+    window: int | None = None,
+    **options: Unpack[Options],
+) -> list[Periodicity]:
+    """Does `period` for each ruleset of a family, spread over the cores.
+
+    >>> [answer.period for answer in periods("subtraction[1,k] for k in 2..5")]
+    [3, 2, 5, 2]
+
+    Each ruleset has the whole `timeout`. The first that fails raises its error, and a `LimitError`
+    holds the answers before it as `partial`. A `survey` goes on instead.
+    """
+    if not isinstance(family, str):
+        raise TypeError(f"expected a family of rulesets as text, not {family!r}")
+    run = _run(misere, to, frequencies, exceptions, window)
+    with lend(options) as engine:
+        forms, stopped = engine.periods(family.strip(), run)
+        answers = list(map(Periodicity, forms))
+        if stopped:
+            ruleset, error = stopped
+            error.message = f"{ruleset}: {error.message}"
+            error.args = (error.message,)
+            if isinstance(error, LimitError):
+                error.partial = answers
+            raise error
+    return answers
 
 
 def quotient(

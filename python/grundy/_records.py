@@ -34,9 +34,17 @@ class Record:
     """What turns a field that is not null into its attribute."""
     _shown: ClassVar[tuple[str, ...]] = ()
     """The fields that `repr` shows; all of them if empty."""
+    _added: ClassVar[dict[str, Any]] = {}
+    """The fields that the first release did not store, with what they hold for its answers."""
 
     def __init__(self, fields: dict[str, Any]) -> None:
-        self.__dict__["_fields"] = fields
+        self.__dict__["_fields"] = self._completed(fields)
+
+    @classmethod
+    def _completed(cls, fields: dict[str, Any]) -> dict[str, Any]:
+        for name, usual in cls._added.items():
+            fields.setdefault(name, usual)
+        return fields
 
     if TYPE_CHECKING:
 
@@ -93,8 +101,7 @@ class Answer(Record):
 
     @cached_property
     def _fields(self) -> dict[str, Any]:
-        fields: dict[str, Any] = json.loads(self._form_or_none("json") or "{}")
-        return fields
+        return self._completed(json.loads(self._form_or_none("json") or "{}"))
 
     def _form_or_none(self, name: str) -> str | None:
         forms = self._forms

@@ -18,7 +18,7 @@ from ._functions import Game
 from ._native import Engine
 from ._positions import subject, under
 from ._progress import Progress, Reporter
-from ._records import Record
+from ._records import Answer, Record
 from ._rulesets import Rules, Ruleset
 from ._stored import Reduced, reduced
 from ._survey_crew import Crew
@@ -29,7 +29,7 @@ if TYPE_CHECKING:
     import pandas
     from typing_extensions import Self
 
-_ANSWERS: dict[str, Callable[[dict[str, str]], Any]] = {
+_ANSWERS: dict[str, type[Answer]] = {
     "solve": _answers.Solution,
     "value": _answers.Valuation,
     "period": _answers.Periodicity,
@@ -97,7 +97,7 @@ class Survey:
 
     def to_pandas(self) -> pandas.DataFrame:
         """A row for each item: `item`, the fields of its answer, `error` and `message`."""
-        answers = [line["answer"] or {} for line in self._lines]
+        answers = list(map(_fields, self._lines))
         errors = [line["error"] or {} for line in self._lines]
         names = dict.fromkeys(name for answer in answers for name in answer if name != "error")
         return frame(
@@ -122,14 +122,26 @@ class Survey:
         return cls(lines)
 
 
+def _kind(line: Line) -> type[Answer] | None:
+    if line["answer"].get("genus"):
+        return _answers.MisereValuation
+    return _ANSWERS.get(line["question"])
+
+
+def _fields(line: Line) -> dict[str, Any]:
+    """The fields of a line's answer, with any that an earlier release did not write."""
+    if line["answer"] is None:
+        return {}
+    return (_kind(line) or Answer)._completed(dict(line["answer"]))
+
+
 def _result(line: Line) -> Result:
-    fields, answer = line["answer"], None
-    if fields is not None:
-        kind = _answers.MisereValuation if fields.get("genus") else _ANSWERS.get(line["question"])
-        if kind is None:
+    answer = None
+    if line["answer"] is not None:
+        if (kind := _kind(line)) is None:
             message = f"this release does not know the question `{line['question']}`"
             raise UnsupportedError(message, "a newer release of grundy may")
-        answer = kind({"json": json.dumps(fields)})
+        answer = kind({"json": json.dumps(line["answer"])})
     return Result(line["item"], answer, line["error"] and Failure(line["error"]))
 
 

@@ -10,7 +10,7 @@ from fractions import Fraction
 from itertools import product
 from math import prod
 from numbers import Number
-from typing import TYPE_CHECKING, Any, ClassVar, Literal, get_args, overload
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, TypeVar, get_args, overload
 
 from . import _frames
 from ._answers import Move, Outcome, Valued
@@ -26,11 +26,14 @@ from ._values import Value, fraction, printed
 if TYPE_CHECKING:
     import numpy.typing
     import pandas
-    from typing_extensions import Unpack
+    from typing_extensions import Self, Unpack
 
 Column = Literal[
     "outcome", "value", "nimber", "genus", "misere_nimber", "remoteness", "temperature"
 ]
+
+Key = TypeVar("Key")
+Count = TypeVar("Count")
 
 
 class Row(Record):
@@ -54,11 +57,7 @@ class Row(Record):
         "winning_moves": each(Move),
     }
     _shown = ("at", "outcome", "value")
-
-    def __init__(self, fields: dict[str, Any]) -> None:
-        # The first release pickled no temperature.
-        fields.setdefault("temperature", None)
-        super().__init__(fields)
+    _added: ClassVar = {"temperature": None}
 
 
 class Pattern(Record):
@@ -86,6 +85,11 @@ class Pattern(Record):
 class Table(Drawn, Typeset, Valued):
     """A `Row` for each position of a family. `str` folds a sequence by its period."""
 
+    method: Literal["proof"] | None
+    """`proof` if some row rests on a proof for all sizes."""
+
+    _added: ClassVar = {"method": None}
+
     def __init__(self, forms: Forms | dict[str, str], wanted: Iterable[Any], axes: Axes) -> None:
         super().__init__(forms)
         self._asked, self._axes = Asked(*wanted), axes
@@ -93,7 +97,7 @@ class Table(Drawn, Typeset, Valued):
 
     @cached_property
     def _fields(self) -> dict[str, Any]:
-        fields: dict[str, Any] = json.loads(super()._form_or_none("json") or "")
+        fields = self._completed(json.loads(super()._form_or_none("json") or ""))
         if self._axes:
             fields["pattern"] = None
             for row in fields["rows"]:
@@ -291,6 +295,22 @@ def table(
     return Table(forms, wanted, listed.axes)
 
 
+class Counts(dict[Key, Count]):
+    """What `count` gives: a dictionary that also says how it is known."""
+
+    method: Literal["proof"] | None = None
+    """`proof` if the counts rest on a proof for all sizes."""
+
+    def __reduce__(self) -> Reduced:
+        return reduced("Counts", dict(self), self.method)
+
+    @classmethod
+    def _restore(cls, counts: dict[Key, Count], method: Literal["proof"] | None) -> Self:
+        restored = cls(counts)
+        restored.method = method
+        return restored
+
+
 @overload
 def count(
     family: FamilyLike,
@@ -299,7 +319,7 @@ def count(
     misere: bool = False,
     limit: int | None = None,
     **options: Unpack[Options],
-) -> dict[Outcome, int]: ...
+) -> Counts[Outcome, int]: ...
 
 
 @overload
@@ -310,7 +330,7 @@ def count(
     misere: bool = False,
     limit: int | None = None,
     **options: Unpack[Options],
-) -> dict[Any, dict[Outcome, int]]: ...
+) -> Counts[Any, dict[Outcome, int]]: ...
 
 
 def count(
@@ -320,7 +340,7 @@ def count(
     misere: bool = False,
     limit: int | None = None,
     **options: Unpack[Options],
-) -> dict[Any, Any]:
+) -> Counts[Any, Any]:
     """Counts the positions of a family by outcome, often without listing them.
 
     >>> count("nim(a,b,c) for a in 0..1023 for b in 0..1023 for c in 0..1023")
@@ -334,10 +354,11 @@ def count(
     listed = Family(family, ranges, options, wanted)
     with listed.engine() as engine:
         if by is None:
-            return dict(json.loads(engine.count(listed.members, wanted)))
+            return Counts._restore(*json.loads(engine.count(listed.members, wanted)))
         listed.refuse_expression()
-        groups = json.loads(engine.count_by(listed.members, by, wanted))
-    return {hashable(group["key"]): group["counts"] for group in groups}
+        answer = json.loads(engine.count_by(listed.members, by, wanted))
+    groups = {hashable(group["key"]): group["counts"] for group in answer["groups"]}
+    return Counts._restore(groups, answer["method"])
 
 
 def total(

@@ -31,6 +31,18 @@ QUESTIONS: list[tuple[Callable[[], Any], list[str]]] = [
         lambda: grundy.period(grundy.octal[0.6], to=500, frequencies=True),
         ["period", "0.6", "--to", "500", "--frequencies"],
     ),
+    (lambda: grundy.period("kayles", exceptions=True), ["period", "kayles", "--exceptions"]),
+    (
+        lambda: grundy.period("0.33", misere=True, to=30),
+        ["period", "0.33", "--misere", "--to", "30"],
+    ),
+    (lambda: grundy.period("nim(n,3)"), ["period", "nim(n,3)"]),
+    (lambda: grundy.prove("nim(a,b)", explain=True), ["prove", "nim(a,b)", "--explain"]),
+    (lambda: grundy.prove("fibonacci(n)"), ["prove", "fibonacci(n)"]),
+    (
+        lambda: grundy.prove("nim(a,b)", claim="a != b", outcome="N", misere=True),
+        ["prove", "nim(a,b)", "--claim", "a != b", "--outcome", "N", "--misere"],
+    ),
     (lambda: grundy.quotient("0.123"), ["quotient", "0.123"]),
     (lambda: grundy.graph("a>b,b>a,b>c,x>x"), ["graph", "a>b,b>a,b>c,x>x"]),
 ]

@@ -36,6 +36,9 @@ def samples() -> dict[str, Any]:
         "listed": grundy.table([halve(2), grundy.nim(3)]),
         "check": grundy.check(halve, range(9), claim=lambda n: n == 0),
         "period": grundy.period("0.33"),
+        "exceptions": grundy.period("kayles", exceptions=True).exceptions,
+        "proof": grundy.prove("subtraction[1,2](n)", explain=True),
+        "counts": grundy.count(grundy.nim, range(3)),
         "quotient": grundy.quotient("0.33"),
         "graph": grundy.graph("a>b"),
         "picture": grundy.draw("nim(1)"),
@@ -77,6 +80,17 @@ def test_the_first_format_still_loads() -> None:
     assert (stored["graph"]["a"].nimber, stored["match"].position) == (1, halve(7))
     assert (stored["comparison"].relation, stored["thermograph"].mean) == ("greater", 2)
     assert stored["survey"].failures == [stored["result"]]
+
+
+def test_the_first_format_gains_the_later_fields() -> None:
+    stored, fresh = pickle.loads(FIXTURE.read_bytes()), samples()
+    for name in ("valuation", "genus", "period"):
+        assert stored[name].to_dict() == fresh[name].to_dict(), name
+    assert (stored["table"].method, stored["table"][0].temperature) == (None, None)
+    assert stored["survey"][0].answer == fresh["survey"][0].answer
+    survey = grundy.Survey.read(FIXTURE.with_name("survey-v1.jsonl"))
+    assert survey["0.77"].answer == grundy.period("0.77", to=200)
+    assert survey.to_pandas()["of"].dropna().tolist() == ["nimbers", "nimbers"]
 
 
 def test_a_later_format_is_refused() -> None:

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::sync::Arc;
 
-use grundy::{Error, Explanation, Result, Solution};
+use grundy::{Error, Explanation, Proof, Result, Solution};
 use pyo3::prelude::*;
 use serde::Serialize;
 
@@ -64,6 +64,16 @@ impl<T: Send + Sync + 'static> Writing<T> {
         })
     }
 
+    /// Adds the forms of the answer's explanation, which are empty if it has none.
+    fn explanation(self, get: fn(&T) -> Option<&Explanation>) -> Self {
+        let written = |write: fn(&Explanation) -> String| {
+            move |answer: &T| Ok(get(answer).map(write).unwrap_or_default())
+        };
+        self.maybe("explanation.text", written(Explanation::to_string))
+            .maybe("explanation.markdown", written(Explanation::to_markdown))
+            .maybe("explanation.latex", written(Explanation::to_latex))
+    }
+
     pub fn done(self) -> Forms {
         self.forms
     }
@@ -79,16 +89,24 @@ pub fn json(answer: &impl Serialize) -> Result<String> {
 }
 
 pub fn solution(answer: Solution) -> Forms {
-    let explanation = |write: fn(&Explanation) -> String| {
-        move |answer: &Solution| Ok(answer.explanation.as_ref().map(write).unwrap_or_default())
-    };
     plain(answer)
         .values(|_| 1, |answer, _| answer.value.as_ref())
         .form("markdown", Solution::to_markdown)
         .form("latex", Solution::to_latex)
-        .maybe("explanation.text", explanation(Explanation::to_string))
-        .maybe("explanation.markdown", explanation(Explanation::to_markdown))
-        .maybe("explanation.latex", explanation(Explanation::to_latex))
+        .explanation(|answer| answer.explanation.as_ref())
+        .done()
+}
+
+pub fn proof(answer: Proof) -> Forms {
+    let dot = |answer: &Proof| {
+        let automaton = answer.automaton.as_ref().map(|automaton| automaton.to_dot());
+        automaton.ok_or_else(|| Error::unsupported("this answer has no automaton"))
+    };
+    plain(answer)
+        .form("markdown", Proof::to_markdown)
+        .form("latex", Proof::to_latex)
+        .maybe("dot", dot)
+        .explanation(|answer| answer.explanation.as_ref())
         .done()
 }
 

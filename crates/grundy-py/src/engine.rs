@@ -2,13 +2,14 @@
 
 use std::fs::File;
 use std::io::Read;
+use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
 use grundy::{
     Claim, Error, GameGraph, GraphOptions, LabelledGraph, PeriodOptions, Picture, Play,
-    QuotientOptions, Result, SolveOptions, Solver, Thermograph,
+    ProveOptions, QuotientOptions, Result, SolveOptions, Solver, Thermograph,
 };
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
@@ -47,6 +48,38 @@ pub enum HeapGame<'py> {
 
 pub fn convention(misere: bool) -> Play {
     if misere { Play::Misere } else { Play::Normal }
+}
+
+/// A conjecture `about` the `nimber`, the `value`, or the outcome with that letter.
+fn conjecture<'a>(about: &str, text: &'a str) -> Result<Claim<'a>> {
+    Ok(match about {
+        "nimber" => Claim::Nimber(text),
+        "value" => Claim::Value(text),
+        letter => Claim::Outcome(variant("outcome", letter)?, text),
+    })
+}
+
+/// How to look for a period: `grundy._questions.Run`.
+#[derive(FromPyObject)]
+pub struct Run {
+    misere: bool,
+    to: Option<u64>,
+    frequencies: bool,
+    exceptions: bool,
+    window: Option<u64>,
+    save: Option<PathBuf>,
+}
+
+impl Run {
+    fn options(&self) -> PeriodOptions {
+        let options = PeriodOptions::new()
+            .play(convention(self.misere))
+            .frequencies(self.frequencies)
+            .exceptions(self.exceptions);
+        let options = self.to.into_iter().fold(options, PeriodOptions::to);
+        let options = self.window.into_iter().fold(options, PeriodOptions::window);
+        self.save.iter().fold(options, PeriodOptions::save)
+    }
 }
 
 impl Engine {
@@ -367,21 +400,36 @@ impl Engine {
         })
     }
 
-    fn period(
+    fn period(&mut self, py: Python<'_>, game: HeapGame<'_>, run: Run) -> PyResult<Forms> {
+        let (name, calls_python) = self.heap_game(py, game)?;
+        self.run(py, calls_python, |solver| {
+            if solver.rulesets(&name)?.is_some() {
+                let error = Error::input("this is a family of rulesets, and `period` takes one");
+                return Err(error.with_hint("`periods` answers for each"));
+            }
+            Ok(plain(solver.period(&name, &run.options())?).done())
+        })
+    }
+
+    /// The answer for each ruleset of a family, up to the first that fails; and that with its error.
+    fn periods(
         &mut self,
         py: Python<'_>,
-        game: HeapGame<'_>,
-        to: Option<u64>,
-        window: Option<u64>,
-        save: Option<PathBuf>,
-        frequencies: bool,
-    ) -> PyResult<Forms> {
-        let options = PeriodOptions::new().frequencies(frequencies);
-        let options = to.into_iter().fold(options, PeriodOptions::to);
-        let options = window.into_iter().fold(options, PeriodOptions::window);
-        let options = save.into_iter().fold(options, PeriodOptions::save);
-        let (name, calls_python) = self.heap_game(py, game)?;
-        self.run(py, calls_python, |solver| Ok(plain(solver.period(&name, &options)?).done()))
+        family: &str,
+        run: Run,
+    ) -> PyResult<(Vec<Forms>, Option<(String, PyErr)>)> {
+        let (answers, stopped) = self.run(py, false, |solver| {
+            let rulesets = solver.rulesets(family)?.unwrap_or_else(|| vec![family.into()]);
+            let mut answers = Vec::new();
+            let end = solver.periods(&rulesets, &run.options(), |index, answer| {
+                answer.map_or_else(
+                    |error| ControlFlow::Break((rulesets[index].clone(), error)),
+                    |answer| ControlFlow::Continue(answers.push(plain(answer).done())),
+                )
+            })?;
+            Ok((answers, end.break_value()))
+        })?;
+        Ok((answers, stopped.map(|(ruleset, error)| (ruleset, exception(py, &error)))))
     }
 
     /// The quotient, and the error that cut it short.
@@ -414,8 +462,11 @@ impl Engine {
         Ok((forms, stopped.map(|error| exception(py, &error))))
     }
 
+    /// The counts and their method, as JSON.
     fn count(&mut self, py: Python<'_>, members: Members, asked: Asked) -> PyResult<String> {
-        members.run(py, self, |solver, family| json(&solver.count(&family, asked.options()?)?))
+        members.run(py, self, |solver, family| {
+            json(&(solver.count(&family, asked.options()?)?, solver.proof_used()))
+        })
     }
 
     fn count_by(
@@ -426,7 +477,7 @@ impl Engine {
         asked: Asked,
     ) -> PyResult<String> {
         members.run(py, self, |solver, family| {
-            json(&solver.count_by(&family, expression, asked.options()?)?.groups)
+            json(&solver.count_by(&family, expression, asked.options()?)?)
         })
     }
 
@@ -440,7 +491,6 @@ impl Engine {
         members.run(py, self, |solver, family| solver.sum(&family, expression, asked.options()?))
     }
 
-    /// The claim is `about` the `nimber`, the `value`, or the outcome with that letter.
     fn check(
         &mut self,
         py: Python<'_>,
@@ -450,12 +500,26 @@ impl Engine {
         misere: bool,
     ) -> PyResult<Forms> {
         members.run(py, self, |solver, family| {
-            let claim = match about {
-                "nimber" => Claim::Nimber(claim),
-                "value" => Claim::Value(claim),
-                letter => Claim::Outcome(variant("outcome", letter)?, claim),
-            };
+            let claim = conjecture(about, claim)?;
             Ok(plain(solver.check(&family, claim, convention(misere))?).done())
+        })
+    }
+
+    /// A claim is what it is about, and its text.
+    fn prove(
+        &mut self,
+        py: Python<'_>,
+        family: &str,
+        claim: Option<(String, String)>,
+        misere: bool,
+        explain: bool,
+        smtlib: bool,
+    ) -> PyResult<Forms> {
+        self.run(py, false, |solver| {
+            let options = ProveOptions::new(convention(misere)).explain(explain).smtlib(smtlib);
+            let claim = claim.as_ref().map(|(about, text)| conjecture(about, text)).transpose()?;
+            let options = claim.into_iter().fold(options, ProveOptions::claim);
+            solver.prove(family, options).map(answer::proof)
         })
     }
 
