@@ -80,7 +80,7 @@ test("a game written as rules is played at any size", async ({ app }) => {
   await expect(app.log).toHaveCount(1);
   await expect(app.why.locator(".verdict")).toContainText(/move loses.*by a proof for all sizes/);
   await app.page.locator(".all-moves").evaluate((details) => details.setAttribute("open", ""));
-  await app.page.locator(".all-moves li button").first().click();
+  await app.page.locator(".all-moves .chips button").first().click();
   await expect(app.log).toHaveCount(3);
   await expect(app.why.locator(".verdict")).toContainText("The player to move loses");
 });
