@@ -105,6 +105,12 @@ def test_a_partizan_game_has_a_period_of_outcomes() -> None:
     table = grundy.table(f"g(n) for n in {answer.preperiod}..99", rules=PARTIZAN, show="outcome")
     assert table.column("outcome") == (answer.outcomes * 100)[: len(table)]
 
+    def moves(n: int) -> list[Any]:
+        return [side(n - k) for side, k in ((grundy.left, 1), (grundy.right, 3)) if k <= n]
+
+    seen = grundy.period(grundy.game(moves, partizan=True), to=50)
+    assert (seen.status, seen.of, seen.outcomes) == ("observed", "outcomes", answer.outcomes)
+
 
 def test_a_function_has_an_observed_period_under_either_convention() -> None:
     step = grundy.game(lambda n: [n - k for k in (1, 2) if k <= n])

@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use grundy::{
     Claim, Error, GameGraph, GraphOptions, LabelledGraph, PeriodOptions, Picture, Play,
-    ProveOptions, QuotientOptions, Result, SolveOptions, Solver, Thermograph,
+    ProveOptions, QuotientOptions, Result, Ruleset, SolveOptions, Solver, Thermograph,
 };
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
@@ -162,8 +162,15 @@ impl Engine {
         }
         let game = self.world.adopt(&function, name.clone(), true);
         let empty = game.ruleset().number(0u8.into_pyobject(py)?.as_any())?;
-        let read = move |heaps: &[u64]| (heaps == [0]).then_some(empty);
-        self.solver.register(&game, "", read).map_err(|error| exception(py, &error))?;
+        let own = game.clone();
+        let read = move |heaps: &[u64]| match heaps {
+            [0] => Some(empty),
+            &[size] => own.ruleset().heap(&empty, size),
+            _ => None,
+        };
+        // The example tells the solver whether the game is partizan.
+        let example = format!("{name}(0)");
+        self.solver.register(&game, &example, read).map_err(|error| exception(py, &error))?;
         Ok((name, true))
     }
 }

@@ -191,7 +191,8 @@ test("the deepest nesting is answered or refused, within the stack", () => {
 test("time and memory are bounded, and the engine works afterwards", async () => {
   const hurried = await load({ timeout: 0.1 });
   assert.throws(() => hurried.ask(ENDLESS), { kind: "limit", message: /time limit of 0.1 s/ });
-  const cramped = await load({ memory: 2 ** 20, rules: "s(n) -> s(n - 1 - n % 3)" });
+  // The product keeps a proof from answering in place of the search.
+  const cramped = await load({ memory: 2 ** 20, rules: "s(n) -> s(n - 1 - n * n % 3)" });
   assert.throws(() => cramped.value("s(10**9)"), { kind: "limit", message: /1.0 MiB/ });
   assert.equal(cramped.value("s(1)").nimber, 0);
   await assert.rejects(load({ memory: 2 ** 32 }), RangeError);
