@@ -76,11 +76,11 @@ test("a long search for a proof is cancelled", async ({ app, page }) => {
 });
 
 test("a game written as rules is played at any size", async ({ app }) => {
-  await app.open({ rules: BOXES, position: "boxes(10**18, 10**18 + 1)", first: "opponent" });
-  await expect(app.log).toHaveCount(1);
+  await app.open({ rules: BOXES, position: "boxes(10**18 + 1, 10**18 + 1)" });
   await expect(app.why.locator(".verdict")).toContainText(/move loses.*by a proof for all sizes/);
-  await app.page.locator(".all-moves").evaluate((details) => details.setAttribute("open", ""));
-  await app.page.locator(".all-moves .chips button").first().click();
-  await expect(app.log).toHaveCount(3);
-  await expect(app.why.locator(".verdict")).toContainText("The player to move loses");
+  await app.field("Type a move").fill("boxes(10**18 - 1, 2)");
+  await app.button("Move").click();
+  // The opponent first spends its allowance on the quickest win, which is slow in a debug build.
+  await expect(app.log).toHaveCount(2, { timeout: 90_000 });
+  await expect(app.log.last()).toContainText("boxes(1,1)");
 });
