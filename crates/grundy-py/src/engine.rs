@@ -59,6 +59,9 @@ fn conjecture<'a>(about: &str, text: &'a str) -> Result<Claim<'a>> {
     })
 }
 
+/// A ruleset, and why it has no period.
+type Failed = (String, PyErr);
+
 /// How to look for a period: `grundy._questions.Run`.
 #[derive(FromPyObject)]
 pub struct Run {
@@ -424,15 +427,16 @@ impl Engine {
         py: Python<'_>,
         family: &str,
         run: Run,
-    ) -> PyResult<(Vec<Forms>, Option<(String, PyErr)>)> {
+    ) -> PyResult<(Vec<Forms>, Option<Failed>)> {
         let (answers, stopped) = self.run(py, false, |solver| {
             let rulesets = solver.rulesets(family)?.unwrap_or_else(|| vec![family.into()]);
             let mut answers = Vec::new();
             let end = solver.periods(&rulesets, &run.options(), |index, answer| {
-                answer.map_or_else(
-                    |error| ControlFlow::Break((rulesets[index].clone(), error)),
-                    |answer| ControlFlow::Continue(answers.push(plain(answer).done())),
-                )
+                match answer {
+                    Ok(answer) => answers.push(plain(answer).done()),
+                    Err(error) => return ControlFlow::Break((rulesets[index].clone(), error)),
+                }
+                ControlFlow::Continue(())
             })?;
             Ok((answers, end.break_value()))
         })?;

@@ -314,7 +314,10 @@ fn families_are_counted_checked_and_cut_short() {
     assert_eq!(last["position"], "toppling(\"LR\")");
 
     let counts = json!({"N": 2, "P": 0, "L": 2, "R": 2});
-    assert_eq!(ask(json!({"ask": "count"})), json!({"counts": counts, "groups": null}));
+    assert_eq!(
+        ask(json!({"ask": "count"})),
+        json!({"counts": counts, "groups": null, "method": null})
+    );
     let groups = json!([{"key": 1, "counts": {"N": 0}}, {"key": 2, "counts": {"N": 2}}]);
     assert_eq!(ask(json!({"ask": "count", "by": "n", "only": "N"}))["groups"], groups);
     let file = ask(json!({"ask": "export", "by": "n", "only": "N", "format": "bfile"}));
