@@ -34,7 +34,7 @@ fn known() -> Result<()> {
     for fields in table.lines().skip(2).map(|line| line.split('\t').collect::<Vec<_>>()) {
         let (proof, seconds) = prove(fields[0], fields[1] == "misere")?;
         ensure!(
-            proof["automaton"]["states"].to_string() == fields[3],
+            proof["automaton"]["states"] == fields[3].parse::<u64>()?,
             "{} gives {proof}",
             fields[0]
         );

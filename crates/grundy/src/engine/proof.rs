@@ -36,7 +36,7 @@ pub(crate) trait Argued {
     fn steps(&self, cx: &mut Context) -> Result<Vec<Step>>;
 }
 
-pub(super) fn far(component: &Component) -> Option<&dyn Provable> {
+pub(crate) fn far(component: &Component) -> Option<&dyn Provable> {
     component.offered::<dyn Provable>().filter(|it| it.is_far())
 }
 

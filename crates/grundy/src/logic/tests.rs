@@ -124,18 +124,16 @@ fn members_are_counted_and_listed_in_order() {
         let boxed = set.and(&decider.set(&inside, 2).unwrap(), meter).unwrap();
         let expected: Vec<_> =
             tuples(2, side).into_iter().filter(|it| set.membership()(it)).collect();
+        let keep = |all: &mut Vec<Vec<i128>>, tuple: &[i128]| {
+            all.push(tuple.to_vec());
+            Ok(Continue(()))
+        };
         let (mut in_order, mut by_length) = (Vec::new(), Vec::new());
         assert!(
-            boxed
-                .each_in_order(&mut |it| Ok(Continue(in_order.push(it.to_vec()))), meter)
-                .unwrap()
-                .is_continue()
+            boxed.each_in_order(&mut |it| keep(&mut in_order, it), meter).unwrap().is_continue()
         );
         assert!(
-            boxed
-                .each_by_length(&mut |it| Ok(Continue(by_length.push(it.to_vec()))), meter)
-                .unwrap()
-                .is_continue()
+            boxed.each_by_length(&mut |it| keep(&mut by_length, it), meter).unwrap().is_continue()
         );
         by_length.sort();
         assert_eq!((&in_order, &by_length), (&expected, &expected));

@@ -8,12 +8,12 @@ use crate::choices::{Choice, first_moves_by, first_winning_by};
 use crate::dice::Dice;
 use crate::engine::options::moves_where;
 use crate::engine::plan::{Turn, Verdict, judge, remoteness};
-use crate::engine::{endings, loopy};
+use crate::engine::{endings, loopy, proof};
 use crate::error::{Error, Result};
 use crate::position::{Component, Position};
 use crate::ruleset::context::Context;
 use crate::ruleset::moves::{Halt, finished};
-use crate::value::{Outcome, Play, Player};
+use crate::value::{Method, Outcome, Play, Player, Prospect};
 
 /// The work that finding the quickest win or the slowest loss is worth: a fraction of a second.
 const STEPS_FOR_REMOTENESS: u64 = 3_000_000;
@@ -23,6 +23,7 @@ const CANDIDATES: usize = 200;
 
 /// How many moves a random or a delaying move is chosen among.
 const MOVES_COUNTED: usize = 2_000_000;
+const FAR_MOVES_COUNTED: usize = 20_000;
 
 /// How well the computer plays.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -76,7 +77,9 @@ pub(super) fn no_move_found() -> Error {
 fn count_moves(position: &Position, mover: Player, cx: &mut Context) -> Result<Vec<usize>> {
     let share = MOVES_COUNTED.div_ceil(position.components().len().max(1));
     let count = |component: &Component| {
-        let mut count = 0;
+        // Of a position that is too far out to search, many moves are no better a sample than few.
+        let (mut count, share) =
+            (0, if proof::far(component).is_some() { share.min(FAR_MOVES_COUNTED) } else { share });
         finished(component.each_move(cx.meter, &mut |option| {
             count += usize::from(mover.may_make(option.player()));
             if count < share { Ok(()) } else { Err(Halt::ENOUGH) }
@@ -150,17 +153,21 @@ fn best_moves(
     play: Play,
     cx: &mut Context,
 ) -> Result<Vec<Choice>> {
-    if position.has_endings() {
+    let is_far = position.components().iter().any(|component| proof::far(component).is_some());
+    if position.has_endings() && !(is_far && judge(position, play, cx)?.method == Method::Proof) {
         return best_with_endings(Turn { components: position.components(), mover }, play, cx);
     }
     let verdict = judge(position, play, cx)?;
     if let Some(analysis) = verdict.by::<loopy::Analysis>() {
         return best_on_cycles(position, mover, &verdict, analysis.remoteness, cx);
     }
-    let winning = verdict.outcome.winner(mover) == Some(mover);
+    let winning = verdict.prospect(mover) == Prospect::Win;
     let turn = position.is_partizan().then_some(mover);
     let components = position.components();
-    let exact = cx.attempt(STEPS_FOR_REMOTENESS, |cx| remoteness(components, turn, play, cx))?;
+    let exact = match verdict.method {
+        Method::Proof => None,
+        _ => cx.attempt(STEPS_FOR_REMOTENESS, |cx| remoteness(components, turn, play, cx))?,
+    };
     if let Some(length) = exact.flatten() {
         // Lengths alternate between won and lost, so every move to one less is best.
         let mut best = Vec::new();

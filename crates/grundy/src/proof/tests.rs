@@ -6,8 +6,10 @@ use crate::budget::meter::Meter;
 use crate::dice::Dice;
 use crate::logic::{Bitwise, Decider, Expr, Numeration};
 
+type Steps<'a> = &'a [&'a [i128]];
+
 /// The game in which a move takes any multiple of one of `lines`, or one of `jumps`.
-fn game(lines: &[&[i128]], jumps: &[&[i128]], is_misere: bool, decider: &mut Decider) -> Ground {
+fn game(lines: Steps, jumps: Steps, is_misere: bool, decider: &mut Decider) -> Ground {
     let numbers = Expr::variables(lines.iter().chain(jumps).next().unwrap().len());
     let taking = |steps: &[i128], times: Expr| {
         let arguments: Vec<Expr> = numbers
@@ -44,7 +46,7 @@ fn every_mutation_that_changes_a_proved_set_is_rejected_and_found_out() {
         .equals(&Expr::from(1).below(&Expr::extreme(true, vec![a.clone(), b.clone()])));
     let misere_nim = misere_nim.and(&Expr::any([a.equals(&b), is(&(a.clone() + b.clone()), 1)]));
     let sevens = Expr::any([0, 2].map(|rest| is(&a.remainder(7), rest)));
-    let cases: [(Numeration, &[&[i128]], &[&[i128]], bool, Expr); 4] = [
+    let cases: [(Numeration, Steps, Steps, bool, Expr); 4] = [
         (Numeration::BINARY, &[], &[&[1], &[3], &[4]], false, sevens.clone()),
         (Numeration::Base(3), &[], &[&[1], &[3], &[4]], false, sevens),
         (Numeration::FIBONACCI, &[&[1, 0], &[0, 1], &[1, 1]], &[], false, wythoff),

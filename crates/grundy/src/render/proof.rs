@@ -21,15 +21,20 @@ impl Proof {
                 it.numeration
             )
         };
+        let positions = |formula: &String| match &**formula {
+            "0" => "none".into(),
+            "1" => "all".into(),
+            _ => formula.clone(),
+        };
         let mut facts = vec![
             ("Family".to_owned(), vec![shorten(&self.family.replace(char::is_control, " "), 200)]),
             ("Play".into(), vec![convention_with(self.has_endings, self.play).into()]),
-            ("P-positions".into(), self.formula.iter().cloned().collect()),
+            ("P-positions".into(), self.formula.iter().map(positions).collect()),
         ];
         facts.extend(
             self.outcome_formulas
                 .iter()
-                .map(|(outcome, text)| (format!("{outcome}-positions"), vec![text.clone()])),
+                .map(|(outcome, text)| (format!("{outcome}-positions"), vec![positions(text)])),
         );
         facts.extend([
             (nimber.into(), self.nimber_formula.iter().cloned().collect()),

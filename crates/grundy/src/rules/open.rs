@@ -106,7 +106,7 @@ impl Family {
         }
         let over_all = |name: &Name| {
             let expr = |kind| Expr { kind, span: name.span.clone() };
-            let ends = [0, u64::MAX.into()].map(|end| expr(ExprKind::Number(end)));
+            let ends = [0, i128::MAX].map(|end| expr(ExprKind::Number(end)));
             Clause::For(Target::Name(name.clone()), expr(ExprKind::Range(ends.into())))
         };
         let clauses: Vec<Clause> = names.read.iter().map(over_all).chain(clauses).collect();
@@ -210,8 +210,6 @@ impl Family {
         };
         finished(self.machine(meter).pinned(&self.loops, &pins, take))
             .map_err(|error| error.within(&self.text))?;
-        member.ok_or_else(|| {
-            Error::limit("the claim fails, but only where a variable is 2**64 or more")
-        })
+        member.ok_or_else(|| Error::limit("the family has no member at these values"))
     }
 }

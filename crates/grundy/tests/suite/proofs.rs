@@ -242,6 +242,18 @@ fn a_false_claim_gets_its_least_counterexample_however_far_out() {
             vec![7, far],
         ),
         ("", "wythoff(a,b)", Claim::PPositions("a xor b == 0"), vec![1, 1]),
+        (
+            "g(n) -> g(n - 1); g(n) -> g(n - 2) if n == 2**100",
+            "g(n)",
+            Claim::PPositions("n % 2 == 0"),
+            vec![1 << 100],
+        ),
+        (
+            "left g(n) -> g(n - k) for k in 1..n if k < 2; right g(n) -> g(n - 1)",
+            "g(n)",
+            Claim::PPositions("n % 2 == 0 and n != 10**12"),
+            vec![far],
+        ),
         ("", "kayles(n)", Claim::Nimber("n % 4"), vec![4]),
     ] {
         assert_eq!(

@@ -83,7 +83,7 @@ fn values_sums_and_explanations_work_at_any_size() {
 #[test]
 fn partizan_games_endings_and_parameters_are_answered_far_out() {
     for (rules, near, period) in [
-        ("left g(n) -> g(n - 2); right g(n) -> g(n - 3)", "g(N)", 5),
+        ("left g(n) -> g(n - k) for k in 1..n if k == 2; right g(n) -> g(n - 3)", "g(N)", 5),
         ("g(n) -> g(n - k) for k in 1..3; g(n) is lost if n == 2", "g(N)", 4),
         ("g(n, p) -> g(n - k, p) for k in [1, p, p*p]", "g(N, 2)", 3),
     ] {
@@ -273,4 +273,14 @@ fn loops_that_stop_giving_moves_are_not_run_to_their_end() {
     game.play(solver, "less 2").unwrap();
     game.play_computer(solver).unwrap();
     assert_eq!(solver.solve(game.position(), Play::Normal).unwrap().outcome, Outcome::P);
+}
+
+#[test]
+fn a_far_game_with_endings_has_an_opponent() {
+    let solver = &mut with_rules("g(n) -> g(n - k) for k in 1..3; g(n) is lost if n == 2");
+    let mut game = Match::new(solver.parse("g(10**18 + 1)").unwrap(), Play::Normal);
+    for outcome in [Outcome::P, Outcome::N, Outcome::P] {
+        game.play_computer(solver).unwrap();
+        assert_eq!(solver.solve(game.position(), Play::Normal).unwrap().outcome, outcome);
+    }
 }

@@ -67,6 +67,8 @@ fn requests() -> Vec<Value> {
         json!({"ask": "table", "family": family, "show": "moves"}),
         json!({"ask": "count", "family": family, "by": "n % 2"}),
         json!({"ask": "check", "family": family, "claim": "n == 1"}),
+        json!({"ask": "prove", "family": "nim(a,b) for a in 1..9", "unbounded": true, "explain": true}),
+        json!({"ask": "prove", "family": "nim(n)", "claim": "n == 1"}),
         json!({"ask": "export", "family": family, "format": "csv"}),
         json!({"ask": "draw", "position": "nim(2)", "winning": true, "format": "tikz"}),
         json!({"ask": "decode", "bytes": b"a>b"}),

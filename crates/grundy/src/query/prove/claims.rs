@@ -16,6 +16,9 @@ use crate::value::{Outcome, Play};
 /// The work that is spent on having a search explain a counterexample.
 const STEPS_FOR_REASON: u64 = 2_000_000;
 
+/// From here on no search is tried for that.
+const FAR_VALUE: i128 = 1 << 16;
+
 /// A claim in the family's variables.
 pub(super) struct Conjecture {
     /// `None` if it is about the nimber.
@@ -244,11 +247,12 @@ impl Task<'_> {
             Test::of(claim, self.family, meter)?,
             position.as_ref().map_or("the position".into(), |it| abridged(it, 200)),
         );
+        let is_near = values.iter().all(|&value| value < FAR_VALUE);
         let searched = match &position {
-            Ok(position) => cx.attempt(STEPS_FOR_REASON, |cx| {
+            Ok(position) if is_near => cx.attempt(STEPS_FOR_REASON, |cx| {
                 reason(&test, (self.family, self.options.play), &at, position, cx)
             })?,
-            Err(_) => None,
+            _ => None,
         };
         let reason = match (searched, outcome) {
             (Some(reason), _) => reason.ok_or_else(|| {

@@ -113,7 +113,7 @@ pub(in crate::query) fn is_vast(family: &Family, meter: &Meter) -> Result<bool> 
     if !family.has_only_ranges() {
         return Ok(false);
     }
-    match possible(STEPS_UNASKED / 64, meter, count) {
+    match possible(STEPS_UNASKED / 8, meter, count) {
         Err(error) if error.kind() == ErrorKind::Input => Ok(false),
         count => Ok(count?.is_ok_and(|count| count.is_some_and(|count| count >= MANY))),
     }

@@ -230,6 +230,25 @@ impl Task<'_> {
         Ok((proof, sides))
     }
 
+    /// What is proved, and how far. The family is the union of `sides`.
+    fn summary(
+        &self,
+        sentences: &str,
+        prover: &Prover,
+        sides: &[Automaton; 2],
+        meter: &Meter,
+    ) -> Result<String> {
+        let allowed = Decider::new(sides[0].numeration, meter)
+            .set(&prover.members.condition, prover.count())?;
+        Ok(match allowed.count(meter)? {
+            _ if sides.iter().all(Automaton::is_empty) => {
+                "The family has no positions, so there is nothing to prove.".into()
+            }
+            Some(_) => format!("{sentences}. Proved for the whole of this finite family."),
+            None => format!("{sentences}. Proved for all sizes."),
+        })
+    }
+
     /// The names of the numbers of a position.
     pub(super) fn names(&self, prover: &Prover) -> Vec<String> {
         match prover.is_bare() {
@@ -287,10 +306,7 @@ impl Task<'_> {
                 ));
             }
         }
-        proof.summary = match sides.iter().all(Automaton::is_empty) {
-            true => "The family has no positions, so there is nothing to prove.".into(),
-            false => format!("{}. Proved for all sizes.", sentences.join(". ")),
-        };
+        proof.summary = self.summary(&sentences.join(". "), prover, &sides, meter)?;
         if let Some(table) = drawn(&sides[0], names).filter(|_| proof.formula.is_none()) {
             proof.drawing = Some(
                 Step::new("automaton", reading(&sides[0], names, "The player to move loses"))
@@ -327,9 +343,9 @@ impl Task<'_> {
         meter: &Meter,
     ) -> Result<Proof> {
         let (outcome, text) = super::claims::parts(claim);
-        let (mut proof, _) =
+        let (mut proof, sides) =
             self.proved(prover, (theorem, outcome.unwrap_or(Outcome::P)), meter)?;
-        proof.summary = format!("{}. Proved for all sizes.", self.record(claim, &mut proof));
+        proof.summary = self.summary(&self.record(claim, &mut proof), prover, &sides, meter)?;
         if outcome.is_some() {
             return self.argue(&mut proof, prover, theorem, meter).map(|()| proof);
         }

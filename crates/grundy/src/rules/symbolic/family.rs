@@ -1,6 +1,6 @@
 //! Positions, families and claims on unknown numbers.
 
-use super::{Symbolic, Value, data, only, outside};
+use super::{Faults, Symbolic, Value, data, only, outside};
 use crate::budget::meter::Meter;
 use crate::error::{Error, Result};
 use crate::games::arguments::Arguments;
@@ -118,7 +118,7 @@ impl<'a> Members<'a> {
     pub(in crate::rules) fn read(
         family: &'a Family,
         meter: &Meter,
-    ) -> Result<(Members<'a>, Vec<Piece>, Vec<(Expr, Error)>)> {
+    ) -> Result<(Members<'a>, Vec<Piece>, Faults)> {
         let mut symbolic = Symbolic::new(family.slots, &family.registry, meter);
         let blame = |error| blamed(error, &family.text, 0..family.text.len(), "");
         let (condition, pieces) = Members::run(family, &mut symbolic).map_err(blame)?;

@@ -38,12 +38,14 @@ pub(super) struct Branch<T> {
     pub(super) value: T,
 }
 
+/// For each way in which the interpreter would fail, a statement that can hold if it does.
+pub(super) type Faults = Vec<(Expr, Error)>;
+
 pub(super) type Branches<T> = Result<Vec<Branch<T>>>;
 
 pub(super) struct Symbolic<'a> {
     pub(super) slots: Vec<Value>,
-    /// For each way in which the interpreter would fail, a statement that can hold if it does.
-    pub(super) faults: Vec<(Expr, Error)>,
+    pub(super) faults: Faults,
     /// What holds where the code now stands.
     path: Vec<Expr>,
     next: Var,

@@ -66,7 +66,8 @@ impl Symbolic<'_> {
             (ShiftRight, _, Some(places @ ..127)) => left.quotient(1 << places),
             (Power, _, Some(0)) => 1.into(),
             (Power, _, Some(1)) => left.clone(),
-            (Power | ShiftLeft | ShiftRight, _, Some(_)) => {
+            (ShiftLeft | ShiftRight, _, Some(_)) => return Err(outside("shifts too far")),
+            (Power, _, Some(_)) => {
                 let case =
                     |it: &mut Self, left: i128| it.operate(operator, [&left.into(), right], span);
                 self.by_cases(left, "multiplies two unknown numbers", case)?

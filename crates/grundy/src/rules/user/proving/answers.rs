@@ -128,7 +128,11 @@ impl At<Book> {
                 return Ok(None);
             }
             let is_hopeless = |Hopeless(known): &mut Hopeless, cx: &mut Context| -> Result<bool> {
-                if !known.contains(&keys[0]) {
+                // Only the search of one plain game counts the steps of its loops against an attempt.
+                let is_counted = matches!(states, [only] if self.is_plain(only.game) && aim != Aim::Outcomes(Play::Misere));
+                if !is_counted && states.iter().any(|state| self.has_long_loops(state)) {
+                    return Ok(true);
+                } else if !known.contains(&keys[0]) {
                     match meter.attempt(STEPS_FOR_SEARCH, || cx.unrelied(search)) {
                         Ok(None) => _ = known.insert(keys[0].clone()),
                         Ok(Some(())) => {}

@@ -152,7 +152,8 @@ impl Model {
                 [only] => Step::new("claim", format!("Call {only}. {aim}")),
                 _ => Step::new(
                     "claim",
-                    format!("Play passes through several kinds of position. {aim} Call:"),
+                    "Play passes through several kinds of position. We show that these names are deserved, if every \
+                     other position is called winning. Call:",
                 )
                 .with_items(cases),
             },

@@ -4,14 +4,14 @@ use hashbrown::HashMap;
 
 use super::moves::Leaving;
 use crate::budget::meter::Meter;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::games::Registry;
 use crate::games::arguments::{Argument, Arguments, Given};
 use crate::games::stated::Stated;
 use crate::logic::{Decider, Expr};
 use crate::position::{Component, Game, Position};
 use crate::proof::{Arena, Ground, MOST_NUMBERS, Move, Place, Start};
-use crate::rules::symbolic::{Branch, Callee, Piece, outside};
+use crate::rules::symbolic::{Branch, Callee, Faults, Piece, outside};
 use crate::rules::user::game::Book;
 use crate::rules::user::{Author, compile};
 use crate::syntax::tree::{Name, Span};
@@ -40,6 +40,9 @@ pub(super) struct Node {
     pub(super) mover: Option<Player>,
 }
 
+/// For each move of a place, the part that it is made in and how.
+type Origins = Vec<(usize, Leaving)>;
+
 /// A game with its arguments.
 pub(super) type Summand = (Part, Vec<Expr>);
 
@@ -50,8 +53,7 @@ pub(crate) struct Model {
     pub(crate) starts: Vec<Start>,
     pub(crate) play: Play,
     pub(super) nodes: Vec<Node>,
-    /// For each move of each place, the part that it is made in and how.
-    pub(super) origins: Vec<Vec<(usize, Leaving)>>,
+    pub(super) origins: Vec<Origins>,
 }
 
 #[derive(Default)]
@@ -215,7 +217,7 @@ impl Builder {
         node: &Node,
         play: Play,
         meter: &Meter,
-    ) -> Result<(Place, Vec<(usize, Leaving)>, Vec<(Expr, Error)>)> {
+    ) -> Result<(Place, Origins, Faults)> {
         let free = |part: &Part| part.fixed.iter().filter(|it| it.is_none()).count();
         let variables = Expr::variables(node.parts.iter().map(free).sum());
         let mut place = Place {
@@ -324,11 +326,7 @@ impl Builder {
     }
 }
 
-pub(super) fn refuse_faults(
-    faults: Vec<(Expr, Error)>,
-    given: &Expr,
-    decider: &mut Decider,
-) -> Result<()> {
+pub(super) fn refuse_faults(faults: Faults, given: &Expr, decider: &mut Decider) -> Result<()> {
     for (when, error) in faults.into_iter().filter(|fault| fault.0.constant() != Some(0)) {
         if !when.needs.allow(decider.numeration) || decider.is_possible(&given.and(&when))? {
             return Err(error);

@@ -7,7 +7,7 @@ use crate::error::{Error, Result};
 use crate::logic::Expr;
 use crate::rules::code::{Loop, Slot};
 use crate::rules::symbolic::{
-    Branch, Branches, Callee, Piece, Symbolic, Value, blamed, decidable, only, outside,
+    Branch, Branches, Callee, Faults, Piece, Symbolic, Value, blamed, decidable, only, outside,
 };
 use crate::rules::user::Rule;
 use crate::rules::user::game::Book;
@@ -32,7 +32,7 @@ pub(super) struct Reading {
     pub(super) moves: Vec<Branch<Leaving>>,
     /// When each ending applies, and no earlier one does.
     pub(super) endings: Vec<(Expr, Ending)>,
-    pub(super) faults: Vec<(Expr, Error)>,
+    pub(super) faults: Faults,
 }
 
 impl Rule {
