@@ -32,7 +32,7 @@ fn every_kind_of_ruleset_gets_its_pattern() {
         (&["reach[100,10]"], json!(["proved", 11, 0, 0])),
         (&["kayles", "--to", "160"], json!(["observed", 12, 71, 0])),
         (&["0.f6", "--to", "1900"], json!(["observed", 43, 604, 32])),
-        (&["nim"], json!(["observed", 1, 0, 1])),
+        (&["nim"], json!(["proved", 1, 0, 1])),
         (&["grundy", "--to", "2**10"], json!(["none", null, null, null])),
     ] {
         assert_eq!(pattern(&period(args)), expected, "{args:?}");

@@ -210,7 +210,8 @@ fn time_and_memory_are_bounded() {
         message["error"]["message"].to_string()
     };
     assert!(error(&["--timeout", "0.1"], ENDLESS).contains("time limit of 0.1 s"));
-    let greedy = r#"{"ask": "value", "position": "s(10**9)", "rules": "s(n) -> s(n - 1 - n % 3)"}"#;
+    let greedy =
+        r#"{"ask": "value", "position": "s(10**9)", "rules": "s(n) -> s(n - 1 - isprime(n))"}"#;
     assert!(error(&["--memory", "4M"], greedy).contains("1.0 MiB"));
 }
 

@@ -87,6 +87,7 @@ fn counts_by_an_expression_and_limits() {
     let groups = json!([{"key": -1, "counts": counts}, {"key": 0, "counts": counts}]);
     let whole = json!({
         "rows": null, "pattern": null, "counts": {"N": 4, "P": 2}, "groups": groups, "sum": null,
+        "method": null,
     });
     assert_eq!(by(&["--json"]).json(), whole);
     assert_eq!(by(&["--format", "csv"]).stdout, "'-a,N,P\n-1,2,1\n0,2,1\n");

@@ -333,7 +333,7 @@ fn faults_are_errors_and_limits_leave_the_answer_unknown() {
         ("", "nim(n)", "m == 0", "unknown name `m`"),
         ("", "nim(n)", "ctz(n) > 70", "`ctz` of 0"),
         ("", "rook(n)", "1", "two coordinates"),
-        ("", "nim(n", "1", "expected"),
+        ("", "nim(n", "1", "never closed"),
         ("g(n) -> g(n - 1) if ctz(n - 7) < 99", "g(n)", "n % 2 == 0", "`ctz` of 0"),
     ] {
         let error = with_rules(rules).prove(family, claiming(claim)).unwrap_err();

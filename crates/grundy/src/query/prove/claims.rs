@@ -16,7 +16,7 @@ use crate::value::{Outcome, Play};
 /// The work that is spent on having a search explain a counterexample.
 const STEPS_FOR_REASON: u64 = 2_000_000;
 
-/// From here on no search is tried for that.
+/// From here on no search is tried for that. Partizan values are out of reach far sooner.
 const FAR_VALUE: i128 = 1 << 16;
 
 /// A claim in the family's variables.
@@ -247,7 +247,9 @@ impl Task<'_> {
             Test::of(claim, self.family, meter)?,
             position.as_ref().map_or("the position".into(), |it| abridged(it, 200)),
         );
-        let is_near = values.iter().all(|&value| value < FAR_VALUE);
+        let is_near = values.iter().all(|&value| {
+            value < if self.family.may_be_partizan() { FAR_VALUE >> 8 } else { FAR_VALUE }
+        });
         let searched = match &position {
             Ok(position) if is_near => cx.attempt(STEPS_FOR_REASON, |cx| {
                 reason(&test, (self.family, self.options.play), &at, position, cx)

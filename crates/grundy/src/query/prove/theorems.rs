@@ -319,6 +319,12 @@ impl Task<'_> {
         if !model.is_partizan() && !model.has_endings() {
             proof.nimber_formula = self.proved_nimbers(prover, cx)?;
         }
+        if let (None, Some(nimber)) = (&proof.formula, &proof.nimber_formula) {
+            let formula = format!("({nimber}) == 0");
+            proof.summary =
+                self.summary(&statement(Outcome::P, &formula), prover, &sides, meter)?;
+            (proof.formula, proof.drawing) = (Some(formula), None);
+        }
         self.argue(&mut proof, prover, theorem, meter).map(|()| proof)
     }
 

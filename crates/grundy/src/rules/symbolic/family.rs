@@ -106,6 +106,9 @@ impl Symbolic<'_> {
             match &input.kind {
                 InputKind::Number(code) => values.push(self.value(code)?),
                 InputKind::Spread(list, Kind::Number) => values.extend(self.items(list)?),
+                InputKind::Size(_) => {
+                    return Err(outside("is a board, and not a few whole numbers"));
+                }
                 _ => return Err(data()),
             }
         }
