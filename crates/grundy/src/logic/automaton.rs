@@ -16,6 +16,8 @@ const MOST_LETTERS: usize = 1 << 16;
 /// How many arrows are made or read in the time of one step of a search.
 pub(super) const ARROWS_PER_STEP: usize = 4;
 
+const CACHED_ARROWS: usize = 1 << 18;
+
 pub(super) type State = u32;
 
 /// State 0 is the start. Cloning is cheap.
@@ -79,9 +81,14 @@ impl Arrows {
         })
     }
 
+    /// Counts work on the states, which is several times slower once they outgrow the caches.
+    fn tick(&self, steps: usize, meter: &Meter) -> Result<()> {
+        meter.tick(steps as u64 * if self.next.len() > CACHED_ARROWS { 6 } else { 1 })
+    }
+
     /// Adds a state, whose row is to follow, and pays for `extra` bytes beside it.
     pub(super) fn open_row(&mut self, accepts: bool, extra: usize, meter: &Meter) -> Result<()> {
-        meter.tick((4 + self.letters / ARROWS_PER_STEP) as u64)?;
+        self.tick(4 + self.letters / ARROWS_PER_STEP, meter)?;
         if self.states().is_multiple_of(64) {
             // Minimising takes as much again.
             self.lease.grow(64 * (4 * self.letters + 32 + extra) as u64)?;
@@ -136,7 +143,7 @@ impl Arrows {
         let (mut count, mut refined) = (0, vec![0; states]);
         let mut known = HashTable::<(u64, State)>::new();
         loop {
-            meter.tick((states * (2 + self.letters / (2 * ARROWS_PER_STEP))) as u64)?;
+            self.tick(states * (2 + self.letters / (2 * ARROWS_PER_STEP)), meter)?;
             known.clear();
             for state in 0..states as State {
                 let (own, row) = (class[state as usize], self.row(state));

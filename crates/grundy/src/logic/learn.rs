@@ -3,7 +3,6 @@
 use hashbrown::HashMap;
 
 use super::automaton::{Arrows, Automaton, State};
-use super::numeration::digits;
 use super::{Numeration, Var};
 use crate::budget::meter::{Lease, Meter};
 use crate::error::Result;
@@ -59,12 +58,13 @@ impl Sample {
         let (places, radix) = (numeration.places(), numeration.radix() as u64);
         let length = places.partition_point(|&place| place <= self.side.into()).saturating_sub(1);
         let length = length.min(u64::MAX.ilog(letters.max(2) as u64) as usize);
-        let spread = |number| {
-            digits(number, &places[..length])
-                .fold(0, |word, digit| word * letters as u64 + digit as u64)
-        };
-        meter.tick(places[length] as u64 + self.numbers.len() as u64)?;
-        let spread: Vec<u64> = (0..places[length]).map(spread).collect();
+        meter.tick(places[length] as u64 / 4 + 2 * self.numbers.len() as u64)?;
+        // Each number's word on track 0: that of what is left without one unit of its highest place, and that unit.
+        let mut spread = vec![0];
+        for (power, ends) in (0..).zip(places[..=length].windows(2)) {
+            let unit = (letters as u64).pow(power);
+            (0..(ends[1] - ends[0]) as usize).for_each(|rest| spread.push(spread[rest] + unit));
+        }
         let word = |tuple: &[u32]| {
             tuple
                 .iter()

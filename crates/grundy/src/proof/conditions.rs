@@ -7,6 +7,12 @@ use crate::budget::meter::Meter;
 use crate::error::Result;
 use crate::logic::{Automaton, Decider, Expr, Greatest, Numeration};
 
+const FEW_STATES: usize = 100;
+
+/// Where each window starts, with no pattern in any numeration, and how wide it is.
+const WINDOWS: [i128; 3] = [27_182, 314_159_265, 161_803_398_874];
+const WINDOW: i128 = 48;
+
 /// What every proof about a game rests on.
 #[derive(Clone)]
 pub(crate) struct Ground {
@@ -66,13 +72,13 @@ impl Ground {
         guess.iter().enumerate().map(confined).collect()
     }
 
-    /// The positions of a place that would be lost, if all their options were as guessed. With
-    /// `hurry`, it may stop once that is known to differ from the guess.
+    /// Those of some positions of a place that would be lost, if all their options were as guessed. It
+    /// may stop once it is known to lack one of the set in `hurry`.
     fn derived(
         &self,
-        index: usize,
+        (index, among): (usize, &Expr),
         guess: &[Automaton],
-        hurry: bool,
+        hurry: Option<&Automaton>,
         decider: &mut Decider,
     ) -> Result<Automaton> {
         let (place, meter) = (&self.arena.places[index], decider.meter);
@@ -80,7 +86,7 @@ impl Ground {
             true => Expr::any([place.lost.clone(), place.has_move()]),
             false => !place.won.clone(),
         };
-        let inside = self.inside(index);
+        let inside = self.inside(index).and(among);
         let mut losing = decider.set(&inside.and(&may_lose), place.arity)?;
         for next in place.moves.iter().filter(|next| !guess[next.to].is_empty()) {
             let wins = Expr::all([
@@ -89,7 +95,9 @@ impl Ground {
                 guess[next.to].holds(&next.arguments),
             ]);
             losing = losing.without(&decider.set(&wins, place.arity)?, meter)?;
-            if hurry && !guess[index].without(&losing, meter)?.is_empty() {
+            if let Some(guessed) = hurry
+                && !guessed.without(&losing, meter)?.is_empty()
+            {
                 break;
             }
         }
@@ -103,13 +111,26 @@ impl Ground {
         decider: &mut Decider,
     ) -> Result<Option<Theorem>> {
         let guess = self.confined(guess, decider)?;
-        for (place, set) in guess.iter().enumerate() {
-            if !self
-                .derived(place, &guess, true, decider)?
-                .differing(set, decider.meter)?
-                .is_empty()
-            {
-                return Ok(None);
+        // A large guess that is wrong is mostly wrong everywhere, which a few small windows show cheaply.
+        let is_large = guess.iter().any(|set| set.states() > FEW_STATES);
+        for window in WINDOWS.into_iter().filter(|_| is_large).map(Some).chain([None]) {
+            for (place, set) in guess.iter().enumerate() {
+                let is_near = |number: &Expr, first: i128| {
+                    Expr::from(first).at_most(number).and(&number.below(&(first + WINDOW).into()))
+                };
+                let is_in = |number: &Expr| {
+                    window.map_or(true.into(), |first| {
+                        Expr::any([is_near(number, 0), is_near(number, first)])
+                    })
+                };
+                let among = Expr::all(
+                    Expr::variables(set.tracks.len() - self.arena.heaps).iter().map(is_in),
+                );
+                let guessed = set.and(&decider.set(&among, set.tracks.len())?, decider.meter)?;
+                let derived = self.derived((place, &among), &guess, Some(&guessed), decider)?;
+                if !derived.differing(&guessed, decider.meter)?.is_empty() {
+                    return Ok(None);
+                }
             }
         }
         Ok(self.descent.as_ref().map(|_| Theorem(guess)))
@@ -124,7 +145,10 @@ impl Ground {
         let decider = &mut Decider::new(guess[0].numeration, meter);
         let (guess, mut broken) = (self.confined(guess, decider)?, Vec::new());
         for (place, set) in guess.iter().enumerate() {
-            broken.push(self.derived(place, &guess, false, decider)?.differing(set, meter)?);
+            broken.push(
+                self.derived((place, &true.into()), &guess, None, decider)?
+                    .differing(set, meter)?,
+            );
         }
         for stage in stages {
             let holds = |set: &Automaton| set.holds(&Expr::variables(set.tracks.len()));
