@@ -34,7 +34,7 @@ const BEYOND_TABLES: i128 = 1 << 23;
 const STEPS_FOR_NEW_GUESS: u64 = 8_000_000;
 
 /// How many steps of the allowance there are for each position of the largest table.
-const STEPS_PER_POSITION: u64 = 128;
+const STEPS_PER_POSITION: u64 = 56;
 
 /// Gives the losing positions of a place that are in its zone and below a side.
 pub(crate) type Tabulate<'a> = dyn FnMut(usize, &Zone, u64) -> Result<Sample> + 'a;
