@@ -3,7 +3,9 @@
 
 use std::ops::ControlFlow::{Break, Continue};
 
-use grundy::{Claim, GroupWriter, Outcome, ProveOptions, Show, TableFormat, TableOptions, TableWriter};
+use grundy::{
+    Claim, GroupWriter, Outcome, ProveOptions, Show, TableFormat, TableOptions, TableWriter,
+};
 use grundy_fuzz::{PLAYS, answer, solver};
 
 const FORMATS: [TableFormat; 7] = {
@@ -18,7 +20,8 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     let (family, claim) = text.split_once(';').unwrap_or((text, "0"));
     let mut solver = solver();
     let options = ProveOptions::new(PLAYS[text.len() % 2]).explain(true).smtlib(true);
-    let claimed = [None, Some(Claim::PPositions(claim)), Some(Claim::Nimber(claim))][text.len() % 3];
+    let claimed =
+        [None, Some(Claim::PPositions(claim)), Some(Claim::Nimber(claim))][text.len() % 3];
     answer(solver.prove(family, claimed.into_iter().fold(options, ProveOptions::claim)));
     answer(solver.rulesets(family));
     let Some(family) = answer(solver.family(family)) else { return };
