@@ -201,7 +201,7 @@ impl Tracker {
                 proved_period(
                     &family,
                     (options.play, of != "outcomes"),
-                    STEPS_UNASKED / 4,
+                    2 * STEPS_UNASKED,
                     cx.meter,
                 )
             };
