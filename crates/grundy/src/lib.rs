@@ -66,7 +66,7 @@ pub use query::graph::{LabelledGraph, LabelledVertex};
 pub use query::period::{Exception, PeriodOptions, PeriodStatus, Periodicity, SparseSpace};
 pub use query::prove::{DigitAutomaton, Proof, ProofStatus, ProveOptions};
 pub use query::quotient::{MisereQuotient, QuotientOptions, QuotientStatus};
-pub use query::solve::{Solution, SolveOptions};
+pub use query::solve::{Solution, SolveOptions, Start};
 pub use query::table::count::Counts;
 pub use query::table::groups::{Group, Groups};
 pub use query::table::pattern::Pattern;

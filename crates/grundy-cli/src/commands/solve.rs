@@ -1,7 +1,9 @@
+use std::fmt;
 use std::io::IsTerminal;
 
 use clap::{Args, ValueEnum};
-use grundy::{Solution, SolveOptions};
+use grundy::{Player, Solution, SolveOptions, Start};
+use serde::Serialize;
 
 use crate::batch;
 use crate::failure::Result;
@@ -18,6 +20,11 @@ pub struct Solve {
     position: PositionWords,
     #[command(flatten)]
     convention: Convention,
+    /// Work out only what this player gets by starting: left or right
+    ///
+    /// A long search then lists one winning move, unless --max-moves asks for more.
+    #[arg(long, value_name = "PLAYER")]
+    starter: Option<Player>,
     /// Show why
     #[arg(long)]
     explain: bool,
@@ -39,6 +46,23 @@ enum Format {
     Markdown,
     #[value(alias = "tex")]
     Latex,
+}
+
+/// An answer for both starters, or for one.
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Answer {
+    Whole(Solution),
+    One(Start),
+}
+
+impl fmt::Display for Answer {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Answer::Whole(solution) => solution.fmt(f),
+            Answer::One(start) => start.fmt(f),
+        }
+    }
 }
 
 impl Solve {
@@ -63,7 +87,7 @@ impl Solve {
         }
     }
 
-    fn solve(&self, session: &mut Session, text: &str) -> Result<Solution> {
+    fn solve(&self, session: &mut Session, text: &str) -> Result<Answer> {
         let mut options = SolveOptions::new(self.convention.play())
             .remoteness(self.remoteness)
             .explain(self.explain);
@@ -71,20 +95,27 @@ impl Solve {
         let for_reading = match (session.json, self.explain) {
             (true, _) => None,
             (false, true) => Some(5),
+            _ if self.starter.is_some() => None,
             (false, false) => std::io::stdout().is_terminal().then_some(20),
         };
         if let Some(most) = self.max_moves.or(for_reading) {
             options = options.max_moves(most);
         }
         let position = session.solver.parse(text)?;
-        Ok(session.solver.solve(&position, options)?)
+        Ok(match self.starter {
+            Some(starter) => Answer::One(session.solver.solve_for(&position, starter, options)?),
+            None => Answer::Whole(session.solver.solve(&position, options)?),
+        })
     }
 
-    fn show(&self, session: &mut Session, solution: &Solution, gap: &str) -> Result {
-        match self.format {
-            Format::Text => session.answer(solution, format_args!("{solution}{gap}")),
-            Format::Markdown => session.answer(solution, solution.to_markdown() + gap),
-            Format::Latex => session.answer(solution, solution.to_latex() + gap),
-        }
+    fn show(&self, session: &mut Session, solution: &Answer, gap: &str) -> Result {
+        let marked_up = match (self.format, solution) {
+            (Format::Text, _) => return session.answer(solution, format_args!("{solution}{gap}")),
+            (Format::Markdown, Answer::Whole(it)) => it.to_markdown(),
+            (Format::Markdown, Answer::One(it)) => it.to_markdown(),
+            (Format::Latex, Answer::Whole(it)) => it.to_latex(),
+            (Format::Latex, Answer::One(it)) => it.to_latex(),
+        };
+        session.answer(solution, marked_up + gap)
     }
 }

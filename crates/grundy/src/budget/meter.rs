@@ -1,7 +1,7 @@
 //! Holds engines to a [`Budget`]: they lease memory from the meter and tick it as they work.
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::Duration;
 
 use super::{Budget, Progress, machine_memory};
@@ -35,6 +35,8 @@ pub(crate) struct Meter {
     steps: AtomicU64,
     next_check: AtomicU64,
     last_step: AtomicU64,
+    /// What the work that reports its progress is a part of.
+    stage: Mutex<String>,
 }
 
 impl Meter {
@@ -49,6 +51,7 @@ impl Meter {
             steps: 0.into(),
             next_check: 0.into(),
             last_step: u64::MAX.into(),
+            stage: Mutex::default(),
             budget,
         }
     }
@@ -177,8 +180,27 @@ impl Meter {
     /// Tells the caller's watcher how far a task has come. Call it a few times a second at most.
     pub(crate) fn report(&self, task: &str, done: u64, total: Option<u64>, detail: &str) {
         if let Some(watcher) = &self.budget.watcher {
-            watcher(Progress { task, done, total, detail });
+            let stage = self.stage.lock().unwrap_or_else(PoisonError::into_inner).clone();
+            watcher(Progress {
+                task,
+                done,
+                total,
+                detail: if stage.is_empty() { detail } else { &stage },
+            });
         }
+    }
+
+    /// Runs `work`, whose reports say `stage` in place of their own details.
+    pub(crate) fn during<T>(&self, stage: String, work: impl FnOnce() -> T) -> T {
+        let swap = |stage| {
+            std::mem::replace(
+                &mut *self.stage.lock().unwrap_or_else(PoisonError::into_inner),
+                stage,
+            )
+        };
+        let (outer, result) = (swap(stage), work());
+        swap(outer);
+        result
     }
 
     /// Whether it is time to [`report`](Self::report) again, in which case `last` becomes now.
@@ -221,6 +243,11 @@ impl Meter {
     /// The bytes that can still be leased.
     pub(crate) fn memory_left(&self) -> u64 {
         self.memory.limit().saturating_sub(self.memory.used.load(Relaxed))
+    }
+
+    /// Whether so many more bytes could be leased.
+    pub(crate) fn can_spare(&self, bytes: u64) -> bool {
+        self.memory.allows(self.memory_used().saturating_add(bytes))
     }
 
     /// An empty lease, to be resized before each allocation that it stands for.

@@ -8,7 +8,8 @@ pub(crate) use naming::MoveNamer;
 use crate::budget::meter::{Lease, Meter};
 use crate::budget::table::footprint;
 use crate::engine::options::{Movers, moves_of};
-use crate::engine::plan::Verdict;
+use crate::engine::plan::{Turn, Verdict};
+use crate::engine::winner;
 use crate::error::Result;
 use crate::position::{Component, ErasedMove, Position};
 use crate::ruleset::context::Context;
@@ -136,12 +137,43 @@ pub(crate) fn first_winning_by(
 ) -> Result<(Vec<Choice>, bool)> {
     // Under normal play a win has a winning move unless by an ending, so there is no need to look for one.
     if most == 0 && verdict.play == Play::Normal && !verdict.has_endings() {
-        return Ok((Vec::new(), verdict.outcome.winner(mover) != Some(mover)));
+        let is_other = verdict.starter == Some(mover.opponent());
+        return Ok((Vec::new(), is_other || verdict.outcome.winner(mover) != Some(mover)));
     }
     let mut list = ChoiceList::new(most, cx.meter);
     let all =
         verdict.winning_moves(position, mover, cx, &mut |index, option| list.add(index, option))?;
     Ok((list.choices, all))
+}
+
+/// Sorts moves of `mover`, with those that look best first.
+pub(crate) fn best_first(
+    choices: Vec<Choice>,
+    position: &Position,
+    mover: Player,
+    meter: &Meter,
+) -> Result<Vec<Choice>> {
+    let turn = Turn { components: position.components(), mover };
+    winner::best_first(choices, |choice| (choice.index, &choice.parts), turn, meter)
+}
+
+/// The first winning move in the search's own order, which the verdict has most likely proved already.
+/// To show that the moves before another one fail can cost far more than the verdict did.
+pub(crate) fn likeliest_win(
+    position: &Position,
+    verdict: &Verdict,
+    mover: Player,
+    cx: &mut Context,
+) -> Result<Option<Choice>> {
+    const MOST_RANKED: usize = 1000;
+    let turn = Turn { components: position.components(), mover };
+    let choices = first_moves_by(position, Some(mover), MOST_RANKED, cx)?;
+    for choice in best_first(choices, position, mover, cx.meter)? {
+        if verdict.strategy.is_won_by(turn, verdict.play, choice.index, &choice.parts, cx)? {
+            return Ok(Some(choice));
+        }
+    }
+    Ok(first_winning_by(position, verdict, mover, 1, cx)?.0.pop())
 }
 
 /// Moves being collected, within a count and the budget.

@@ -22,3 +22,4 @@ pub(crate) mod search;
 pub(crate) mod stop;
 mod sums;
 pub(crate) mod walk;
+pub(crate) mod winner;

@@ -13,8 +13,13 @@ const SURELY_FITS: f64 = 1e4;
 /// Fails at once if a search of `component` has too many positions for the memory budget, or too
 /// many moves for an optional attempt.
 pub(crate) fn unless_searchable(component: &Component, meter: &Meter) -> Result<()> {
+    component.effort().map_or(Ok(()), |effort| meter.afford(effort.moves))?;
+    unless_searchable_at_all(component, meter)
+}
+
+/// The same, whatever attempt is under way.
+pub(crate) fn unless_searchable_at_all(component: &Component, meter: &Meter) -> Result<()> {
     let Some(effort) = component.effort() else { return Ok(()) };
-    meter.afford(effort.moves)?;
     unless_fits(component, effort.positions, "positions", BYTES_PER_POSITION, meter)
 }
 

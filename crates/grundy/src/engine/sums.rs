@@ -1,23 +1,18 @@
 //! Plain search of a whole sum, for questions that the components' values do not answer.
 
 use super::arena::{Arena, Cursor, NodeId, State};
-use super::options::{Movers, moves_of};
-use super::plan::{Decision, Engine, Fact, Strategy, Subject, Turn, WinningSink};
+use super::options::moves_where;
+use super::plan::{Engine, Fact, Strategy, Turn, WinningSink};
 use super::stop::{Stop, Tried, attempt};
 use super::walk::{self, Fold, Mark, Marks, Queue};
 use super::{normal, refusal};
 use crate::budget::meter::{Meter, within_reach};
 use crate::budget::table::Table;
-use crate::position::{Component, Reassigned};
+use crate::position::Component;
 use crate::ruleset::context::Context;
 use crate::ruleset::moves::{Visit, require_impartial};
 use crate::text::abridged;
-use crate::value::{Method, Outcome, Play, Player};
-
-pub(super) const EACH_STARTER: Engine = Engine {
-    outcome: Some(judge_partizan),
-    ..Engine::needing(&[Fact::Under(Play::Misere), Fact::Partizan])
-};
+use crate::value::{Method, Play, Player};
 
 pub(super) const REMOTENESS: Engine = Engine {
     remoteness: Some(|subject, cx| {
@@ -30,49 +25,32 @@ pub(super) const REMOTENESS: Engine = Engine {
 /// What a search that looks hopeless is given all the same: one player may soon run out of moves.
 const STEPS_FOR_EARLY_END: u64 = 1 << 18;
 
-/// Misère play, by search of the whole sum.
-pub(super) struct Searched {
-    pub(super) partizan: bool,
-}
-
-fn judge_partizan(subject: &Subject, cx: &mut Context) -> Tried<Decision> {
-    let mut wins = |player| wins_misere(subject.components, Some(player), cx);
-    let outcome = Outcome::from_starts(wins(Player::Left)?, wins(Player::Right)?);
-    Ok((outcome, Box::new(Searched { partizan: true })))
-}
+/// Impartial misère play, by search of the whole sum.
+pub(super) struct Searched;
 
 impl Strategy for Searched {
     fn winning_moves(&self, turn: Turn, cx: &mut Context, sink: &mut WinningSink) -> Visit {
-        let mover = self.partizan.then_some(turn.mover);
         turn.components.iter().enumerate().try_for_each(|(index, component)| {
             let wins = |parts: &[Component], cx: &mut Context| {
                 let after =
                     [&turn.components[..index], &turn.components[index + 1..], parts].concat();
-                Ok(!wins_misere(&after, mover.map(Player::opponent), cx)?)
+                Ok(!wins_misere(&after, cx)?)
             };
-            let movers = mover.map_or(Movers::Both, Movers::One);
-            moves_of(component, movers, cx, wins, &mut |option| match mover {
-                Some(mover) => sink(index, &Reassigned::to(mover, option)),
-                None => sink(index, option),
-            })
+            moves_where(component, cx, wins, &mut |option| sink(index, option))
         })
     }
 }
 
-/// Whether the player to move wins a sum under misère play. An impartial sum needs no `mover`.
-pub(super) fn wins_misere(
-    components: &[Component],
-    mover: Option<Player>,
-    cx: &mut Context,
-) -> Tried<bool> {
+/// Whether the player to move wins an impartial sum under misère play.
+pub(super) fn wins_misere(components: &[Component], cx: &mut Context) -> Tried<bool> {
     // A game that stays in one piece needs no arena, which would keep every move.
-    if let ([only], None) = (components, mover) {
+    if let [only] = components {
         match normal::wins_misere(only, cx) {
             Err(Stop::Unsuited) => {}
             result => return result,
         }
     }
-    Ok(label(components, mover, Question::MisereWin, cx)? == 1)
+    Ok(label(components, None, Question::MisereWin, cx)? == 1)
 }
 
 /// A label that follows from the labels of a position's options.

@@ -2,7 +2,7 @@
 
 use super::{STEPS_FOR_DETAIL, Subject};
 use crate::choices::{MoveNamer, first_moves_by};
-use crate::engine::plan::{self, judge};
+use crate::engine::plan::{self, judge_start};
 use crate::error::Result;
 use crate::position::{Component, Position};
 use crate::ruleset::context::Context;
@@ -125,10 +125,17 @@ fn options(subject: &Subject, cx: &mut Context) -> Result<Step> {
         }
         for choice in choices {
             let after = position.replacing(choice.index, &choice.parts);
-            let verdict = cx.attempt(STEPS_FOR_DETAIL, |cx| judge(&after, play, cx))?;
-            let Some(winner) =
-                verdict.and_then(|verdict| verdict.outcome.winner(player.opponent()))
-            else {
+            let judge = |cx: &mut Context| {
+                let verdict = judge_start(after.components(), player.opponent(), play, cx)?;
+                Ok(verdict.outcome.winner(player.opponent()))
+            };
+            let is_winning = subject.winning.contains(&choice);
+            let winner = if is_winning {
+                Some(player)
+            } else {
+                cx.attempt(STEPS_FOR_DETAIL, judge)?.flatten()
+            };
+            let Some(winner) = winner else {
                 all_shown = false;
                 continue;
             };

@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-use crate::choices::{Choice, first_moves_by, first_winning_by};
+use crate::choices::{Choice, best_first, first_moves_by, first_winning_by, likeliest_win};
 use crate::dice::Dice;
 use crate::engine::options::moves_where;
-use crate::engine::plan::{Turn, Verdict, judge, remoteness};
+use crate::engine::plan::{Turn, Verdict, judge, judge_start, remoteness};
 use crate::engine::{endings, loopy, proof};
 use crate::error::{Error, Result};
 use crate::position::{Component, Position};
@@ -17,6 +17,9 @@ use crate::value::{Method, Outcome, Play, Player, Prospect};
 
 /// The work that finding the quickest win or the slowest loss is worth: a fraction of a second.
 const STEPS_FOR_REMOTENESS: u64 = 3_000_000;
+
+/// The work that a level below perfect spends on a move, before it goes by the look of things.
+const STEPS_TO_THINK: u64 = 4_000_000;
 
 /// How many moves are compared when there is no remoteness to go by.
 const CANDIDATES: usize = 200;
@@ -58,10 +61,16 @@ pub(super) fn choose(
         Level::Hard => 9,
         Level::Perfect => 10,
     };
-    let mut choices = if rng.u8(..10) < best_in_ten {
-        best_moves(position, mover, play, cx)?
-    } else {
+    let mut choices = if rng.u8(..10) >= best_in_ten {
         random_move(position, mover, rng, cx)?
+    } else if level == Level::Perfect || is_far(position) {
+        best_moves(position, mover, play, STEPS_FOR_REMOTENESS, cx)?
+    } else {
+        let think = |cx: &mut Context| best_moves(position, mover, play, STEPS_TO_THINK / 2, cx);
+        match cx.attempt(STEPS_TO_THINK, think)? {
+            Some(best) => best,
+            None => best_looking(position, mover, cx)?,
+        }
     };
     if choices.is_empty() {
         return Err(no_move_found());
@@ -144,20 +153,33 @@ fn some_moves(position: &Position, mover: Player, cx: &mut Context) -> Result<Ve
     moves_numbered(position, mover, &counts, wanted, cx)
 }
 
+fn best_looking(position: &Position, mover: Player, cx: &mut Context) -> Result<Vec<Choice>> {
+    let mut choices = best_first(some_moves(position, mover, cx)?, position, mover, cx.meter)?;
+    choices.truncate(if position.is_partizan() { 1 } else { CANDIDATES });
+    Ok(choices)
+}
+
+fn is_far(position: &Position) -> bool {
+    position.components().iter().any(|component| proof::far(component).is_some())
+}
+
 /// The winning moves that end the game soonest, or in a lost position the moves that end it last.
 ///
-/// Where remoteness costs too much, the winner leaves the smallest game and the loser the largest.
+/// Where remoteness costs too much, a partizan search has its own order. Otherwise the winner leaves
+/// the smallest game and the loser the largest.
 fn best_moves(
     position: &Position,
     mover: Player,
     play: Play,
+    steps_for_remoteness: u64,
     cx: &mut Context,
 ) -> Result<Vec<Choice>> {
-    let is_far = position.components().iter().any(|component| proof::far(component).is_some());
-    if position.has_endings() && !(is_far && judge(position, play, cx)?.method == Method::Proof) {
+    if position.has_endings()
+        && !(is_far(position) && judge(position, play, cx)?.method == Method::Proof)
+    {
         return best_with_endings(Turn { components: position.components(), mover }, play, cx);
     }
-    let verdict = judge(position, play, cx)?;
+    let verdict = judge_start(position.components(), mover, play, cx)?;
     if let Some(analysis) = verdict.by::<loopy::Analysis>() {
         return best_on_cycles(position, mover, &verdict, analysis.remoteness, cx);
     }
@@ -166,7 +188,7 @@ fn best_moves(
     let components = position.components();
     let exact = match verdict.method {
         Method::Proof => None,
-        _ => cx.attempt(STEPS_FOR_REMOTENESS, |cx| remoteness(components, turn, play, cx))?,
+        _ => cx.attempt(steps_for_remoteness, |cx| remoteness(components, turn, play, cx))?,
     };
     if let Some(length) = exact.flatten() {
         // Lengths alternate between won and lost, so every move to one less is best.
@@ -183,6 +205,12 @@ fn best_moves(
             }
         }
         return Ok(best);
+    }
+    if verdict.partizan && verdict.method == Method::Search {
+        return match winning {
+            true => Ok(Vec::from_iter(likeliest_win(position, &verdict, mover, cx)?)),
+            false => best_looking(position, mover, cx),
+        };
     }
     let choices = match winning {
         true => first_winning_by(position, &verdict, mover, CANDIDATES, cx)?.0,

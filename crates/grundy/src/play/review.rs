@@ -3,7 +3,7 @@
 use super::opponent::no_move_found;
 use super::{Match, Side};
 use crate::choices::{MoveNamer, first_winning_by};
-use crate::engine::plan::judge;
+use crate::engine::plan::judge_start;
 use crate::error::Result;
 use crate::solver::Solver;
 
@@ -29,9 +29,10 @@ impl Match {
     pub fn turning_points(&self, solver: &mut Solver) -> Result<Vec<TurningPoint>> {
         let mut winners = Vec::new();
         for moves in 0..=self.turns.len() {
-            let verdict = solver.request(|cx| judge(self.position_after(moves), self.play, cx))?;
-            let side = Side::after(moves);
-            winners.push(side.winner_given(verdict.prospect(self.role(side))));
+            let (components, side) = (self.position_after(moves).components(), Side::after(moves));
+            let mover = self.role(side);
+            let verdict = solver.request(|cx| judge_start(components, mover, self.play, cx))?;
+            winners.push(side.winner_given(verdict.prospect(mover)));
         }
         let changes = winners.windows(2).enumerate().filter(|(_, pair)| pair[0] != pair[1]);
         let point = |(count, (turn, pair)): (usize, (usize, &[Option<Side>]))| {
@@ -40,7 +41,7 @@ impl Match {
                 Match::new(position.clone(), self.play).with_first(mover).hint(solver)?
             } else {
                 solver.request(|cx| {
-                    let verdict = judge(position, self.play, cx)?;
+                    let verdict = judge_start(position.components(), mover, self.play, cx)?;
                     let (wins, _) = first_winning_by(position, &verdict, mover, 1, cx)?;
                     Ok(MoveNamer::new(position).label(wins.first().ok_or_else(no_move_found)?))
                 })?

@@ -70,6 +70,8 @@ pub(crate) trait AnyComponent: Any + Send + Sync {
     fn offer(&self, request: &mut dyn Any);
     fn moves(&self, visit: &mut MoveSink) -> Visit;
     fn write(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result;
+    /// Appends the parts that this falls into.
+    fn simplify(&self, parts: &mut Vec<Component>);
     fn effort(&self) -> Option<Effort>;
     fn is_partizan(&self) -> bool;
     fn negative(&self) -> Option<Component>;

@@ -19,7 +19,7 @@ struct Negative;
 static NEGATIVE: LazyLock<Game<Negative>> = LazyLock::new(|| Game::new(Negative));
 
 impl Component {
-    fn negated(&self) -> Component {
+    pub(crate) fn negated(&self) -> Component {
         if !self.is_partizan() {
             return self.clone();
         }

@@ -150,6 +150,11 @@ impl<R: Ruleset> AnyComponent for At<R> {
         self.game.0.write(&self.position, f)
     }
 
+    fn simplify(&self, parts: &mut Vec<Component>) {
+        let keep = &mut |part: &R::Position| parts.push(self.game.component(part.clone()));
+        self.game.0.simplify(&self.position, keep);
+    }
+
     fn effort(&self) -> Option<Effort> {
         self.game.0.effort(&self.position)
     }

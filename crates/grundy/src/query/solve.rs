@@ -2,8 +2,8 @@
 
 use serde::Serialize;
 
-use crate::choices::{ListedMove, listed_winning};
-use crate::engine::plan::{self, STEPS_FOR_VALUE};
+use crate::choices::{ListedMove, MoveNamer, likeliest_win, listed_winning};
+use crate::engine::plan::{self, STEPS_FOR_VALUE, Verdict};
 use crate::error::{Error, ErrorKind, Result};
 use crate::explain::{self, Explanation};
 use crate::position::Position;
@@ -11,11 +11,16 @@ use crate::ruleset::context::Context;
 use crate::solver::Solver;
 use crate::value::{Method, Outcome, Play, Player, Prospect, Value};
 
+const USUAL_MOST_MOVES: usize = 1000;
+
+/// What one starter's other winning moves are worth: a millisecond or two.
+const STEPS_FOR_ALL_MOVES: u64 = 60_000;
+
 /// What to ask of a position. A bare [`Play`] converts into this.
 #[derive(Clone, Debug)]
 pub struct SolveOptions {
     play: Play,
-    max_moves: usize,
+    max_moves: Option<usize>,
     remoteness: bool,
     explain: bool,
 }
@@ -23,13 +28,13 @@ pub struct SolveOptions {
 impl SolveOptions {
     /// The outcome and up to 1000 winning moves.
     pub fn new(play: Play) -> SolveOptions {
-        SolveOptions { play, max_moves: 1000, remoteness: false, explain: false }
+        SolveOptions { play, max_moves: None, remoteness: false, explain: false }
     }
 
     /// The most winning moves to list.
     #[must_use]
     pub fn max_moves(self, max_moves: usize) -> SolveOptions {
-        SolveOptions { max_moves, ..self }
+        SolveOptions { max_moves: Some(max_moves), ..self }
     }
 
     /// Whether to compute the remoteness even if that takes a search of the whole sum.
@@ -61,7 +66,11 @@ pub struct Solution {
     /// The convention that the answer holds for.
     pub play: Play,
     /// Who wins.
+    #[serde(skip)]
     pub outcome: Outcome,
+    /// The same, unless only one starter was judged.
+    #[serde(rename = "outcome")]
+    pub(crate) whole_outcome: Option<Outcome>,
     /// What Left gets by starting. In a game with endings, one starter may win although the outcome
     /// is a draw.
     pub left_first: Option<Prospect>,
@@ -85,6 +94,33 @@ pub struct Solution {
     pub(crate) has_endings: bool,
 }
 
+/// The answer to [`Solver::solve_for`]. It prints and serialises as a [`Solution`] does, with null for
+/// what was not worked out.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(transparent)]
+pub struct Start {
+    #[serde(skip)]
+    prospect: Prospect,
+    pub(crate) solution: Solution,
+}
+
+impl Start {
+    /// What the player gets by starting.
+    pub fn prospect(&self) -> Prospect {
+        self.prospect
+    }
+
+    /// Moves that win for that player.
+    pub fn winning_moves(&self) -> &[ListedMove] {
+        &self.solution.winning_moves
+    }
+
+    /// The whole answer, if it came too: of an impartial position, or with an explanation.
+    pub fn whole(&self) -> Option<&Solution> {
+        self.solution.whole_outcome.map(|_| &self.solution)
+    }
+}
+
 impl Solver {
     /// Says who wins `position`, and with which moves.
     pub fn solve(
@@ -92,23 +128,92 @@ impl Solver {
         position: &Position,
         options: impl Into<SolveOptions>,
     ) -> Result<Solution> {
-        let options = options.into();
+        self.solution(position, None, &options.into())
+    }
+
+    /// Says what `starter` gets by starting, which can cost far less than who wins either way.
+    ///
+    /// Unless [`max_moves`](SolveOptions::max_moves) is given, a long search lists one winning move.
+    ///
+    /// ```
+    /// use grundy::{Play, Player, Prospect, Solver};
+    ///
+    /// let mut solver = Solver::new();
+    /// let board = solver.parse("domineering(7x8)")?;
+    /// let start = solver.solve_for(&board, Player::Right, Play::Normal)?;
+    /// assert_eq!(start.prospect(), Prospect::Win);
+    /// # Ok::<(), grundy::Error>(())
+    /// ```
+    pub fn solve_for(
+        &mut self,
+        position: &Position,
+        starter: Player,
+        options: impl Into<SolveOptions>,
+    ) -> Result<Start> {
+        let solution = self.solution(position, Some(starter), &options.into())?;
+        let starts = [solution.left_first, solution.right_first];
+        let prospect = starts[starter as usize].expect("the starter that was named is judged");
+        Ok(Start { prospect, solution })
+    }
+
+    fn solution(
+        &mut self,
+        position: &Position,
+        starter: Option<Player>,
+        options: &SolveOptions,
+    ) -> Result<Solution> {
         // An explanation shows how far optional work got, so it must owe nothing to earlier requests.
         self.request(|cx| match options.explain {
-            true => cx.apart(|cx| solve(position, &options, cx)),
-            false => solve(position, &options, cx),
+            true => cx.apart(|cx| solve(position, starter, options, cx)),
+            false => solve(position, starter, options, cx),
         })
     }
 }
 
-fn solve(position: &Position, options: &SolveOptions, cx: &mut Context) -> Result<Solution> {
+/// The winning moves, and whether they are all.
+fn moves(
+    position: &Position,
+    verdict: &Verdict,
+    most: Option<usize>,
+    cx: &mut Context,
+) -> Result<(Vec<ListedMove>, bool)> {
+    let is_searched = |&starter: &Player| {
+        verdict.method == Method::Search && verdict.prospect(starter) == Prospect::Win
+    };
+    let (Some(starter), None) = (verdict.starter.filter(is_searched), most) else {
+        return listed_winning(position, verdict, most.unwrap_or(USUAL_MOST_MOVES), cx);
+    };
+    let all = |cx: &mut Context| {
+        let verdict = plan::judge_start(position.components(), starter, verdict.play, cx)?;
+        listed_winning(position, &verdict, USUAL_MOST_MOVES, cx)
+    };
+    if let Some(all) = cx.apart(|cx| cx.attempt(STEPS_FOR_ALL_MOVES, all))? {
+        return Ok(all);
+    }
+    let one = likeliest_win(position, verdict, starter, cx)?;
+    Ok((one.iter().map(|one| MoveNamer::new(position).list(one)).collect(), one.is_none()))
+}
+
+fn solve(
+    position: &Position,
+    starter: Option<Player>,
+    options: &SolveOptions,
+    cx: &mut Context,
+) -> Result<Solution> {
     let play = options.play;
-    if options.remoteness {
+    if options.remoteness && starter.is_none() {
         refuse_partizan_remoteness(position)?;
     }
-    let judge = if options.explain { plan::judge_to_explain } else { plan::judge };
-    let (verdict, mut explanation) = (judge(position, play, cx)?, None);
-    let listed = cx.based(|cx| listed_winning(position, &verdict, options.max_moves, cx));
+    let verdict = match starter {
+        _ if options.explain => plan::judge_to_explain(position, play, cx)?,
+        Some(starter) => plan::judge_start(position.components(), starter, play, cx)?,
+        None => plan::judge(position, play, cx)?,
+    };
+    let start = |mover: Player| {
+        (verdict.starter != Some(mover.opponent())).then(|| verdict.prospect(mover))
+    };
+    let (starts, mut explanation) = ([Player::Left, Player::Right].map(start), None);
+    let listed = cx.based(|cx| moves(position, &verdict, options.max_moves, cx));
     let ((winning_moves, winning_moves_complete), method) = match listed {
         Ok((listed, basis)) => (listed, verdict.method.max(basis.method)),
         Err(error) => {
@@ -118,6 +223,8 @@ fn solve(position: &Position, options: &SolveOptions, cx: &mut Context) -> Resul
             }
             if explanation.is_none() {
                 let winner = match verdict.outcome {
+                    _ if verdict.starter == Some(Player::Left) => "Left, starting,",
+                    _ if verdict.starter == Some(Player::Right) => "Right, starting,",
                     Outcome::L => "Left",
                     Outcome::R => "Right",
                     Outcome::D if verdict.prospect(Player::Left) == Prospect::Win => {
@@ -136,9 +243,13 @@ fn solve(position: &Position, options: &SolveOptions, cx: &mut Context) -> Resul
     // An argument can be given after the time is up, and a value cannot.
     let value = match explanation {
         Some(_) => None,
+        None if verdict.starter.is_some() => None,
         None => plan::cheap_value(position.components(), &verdict, STEPS_FOR_VALUE, cx)?,
     };
     let remoteness = match options.remoteness {
+        true if verdict.partizan && starter.is_some() => {
+            plan::remoteness(position.components(), starter, play, cx)?
+        }
         true => remoteness(position, &verdict, cx)?,
         false => verdict.strategy.remoteness(),
     };
@@ -150,8 +261,9 @@ fn solve(position: &Position, options: &SolveOptions, cx: &mut Context) -> Resul
         position: position.full_text(cx.meter)?,
         play,
         outcome: verdict.outcome,
-        left_first: Some(verdict.prospect(Player::Left)),
-        right_first: Some(verdict.prospect(Player::Right)),
+        whole_outcome: verdict.starter.is_none().then_some(verdict.outcome),
+        left_first: starts[0],
+        right_first: starts[1],
         nimber,
         value,
         remoteness,
@@ -173,7 +285,7 @@ pub(super) fn refuse_partizan_remoteness(position: &Position) -> Result<()> {
 /// `None` in a draw.
 pub(super) fn remoteness(
     position: &Position,
-    verdict: &plan::Verdict,
+    verdict: &Verdict,
     cx: &mut Context,
 ) -> Result<Option<u64>> {
     match verdict.strategy.remoteness() {

@@ -3,12 +3,12 @@
 use std::fmt;
 
 use crate::explain::Explanation;
-use crate::query::solve::Solution;
+use crate::query::solve::{Solution, Start};
 use crate::query::value::Valuation;
 use crate::ruleset::lesson::Step;
 use crate::text::{shorten, within};
-use crate::value::wording::{headline, owned, winner_by_starter};
-use crate::value::{Method, Outcome, Play, Prospect, Value};
+use crate::value::wording::{by_starting, convention_with, owned, winner_by_starter};
+use crate::value::{Method, Outcome, Play, Player, Prospect, Value};
 
 /// Where a position is cut when it is only being echoed.
 const LONGEST_ECHO: usize = 200;
@@ -39,6 +39,24 @@ impl fmt::Display for Solution {
     }
 }
 
+impl fmt::Display for Start {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.solution.fmt(f)
+    }
+}
+
+impl Start {
+    /// As [`Solution::to_markdown`].
+    pub fn to_markdown(&self) -> String {
+        self.solution.to_markdown()
+    }
+
+    /// As [`Solution::to_latex`].
+    pub fn to_latex(&self) -> String {
+        self.solution.to_latex()
+    }
+}
+
 impl Solution {
     /// The answer and its explanation in GitHub's Markdown.
     pub fn to_markdown(&self) -> String {
@@ -51,11 +69,15 @@ impl Solution {
     }
 
     pub(crate) fn headline(&self) -> String {
-        headline(self.starts(), self.has_endings, self.play)
+        format!("{} ({}).", self.winner(), convention_with(self.has_endings, self.play))
     }
 
-    fn starts(&self) -> [Prospect; 2] {
-        [self.left_first, self.right_first].map(|start| start.unwrap_or(Prospect::Draw))
+    fn winner(&self) -> String {
+        match [self.left_first, self.right_first] {
+            [Some(own), None] => by_starting(Player::Left, own),
+            [None, Some(own)] => by_starting(Player::Right, own),
+            both => winner_by_starter(both.map(|it| it.unwrap_or(Prospect::Draw))).into(),
+        }
     }
 
     fn labels(&self) -> impl Iterator<Item = String> {
@@ -63,12 +85,13 @@ impl Solution {
     }
 
     fn as_steps(&self) -> Explanation {
-        let worth = match &self.value {
-            Some(value) => format!("value {}", shown(value)),
-            None => format!("outcome {}", self.outcome),
+        let worth = match (&self.value, self.whole_outcome) {
+            (Some(value), _) => format!("has value {}", shown(value)),
+            (None, Some(outcome)) => format!("has outcome {outcome}"),
+            (None, None) => "was solved for that starter alone".into(),
         };
         let position = shorten(&self.position, LONGEST_ECHO);
-        let lead = format!("{} The position {position} has {worth}.", self.headline());
+        let lead = format!("{} The position {position} {worth}.", self.headline());
         let moves =
             self.labels().zip(&self.winning_moves).map(|(label, listed)| match &listed.to {
                 Some(to) => format!("{label}, to {}", shorten(to, LONGEST_ECHO)),
@@ -85,7 +108,7 @@ impl Solution {
     fn write_report(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "{}\n", self.headline())?;
         writeln!(f, "Position:   {}", shorten(&self.position, LONGEST_ECHO))?;
-        writeln!(f, "Outcome:    {}", self.outcome)?;
+        self.whole_outcome.iter().try_for_each(|outcome| writeln!(f, "Outcome:    {outcome}"))?;
         match (&self.value, self.nimber) {
             (Some(value), Some(nimber)) => writeln!(f, "Value:      {value} (nimber {nimber})")?,
             (Some(value), None) => writeln!(f, "Value:      {}", shown(value))?,
@@ -122,10 +145,10 @@ impl Solution {
 
     fn moves_heading(&self) -> String {
         match (self.winning_moves.len(), self.winning_moves_complete) {
-            (0, true) if self.outcome == Outcome::N => {
+            (0, true) if self.whole_outcome == Some(Outcome::N) => {
                 "There is no move to make: the game is won already.".into()
             }
-            (0, true) if self.starts().contains(&Prospect::Win) => {
+            (0, true) if [self.left_first, self.right_first].contains(&Some(Prospect::Win)) => {
                 "The winner has no move to make, and so has won already.".into()
             }
             (0, true) => "There is no winning move.".into(),
@@ -139,7 +162,8 @@ impl Solution {
 
     fn write_line(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let play = if self.play == Play::Normal { "normal" } else { "misère" };
-        write!(f, "{} ({}, {play} play): ", winner_by_starter(self.starts()), self.outcome)?;
+        let outcome = self.whole_outcome.map(|outcome| format!("{outcome}, ")).unwrap_or_default();
+        write!(f, "{} ({outcome}{play} play): ", self.winner())?;
         f.write_str(&shorten(&self.position, LONGEST_ECHO))?;
         if let Some(value) = &self.value {
             write!(f, " = {}", shown(value))?;

@@ -7,7 +7,7 @@ use super::fields::{Request, spelt_out};
 use super::json::{Json, encode, field};
 use crate::budget::table::footprint;
 use crate::choices::{Choice, ListedMove, MoveNamer, first_winning_by};
-use crate::engine::plan::judge;
+use crate::engine::plan::judge_start;
 use crate::engine::{endings, loopy};
 use crate::error::{Error, ErrorKind, Result};
 use crate::play::{Match, Turn};
@@ -103,14 +103,15 @@ impl Board {
     /// What the move that left `after` is worth.
     pub(super) fn worth(&self, after: &Position, cx: &mut Context) -> Result<Prospect> {
         cx.tick(after.components().len() as u64)?;
-        Ok(judge(after, self.play, cx)?.prospect(self.mover()?.opponent()).for_opponent())
+        let other = self.mover()?.opponent();
+        Ok(judge_start(after.components(), other, self.play, cx)?.prospect(other).for_opponent())
     }
 
     fn worths(&self, choices: &[Choice], cx: &mut Context) -> Result<Vec<Prospect>> {
         let sorter = Sorter::default();
         let key = |choice: &Choice| (choice.index, sorter.sorted(choice.parts.clone()));
         // A theorem may name the winning moves where the options are too large to judge one by one.
-        let verdict = judge(&self.position, self.play, cx)?;
+        let verdict = judge_start(self.position.components(), self.mover()?, self.play, cx)?;
         let (winning, all) =
             first_winning_by(&self.position, &verdict, self.mover()?, MOST_MOVES, cx)?;
         let winning: HashSet<_> = winning.iter().map(key).collect();

@@ -70,6 +70,11 @@ impl Walls {
         Walls { left, right, temperature, mean }
     }
 
+    /// The scores when Left and when Right starts, and each move costs `tax`.
+    pub(crate) fn scores(&self, tax: &Dyadic) -> [Dyadic; 2] {
+        [&self.left, &self.right].map(|wall| score(wall, tax))
+    }
+
     /// The scores when Left and when Right starts, and play stops at a number.
     pub(crate) fn stops(&self) -> [&Dyadic; 2] {
         [&self.left[0].1, &self.right[0].1]

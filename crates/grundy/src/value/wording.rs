@@ -41,6 +41,15 @@ pub(crate) fn winner_by_starter(starts: [Prospect; 2]) -> &'static str {
     }
 }
 
+/// What one player gets by starting.
+pub(crate) fn by_starting(starter: Player, prospect: Prospect) -> String {
+    match prospect {
+        Prospect::Win => format!("{starter} wins by starting"),
+        Prospect::Loss => format!("{starter} loses by starting"),
+        Prospect::Draw => format!("{starter} draws by starting"),
+    }
+}
+
 /// The sentence that an answer leads with.
 pub(crate) fn headline(starts: [Prospect; 2], endings: bool, play: Play) -> String {
     format!("{} ({}).", winner_by_starter(starts), convention_with(endings, play))

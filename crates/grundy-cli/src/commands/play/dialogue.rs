@@ -192,17 +192,19 @@ impl Dialogue<'_> {
 
     fn hint(&mut self) -> Result {
         let options = SolveOptions::new(self.game.convention()).max_moves(0);
-        let solution = self.session.solver.solve(self.game.position(), options)?;
-        let best = self.game.hint(&mut self.session.solver)?;
-        let is_right = self.game.player(self.game.to_move()) == Some(Player::Right);
-        let prospect = if is_right { solution.right_first } else { solution.left_first };
+        let (solver, position) = (&mut self.session.solver, self.game.position());
+        let mover = self.game.player(self.game.to_move()).unwrap_or(Player::Left);
+        let prospect = solver.solve_for(position, mover, options.clone())?.prospect();
+        // Only a program is told the outcome, which takes a search for the other starter too.
+        let outcome = self.session.json.then(|| solver.solve(position, options)).transpose()?;
+        let best = self.game.hint(solver)?;
         let lead = match prospect {
-            Some(Prospect::Win) => "A winning move",
-            Some(Prospect::Loss) => "Every move loses to perfect play. To hold out",
+            Prospect::Win => "A winning move",
+            Prospect::Loss => "Every move loses to perfect play. To hold out",
             _ => "No move wins, but this one keeps the draw",
         };
         self.say(
-            json!({"event": "hint", "outcome": solution.outcome, "move": best}),
+            json!({"event": "hint", "outcome": outcome.map(|it| it.outcome), "move": best}),
             format_args!("{lead}: {best}"),
         )
     }

@@ -149,8 +149,9 @@ impl Graph {
         mover: Option<Player>,
         cx: &mut Context,
     ) -> Result<Forecast> {
+        let player = mover.unwrap_or(Player::Left);
         let prospect =
-            plan::judge(position, self.play, cx)?.prospect(mover.unwrap_or(Player::Left));
+            plan::judge_start(position.components(), player, self.play, cx)?.prospect(player);
         let length = match self.measure {
             Measure::Remoteness if prospect != Prospect::Draw => {
                 plan::remoteness(position.components(), mover, self.play, cx)?

@@ -16,7 +16,8 @@ use lookahead::Lookahead;
 use super::options::{Movers, moves_of};
 use super::plan::{Decision, Engine, Fact, Strategy, Subject, Turn, WinningSink};
 use super::retrograde::Forecast;
-use super::stop::Tried;
+use super::stop::{Stop, Tried, exhaustive};
+use super::winner;
 use crate::error::{Error, ErrorKind, Remedy, Result};
 use crate::position::{Component, MoveSink, Position, Reassigned};
 use crate::ruleset::context::Context;
@@ -36,6 +37,9 @@ pub(super) const ENDINGS: Engine = Engine {
 /// since most questions about a move need only a glance ahead.
 const FIRST_TURN: u64 = 1 << 5;
 const LONGEST_TURN: u64 = 1 << 14;
+
+/// The steps that the graph has to itself, before the search for a winner joins in.
+const FIRST_RACE: u64 = 1 << 18;
 
 /// How far to look for a result that does not rest on a rule which the listing found faulty.
 const FURTHEST_PAST_A_FAULT: u32 = 64;
@@ -106,14 +110,51 @@ struct Starts {
 
 fn judge(subject: &Subject, cx: &mut Context) -> Tried<Decision> {
     let Subject { components, play, .. } = *subject;
-    let mut start = |mover| prospect(Turn { components, mover }, play, cx);
-    let prospects = [start(Player::Left)?, start(Player::Right)?];
+    let other = subject.starter.filter(|_| subject.partizan).map(Player::opponent);
+    let mut start = |mover| match other == Some(mover) {
+        true => Ok(Prospect::Loss),
+        false => prospect(Turn { components, mover }, play, cx),
+    };
+    let left = start(Player::Left)?;
+    let prospects = [left, if subject.partizan { start(Player::Right)? } else { left }];
     Ok((Outcome::from_prospects(prospects), Box::new(Starts { play, prospects })))
 }
 
 /// What the player to move can force.
 pub(crate) fn prospect(turn: Turn, play: Play, cx: &mut Context) -> Result<Prospect> {
-    with_graph(play, Measure::Progress, cx, |graph, cx| Ok(forecast(graph, turn, cx)?.prospect))
+    let by_graph = |cx: &mut Context| {
+        with_graph(play, Measure::Progress, cx, |graph, cx| Ok(forecast(graph, turn, cx)?.prospect))
+    };
+    // The search for a winner needs no lengths, and so sees further. It gives up on cycles.
+    let (mut steps, refusals) = (FIRST_RACE, cx.meter.refusals());
+    while cx.meter.refusals() == refusals {
+        if let Some(prospect) = cx.attempt(steps, by_graph)? {
+            return Ok(prospect);
+        }
+        match exhaustive(by_winner(turn, play, steps.saturating_mul(4), cx)) {
+            Ok(Some(prospect)) => return Ok(prospect),
+            Ok(None) => steps = steps.saturating_mul(2),
+            Err(Stop::Failed(error)) if error.kind() != ErrorKind::Unsupported => {
+                return Err(error);
+            }
+            Err(_) => break,
+        }
+    }
+    winner::forget(cx);
+    by_graph(cx)
+}
+
+/// Asks whether the player to move wins, and if not, whether that player at least draws.
+fn by_winner(turn: Turn, play: Play, steps: u64, cx: &mut Context) -> Tried<Option<Prospect>> {
+    cx.rely_on(Method::Search);
+    for (holder, prospect) in [(turn.mover.opponent(), Prospect::Win), (turn.mover, Prospect::Draw)]
+    {
+        match winner::with_endings(turn.components, [turn.mover, holder], play, steps, cx)? {
+            Some(false) => {}
+            wins => return Ok(wins.map(|_| prospect)),
+        }
+    }
+    Ok(Some(Prospect::Loss))
 }
 
 fn remoteness(subject: &Subject, cx: &mut Context) -> Tried<Option<u64>> {

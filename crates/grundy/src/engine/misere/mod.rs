@@ -75,12 +75,12 @@ fn judge(subject: &Subject, cx: &mut Context) -> Tried<Decision> {
     }
     let search = |forms: &Option<Simplified>, cx: &mut Context| match forms {
         Some(forms) => Ok(!forms.is_lost(cx)?),
-        None => sums::wins_misere(components, None, cx),
+        None => sums::wins_misere(components, cx),
     };
     let decision = |wins, forms: Option<Simplified>| -> Decision {
         match forms {
             Some(forms) => (Outcome::from_mover_wins(wins), Box::new(forms)),
-            None => (Outcome::from_mover_wins(wins), Box::new(sums::Searched { partizan: false })),
+            None => (Outcome::from_mover_wins(wins), Box::new(sums::Searched)),
         }
     };
     for (round, steps) in ALLOWANCES.into_iter().enumerate() {

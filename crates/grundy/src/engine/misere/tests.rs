@@ -95,7 +95,7 @@ mod routes {
     use crate::{Player, Solver};
 
     fn check(sum: &[Component], theory: &dyn Strategy, lost: bool, text: &str, cx: &mut Context) {
-        assert_eq!(lost, !sums::wins_misere(sum, None, cx).unwrap(), "{text}");
+        assert_eq!(lost, !sums::wins_misere(sum, cx).unwrap(), "{text}");
         let (mut found, mut expected) = (Vec::new(), Vec::new());
         theory
             .winning_moves(
@@ -110,7 +110,7 @@ mod routes {
         for index in 0..sum.len() {
             let wins = |parts: &[Component], cx: &mut Context| {
                 let after = [&sum[..index], parts, &sum[index + 1..]].concat();
-                Ok(!sums::wins_misere(&after, None, cx)?)
+                Ok(!sums::wins_misere(&after, cx)?)
             };
             moves_where(&sum[index], cx, wins, &mut |option: &dyn ErasedMove| {
                 expected.push((index, option.label()));

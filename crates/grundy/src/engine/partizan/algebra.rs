@@ -33,6 +33,7 @@ pub(super) enum Job {
     Negative(Form),
     Profile(Form, Form),
     OnEdge(Option<Player>, Form),
+    AtomicWeight(Form),
 }
 
 pub(super) enum Stall {
@@ -49,7 +50,7 @@ impl From<Error> for Stall {
 pub(super) type Try<T> = Result<T, Stall>;
 
 impl<'a> Algebra<'a> {
-    pub(super) fn new(forms: &'a mut Forms, meter: &'a Meter) -> Result<Algebra<'a>> {
+    pub(crate) fn new(forms: &'a mut Forms, meter: &'a Meter) -> Result<Algebra<'a>> {
         forms.start().map(|()| Algebra { forms, meter, depth: 0 })
     }
 
@@ -91,6 +92,7 @@ impl<'a> Algebra<'a> {
                 Job::Negative(form) => self.try_negate(form).map(drop),
                 Job::Profile(a, b) => self.try_profile(a, b).map(drop),
                 Job::OnEdge(owner, above) => self.try_on_edge(owner, above).map(drop),
+                Job::AtomicWeight(form) => self.try_atomic_weight(form).map(drop),
             };
             match done {
                 Ok(()) => drop(waiting.pop()),
@@ -115,8 +117,37 @@ impl<'a> Algebra<'a> {
         self.forms.simple(self.forms[Form::ZERO].stops[0], UpStar::star(nimber))
     }
 
+    pub(crate) fn tick(&self, steps: u64) -> Result<()> {
+        self.meter.tick(steps)
+    }
+
+    /// How large a form is, roughly.
+    pub(crate) fn size(&self, form: Form) -> u32 {
+        self.forms[form].size
+    }
+
+    /// The number at which play ends if `player` starts.
+    pub(crate) fn stop(&self, form: Form, player: Player) -> &Dyadic {
+        self.forms.stop(form, player)
+    }
+
+    /// About how many ups a form is worth, if both players can move in it until neither can.
+    pub(crate) fn atomic_weight(&mut self, form: Form) -> Result<Option<Form>> {
+        self.settle(|algebra| algebra.try_atomic_weight(form))
+    }
+
+    /// A bound on the atomic weight of a game, for `player`, from the same on its options.
+    pub(crate) fn least_weight(
+        &mut self,
+        player: Player,
+        left: &[Form],
+        right: &[Form],
+    ) -> Result<Form> {
+        self.settle(|algebra| algebra.try_least_weight(player, [left.into(), right.into()]))
+    }
+
     /// Whether a form is a number plus ups and a star.
-    pub(super) fn is_simple(&self, form: Form) -> bool {
+    pub(crate) fn is_simple(&self, form: Form) -> bool {
         self.forms[form].rest.is_some()
     }
 

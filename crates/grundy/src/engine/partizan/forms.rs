@@ -20,6 +20,10 @@ pub(crate) struct Form(u32);
 impl Form {
     pub(crate) const ZERO: Form = Form(0);
 
+    pub(crate) fn index(self) -> u32 {
+        self.0
+    }
+
     /// Stands between Left's options and Right's in a key.
     pub(super) const BAR: Form = Form(u32::MAX);
 }
@@ -37,6 +41,8 @@ pub(crate) struct Record {
     pub(super) rest: Option<UpStar>,
     /// This many ups or downs outweigh every infinitesimal in the form.
     pub(super) height: u64,
+    /// How many positions its tree has, with a simple form counted as a few.
+    pub(super) size: u32,
     /// Where Left's options start in `Forms::options`, where Right's do, and where those end.
     /// A simple form lists them on first use, and a number never does.
     sides: Option<[u32; 3]>,
@@ -56,6 +62,8 @@ pub(crate) struct Forms {
     pub(super) sums: Table<(Form, Form), Form>,
     pub(super) profiles: Table<(Form, Form), Arc<Profile>>,
     pub(super) on_edges: Table<(Option<Player>, Form), Form>,
+    /// `None` for a form in which some player can move when the other cannot.
+    pub(super) atomic_weights: Table<Form, Option<Form>>,
     pub(super) lease: Lease,
 }
 
@@ -75,7 +83,7 @@ impl std::ops::IndexMut<Form> for Forms {
 }
 
 impl Forms {
-    pub(super) fn new(meter: &Meter) -> Forms {
+    pub(crate) fn new(meter: &Meter) -> Forms {
         Forms {
             records: Vec::new(),
             options: Vec::new(),
@@ -87,6 +95,7 @@ impl Forms {
             sums: Table::new(meter),
             profiles: Table::new(meter),
             on_edges: Table::new(meter),
+            atomic_weights: Table::new(meter),
             lease: meter.lease(),
         }
     }
@@ -129,7 +138,8 @@ impl Forms {
         if let Some(&form) = self.simple_ids.get(&(number, rest)) {
             return Ok(form);
         }
-        let form = self.push([number; 2], rest.ups.unsigned_abs() + 3)?;
+        let form =
+            self.push([number; 2], rest.ups.unsigned_abs() + 3, 1 + (rest != UpStar::ZERO) as u32)?;
         (self[form].rest, self[form].canonical) = (Some(rest), Some(form));
         self.simple_ids.insert((number, rest), form).map(|()| form)
     }
@@ -150,7 +160,9 @@ impl Forms {
         let stops = [self.best_stop(left, Player::Left), self.best_stop(right, Player::Right)];
         let highest = left.iter().chain(right).map(|&option| self[option].height).max();
         let stops = stops.map(|stop| stop.expect("a game with an empty side is a number"));
-        let form = self.push(stops, highest.unwrap_or(0) + 1)?;
+        let sizes = left.iter().chain(right).map(|&option| self[option].size);
+        let form =
+            self.push(stops, highest.unwrap_or(0) + 1, sizes.fold(1, u32::saturating_add))?;
         self.list_options(form, left, right)?;
         self.listed_ids.insert(key.into(), form).map(|()| form)
     }
@@ -162,11 +174,11 @@ impl Forms {
         if player == Player::Left { stops.max_by(order) } else { stops.min_by(order) }
     }
 
-    fn push(&mut self, stops: [NumberId; 2], height: u64) -> Result<Form> {
+    fn push(&mut self, stops: [NumberId; 2], height: u64, size: u32) -> Result<Form> {
         let form = Form(index_for(self.records.len())?);
         let coarse = stops.map(|stop| self.number(stop).coarse());
         let (rest, sides, canonical, negative) = (None, None, None, None);
-        let record = Record { stops, coarse, rest, height, sides, canonical, negative };
+        let record = Record { stops, coarse, rest, height, size, sides, canonical, negative };
         self.lease.push(&mut self.records, record).map(|()| form)
     }
 

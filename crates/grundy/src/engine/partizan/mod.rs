@@ -2,6 +2,7 @@
 
 mod algebra;
 mod arithmetic;
+mod atomic;
 mod forms;
 mod goal;
 mod order;
@@ -10,16 +11,16 @@ mod search;
 mod simplify;
 
 pub(crate) use algebra::Algebra;
-pub(crate) use forms::Form;
-use forms::Forms;
+pub(crate) use forms::{Form, Forms};
 pub(crate) use goal::Goal;
 pub(crate) use search::PartizanTheory;
 use search::Search;
 
+use super::additive::Additive;
 use super::normal;
 use super::options::{Movers, moves_of, moves_to_nimber, moves_where};
-use super::plan::{Decision, Engine, Fact, Strategy, Subject, Turn, WinningSink};
-use super::stop::Tried;
+use super::plan::{Engine, Fact, Strategy, Turn, WinningSink};
+use super::stop::{Stop, Tried, attempt};
 use crate::budget::meter::Meter;
 use crate::error::Result;
 use crate::position::{Component, ErasedMove, MoveSink, Reassigned};
@@ -28,13 +29,14 @@ use crate::ruleset::moves::{Shortcut, Visit};
 use crate::value::{Outcome, Play, Player, Value};
 
 pub(super) const CANONICAL_FORMS: Engine = Engine {
-    outcome: Some(judge),
     value: Some(|subject, cx| Ok(Analysis::new(subject.components, cx)?.whole_value(cx)?)),
     ..Engine::needing(&[Fact::Partizan, Fact::Under(Play::Normal)])
 };
 
 /// The most that is spent on a value that nobody asked for: steps, and characters of its text.
-const MOST_UNASKED: u64 = 20_000_000;
+pub(super) const MOST_UNASKED: u64 = 20_000_000;
+
+const MOST_STAR_SEARCHED: u64 = 1 << 12;
 
 /// A sum under normal play, whose value is `total + *star`. It holds for one request.
 pub(super) struct Analysis {
@@ -108,27 +110,77 @@ pub(crate) fn lend_algebra<T>(
     with_algebra(cx, |_, algebra, cx| work(algebra, cx))
 }
 
+/// The value of one component, which is `value + *star`. It holds for one request.
+#[derive(Clone, Copy)]
+pub(super) struct Worth {
+    value: Form,
+    star: u64,
+}
+
+impl Worth {
+    /// The value for a search, which cannot go through the options of a vast star.
+    pub(super) fn as_value(self, cx: &mut Context) -> Tried<Value> {
+        if self.star > MOST_STAR_SEARCHED {
+            return Err(Stop::Unsuited);
+        }
+        let total = Total { simple: Form::ZERO, body: self.value };
+        Ok(lend_algebra(cx, |algebra, _| total.value(self.star, algebra))?)
+    }
+}
+
+/// The value of a component, unless it needs a search of more than `steps`.
+pub(super) fn worth(
+    component: &Component,
+    steps: Option<u64>,
+    cx: &mut Context,
+) -> Tried<Option<Worth>> {
+    cx.tick(1)?;
+    if !component.is_partizan() {
+        return Ok(Some(Worth { value: Form::ZERO, star: normal::nimber(component, cx)? }));
+    }
+    with_algebra(cx, |search, algebra, cx| {
+        let value = match steps {
+            None => Some(search.value(component, algebra, cx)?),
+            Some(steps) => match algebra.known(component, cx)? {
+                None => attempt(steps, cx, |cx| search.value(component, algebra, cx))?,
+                known => known,
+            },
+        };
+        let apart = value.map(|value| algebra.without_large_star(value)).transpose()?;
+        Ok(apart.map(|(value, star)| Worth { value, star }))
+    })
+}
+
+/// Frees the positions that were searched for their values. The forms stay.
+pub(super) fn forget_positions(cx: &mut Context) -> Result<()> {
+    with_algebra(cx, |search, _, cx| {
+        *search = Search::new(cx.meter);
+        Ok(())
+    })
+}
+
 impl Analysis {
     const ZERO: Analysis = Analysis { terms: Vec::new(), total: Total::ZERO, star: 0 };
 
     pub(super) fn new(components: &[Component], cx: &mut Context) -> Tried<Analysis> {
-        with_algebra(cx, |search, algebra, cx| {
+        let worths = components.iter().map(|it| worth(it, None, cx)?.ok_or(Stop::Unsuited));
+        Ok(Analysis::of(worths.collect::<Tried<Vec<_>>>()?.into_iter(), cx)?)
+    }
+
+    pub(super) fn of(worths: impl Iterator<Item = Worth>, cx: &mut Context) -> Result<Analysis> {
+        lend_algebra(cx, |algebra, _| {
             let mut sum = Analysis::ZERO;
-            for component in components {
-                cx.tick(1)?;
-                let (value, star) = match component.is_partizan() {
-                    true => {
-                        let value = search.value(component, algebra, cx)?;
-                        algebra.without_large_star(value)?
-                    }
-                    false => (Form::ZERO, normal::nimber(component, cx)?),
-                };
+            for Worth { value, star } in worths {
                 sum.terms.push(Term { value, star, before: sum.total });
                 sum.total.add(value, algebra)?;
                 sum.star ^= star;
             }
             Ok(sum)
         })
+    }
+
+    pub(super) fn outcome(&self, cx: &mut Context) -> Result<Outcome> {
+        self.outcome_less(&Analysis::ZERO, cx)
     }
 
     /// Who wins this sum minus `other`. The difference is never built, since it can be far larger.
@@ -171,11 +223,6 @@ impl Analysis {
         }
         Ok(rests)
     }
-}
-
-fn judge(subject: &Subject, cx: &mut Context) -> Tried<Decision> {
-    let analysis = Analysis::new(subject.components, cx)?;
-    Ok((analysis.outcome_less(&Analysis::ZERO, cx)?, Box::new(analysis)))
 }
 
 impl Strategy for Analysis {

@@ -28,6 +28,11 @@ impl Nimbers {
         self.all_but && self.listed.is_empty()
     }
 
+    /// Whether it holds every nimber from some point on.
+    pub(super) fn has_remote(&self) -> bool {
+        self.all_but
+    }
+
     /// The members, if there are only a few.
     pub(super) fn few(&self) -> Option<&[u64]> {
         (!self.all_but).then_some(&self.listed)

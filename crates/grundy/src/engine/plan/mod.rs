@@ -15,7 +15,7 @@ pub(crate) use verdict::{Strategy, Turn, Verdict, WinningSink};
 
 use super::misere::Genus;
 use super::stop::{Stop, Tried};
-use super::{alone, endings, loopy, misere, nimbers, partizan, proof, sums};
+use super::{alone, endings, loopy, misere, nimbers, partizan, proof, sums, winner};
 use crate::error::{Error, Remedy, Result};
 use crate::position::{Component, Position};
 use crate::ruleset::context::Context;
@@ -25,6 +25,7 @@ use crate::value::{Outcome, Play, Player, Value};
 const ENGINES: &[&Engine] = &[
     &proof::PROOF,
     &endings::ENDINGS,
+    &winner::EACH_STARTER,
     &partizan::CANONICAL_FORMS,
     &loopy::ONE_TOKEN,
     &alone::OWN_THEOREM,
@@ -33,7 +34,6 @@ const ENGINES: &[&Engine] = &[
     &alone::OWN_SEARCH,
     &misere::GENUS,
     &misere::THEORIES,
-    &sums::EACH_STARTER,
     &sums::REMOTENESS,
     &loopy::CYCLES,
 ];
@@ -92,6 +92,16 @@ pub(crate) fn judge(position: &Position, play: Play, cx: &mut Context) -> Result
     judge_subject(Subject::new(position.components(), play), cx)
 }
 
+/// Who wins when `mover` starts. Of a partizan position, the verdict may know nothing else.
+pub(crate) fn judge_start(
+    components: &[Component],
+    mover: Player,
+    play: Play,
+    cx: &mut Context,
+) -> Result<Verdict> {
+    judge_subject(Subject::new(components, play).started_by(Some(mover)), cx)
+}
+
 /// Who wins, by the argument that teaches best rather than the quickest.
 pub(crate) fn judge_to_explain(
     position: &Position,
@@ -103,29 +113,9 @@ pub(crate) fn judge_to_explain(
 
 fn judge_subject(subject: Subject, cx: &mut Context) -> Result<Verdict> {
     let (play, partizan) = (subject.play, subject.partizan);
+    let starter = subject.starter.filter(|_| partizan);
     let ((outcome, strategy), basis) = cx.based(|cx| ask(|engine| engine.outcome, subject, cx))?;
-    Ok(Verdict { play, outcome, partizan, method: basis.method, strategy })
-}
-
-/// Whether `mover` wins by starting a partizan position that ends. The length of play tells, and is
-/// far cheaper than a value.
-pub(crate) fn starter_wins(
-    components: &[Component],
-    mover: Player,
-    play: Play,
-    cx: &mut Context,
-) -> Result<bool> {
-    let length = remoteness(components, Some(mover), play, cx)?;
-    Ok(length.is_some_and(|length| (length % 2 == 1) == (play == Play::Normal)))
-}
-
-/// Who wins, for one of many positions of which neither values nor moves are wanted.
-pub(crate) fn outcome(position: &Position, play: Play, cx: &mut Context) -> Result<Outcome> {
-    if !position.is_partizan() || position.has_endings() {
-        return Ok(judge(position, play, cx)?.outcome);
-    }
-    let mut wins = |mover| starter_wins(position.components(), mover, play, cx);
-    Ok(Outcome::from_starts(wins(Player::Left)?, wins(Player::Right)?))
+    Ok(Verdict { play, outcome, partizan, starter, method: basis.method, strategy })
 }
 
 /// Who wins `first - second` under normal play.

@@ -5,13 +5,17 @@ use hashbrown::HashMap;
 
 use super::Verdict;
 use crate::budget::meter::within_reach;
+use crate::engine::partizan::MOST_UNASKED;
 use crate::error::Result;
 use crate::position::Component;
 use crate::ruleset::context::Context;
-use crate::value::{Play, Value};
+use crate::value::{Method, Play, Value};
 
 /// The work that is spent on a value that the outcome did not need: a few milliseconds.
 pub(crate) const STEPS_FOR_VALUE: u64 = 500_000;
+
+/// A partizan value gets this many times as much, since its steps are short and it says more.
+const PARTIZAN_SHARE: u64 = 16;
 
 /// What is about to be asked of some positions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -67,12 +71,17 @@ pub(crate) fn cheap_value(
     if let Some(nimber) = verdict.nimber() {
         return Ok(Some(Value::Nimber(nimber)));
     }
+    let value = |cx: &mut Context| super::value(components, cx);
+    let has_none = verdict.play == Play::Misere || verdict.has_endings();
+    // Whether values or the search for a winner came first depends on kept tables.
+    if verdict.partizan && verdict.method == Method::Search && !has_none {
+        let found = cx.apart(|cx| cx.attempt(PARTIZAN_SHARE * steps, value))?;
+        return Ok(found.filter(|value| value.text_length() <= MOST_UNASKED));
+    }
     let known = verdict.strategy.value(cx)?;
-    if known.is_some() || verdict.play == Play::Misere || verdict.partizan || verdict.has_endings()
-    {
+    if known.is_some() || has_none || verdict.partizan {
         return Ok(known);
     }
-    let value = |cx: &mut Context| super::value(components, cx);
     match components {
         // Kept tables can only help here, so a batch of small questions goes on sharing them.
         [only] if only.offered::<dyn Tabulated>().is_some_and(|it| it.is_small()) => {

@@ -24,6 +24,21 @@ pub(crate) trait Strategy: Any {
     /// Visits the moves with which the starter wins, component by component.
     fn winning_moves(&self, turn: Turn, cx: &mut Context, sink: &mut WinningSink) -> Visit;
 
+    /// Whether the starter wins by turning the component at `index` into `parts`.
+    fn is_won_by(
+        &self,
+        turn: Turn,
+        play: Play,
+        index: usize,
+        parts: &[Component],
+        cx: &mut Context,
+    ) -> Result<bool> {
+        let Turn { components, mover } = turn;
+        let after = [&components[..index], parts, &components[index + 1..]].concat();
+        let verdict = super::judge_start(&after, mover.opponent(), play, cx)?;
+        Ok(verdict.prospect(mover.opponent()) == Prospect::Loss)
+    }
+
     /// What `mover` gets by starting a game with endings, which the outcome alone may not tell.
     fn prospect(&self, _mover: Player) -> Option<Prospect> {
         None
@@ -54,6 +69,8 @@ pub(crate) struct Verdict {
     pub(crate) play: Play,
     pub(crate) outcome: Outcome,
     pub(crate) partizan: bool,
+    /// The one player whose start was judged. The outcome then says nothing of the other's.
+    pub(crate) starter: Option<Player>,
     /// How the outcome is known.
     pub(crate) method: Method,
     pub(crate) strategy: Box<dyn Strategy>,
@@ -86,8 +103,8 @@ impl Verdict {
 
     /// The nimber under normal play, if it came with the outcome.
     pub(crate) fn nimber(&self) -> Option<u64> {
-        let is_zero =
-            self.play == Play::Normal && self.outcome == Outcome::P && !self.has_endings();
+        let is_lost = self.outcome == Outcome::P && self.starter.is_none();
+        let is_zero = self.play == Play::Normal && is_lost && !self.has_endings();
         self.strategy.nimber().or(is_zero.then_some(0))
     }
 
@@ -100,7 +117,7 @@ impl Verdict {
         cx: &mut Context,
         sink: &mut WinningSink,
     ) -> Result<bool> {
-        if self.prospect(mover) != Prospect::Win {
+        if self.prospect(mover) != Prospect::Win || self.starter == Some(mover.opponent()) {
             return Ok(true);
         }
         let turn = Turn { components: position.components(), mover };

@@ -29,8 +29,21 @@ pub(crate) trait Bits:
     /// One more than the index of the highest bit.
     fn end(self) -> u32;
     fn reversed(self) -> Self;
+    /// The sum, without what is carried out of the word.
+    fn plus(self, other: Self) -> Self;
     /// The lowest bit alone.
     fn lowest(self) -> Self;
+
+    /// Two sets side by side, each of which fits half of the word.
+    #[inline(always)]
+    fn of_halves([low, high]: [u64; 2]) -> Self {
+        Self::narrow(low.into()) | Self::narrow(high.into()) << (Self::BITS / 2)
+    }
+
+    #[inline(always)]
+    fn halves(self) -> [u64; 2] {
+        [self << (Self::BITS / 2), self].map(|half| (half >> (Self::BITS / 2)).wide() as u64)
+    }
 
     /// The indexes of the bits, lowest first.
     fn members(mut self) -> impl Iterator<Item = u32> {
@@ -77,6 +90,11 @@ macro_rules! bits {
             #[inline]
             fn reversed(self) -> Self {
                 self.reverse_bits()
+            }
+
+            #[inline]
+            fn plus(self, other: Self) -> Self {
+                self.wrapping_add(other)
             }
 
             #[inline]

@@ -9,7 +9,7 @@ const WINDOW: u32 = 14;
 /// The least value that a nimber may have, whether it has it, and some greater values that it
 /// has not. The default is that nothing is known.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct Facts(u32);
+pub(crate) struct Facts(u32);
 
 impl Facts {
     /// The low bits of a word that hold facts.

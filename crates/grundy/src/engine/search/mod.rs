@@ -10,7 +10,8 @@ pub(crate) mod cpu;
 mod facts;
 mod options;
 pub(crate) mod packed;
-mod table;
+pub(crate) mod pool;
+pub(crate) mod table;
 #[cfg(test)]
 mod tests;
 mod worker;

@@ -15,26 +15,46 @@ use crate::error::Result;
 const FEWEST_BUCKETS: u64 = 16;
 const BUCKET_BYTES: u64 = 64;
 
+/// The low bits of a word that an entry may use.
+pub(crate) const ENTRY_BITS: u32 = 26;
+
+/// What a search knows about a key, in [`ENTRY_BITS`] bits.
+pub(crate) trait Entry {
+    /// The bits that say which question about the key is answered. A key has an entry for each.
+    const QUESTION: u32;
+
+    /// All that two entries for one question know.
+    fn merged(new: u32, old: u32) -> u32;
+}
+
+impl Entry for Facts {
+    const QUESTION: u32 = 0;
+
+    fn merged(new: u32, old: u32) -> u32 {
+        Facts::from_bits(new).merged(Facts::from_bits(old)).bits()
+    }
+}
+
 /// Five keys of one word or three of two. The spare entry of wide keys holds their sixth word.
 #[derive(Default)]
 #[repr(C, align(64))]
 struct Bucket {
     words: [AtomicU64; 5],
-    /// Facts, and above them the logarithm of what they cost to find. An empty entry is 0.
+    /// An entry, and above it the logarithm of what it cost to find. An empty one is 0.
     entries: [AtomicU32; 5],
     version: AtomicU32,
 }
 
-pub(super) struct Table<K> {
+pub(crate) struct Table<K, E = Facts> {
     buckets: Vec<Bucket>,
     /// Set once the budget leaves no room to grow. New entries then replace the cheapest.
     pub(super) at_limit: bool,
     _lease: Lease,
-    _keys: PhantomData<K>,
+    _keys: PhantomData<fn() -> (K, E)>,
 }
 
 #[inline]
-pub(super) fn hash<K: Bits>(key: K) -> u64 {
+pub(crate) fn hash<K: Bits>(key: K) -> u64 {
     let (low, high) = (key.wide() as u64, (key.wide() >> 64) as u64);
     let mixed =
         (low ^ high.wrapping_mul(0xc2b2_ae3d_27d4_eb4f)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
@@ -69,13 +89,29 @@ impl Bucket {
 }
 
 impl<K: Bits> Table<K> {
+    #[inline(always)]
+    pub(super) fn prefetch(&self, key: K) {
+        self.expect(key, 0);
+    }
+
+    #[inline(always)]
+    pub(super) fn get(&self, key: K) -> Facts {
+        Facts::from_bits(self.find(key, 0))
+    }
+
+    pub(super) fn put(&self, key: K, facts: Facts, nodes: u64) -> bool {
+        self.record(key, facts.bits(), nodes)
+    }
+}
+
+impl<K: Bits, E: Entry> Table<K, E> {
     const SLOTS: usize = if K::BITS == 64 { 5 } else { 3 };
 
-    pub(super) fn new(meter: &Meter) -> Result<Table<K>> {
+    pub(super) fn new(meter: &Meter) -> Result<Self> {
         Table::with_buckets(FEWEST_BUCKETS, meter)
     }
 
-    fn with_buckets(count: u64, meter: &Meter) -> Result<Table<K>> {
+    fn with_buckets(count: u64, meter: &Meter) -> Result<Self> {
         let mut lease = meter.lease();
         lease.resize(count * BUCKET_BYTES)?;
         let (mut buckets, count) = (Vec::new(), usize::try_from(count).unwrap_or(usize::MAX));
@@ -127,36 +163,41 @@ impl<K: Bits> Table<K> {
     }
 
     #[inline]
-    fn bucket(&self, key: K) -> &Bucket {
-        &self.buckets[((u128::from(hash(key)) * self.buckets.len() as u128) >> 64) as usize]
+    fn bucket(&self, key: K, entry: u32) -> &Bucket {
+        let question = u64::from(entry & E::QUESTION).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        let hash = hash(key).wrapping_add(question);
+        &self.buckets[((u128::from(hash) * self.buckets.len() as u128) >> 64) as usize]
     }
 
+    /// Starts to fetch what [`find`](Self::find) will read.
     #[inline(always)]
-    pub(super) fn prefetch(&self, key: K) {
-        super::cpu::prefetch(self.bucket(key));
+    pub(crate) fn expect(&self, key: K, question: u32) {
+        super::cpu::prefetch(self.bucket(key, question));
     }
 
+    /// The entry for a question about a key, with its cost in the high bits. 0 if there is none.
     #[inline(always)]
-    pub(super) fn get(&self, key: K) -> Facts {
-        let bucket = self.bucket(key);
+    pub(crate) fn find(&self, key: K, question: u32) -> u32 {
+        let bucket = self.bucket(key, question);
         let version = bucket.version.load(Acquire);
-        let mut entry = 0;
+        let mut found = 0;
         for slot in 0..Self::SLOTS {
-            let found = u32::from(bucket.key::<K>(slot) == key).wrapping_neg();
-            entry |= bucket.entries[slot].load(Relaxed) & found;
+            let entry = bucket.entries[slot].load(Relaxed);
+            let is_it = (bucket.key::<K>(slot) == key) & (entry & E::QUESTION == question);
+            found |= entry & u32::from(is_it).wrapping_neg();
         }
         fence(Acquire);
         let steady = bucket.version.load(Relaxed) == version & !1;
-        Facts::from_bits(entry & u32::from(steady).wrapping_neg())
+        found & u32::from(steady).wrapping_neg()
     }
 
-    /// Records facts that took `nodes` nodes to find, and says whether the key is new.
-    pub(super) fn put(&self, key: K, facts: Facts, nodes: u64) -> bool {
-        self.write(key, facts.bits() | (1 + nodes.max(1).ilog2().min(62)) << Facts::BITS)
+    /// Records an entry that took `nodes` nodes to find, and says whether its question is new.
+    pub(crate) fn record(&self, key: K, entry: u32, nodes: u64) -> bool {
+        self.write(key, entry | (1 + nodes.max(1).ilog2().min(62)) << ENTRY_BITS)
     }
 
     fn write(&self, key: K, mut entry: u32) -> bool {
-        let bucket = self.bucket(key);
+        let bucket = self.bucket(key, entry);
         let version = loop {
             let version = bucket.version.load(Relaxed) & !1;
             match bucket.version.compare_exchange(version, version + 1, Acquire, Relaxed) {
@@ -166,11 +207,13 @@ impl<K: Bits> Table<K> {
         };
         fence(Release);
         let old = |slot: usize| bucket.entries[slot].load(Relaxed);
-        let same = (0..Self::SLOTS).find(|&slot| old(slot) != 0 && bucket.key::<K>(slot) == key);
+        let same = (0..Self::SLOTS).find(|&slot| {
+            bucket.key::<K>(slot) == key && old(slot) != 0 && (old(slot) ^ entry) & E::QUESTION == 0
+        });
         let slot = same.or((0..Self::SLOTS).min_by_key(|&slot| old(slot))).unwrap_or(0);
         if same.is_some() {
-            let facts = Facts::from_bits(entry).merged(Facts::from_bits(old(slot)));
-            entry = facts.bits() | entry.max(old(slot)) >> Facts::BITS << Facts::BITS;
+            let cost = entry.max(old(slot)) >> ENTRY_BITS << ENTRY_BITS;
+            entry = E::merged(entry, old(slot)) | cost;
         }
         bucket.set_key(slot, key);
         bucket.entries[slot].store(entry, Relaxed);

@@ -150,6 +150,22 @@ impl<const LAYERS: usize> Board<LAYERS> {
         found.members().chain(looked_at).map(move |index| [index, index + step])
     }
 
+    /// The cells that hold a mark, in reading order. They must fit the word.
+    pub(crate) fn cells_with<B: Bits>(&self, mark: Mark) -> B {
+        let indexes =
+            (0..self.height() * self.width()).filter(|&index| self.mark_at(index) == mark);
+        indexes.fold(B::NONE, |cells, index| cells | B::ONE << index)
+    }
+
+    /// The board without its empty margins, if that is what it takes to have at most so many cells.
+    pub(crate) fn within(&self, most: u32) -> Option<Self> {
+        let fits = |board: &Self| board.height() * board.width() <= most;
+        if fits(self) {
+            return Some(self.clone());
+        }
+        self.around(&self.marked().take(most as usize + 1).collect::<Vec<_>>()).filter(fits)
+    }
+
     pub(crate) fn transposed(&self) -> Self {
         Board::new(self.width(), self.height(), |(row, column)| self.mark((column, row)))
     }

@@ -2,6 +2,7 @@
 
 mod board;
 pub(super) mod dominoes;
+pub(super) mod frame;
 mod notation;
 mod parts;
 mod picture;

@@ -46,7 +46,7 @@ impl Heaps {
             .ok_or_else(|| Error::unsupported(format!("`{}` has no heap of {size}", self.name)))?;
         match play {
             _ if self.has_only_outcomes() => {
-                let outcome = plan::outcome(&position, play, cx)?;
+                let outcome = plan::judge(&position, play, cx)?.outcome;
                 Ok(OUTCOMES.iter().position(|&it| it == outcome).unwrap_or_default() as u64)
             }
             Play::Normal => Ok(crate::engine::normal::nimber_of_sum(position.components(), cx)?),

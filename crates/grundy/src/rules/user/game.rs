@@ -19,6 +19,7 @@ use crate::engine::normal::OwnSearch;
 use crate::engine::plan::InRuns;
 use crate::engine::proof::Provable;
 use crate::engine::stop::{Stop, Tried};
+use crate::engine::winner::{OnBoard, Request};
 use crate::error::Result;
 use crate::games::Registry;
 use crate::position::{At, Position, Presented, offers};
@@ -29,6 +30,7 @@ use crate::rules::outsider::Outsider;
 use crate::ruleset::context::Context;
 use crate::ruleset::moves::{Halt, Move, Shortcut, Visit, Visitor, finished};
 use crate::ruleset::{Effort, Ruleset};
+use crate::syntax::tree::Sort;
 use crate::value::{Ending, Outcome, Play};
 
 /// With more moves than this, the heap engine finds the winning ones instead of a walk through all.
@@ -399,7 +401,7 @@ impl Ruleset for Book {
         self.signatures[like.game].is_heap().then(|| self.state(like.game, &[size]))
     }
 
-    offers!(Presented, HeapTheory, OwnSearch, Endings, InRuns, Provable);
+    offers!(Presented, HeapTheory, OwnSearch, Endings, InRuns, Provable, OnBoard);
 }
 
 impl OwnSearch for At<Book> {
@@ -416,6 +418,20 @@ impl OwnSearch for At<Book> {
         match self.handover(*game) {
             Some(heaps) if play == Play::Normal => Ok(heaps.nimber(arguments[0], cx)?),
             _ => search::nimber(self, state, play, cx),
+        }
+    }
+}
+
+impl OnBoard for At<Book> {
+    fn lay_out(&self, request: &mut Request) {
+        let (game, signature) = (self.position.game, &self.signatures[self.position.game]);
+        if let (Geometry::Pictures(tiling), false) = (&self.geometries[game], signature.ends) {
+            let board = self.position.board();
+            tiling.lay_out(
+                (game, &signature.name),
+                (board.size(), &board.cells(Sort::Board)),
+                request,
+            );
         }
     }
 }

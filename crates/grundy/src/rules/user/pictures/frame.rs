@@ -64,6 +64,22 @@ pub(super) struct Region<B, const K: usize> {
     pub(super) is_centred: bool,
 }
 
+/// Planes side by side.
+#[inline(always)]
+pub(super) fn key_of<B: Bits, Key: Bits, const K: usize>(planes: [B; K]) -> Key {
+    let placed =
+        |index: usize| Key::narrow(planes[index].wide()) << (index as u32 * Key::BITS / K as u32);
+    (0..K).fold(Key::NONE, |key, index| key | placed(index))
+}
+
+#[inline(always)]
+pub(super) fn planes_of<B: Bits, Key: Bits, const K: usize>(key: Key) -> [B; K] {
+    let bits = Key::BITS / K as u32;
+    from_fn(|index| {
+        B::narrow((key >> (index as u32 * bits) & !Key::NONE >> (Key::BITS - bits)).wide())
+    })
+}
+
 fn set_of<B: Bits>(cells: impl Iterator<Item = u32>) -> B {
     cells.fold(B::NONE, |set, cell| set | B::ONE << cell)
 }

@@ -4,6 +4,7 @@ mod frame;
 mod masks;
 mod search;
 mod tiling;
+mod winner;
 
 use super::Rule;
 use super::shapes::{Shape, Stretch};

@@ -3,7 +3,7 @@
 use std::array::from_fn;
 
 use super::Tiling;
-use super::frame::{Frame, Joins, MOST_PLANES};
+use super::frame::{Frame, Joins, MOST_PLANES, key_of, planes_of};
 use crate::budget::meter::Meter;
 use crate::engine::search::bits::Bits;
 use crate::engine::search::{Erased, Options, Part, Question, Search, cpu};
@@ -111,11 +111,8 @@ impl<B: Bits, const K: usize> Board<B, K> {
         if region.is_centred && self.frame.is_paired(&region) {
             return None;
         }
-        let (mut key, mut weight, (weights, fall)) = (Key::NONE, 0, self.descent);
-        for (index, plane) in region.planes.into_iter().enumerate() {
-            key = key | Key::narrow(plane.wide()) << (index as u32 * Key::BITS / K as u32);
-            weight += weights[index] * plane.count();
-        }
+        let (key, (weights, fall)) = (key_of(region.planes), self.descent);
+        let weight: u32 = (0..K).map(|index| weights[index] * region.planes[index].count()).sum();
         // Cells that play passes through make a region hard, as they do in Cram.
         let (across, down) = (joins.steps[0][lane] & cells, joins.steps[1][lane] & cells);
         let passed_through = across & across << 1 | down & down << (self.frame.stride % B::BITS);
@@ -126,9 +123,7 @@ impl<B: Bits, const K: usize> Board<B, K> {
 
     #[inline(always)]
     fn options<Key: Bits>(&self, key: Key, options: &mut Options<'_, Key>) {
-        let (frame, bits) = (&self.frame, Key::BITS / K as u32);
-        let plane = |index| key >> (index as u32 * bits) & !Key::NONE >> (Key::BITS - bits);
-        let planes: [B; K] = from_fn(|index| B::narrow(plane(index).wide()));
+        let (frame, planes): (_, [B; K]) = (&self.frame, planes_of(key));
         let [_, [height, width]] = frame.bounds(planes.iter().fold(B::NONE, |all, &it| all | it));
         let (mut boards, mut delays, mut count) = ([[B::NONE; LANES]; K], [0; LANES], 0);
         for stamp in frame.stamps.iter().rev() {

@@ -141,7 +141,10 @@ impl Table<'_> {
                 let verdict = plan::judge(&Position::listing(parts), play, cx)?;
                 verdict.prospect(mover.unwrap_or(Player::Left)) == Prospect::Win
             }
-            Some(mover) => plan::starter_wins(&parts, mover, play, cx)?,
+            Some(mover) => {
+                plan::judge_start(&parts, mover, play, cx)?.prospect(mover)
+                    == crate::value::Prospect::Win
+            }
             None => plan::judge(&Position::listing(parts), play, cx)?.outcome != Outcome::P,
         };
         Ok(wins.into())

@@ -1,13 +1,18 @@
 //! Clobber: move one of your stones onto a neighbouring stone of the opponent's, which is removed.
 
+mod search;
+
 use std::fmt;
 
+use self::search::Stones;
 use super::grid::typed::{self, Direction};
 use super::grid::{
     EMPTY, LEFT_PIECE, Legend, MOST_CELLS, Pieces, RIGHT_PIECE, Way, exchanged, owner,
 };
 use super::registry::{Entry, Slot};
 use crate::dice::Dice;
+use crate::engine::search::bits::Bits;
+use crate::engine::winner::{OnBoard, Request};
 use crate::error::{Error, Result};
 use crate::position::{At, MoveSink, Presented, offers};
 use crate::ruleset::moves::{Move, Shortcut, Visit, Visitor};
@@ -147,7 +152,7 @@ impl Ruleset for Clobber {
         Some(Pieces::new(board.height(), board.width(), |cell| exchanged(board.mark(cell))))
     }
 
-    offers!(Presented);
+    offers!(Presented, OnBoard);
 }
 
 impl Presented for At<Clobber> {
@@ -169,5 +174,21 @@ impl Presented for At<Clobber> {
         let board = &self.position;
         let Some(capture) = typed_capture(board, words)? else { return Ok(false) };
         make(board, capture, &mut self.game.erasing(sink)).map(|()| true)
+    }
+}
+
+impl OnBoard for At<Clobber> {
+    fn lay_out(&self, request: &mut Request) {
+        // A line has so few different parts that numbering them is quicker.
+        let board = self.position.within(u64::BITS).filter(|it| it.height().min(it.width()) > 1);
+        let Some(board) = board else { return };
+        let shape @ [height, width, _] = [board.height(), board.width(), 0];
+        let [lefts, rights] = [LEFT_PIECE, RIGHT_PIECE].map(|mark| board.cells_with::<u64>(mark));
+        let layers = [lefts | rights, lefts];
+        if height * width <= u32::BITS {
+            request.lay(shape, || Stones::new(height, width), u64::of_halves(layers));
+        } else {
+            request.lay(shape, || Stones::new(height, width), u128::of_halves(layers));
+        }
     }
 }

@@ -1,16 +1,20 @@
 //! Toads and Frogs: toads move right and frogs left, by a step or by a jump over one of the others.
 
+mod search;
+
 use std::fmt;
 use std::ops::Range;
 
 use smallvec::SmallVec;
 
+use self::search::{Row, Squares};
 use super::grid::{
     EMPTY, LEFT_PIECE as TOAD, Legend, MOST_CELLS, Mark, Pieces, RIGHT_PIECE as FROG, exchanged,
 };
 use super::registry::{Entry, Slot};
 use crate::dice::Dice;
 use crate::engine::partizan::{Algebra, Form, PartizanTheory};
+use crate::engine::winner::{OnBoard, Request};
 use crate::error::{Error, Result};
 use crate::position::{At, MoveSink, Presented, offers};
 use crate::ruleset::context::Context;
@@ -208,7 +212,7 @@ impl Ruleset for Toads {
         Some(row_of(&squares(row).into_iter().rev().map(exchanged).collect::<Vec<_>>()))
     }
 
-    offers!(Presented, PartizanTheory);
+    offers!(Presented, PartizanTheory, OnBoard);
 }
 
 impl Presented for At<Toads> {
@@ -248,5 +252,21 @@ impl PartizanTheory for At<Toads> {
             }
         }
         algebra.number(Dyadic::from(lead)).map(Some)
+    }
+}
+
+impl OnBoard for At<Toads> {
+    fn lay_out(&self, request: &mut Request) {
+        let (row, length) = (&self.position, self.position.width());
+        if length > u64::BITS {
+            return;
+        }
+        let [toads, frogs, empty] = [TOAD, FROG, EMPTY].map(|mark| row.cells_with(mark));
+        let squares = Squares { toads, frogs, empty };
+        if length <= u32::BITS {
+            request.lay([0; 3], Row::<u64>::default, squares.key());
+        } else {
+            request.lay([0; 3], Row::<u128>::default, squares.key());
+        }
     }
 }

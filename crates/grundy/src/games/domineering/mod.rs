@@ -1,11 +1,16 @@
 //! Domineering: Left lays dominoes down the board, and Right lays them across.
 
+mod bounds;
+mod search;
+
 use std::fmt;
 
+use self::search::Dominoes;
 use super::grid::dominoes::{self, FREE, label};
 use super::grid::{Board, EMPTY, Legend, MOST_CELLS, Way};
 use super::registry::{Entry, Slot};
 use crate::engine::partizan::{Algebra, Form, PartizanTheory};
+use crate::engine::winner::{OnBoard, Request};
 use crate::error::Result;
 use crate::position::{At, MoveSink, Presented, offers};
 use crate::ruleset::context::Context;
@@ -79,7 +84,7 @@ impl Ruleset for Domineering {
         Some(board.transposed())
     }
 
-    offers!(Presented, PartizanTheory);
+    offers!(Presented, PartizanTheory, OnBoard);
 }
 
 impl Presented for At<Domineering> {
@@ -109,5 +114,17 @@ impl PartizanTheory for At<Domineering> {
         let (height, width) = (i64::from(board.height()), i64::from(board.width()));
         let is_line = height.min(width) == 1 && board.cells().all(|cell| board.is_free(cell));
         is_line.then(|| algebra.number(Dyadic::from(height / 2 - width / 2))).transpose()
+    }
+}
+
+impl OnBoard for At<Domineering> {
+    fn lay_out(&self, request: &mut Request) {
+        let Some(board) = self.position.within(u128::BITS) else { return };
+        let shape @ [height, width, _] = [board.height(), board.width(), 0];
+        if height * width <= u64::BITS {
+            request.lay(shape, || Dominoes::<u64>::new(height, width), board.cells_with(FREE));
+        } else {
+            request.lay(shape, || Dominoes::<u128>::new(height, width), board.cells_with(FREE));
+        }
     }
 }

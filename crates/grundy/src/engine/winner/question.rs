@@ -1,0 +1,182 @@
+//! Puts a question to the search that suits a sum: on its game's own bitboards, or on numbered parts.
+
+use std::any::Any;
+
+use super::boards::{Board, Boards};
+use super::parts::{Ends, Parts};
+use super::rests::Rest;
+use super::worker::Search;
+use crate::budget::meter::Meter;
+use crate::engine::search::bits::Bits;
+use crate::engine::search::pool::Allowance;
+use crate::engine::stop::{Stop, Tried};
+use crate::error::Result;
+use crate::position::Component;
+use crate::ruleset::Numbering;
+use crate::ruleset::context::Context;
+use crate::value::{Play, Player, Value};
+
+/// A position that a [`Board`] may hold. Through that, a game gives its bounds and its order of moves.
+pub(crate) trait OnBoard {
+    /// Calls [`Request::lay`], if some board holds the position.
+    fn lay_out(&self, request: &mut Request);
+}
+
+/// Whether `mover` wins by starting some components beside games of known values.
+#[derive(Clone, Copy)]
+pub(super) struct Question<'a> {
+    pub(super) values: &'a [Value],
+    pub(super) mover: Player,
+    pub(super) play: Play,
+    pub(super) steps: u64,
+}
+
+/// What is wanted of a position on its board, and the place for the answer.
+pub(crate) struct Request<'a, 'c>(Wanted<'a, 'c>);
+
+enum Wanted<'a, 'c> {
+    Key(&'a mut Option<u128>),
+    Merits(Player, &'a mut Vec<(u128, i32)>),
+    Winner(Question<'a>, &'a mut Context<'c>, &'a mut Tried<Option<bool>>),
+}
+
+/// A game's search on the last shape of board that it was asked about, under each convention.
+#[derive(Default)]
+struct LastBoards([Option<([u32; 3], Box<dyn Any + Send + Sync>)>; 2]);
+
+/// The searches on numbered parts.
+#[derive(Default)]
+struct Numbered(Vec<Search<Parts>>);
+
+impl Request<'_, '_> {
+    /// The position is `key` on the board that `make` gives. Boards of one `shape` must be alike.
+    pub(crate) fn lay<B: Board>(&mut self, shape: [u32; 3], make: impl FnOnce() -> B, key: B::Key) {
+        match &mut self.0 {
+            Wanted::Key(found) => **found = Some(key.wide()),
+            Wanted::Merits(mover, merits) => {
+                make().moves(key, *mover, |option, merit| merits.push((option.wide(), merit)));
+            }
+            Wanted::Winner(question, cx, answer) => {
+                **answer = cx.table(
+                    |_| LastBoards::default(),
+                    |LastBoards(kept), cx| {
+                        let (kept, meter) = (&mut kept[question.play as usize], cx.meter);
+                        let held = kept.take().filter(|held| held.0 == shape);
+                        let mut search = match held.and_then(|held| held.1.downcast().ok()) {
+                            Some(search) => search,
+                            None => Box::new(Search::new(
+                                Boards::new(make(), meter),
+                                question.play,
+                                meter,
+                            )?),
+                        };
+                        let answer = question.on_board::<B>(&mut search, key, meter);
+                        *kept = Some((shape, search));
+                        answer
+                    },
+                );
+            }
+        }
+    }
+}
+
+fn request(component: &Component, wanted: Wanted) {
+    component.offered::<dyn OnBoard>().inspect(|it| it.lay_out(&mut Request(wanted)));
+}
+
+/// The key of a component on its game's board.
+pub(super) fn key_on_board(component: &Component) -> Option<u128> {
+    let mut key = None;
+    request(component, Wanted::Key(&mut key));
+    key
+}
+
+pub(super) fn is_on_a_board(component: &Component) -> bool {
+    key_on_board(component).is_some()
+}
+
+/// The key and the merit of each option, if the component is on a board.
+pub(super) fn merits_on_board(component: &Component, mover: Player) -> Vec<(u128, i32)> {
+    let mut merits = Vec::new();
+    request(component, Wanted::Merits(mover, &mut merits));
+    merits
+}
+
+/// Frees the numbered parts, which no search can drop while it runs.
+pub(crate) fn forget(cx: &mut Context) {
+    cx.shared_table(|_| Numbered::default(), |searches, _| searches.0.clear());
+}
+
+/// Whether `mover` wins a game with endings, if a draw counts as a win for `holder`.
+pub(crate) fn with_endings(
+    components: &[Component],
+    [mover, holder]: [Player; 2],
+    play: Play,
+    steps: u64,
+    cx: &mut Context,
+) -> Tried<Option<bool>> {
+    Question { values: &[], mover, play, steps }.on_parts(
+        components,
+        Ends { play, draws: Some(holder) },
+        cx,
+    )
+}
+
+impl Question<'_> {
+    /// `None` if the steps run out first.
+    pub(super) fn ask(self, hard: &[Component], cx: &mut Context) -> Tried<Option<bool>> {
+        if let [only] = hard
+            && is_on_a_board(only)
+        {
+            let mut answer = Err(Stop::Unsuited);
+            cx.for_owner(only.owner(), |cx| request(only, Wanted::Winner(self, cx, &mut answer)));
+            return answer;
+        }
+        self.on_parts(hard, Ends { play: self.play, draws: None }, cx)
+    }
+
+    fn rest<F: super::field::Field>(self, search: &Search<F>, meter: &Meter) -> Result<Rest> {
+        search.rests.write(meter, |writer| {
+            self.values.iter().try_fold(Rest::ZERO, |rest, value| {
+                writer.algebra.of_value(value).and_then(|form| writer.add(rest, form))
+            })
+        })
+    }
+
+    fn on_board<B: Board>(
+        self,
+        search: &mut Search<Boards<B>>,
+        key: B::Key,
+        meter: &Meter,
+    ) -> Tried<Option<bool>> {
+        let rest = self.rest(search, meter)?;
+        let root = search.at_desk(meter, |mut desk| search.field.state(key, rest, &mut desk))?;
+        search.wins((root, self.mover), Allowance { steps: self.steps, ..Allowance::ALL }, meter)
+    }
+
+    fn on_parts(self, hard: &[Component], ends: Ends, cx: &mut Context) -> Tried<Option<bool>> {
+        // A game that numbers its own positions does so under a lock, and may call an interpreter.
+        let is_numbered = |component: &Component| {
+            let mut numbering = Numbering::<u32>(None);
+            component.negative_of().unwrap_or(component).offer(&mut numbering);
+            numbering.0.is_some()
+        };
+        let threads = if hard.iter().any(is_numbered) { 1 } else { Allowance::ALL.threads };
+        cx.shared_table(
+            |_| Numbered::default(),
+            |Numbered(searches), cx| {
+                let (meter, kept) =
+                    (cx.meter, searches.iter().position(|it| it.field.ends == ends));
+                if kept.is_none() {
+                    searches.push(Search::new(Parts::new(ends, meter), self.play, meter)?);
+                }
+                let last = searches.len() - 1;
+                let search = &mut searches[kept.unwrap_or(last)];
+                let rest = self.rest(search, meter)?;
+                let root =
+                    search.at_desk(meter, |mut desk| search.field.state(hard, rest, &mut desk))?;
+                search.wins((root, self.mover), Allowance { steps: self.steps, threads }, meter)
+            },
+        )
+    }
+}
