@@ -1,9 +1,11 @@
 //! Builds and runs the programs under test, and prints their times side by side.
 
 use std::ffi::OsStr;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::time::Instant;
+use std::sync::mpsc;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 
@@ -75,6 +77,26 @@ pub fn run(command: &mut Command) -> Result<Run> {
     let output = output.with_context(|| format!("could not start {command:?}"))?;
     ensure!(output.status.success(), "{command:?} failed: {}", output.status);
     Ok(Run { seconds, stdout: String::from_utf8(output.stdout)? })
+}
+
+/// Runs a command on a short input, or stops it at the limit and gives `None`. The caller judges it
+/// by its output, whatever its exit status.
+pub fn run_within(command: &mut Command, input: &str, limit: Duration) -> Result<Option<Run>> {
+    let start = Instant::now();
+    let child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn();
+    let mut child = child.with_context(|| format!("could not start {command:?}"))?;
+    child.stdin.take().context("no input pipe")?.write_all(input.as_bytes())?;
+    let stdout = child.stdout.take().context("no output pipe")?;
+    // Waiting for the end of the output, unlike polling, adds nothing to the time of a short run.
+    let (sender, receiver) = mpsc::channel();
+    std::thread::spawn(move || sender.send(std::io::read_to_string(stdout)));
+    let stdout = receiver.recv_timeout(limit).ok();
+    if stdout.is_none() {
+        child.kill()?;
+    }
+    child.wait()?;
+    let seconds = start.elapsed().as_secs_f64();
+    Ok(stdout.transpose()?.map(|stdout| Run { seconds, stdout }))
 }
 
 /// The geometric mean of some ratios.

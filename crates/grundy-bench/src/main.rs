@@ -9,6 +9,7 @@ mod graphs;
 mod hackenbush;
 mod harness;
 mod heaps;
+mod outcomes;
 mod partizan;
 mod proofs;
 mod published;
@@ -33,6 +34,7 @@ const SUITES: &[(&str, Suite)] = &[
     ("rules", rules::suite),
     ("prove", proofs::suite),
     ("partizan", partizan::suite),
+    ("outcomes", outcomes::suite),
     ("python", python::suite),
 ];
 
