@@ -21,6 +21,7 @@ from ._answers import (
     Picture,
     Quotient,
     Solution,
+    Start,
     Thermograph,
     Valuation,
 )
@@ -42,6 +43,7 @@ from ._questions import (
     periods,
     quotient,
     solve,
+    solve_for,
     thermograph,
     value,
 )
@@ -84,6 +86,7 @@ __all__ = [
     "Rules",
     "Ruleset",
     "Solution",
+    "Start",
     "Survey",
     "Table",
     "Thermograph",
@@ -114,6 +117,7 @@ __all__ = [
     "read_graphs",
     "right",
     "solve",
+    "solve_for",
     "survey",
     "table",
     "thermograph",

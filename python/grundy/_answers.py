@@ -149,6 +149,26 @@ class Solution(Explained, Valued):
         return _display.block([*pieces, explanation._steps_html() if explanation else None])
 
 
+class Start(Explained):
+    """What one player gets by starting a position, and with which moves."""
+
+    position: str
+    play: Play
+    outcome: Outcome | None
+    """`None` unless both players have the same moves."""
+    left_first: Literal["win", "loss", "draw"] | None
+    """What Left gets by starting, if that was worked out."""
+    right_first: Literal["win", "loss", "draw"] | None
+    remoteness: int | None
+    """The length of the game when the winner hurries and the loser delays."""
+    method: Literal["theorem", "period", "search", "proof"]
+    winning_moves: list[Move]
+    winning_moves_complete: bool
+
+    _readers: ClassVar[Readers] = {"winning_moves": each(Move)}
+    _shown = ("position", "play", "left_first", "right_first")
+
+
 class Valuation(Value, Valued):
     """The value of a position under normal play. It is a `Value`, with more to say."""
 

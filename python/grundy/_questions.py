@@ -15,8 +15,10 @@ from ._answers import (
     Option,
     Periodicity,
     Picture,
+    Player,
     Quotient,
     Solution,
+    Start,
     Thermograph,
     Valuation,
 )
@@ -60,6 +62,28 @@ def solve(
         answer = Solution(engine.solve(asked, bool(misere), bool(explain), most, bool(remoteness)))
     answer._picture = partial(_display.picture, asked, options, winning=True, misere=bool(misere))
     return answer
+
+
+def solve_for(
+    position: PositionLike,
+    starter: Player,
+    *,
+    misere: bool = False,
+    max_moves: int | None = None,
+    remoteness: bool = False,
+    **options: Unpack[Options],
+) -> Start:
+    """Says what `starter` gets by starting, which can cost far less than `solve`.
+
+    >>> solve_for("domineering(7x8)", "right").right_first
+    'win'
+
+    A long search lists one winning move, unless `max_moves` asks for more.
+    """
+    asked, most = subject(position), natural_or_none("max_moves", max_moves)
+    options |= under(rule_texts(options.get("rules")))
+    with lend(options, asked) as engine:
+        return Start(engine.solve_for(asked, starter, bool(misere), most, bool(remoteness)))
 
 
 @overload

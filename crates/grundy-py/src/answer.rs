@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::sync::Arc;
 
-use grundy::{Error, Explanation, Proof, Result, Solution};
+use grundy::{Error, Explanation, Proof, Result, Solution, Start};
 use pyo3::prelude::*;
 use serde::Serialize;
 
@@ -95,6 +95,10 @@ pub fn solution(answer: Solution) -> Forms {
         .form("latex", Solution::to_latex)
         .explanation(|answer| answer.explanation.as_ref())
         .done()
+}
+
+pub fn start(answer: Start) -> Forms {
+    plain(answer).form("markdown", Start::to_markdown).form("latex", Start::to_latex).done()
 }
 
 pub fn proof(answer: Proof) -> Forms {

@@ -292,6 +292,23 @@ impl Engine {
             .map(answer::solution)
     }
 
+    fn solve_for(
+        &mut self,
+        py: Python<'_>,
+        subject: Subject<'_>,
+        starter: &str,
+        misere: bool,
+        max_moves: Option<usize>,
+        remoteness: bool,
+    ) -> PyResult<Forms> {
+        let (starter, options) =
+            (variant("starter", starter)?, SolveOptions::new(convention(misere)));
+        let options =
+            max_moves.into_iter().fold(options.remoteness(remoteness), SolveOptions::max_moves);
+        self.ask(py, &subject, |solver, position| solver.solve_for(&position, starter, options))
+            .map(answer::start)
+    }
+
     fn value(&mut self, py: Python<'_>, subject: Subject<'_>, misere: bool) -> PyResult<Forms> {
         self.ask(py, &subject, |solver, position| {
             let answer = solver.value(&position, convention(misere))?;

@@ -38,6 +38,7 @@ mod rules;
 mod splitting;
 mod tables;
 mod vertices;
+mod winners;
 
 use grundy::{Play, Solution, Solver};
 

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use grundy::{Outcome, Play, Player, Position, SolveOptions, Solver};
+use grundy::{Outcome, Play, Player, Position, Prospect, SolveOptions, Solver};
 
 use crate::BOTH_PLAYS;
 
@@ -137,6 +137,12 @@ impl Trees {
                 let own = solution.winning_moves.iter().filter(|m| m.player == Some(player));
                 let listed = own.map(|listed| listed.to.clone().unwrap()).collect();
                 assert_eq!(expected, listed, "{context}: {player}'s moves");
+                let start = solver.solve_for(position, player, play).unwrap();
+                let wins = start.prospect() == Prospect::Win;
+                assert_eq!(wins, self.wins(tree, player, play), "{context}: {player} starts");
+                let mut named = start.winning_moves().iter().filter_map(|it| it.to.as_ref());
+                assert_eq!(start.winning_moves().is_empty(), expected.is_empty(), "{context}");
+                assert!(named.all(|to| expected.contains(to)), "{context}: {player} starts");
             }
         }
         let value = solver.value(position, Play::Normal).unwrap().value.unwrap();

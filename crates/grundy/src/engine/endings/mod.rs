@@ -131,7 +131,7 @@ pub(crate) fn prospect(turn: Turn, play: Play, cx: &mut Context) -> Result<Prosp
         if let Some(prospect) = cx.attempt(steps, by_graph)? {
             return Ok(prospect);
         }
-        match exhaustive(by_winner(turn, play, steps.saturating_mul(4), cx)) {
+        match exhaustive(by_winner(turn, play, steps, cx)) {
             Ok(Some(prospect)) => return Ok(prospect),
             Ok(None) => steps = steps.saturating_mul(2),
             Err(Stop::Failed(error)) if error.kind() != ErrorKind::Unsupported => {

@@ -14,8 +14,8 @@ use crate::value::{Method, Play, Value};
 /// The work that is spent on a value that the outcome did not need: a few milliseconds.
 pub(crate) const STEPS_FOR_VALUE: u64 = 500_000;
 
-/// A partizan value gets this many times as much, since its steps are short and it says more.
-const PARTIZAN_SHARE: u64 = 16;
+/// A partizan value gets this many times as much, since it says more than a nimber.
+const PARTIZAN_SHARE: u64 = 2;
 
 /// What is about to be asked of some positions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

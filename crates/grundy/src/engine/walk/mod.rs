@@ -15,6 +15,9 @@ use crate::budget::meter::{Lease, Meter, POSITIONS_PER_REPORT};
 use crate::budget::table::footprint;
 use crate::error::Result;
 
+/// A line of play that takes more characters than this tells a reader nothing.
+const LONGEST_LINE: usize = 160;
+
 /// How a node's label follows from the labels of others.
 pub(crate) trait Fold {
     type Node: Eq + Hash;
@@ -130,12 +133,13 @@ impl<N: Eq + Hash, P: Default> Walk<N, P> {
         F: Fold<Node = N, Progress = P>,
     {
         self.proceed(fold, meter).map_err(|stop| {
-            let stop = stop.map(|error| match self.show(0, None, fold) {
-                Some(line) => error.after(format_args!(
-                    "the search had met {} positions, and was at {line}",
-                    self.opened
-                )),
-                None => error,
+            let stop = stop.map(|error| {
+                let place = match self.show(0, None, fold) {
+                    Some(line) if line.len() <= LONGEST_LINE => format!("at {line}"),
+                    Some(_) => format!("{} moves deep", self.line.len() - 1),
+                    None => return error,
+                };
+                error.after(format_args!("the search had met {} positions, and was {place}", self.opened))
             });
             self.abandon(fold.marks(), &stop);
             stop

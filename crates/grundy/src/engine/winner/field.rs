@@ -1,10 +1,10 @@
 //! What the search for a winner asks of the parts whose values are not known.
 
+use super::recent::Recent;
 use super::rests::{Rest, Rests};
-use crate::budget::meter::{Lease, Meter};
+use crate::budget::meter::Meter;
 use crate::engine::partizan::Form;
 use crate::engine::search::bits::Bits;
-use crate::engine::search::table::hash;
 use crate::engine::stop::Tried;
 use crate::error::Result;
 use crate::value::{Play, Player};
@@ -13,6 +13,8 @@ use crate::value::{Play, Player};
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct State<K> {
     pub(super) key: K,
+    /// The key in the table, which images of one board share.
+    pub(super) filed: K,
     pub(super) rest: Rest,
 }
 
@@ -28,13 +30,13 @@ pub(super) trait Field: Sync {
     /// The name in reports of progress.
     fn name(&self) -> &str;
 
-    /// Passes on each move of `mover`, in a code of the field's own, with its merit.
+    /// Appends each move of `mover`, in a code of the field's own, with its merit.
     fn moves(
         &self,
         key: Self::Key,
         mover: Player,
         desk: &mut Desk<Self::Notes>,
-        add: impl FnMut(Self::Key, i32),
+        moves: &mut Vec<(Self::Key, i32)>,
     ) -> Tried<()>;
 
     /// What one of those moves leaves.
@@ -44,11 +46,6 @@ pub(super) trait Field: Sync {
         code: Self::Key,
         desk: &mut Desk<Self::Notes>,
     ) -> Tried<State<Self::Key>>;
-
-    /// The key under which the table files a position, which those with its game tree may share.
-    fn filed(&self, key: Self::Key) -> Self::Key {
-        key
-    }
 
     /// Whether it pays to look up every option before one is searched.
     fn looks_ahead(&self, key: Self::Key) -> bool;
@@ -105,53 +102,5 @@ impl<N> Desk<'_, N> {
         let sum = self.rests.write(self.meter, |writer| writer.add(rest, form))?;
         self.own.sums.put(key, sum, self.meter);
         Ok(sum)
-    }
-}
-
-/// Some recent results. It grows while it is often wrong and memory is plentiful.
-pub(super) struct Recent<K, V> {
-    slots: Vec<Option<(K, V)>>,
-    misses: usize,
-    lease: Option<Lease>,
-}
-
-impl<K, V> Default for Recent<K, V> {
-    fn default() -> Self {
-        Recent { slots: Vec::new(), misses: 0, lease: None }
-    }
-}
-
-impl<K: Bits, V: Copy> Recent<K, V> {
-    const MOST_SLOTS: usize = 1 << 20;
-
-    #[inline(always)]
-    fn slot(&self, key: K) -> usize {
-        (hash(key) >> 32) as usize & self.slots.len().wrapping_sub(1)
-    }
-
-    #[inline(always)]
-    pub(super) fn get(&self, key: K) -> Option<V> {
-        let (held, value) = (*self.slots.get(self.slot(key))?)?;
-        (held == key).then_some(value)
-    }
-
-    pub(super) fn put(&mut self, key: K, value: V, meter: &Meter) {
-        self.misses += 1;
-        if 2 * self.misses > self.slots.len() && self.slots.len() < Self::MOST_SLOTS {
-            let length = (4 * self.slots.len()).max(64);
-            let bytes = (length * size_of::<Option<(K, V)>>()) as u64;
-            let lease = self.lease.get_or_insert_with(|| meter.lease());
-            if meter.can_spare(32 * bytes) && lease.resize(bytes).is_ok() {
-                let old = std::mem::replace(&mut self.slots, vec![None; length]);
-                old.into_iter().flatten().for_each(|(key, value)| self.set(key, value));
-            }
-            self.misses = 0;
-        }
-        self.set(key, value);
-    }
-
-    fn set(&mut self, key: K, value: V) {
-        let slot = self.slot(key);
-        self.slots.get_mut(slot).map(|slot| slot.replace((key, value)));
     }
 }

@@ -3,11 +3,13 @@
 //! Some games have few values and a vast tree, and others the reverse. So under normal play this
 //! search takes turns with the canonical forms, and starts from whatever values those have found.
 
+mod board;
 mod boards;
 mod field;
 mod order;
 mod parts;
 mod question;
+mod recent;
 mod rests;
 mod scores;
 mod shelf;
@@ -20,7 +22,7 @@ mod worker;
 use std::cell::OnceCell;
 use std::rc::Rc;
 
-pub(crate) use boards::{Board, weighed};
+pub(crate) use board::{Board, weighed};
 pub(crate) use order::best_first;
 use question::Question;
 pub(crate) use question::{OnBoard, Request, forget, with_endings};
@@ -47,8 +49,9 @@ const FIRST_TURN: u64 = 1 << 13;
 /// Adding up values that are all known is given more, since it nearly always ends soon.
 const FIRST_SUM: u64 = 1 << 19;
 
-/// How many times as long as the canonical forms the search runs, on a game's own bitboards.
-const SHARE_ON_A_BOARD: u64 = 64;
+/// The search's steps for each that the canonical forms get, which take about four times as long.
+const SHARE_ON_A_BOARD: u64 = 128;
+const SHARE_ELSEWHERE: u64 = 8;
 
 /// What a search that looks hopeless is given all the same: one player may be far ahead.
 const STEPS_FOR_EARLY_END: u64 = 1 << 20;
@@ -113,7 +116,7 @@ impl Race {
                 partizan::forget_positions(cx)?;
                 self.search_alone(&mut wins, cx).map(Some)
             } else {
-                let share = if self.is_on_a_board() { SHARE_ON_A_BOARD } else { 1 };
+                let share = if self.is_on_a_board() { SHARE_ON_A_BOARD } else { SHARE_ELSEWHERE };
                 let spent = cx.meter.steps().saturating_sub(start).max(steps);
                 self.search(&mut wins, spent.saturating_mul(share), cx)
             };

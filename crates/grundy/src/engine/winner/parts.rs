@@ -214,7 +214,8 @@ impl Parts {
             if index == 0 {
                 before = mobility(std::slice::from_ref(component), mover, meter)?;
             }
-            Ok(if index < MOST_COUNTED {
+            // Where an ending decides, having moves to spare means nothing.
+            Ok(if index < MOST_COUNTED && self.ends.draws.is_none() {
                 mobility(&option.parts(), mover, meter)? - before
             } else {
                 0
@@ -278,7 +279,8 @@ impl Parts {
                 at += 1;
             }
         }
-        Ok(State { key: joined(self.packed(ids)?), rest })
+        let key = joined(self.packed(ids)?);
+        Ok(State { key, filed: key, rest })
     }
 
     /// Where the negative of a part is. Only a game that ends cancels its negative.
@@ -340,7 +342,7 @@ impl Field for Parts {
         key: u128,
         mover: Player,
         desk: &mut Desk<Spent>,
-        mut add: impl FnMut(u128, i32),
+        moves: &mut Vec<(u128, i32)>,
     ) -> Tried<()> {
         let mut ids = self.unpacked(key);
         ids.dedup();
@@ -348,7 +350,7 @@ impl Field for Parts {
             let code = |index: usize| joined([id, mover as u32, index as u32, 0]);
             let Some(whole) = self.parts[id].surveyed.get() else {
                 let merits = self.merits(id, mover, desk.meter)?.iter().enumerate();
-                merits.for_each(|(index, &merit)| add(code(index), merit));
+                moves.extend(merits.map(|(index, &merit)| (code(index), merit)));
                 continue;
             };
             // The search adds the worth of the parts that have values.
@@ -366,7 +368,7 @@ impl Field for Parts {
                     .map(worth)
                     .fold(-whole.worth, i32::saturating_add)
                     .clamp(-1 << 24, 1 << 24);
-                add(code(index), if mover == Player::Left { gain } else { -gain });
+                moves.push((code(index), if mover == Player::Left { gain } else { -gain }));
             }
         }
         Ok(())

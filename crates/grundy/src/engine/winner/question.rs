@@ -1,8 +1,8 @@
 //! Puts a question to the search that suits a sum: on its game's own bitboards, or on numbered parts.
 
-use std::any::Any;
-
-use super::boards::{Board, Boards};
+use super::board::{AnyBoard, Board};
+use super::boards::Boards;
+use super::field::Field;
 use super::parts::{Ends, Parts};
 use super::rests::Rest;
 use super::worker::Search;
@@ -41,8 +41,10 @@ enum Wanted<'a, 'c> {
 }
 
 /// A game's search on the last shape of board that it was asked about, under each convention.
-#[derive(Default)]
-struct LastBoards([Option<([u32; 3], Box<dyn Any + Send + Sync>)>; 2]);
+pub(super) struct LastBoards<K: Bits>(pub(super) [Option<(Shape, Search<Boards<K>>)>; 2]);
+
+/// Tells a game's boards apart.
+type Shape = [u32; 3];
 
 /// The searches on numbered parts.
 #[derive(Default)]
@@ -50,31 +52,18 @@ struct Numbered(Vec<Search<Parts>>);
 
 impl Request<'_, '_> {
     /// The position is `key` on the board that `make` gives. Boards of one `shape` must be alike.
-    pub(crate) fn lay<B: Board>(&mut self, shape: [u32; 3], make: impl FnOnce() -> B, key: B::Key) {
+    pub(crate) fn lay<B: Board>(&mut self, shape: Shape, make: impl FnOnce() -> B, key: B::Key) {
         match &mut self.0 {
             Wanted::Key(found) => **found = Some(key.wide()),
             Wanted::Merits(mover, merits) => {
-                make().moves(key, *mover, |option, merit| merits.push((option.wide(), merit)));
+                let mut moves = Vec::new();
+                AnyBoard::moves(&make(), key, *mover, &mut moves, false);
+                merits.extend(moves.into_iter().map(|(option, merit)| (option.wide(), merit)));
             }
             Wanted::Winner(question, cx, answer) => {
-                **answer = cx.table(
-                    |_| LastBoards::default(),
-                    |LastBoards(kept), cx| {
-                        let (kept, meter) = (&mut kept[question.play as usize], cx.meter);
-                        let held = kept.take().filter(|held| held.0 == shape);
-                        let mut search = match held.and_then(|held| held.1.downcast().ok()) {
-                            Some(search) => search,
-                            None => Box::new(Search::new(
-                                Boards::new(make(), meter),
-                                question.play,
-                                meter,
-                            )?),
-                        };
-                        let answer = question.on_board::<B>(&mut search, key, meter);
-                        *kept = Some((shape, search));
-                        answer
-                    },
-                );
+                let mut make = Some(make);
+                let make = &mut |meter: &Meter| make.take().map(|make| Boards::new(make(), meter));
+                **answer = question.on_board(shape, make, key, cx);
             }
         }
     }
@@ -135,7 +124,7 @@ impl Question<'_> {
         self.on_parts(hard, Ends { play: self.play, draws: None }, cx)
     }
 
-    fn rest<F: super::field::Field>(self, search: &Search<F>, meter: &Meter) -> Result<Rest> {
+    fn rest<F: Field>(self, search: &Search<F>, meter: &Meter) -> Result<Rest> {
         search.rests.write(meter, |writer| {
             self.values.iter().try_fold(Rest::ZERO, |rest, value| {
                 writer.algebra.of_value(value).and_then(|form| writer.add(rest, form))
@@ -143,15 +132,34 @@ impl Question<'_> {
         })
     }
 
-    fn on_board<B: Board>(
+    fn on_board<K: Bits>(
         self,
-        search: &mut Search<Boards<B>>,
-        key: B::Key,
-        meter: &Meter,
+        shape: Shape,
+        make: &mut dyn FnMut(&Meter) -> Option<Boards<K>>,
+        key: K,
+        cx: &mut Context,
     ) -> Tried<Option<bool>> {
-        let rest = self.rest(search, meter)?;
-        let root = search.at_desk(meter, |mut desk| search.field.state(key, rest, &mut desk))?;
-        search.wins((root, self.mover), Allowance { steps: self.steps, ..Allowance::ALL }, meter)
+        cx.table(
+            |_| LastBoards([None, None]),
+            |LastBoards(kept), cx| {
+                let (kept, meter) = (&mut kept[self.play as usize], cx.meter);
+                let (_, search) = match kept.take().filter(|held| held.0 == shape) {
+                    Some(held) => kept.insert(held),
+                    None => kept.insert((
+                        shape,
+                        Search::new(make(meter).ok_or(Stop::Unsuited)?, self.play, meter)?,
+                    )),
+                };
+                let rest = self.rest(search, meter)?;
+                let root =
+                    search.at_desk(meter, |mut desk| search.field.state(key, rest, &mut desk))?;
+                search.wins(
+                    (root, self.mover),
+                    Allowance { steps: self.steps, ..Allowance::ALL },
+                    meter,
+                )
+            },
+        )
     }
 
     fn on_parts(self, hard: &[Component], ends: Ends, cx: &mut Context) -> Tried<Option<bool>> {

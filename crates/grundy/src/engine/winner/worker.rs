@@ -9,7 +9,6 @@ use super::rests::{Rest, Rests};
 use crate::budget::meter::{Lease, Meter};
 use crate::engine::refusal::chain;
 use crate::engine::search::bits::Bits;
-use crate::engine::search::cpu;
 use crate::engine::search::pool::{Allowance, Pool, Seat};
 use crate::engine::search::table::{ENTRY_BITS, Entry, hash};
 use crate::engine::stop::{Stop, Tried};
@@ -39,7 +38,7 @@ impl Entry for Winner {
     }
 }
 
-#[inline(always)]
+#[inline]
 fn question(rest: Rest, mover: Player) -> u32 {
     (rest.index() << 1 | mover as u32) << 1
 }
@@ -79,12 +78,8 @@ impl<F: Field> Search<F> {
             let meter = own.as_ref().unwrap_or(meter);
             at_desk(idle, rests, *play, meter, |desk| {
                 let (line, steps, lease) = (Vec::new(), Vec::new(), meter.lease());
-                let mut worker = Worker { field, desk, seat, line, steps, nodes: 0, lease };
-                cpu::tuned(
-                    meter.vectors(),
-                    #[inline(always)]
-                    || worker.run(root, mover),
-                )
+                let listed = Vec::new();
+                Worker { field, desk, seat, line, steps, listed, nodes: 0, lease }.run(root, mover)
             })
         })
     }
@@ -141,12 +136,12 @@ struct Worker<'a, 'r, F: Field> {
     seat: &'a mut Seat<'r, F::Key, Winner>,
     line: Vec<Node<F::Key>>,
     steps: Vec<Step<F::Key>>,
+    listed: Vec<(F::Key, i32)>,
     nodes: u64,
     lease: Lease,
 }
 
 impl<'r, F: Field> Worker<'_, 'r, F> {
-    #[inline(always)]
     fn run(&mut self, root: State<F::Key>, mover: Player) -> Tried<Option<bool>> {
         if let known @ Some(_) = self.by_bounds(root, mover)?.or(self.by_table(root, mover)) {
             return Ok(known);
@@ -179,7 +174,7 @@ impl<'r, F: Field> Worker<'_, 'r, F> {
     }
 
     /// Whether `mover` wins, if the values and the game's own bounds say.
-    #[inline(always)]
+    #[inline]
     fn by_bounds(&mut self, state: State<F::Key>, mover: Player) -> Result<Option<bool>> {
         if let ended @ Some(_) = self.field.ending(state.key, mover)? {
             return Ok(ended);
@@ -197,16 +192,16 @@ impl<'r, F: Field> Worker<'_, 'r, F> {
         Ok(self.field.surely_wins(state, mover.opponent(), false, &mut self.desk)?.then_some(false))
     }
 
-    #[inline(always)]
-    fn by_table(&self, State { key, rest }: State<F::Key>, mover: Player) -> Option<bool> {
-        let entry = self.seat.round.table.find(self.field.filed(key), question(rest, mover));
+    #[inline]
+    fn by_table(&self, State { filed, rest, .. }: State<F::Key>, mover: Player) -> Option<bool> {
+        let entry = self.seat.round.table.find(filed, question(rest, mover));
         (entry != 0).then_some(entry & 1 == 1)
     }
 
     /// Puts a position on the line with its moves, and says whether it is won if that shows at once.
-    #[inline(always)]
+    #[inline]
     fn open(&mut self, state: State<F::Key>, mover: Player) -> Tried<Option<bool>> {
-        let (floor, State { key, rest }, rests) = (self.steps.len(), state, self.desk.rests);
+        let (floor, State { key, rest, .. }, rests) = (self.steps.len(), state, self.desk.rests);
         if F::MAY_CYCLE {
             self.refuse_cycle(state, mover)?;
         }
@@ -217,30 +212,21 @@ impl<'r, F: Field> Worker<'_, 'r, F> {
         // 1. List the moves in the hard parts, and those in the rest that are not dominated.
         let sign = if mover == Player::Left { 1 } else { -1 };
         let gain = |to: Rest| sign * (rests[to].worth - rests[rest].worth);
-        let (steps, lease, mut room) = (&mut self.steps, &mut self.lease, Ok(()));
+        let (steps, options) = (&mut self.steps, rests.options(rest, mover, self.desk.meter)?);
         if key != F::Key::NONE {
-            self.field.moves(
-                key,
-                mover,
-                &mut self.desk,
-                #[inline(always)]
-                |key, merit| {
-                    let step = Step { to: State { key, rest }, stage: Stage::Coded, merit };
-                    if let refused @ Err(_) = lease.push(steps, step) {
-                        room = refused;
-                    }
-                },
-            )?;
+            self.field.moves(key, mover, &mut self.desk, &mut self.listed)?;
         }
-        room?;
-        for &rest in rests.options(rest, mover, self.desk.meter)? {
-            let step = Step {
-                to: State { key, rest },
-                stage: Stage::Made,
-                merit: gain(rest) - REST_DELAY,
-            };
-            lease.push(steps, step)?;
-        }
+        self.lease.reserve(steps, self.listed.len() + options.len())?;
+        steps.extend(self.listed.drain(..).map(|(key, merit)| Step {
+            to: State { key, ..state },
+            stage: Stage::Coded,
+            merit,
+        }));
+        steps.extend(options.iter().map(|&rest| Step {
+            to: State { rest, ..state },
+            stage: Stage::Made,
+            merit: gain(rest) - REST_DELAY,
+        }));
         self.seat.unshared.nodes += 1;
         self.seat.unshared.steps += STEPS_PER_MOVE * (4 + steps.len() - floor) as u64;
         if steps.len() == floor {
@@ -255,10 +241,7 @@ impl<'r, F: Field> Worker<'_, 'r, F> {
                     step.to = self.field.after(state, step.to.key, &mut self.desk)?;
                     step.merit += gain(step.to.rest);
                 }
-                self.seat
-                    .round
-                    .table
-                    .expect(self.field.filed(step.to.key), question(step.to.rest, other));
+                self.seat.round.table.expect(step.to.filed, question(step.to.rest, other));
             }
             let mut kept = floor;
             for index in floor..self.steps.len() {
@@ -278,7 +261,7 @@ impl<'r, F: Field> Worker<'_, 'r, F> {
     }
 
     /// The next option of the last node that needs a search, or else whether that node is won.
-    #[inline(always)]
+    #[inline]
     fn next_option(&mut self) -> Tried<Result<(State<F::Key>, Player), bool>> {
         let depth = self.line.len();
         let Node { state, mover, floor, .. } = self.line[depth - 1];
@@ -320,22 +303,21 @@ impl<'r, F: Field> Worker<'_, 'r, F> {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     fn close(&mut self, wins: bool) {
         let Some(Node { state, mover, floor, opened, .. }) = self.line.pop() else { return };
         self.steps.truncate(floor);
         let entry = question(state.rest, mover) | u32::from(wins);
-        let is_new =
-            self.seat.round.table.record(self.field.filed(state.key), entry, self.nodes - opened);
+        let is_new = self.seat.round.table.record(state.filed, entry, self.nodes - opened);
         self.seat.unshared.entries += u64::from(is_new);
     }
 
     /// Where a thread marks a position that it is on, and the mark. A solved one is never looked for.
-    #[inline(always)]
+    #[inline]
     fn busy(&self, state: State<F::Key>, depth: usize) -> Option<(&'r AtomicU64, u64)> {
         let busy = &self.seat.round.busy;
         (!busy.is_empty() && depth <= DEEPEST_SHARED).then(|| {
-            let mark = hash(self.field.filed(state.key)).wrapping_add(state.rest.index().into());
+            let mark = hash(state.filed).wrapping_add(state.rest.index().into());
             (&busy[mark as usize % busy.len()], mark)
         })
     }
@@ -353,7 +335,7 @@ impl<'r, F: Field> Worker<'_, 'r, F> {
     }
 
     /// A line that repeats itself meets the node at the last power of two, as in Brent's method.
-    #[inline(always)]
+    #[inline]
     fn refuse_cycle(&self, state: State<F::Key>, mover: Player) -> Tried<()> {
         let start = (1 << self.line.len().max(1).ilog2()) - 1;
         match &self.line[start..] {

@@ -53,6 +53,12 @@ const DIRECTIONS: [Direction; 4] = [
 /// Each chequered block of four stones in a patch multiplies the groups met by at least this.
 const GROWTH: f64 = 3.0;
 
+/// A line has few groups, but each stone of an alternating run multiplies the work on their values.
+const LINE_GROWTH: f64 = 1.6;
+
+/// A longer run is not refused for that, since the search for a winner needs no such work.
+const LONGEST_WEIGHED: usize = 36;
+
 fn sample(rng: &mut Dice) -> String {
     const MARKS: [u8; 7] = {
         let (x, o) = (LEFT_PIECE, RIGHT_PIECE);
@@ -141,7 +147,13 @@ impl Ruleset for Clobber {
             owner(a).is_some() && [b, c, d] == [exchanged(a), exchanged(a), a]
         };
         let patch = f64::from(board.largest_patch(chequered));
-        Some(Effort::new(GROWTH.powf(patch), patch))
+        if board.height().min(board.width()) > 1 {
+            return Some(Effort::new(GROWTH.powf(patch), patch));
+        }
+        let marks: Vec<_> = board.cells().map(|cell| board.mark(cell)).collect();
+        let runs = marks.chunk_by(|&a, &b| a != EMPTY && b == exchanged(a));
+        let longest = runs.map(<[_]>::len).max().unwrap_or(0).min(LONGEST_WEIGHED);
+        Some(Effort::new(1.0, LINE_GROWTH.powi(longest as i32)))
     }
 
     fn is_partizan(&self, _: &Pieces) -> bool {

@@ -2,6 +2,8 @@
 
 mod bounds;
 mod search;
+#[cfg(test)]
+mod tests;
 
 use std::fmt;
 

@@ -1,6 +1,8 @@
 //! Toads and Frogs: toads move right and frogs left, by a step or by a jump over one of the others.
 
 mod search;
+#[cfg(test)]
+mod tests;
 
 use std::fmt;
 use std::ops::Range;

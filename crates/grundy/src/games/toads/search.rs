@@ -6,10 +6,9 @@ use crate::engine::search::bits::Bits;
 use crate::engine::winner::{Board, Scores, weighed};
 use crate::value::Player;
 
-/// The merit of each of the [features](Squares::features), for the player who has moved and against
-/// the other. These gave the smallest searches on rows of 14 to 18 squares.
-const OWN: [i32; 6] = [59, 16, -24, 30, 0, 0];
-const THEIRS: [i32; 6] = [0, 0, -6, -44, -96, 28];
+/// The merit of each of the [features](Squares::features), once the toads have moved. These gave the
+/// smallest searches on rows of 14 to 18 squares.
+const WEIGHTS: [i32; 5] = [59, 16, 30, 96, -20];
 
 /// A key has the squares that hold a toad or nothing in its low half, and those that hold a frog or
 /// nothing in its high half. A square in neither is a wall.
@@ -21,6 +20,12 @@ pub(super) struct Squares {
     pub(super) toads: u64,
     pub(super) frogs: u64,
     pub(super) empty: u64,
+}
+
+/// Every square up to the last of some.
+#[inline(always)]
+fn up_to(squares: u64) -> u64 {
+    u64::MAX.unbounded_shr(squares.leading_zeros())
 }
 
 impl Squares {
@@ -80,10 +85,9 @@ impl Squares {
     /// No frog passes two toads that stay together. Up to those, each frog has at most a move for
     /// each empty square ahead of it. Toads that face no frog have one for each.
     #[inline(always)]
-    fn spare_moves(self) -> i32 {
+    pub(super) fn spare_moves(self) -> i32 {
         let Squares { toads, frogs, empty } = self;
         let (mut rest, mut spare) = (self.all(), 0);
-        let up_to = |squares: u64| u64::MAX.unbounded_shr(squares.leading_zeros());
         while rest != 0 {
             let stretch = rest & !up_to(up_to(rest) & !rest);
             let contested = stretch & up_to(frogs & stretch);
@@ -99,27 +103,18 @@ impl Squares {
         spare
     }
 
-    /// The toads that can jump, that are one square from a frog, and that are paired in front of
-    /// one, the empty squares before the first frog, the toads there, and those a square from a toad.
+    /// The toads that can jump, those a square from a frog, and the empty squares before the first
+    /// frog. Then the frogs beyond the last toad, and those a square from another frog.
     #[inline(always)]
-    fn features(self) -> [u64; 6] {
+    fn features(self) -> [u64; 5] {
         let Squares { toads, frogs, empty } = self;
-        let (stepping, front) = (toads & empty >> 1, frogs.wrapping_sub(1) & !frogs);
         [
             toads & frogs >> 1 & empty >> 2,
-            stepping & frogs >> 2,
-            toads & toads >> 1 & frogs >> 2,
-            empty & front,
-            toads & front,
-            stepping & toads >> 2,
+            toads & empty >> 1 & frogs >> 2,
+            empty & frogs.wrapping_sub(1),
+            frogs & !up_to(toads),
+            frogs & empty >> 1 & frogs >> 2,
         ]
-    }
-
-    #[inline(always)]
-    fn merit(self) -> i32 {
-        let other = self.seen_by(Player::Right);
-        weighed(self.features(), OWN) - weighed(other.features(), THEIRS) + 8 * self.spare_moves()
-            - 64 * other.spare_moves()
     }
 }
 
@@ -136,11 +131,11 @@ impl<K: Bits> Board for Row<K> {
     #[inline(always)]
     fn moves(&self, key: K, mover: Player, mut add: impl FnMut(K, i32)) {
         let row = Squares::of(key).seen_by(mover);
-        let before = row.merit();
+        let before = weighed(row.features(), WEIGHTS);
         for from in (row.toads & (row.empty >> 1 | row.frogs >> 1 & row.empty >> 2)).members() {
             let hop = if row.empty >> from & 2 == 0 { 0b101 } else { 0b11 } << from;
             let after = Squares { toads: row.toads ^ hop, empty: row.empty ^ hop, ..row };
-            add(after.seen_by(mover).key(), after.merit() - before);
+            add(after.seen_by(mover).key(), weighed(after.features(), WEIGHTS) - before);
         }
     }
 
