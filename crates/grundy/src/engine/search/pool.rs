@@ -107,7 +107,9 @@ impl<K, E> Default for Pool<K, E> {
 impl<K: Bits, E: Entry> Pool<K, E> {
     #[cfg(test)]
     pub(crate) fn evicts(&self) -> bool {
-        self.table.as_ref().is_some_and(|table| table.at_limit && self.entries > table.comfortable())
+        self.table
+            .as_ref()
+            .is_some_and(|table| table.at_limit && self.entries > table.comfortable())
     }
 
     /// Sets every thread to `work` until one has the answer, or the allowance is spent.

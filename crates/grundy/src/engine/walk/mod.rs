@@ -139,7 +139,10 @@ impl<N: Eq + Hash, P: Default> Walk<N, P> {
                     Some(_) => format!("{} moves deep", self.line.len() - 1),
                     None => return error,
                 };
-                error.after(format_args!("the search had met {} positions, and was {place}", self.opened))
+                error.after(format_args!(
+                    "the search had met {} positions, and was {place}",
+                    self.opened
+                ))
             });
             self.abandon(fold.marks(), &stop);
             stop

@@ -81,7 +81,9 @@ impl Scores {
         let position = solver.parse(text).unwrap();
         let scores = solver.request(|cx| {
             let value = crate::engine::plan::value(position.components(), cx)?;
-            crate::engine::partizan::lend_algebra(cx, |algebra, _| Scores::of(algebra.of_value(&value)?, algebra))
+            crate::engine::partizan::lend_algebra(cx, |algebra, _| {
+                Scores::of(algebra.of_value(&value)?, algebra)
+            })
         });
         scores.unwrap()[player as usize]
     }

@@ -9,7 +9,7 @@ use crate::value::Dyadic;
 use crate::value::Player::{Left, Right};
 use crate::{Budget, Position, Solver};
 
-const RULES: &str = r#"
+const RULES: &str = r###"
 left  dom: ".|." -> "#|#"
 right dom: ".." -> "##"
 left  clob: "xo" -> ".x" turned
@@ -19,12 +19,16 @@ right grow: "a." -> "b#" turned
 grow: "ab" -> "#b" turned
 left  take(n) -> take(n - k) for k in [1, 3] if k <= n
 right take(n) -> take(a) + take(n - 2 - a) for a in 0..n-2
-"#;
+"###;
 
 fn drawing(rng: &mut Rng, most: usize, letters: &str) -> String {
     let height = rng.usize(1..=4);
     let width = (most / height).saturating_sub(rng.usize(..2)).max(1);
-    let mut row = || (0..width).map(|_| rng.choice(letters.chars().collect::<Vec<_>>()).unwrap()).collect::<String>();
+    let mut row = || {
+        (0..width)
+            .map(|_| rng.choice(letters.chars().collect::<Vec<_>>()).unwrap())
+            .collect::<String>()
+    };
     (0..height).map(|_| row()).collect::<Vec<_>>().join("|")
 }
 
@@ -43,7 +47,23 @@ fn hard(rng: &mut Rng, cells: usize) -> String {
 }
 
 fn small(rng: &mut Rng) -> &'static str {
-    let values = ["0", "1", "-1/2", "*", "*2", "^", "v*", "^2", "+-1", "{2|-1/2}", "{0|{0|-2}}", "{3|{1|-1}}", "-3", "{0,*|v}", "{{2|0}|-1}"];
+    let values = [
+        "0",
+        "1",
+        "-1/2",
+        "*",
+        "*2",
+        "^",
+        "v*",
+        "^2",
+        "+-1",
+        "{2|-1/2}",
+        "{0|{0|-2}}",
+        "{3|{1|-1}}",
+        "-3",
+        "{0,*|v}",
+        "{{2|0}|-1}",
+    ];
     values[rng.usize(..values.len())]
 }
 
@@ -54,18 +74,32 @@ fn solver(budget: Budget) -> Solver {
 }
 
 /// By the search alone, with no turn for the canonical forms.
-fn searched(solver: &mut Solver, hard: &Position, values: &[Value], mover: Player, play: Play) -> bool {
+fn searched(
+    solver: &mut Solver,
+    hard: &Position,
+    values: &[Value],
+    mover: Player,
+    play: Play,
+) -> bool {
     let question = Question { values, mover, play, steps: u64::MAX };
     solver.request(|cx| Ok(question.ask(hard.components(), cx)?)).unwrap().unwrap()
 }
 
 fn agrees_with_canonical_forms(budget: Budget, seed: u64, count: usize) {
-    let (mut rng, mut searcher, mut exact) = (Rng::with_seed(seed), solver(budget), solver(Budget::new()));
+    let (mut rng, mut searcher, mut exact) =
+        (Rng::with_seed(seed), solver(budget), solver(Budget::new()));
     for _ in 0..count {
-        let text = if rng.u8(..3) == 0 { format!("{} - {}", hard(&mut rng, 9), hard(&mut rng, 9)) } else { hard(&mut rng, 12) };
+        let text = if rng.u8(..3) == 0 {
+            format!("{} - {}", hard(&mut rng, 9), hard(&mut rng, 9))
+        } else {
+            hard(&mut rng, 12)
+        };
         let others: Vec<_> = (0..rng.usize(..4)).map(|_| small(&mut rng)).collect();
-        let whole = exact.parse(&format!("{text} + {} + 0", others.join(" + ")).replace("+  +", "+")).unwrap();
-        let outcome = exact.request(|cx| Analysis::new(whole.components(), cx)?.outcome(cx)).unwrap();
+        let whole = exact
+            .parse(&format!("{text} + {} + 0", others.join(" + ")).replace("+  +", "+"))
+            .unwrap();
+        let outcome =
+            exact.request(|cx| Analysis::new(whole.components(), cx)?.outcome(cx)).unwrap();
         let mut value = |text| {
             let position = exact.parse(text).unwrap();
             exact.value(&position, Play::Normal).unwrap().value.unwrap()
@@ -89,10 +123,16 @@ fn random_sums_agree_with_canonical_forms() {
 fn misere_sums_agree_with_the_length_of_play() {
     let (mut rng, mut solver) = (Rng::with_seed(3), solver(Budget::new().threads(2)));
     for _ in 0..150 {
-        let text = if rng.bool() { format!("{} + {}", hard(&mut rng, 6), small(&mut rng)) } else { hard(&mut rng, 9) };
+        let text = if rng.bool() {
+            format!("{} + {}", hard(&mut rng, 6), small(&mut rng))
+        } else {
+            hard(&mut rng, 9)
+        };
         let position = solver.parse(&text).unwrap();
         for mover in [Left, Right] {
-            let length = solver.request(|cx| plan::remoteness(position.components(), Some(mover), Play::Misere, cx));
+            let length = solver.request(|cx| {
+                plan::remoteness(position.components(), Some(mover), Play::Misere, cx)
+            });
             let wins = searched(&mut solver, &position, &[], mover, Play::Misere);
             assert_eq!(wins, length.unwrap().unwrap() % 2 == 0, "{mover} on {text}");
         }
@@ -109,7 +149,11 @@ fn on_board(text: &str, budget: Budget) -> (bool, u64, bool) {
         Ok((wins, pool.nodes, pool.evicts()))
     };
     let owner = position.components()[0].owner();
-    solver.request(|cx| cx.for_owner(owner.clone(), |cx| cx.table(|_| LastBoards([None, None]), pool))).unwrap()
+    solver
+        .request(|cx| {
+            cx.for_owner(owner.clone(), |cx| cx.table(|_| LastBoards([None, None]), pool))
+        })
+        .unwrap()
 }
 
 /// A change that alters these has changed the search, which the benchmark should then judge.
@@ -122,7 +166,11 @@ fn one_thread_searches_a_fixed_number_of_nodes() {
 
 #[test]
 fn threads_and_a_table_that_must_evict_change_no_answer() {
-    for (text, wins) in [("clobber(2x12)", false), ("toads(\"TTTTT......FFFFF\")", false), ("toads(\"TTTTTT.....FFFFFF\")", true)] {
+    for (text, wins) in [
+        ("clobber(2x12)", false),
+        ("toads(\"TTTTT......FFFFF\")", false),
+        ("toads(\"TTTTTT.....FFFFFF\")", true),
+    ] {
         for threads in [1, 3] {
             let (found, _, evicts) = on_board(text, Budget::new().threads(threads).memory(2 << 20));
             assert_eq!((found, evicts), (wins, true), "{text} on {threads}");
@@ -136,7 +184,11 @@ fn random_form(rng: &mut Rng, depth: u32, is_all_small: bool, algebra: &mut Alge
         let quarters = if is_all_small { 0 } else { rng.i64(-12..=12) };
         return algebra.number(Dyadic::from(quarters).halved(2)).unwrap();
     }
-    let mut side = || (0..rng.u8(1..=2)).map(|_| random_form(rng, depth - 1, is_all_small, algebra)).collect::<Vec<_>>();
+    let mut side = || {
+        (0..rng.u8(1..=2))
+            .map(|_| random_form(rng, depth - 1, is_all_small, algebra))
+            .collect::<Vec<_>>()
+    };
     let (left, right) = (side(), side());
     algebra.of_options(&left, &right).unwrap()
 }
@@ -153,7 +205,8 @@ fn the_bounds_on_a_sum_of_values_hold() {
         let add = |writer: &mut rests::Writer| {
             let (mut rest, mut sum) = (Rest::ZERO, Form::ZERO);
             for _ in 0..rng.u8(1..=3) {
-                let form = random_form(&mut rng, 3 + round % 2, round % 2 == 1, &mut writer.algebra);
+                let form =
+                    random_form(&mut rng, 3 + round % 2, round % 2 == 1, &mut writer.algebra);
                 (rest, sum) = (writer.add(rest, form)?, writer.algebra.add(sum, form)?);
             }
             Ok((rest, [Left, Right].map(|mover| starter_wins(sum, mover, &mut writer.algebra))))
@@ -168,7 +221,10 @@ fn the_bounds_on_a_sum_of_values_hold() {
                 [by_weight.margin(true) >= 0, by_weight.plus(Scores::moves(-2)).margin(false) >= 0],
             ];
             for (kind, [first, second]) in claims.into_iter().enumerate() {
-                assert!((!first || wins[own]) && !(second && wins[other]), "kind {kind} in round {round}");
+                assert!(
+                    (!first || wins[own]) && !(second && wins[other]),
+                    "kind {kind} in round {round}"
+                );
                 decided[kind] += usize::from(first) + usize::from(second);
             }
         }
@@ -189,7 +245,8 @@ fn atomic_weights_add_and_lie_within_their_bounds() {
         let [own, other, both] = [a, b, sum].map(|form| weight(form, algebra));
         assert_eq!(algebra.add(own, other).unwrap(), both);
         let game = algebra.of_options(&[a], &[sum]).unwrap();
-        let [low, high] = [Left, Right].map(|it| algebra.least_weight(it, &[own], &[both]).unwrap());
+        let [low, high] =
+            [Left, Right].map(|it| algebra.least_weight(it, &[own], &[both]).unwrap());
         let exact = weight(game, algebra);
         assert!(algebra.at_most(low, exact).unwrap() && algebra.at_most(exact, high).unwrap());
         weights.insert(exact);
