@@ -22,6 +22,8 @@ mod worker;
 use std::cell::OnceCell;
 use std::rc::Rc;
 
+use hashbrown::HashMap;
+
 pub(crate) use board::{Board, weighed};
 pub(crate) use order::best_first;
 use question::Question;
@@ -31,7 +33,7 @@ pub(crate) use scores::Scores;
 use super::options::{Movers, moves_of};
 use super::partizan::{self, Analysis, Worth};
 use super::plan::{Decision, Engine, Fact, Strategy, Subject, Turn, WinningSink};
-use super::refusal;
+use super::{normal, refusal};
 use super::stop::{Stop, Tried, attempt};
 use crate::budget::meter::within_reach;
 use crate::error::{Error, Result};
@@ -51,7 +53,13 @@ const FIRST_SUM: u64 = 1 << 19;
 
 /// The search's steps for each that the canonical forms get, which take about four times as long.
 const SHARE_ON_A_BOARD: u64 = 128;
-const SHARE_ELSEWHERE: u64 = 8;
+const SHARE_ALONE: u64 = 8;
+
+/// The values of several parts are worth more, since the tree of a sum is the product of theirs.
+const SHARE_IN_A_SUM: u64 = 1;
+
+/// What the value is given before each move is searched in turn, which it would make needless.
+const STEPS_BEFORE_LISTING: u64 = 1 << 20;
 
 /// What a search that looks hopeless is given all the same: one player may be far ahead.
 const STEPS_FOR_EARLY_END: u64 = 1 << 20;
@@ -111,12 +119,16 @@ impl Race {
             }
             let is_crowded = cx.meter.refusals() > refusals;
             let is_refused = |it| refusal::unless_searchable_at_all(it, cx.meter).is_err();
-            let searched = if is_crowded || self.hard().any(is_refused) {
+            let searched = if is_crowded || self.hard().next().is_some() && self.hard().all(is_refused) {
                 // The search needs the memory that the values could not do with.
                 partizan::forget_positions(cx)?;
                 self.search_alone(&mut wins, cx).map(Some)
             } else {
-                let share = if self.is_on_a_board() { SHARE_ON_A_BOARD } else { SHARE_ELSEWHERE };
+                let share = match self.hard().count() {
+1 if self.is_on_a_board() => SHARE_ON_A_BOARD,
+1 => SHARE_ALONE,
+_ => SHARE_IN_A_SUM,
+};
                 let spent = cx.meter.steps().saturating_sub(start).max(steps);
                 self.search(&mut wins, spent.saturating_mul(share), cx)
             };
@@ -244,13 +256,25 @@ impl Strategy for Race {
         cx: &mut Context,
         sink: &mut WinningSink,
     ) -> Visit {
-        let mut tried = 0;
+        let mut race = self.clone();
+        if self.play == Play::Normal
+            && let Some(Finish::Value(analysis, _)) = race.by_values(Some(STEPS_BEFORE_LISTING), cx)?
+        {
+            return analysis.winning_moves(turn, cx, sink);
+        }
+        let (meter, mut tried) = (cx.meter, 0);
         components.iter().enumerate().try_for_each(|(index, component)| {
+            let (adds, mut by_nimber) = (self.play == Play::Normal && !component.is_partizan(), HashMap::new());
             let wins = |parts: &[Component], cx: &mut Context| {
+                let nimber = adds.then(|| normal::nimber_of_sum(parts, cx)).transpose()?;
+                if let Some(&known) = nimber.and_then(|nimber| by_nimber.get(&nimber)) {
+                    return Ok(known);
+                }
                 tried += 1;
                 let stage = format!("{mover} wins by starting; trying move {tried}");
-                let meter = cx.meter;
-                meter.during(stage, || self.is_won_by(turn, self.play, index, parts, cx))
+                let wins = meter.during(stage, || race.is_won_by(turn, self.play, index, parts, cx))?;
+                by_nimber.extend(nimber.map(|nimber| (nimber, wins)));
+                Ok(wins)
             };
             let owned = &mut |option: &dyn ErasedMove| sink(index, &Reassigned::to(mover, option));
             moves_of(component, Movers::One(mover), cx, wins, owned)
