@@ -1,20 +1,25 @@
 //! The pruning search: Cram beside igsolve, and the published values of Cram and Node Kayles.
 //!
-//! `cram` runs the suite, and `cram 4x9...` other boards. `cram hard [6x7...]` times boards that
-//! igsolve does not finish. `cram known [SECONDS]` checks each published value that takes less.
+//! `cram` runs the suite, and `cram 4x9...` other boards. `cram database [5x8...]` gives igsolve its
+//! endgame database. `cram hard [6x7...]` times larger boards, and `cram graphs` Node Kayles.
+//! `cram known [SECONDS]` checks each published value that takes less.
 
+use std::path::Path;
 use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
 
-use crate::harness::{grundy, peer, print_header, print_row, run};
-use crate::published::{against_igsolve, rows, sides};
+use crate::harness::{grundy, peer, print_header, print_row, run, work_dir};
+use crate::published::{against_igsolve, igsolve_nimber, rows, sides};
 
 pub fn suite(words: &[String]) -> Result<()> {
     let words: Vec<&str> = words.iter().map(String::as_str).collect();
     match words[..] {
         [] => compare(&["4x9", "5x7", "3x14", "3x15", "5x8"]),
-        ["hard"] => hard(&["3x16", "6x7"]),
+        ["database"] => with_database(&["5x7", "5x8"]),
+        ["database", ref boards @ ..] => with_database(boards),
+        ["graphs"] => graphs(&["grid(3,36)", "grid(5,11)", "grid(6,9)", "petersen(27,2)"]),
+        ["hard"] => hard(&["3x16", "5x9", "7x7", "6x7"]),
         ["hard", ref boards @ ..] => hard(boards),
         ["known"] => known("60"),
         ["known", seconds] => known(seconds),
@@ -22,26 +27,74 @@ pub fn suite(words: &[String]) -> Result<()> {
     }
 }
 
+fn igsolve(binary: &Path) -> Command {
+    let mut command = Command::new(binary);
+    command.args(["--tt", "hash-map", "-m", "br-asp-set"]);
+    command
+}
+
 fn compare(boards: &[&str]) -> Result<()> {
-    let igsolve = peer("igsolve", "0.1.2")?;
-    against_igsolve("cram", boards, || {
-        let mut command = Command::new(&igsolve);
-        command.args(["--tt", "hash-map", "-m", "br-asp-set"]);
-        command
-    })
+    let binary = peer("igsolve", "0.1.2")?;
+    against_igsolve("cram", boards, || igsolve(&binary))
+}
+
+/// igsolve builds a database where it finds none, and keeps it in its working directory. So each
+/// board is run twice in an empty one, and the difference is the building.
+fn with_database(boards: &[&str]) -> Result<()> {
+    let (binary, dir) = (peer("igsolve", "0.1.2")?.canonicalize()?, work_dir()?.join("endgames"));
+    print_header(&["cram", "nimber", "igsolve builds", "then solves", "one thread", "ratio"]);
+    for board in boards {
+        if dir.exists() {
+            std::fs::remove_dir_all(&dir)?;
+        }
+        std::fs::create_dir(&dir)?;
+        let mut command = igsolve(&binary);
+        command.current_dir(&dir).args(["--edb_segments", "1"]);
+        let (nimber, with_building) = igsolve_nimber(&mut command, "cram", board)?;
+        let solving = run(&mut command)?.seconds;
+        let (found, ours) = timed(&format!("cram({board})"), "1")?;
+        ensure!(found == nimber.to_string(), "the nimbers of {board} differ");
+        let [building, theirs, ours_shown] = [with_building - solving, solving, ours].map(shown);
+        let ratio = format!("{:.1}", solving / ours);
+        print_row(&[board.to_string(), found, building, theirs, ours_shown, ratio]);
+    }
+    Ok(())
+}
+
+/// The nimber of a position, and the seconds that it took.
+fn timed(position: &str, threads: &str) -> Result<(String, f64)> {
+    let ours = run(&mut grundy(["value", position, "--threads", threads, "--json"])?)?;
+    Ok((ours.json()?["nimber"].to_string(), ours.seconds))
+}
+
+fn shown(seconds: f64) -> String {
+    format!("{seconds:.2} s")
+}
+
+/// Prints the times of one thread and two, and returns the nimber.
+fn time_threads(label: &str, position: &str) -> Result<String> {
+    let [(nimber, one), (again, two)] = [timed(position, "1")?, timed(position, "2")?];
+    ensure!(nimber == again, "{position} is *{nimber} on one thread, and *{again} on two");
+    print_row(&[label.to_owned(), nimber.clone(), shown(one), shown(two)]);
+    Ok(nimber)
 }
 
 fn hard(boards: &[&str]) -> Result<()> {
-    print_header(&["cram", "nimber", "two threads"]);
+    print_header(&["cram", "nimber", "one thread", "two threads"]);
     for board in boards {
-        let ours =
-            run(&mut grundy(["value", &format!("cram({board})"), "--threads", "2", "--json"])?)?;
-        let nimber = ours.json()?["nimber"].to_string();
+        let nimber = time_threads(board, &format!("cram({board})"))?;
         let is_this =
             |row: &Vec<String>| format!("{}x{}", row[0], row[1]) == *board && row[2] == "normal";
         let published = rows("cram.tsv")?.into_iter().find(is_this);
         ensure!(published.is_none_or(|row| row[3] == nimber), "{board} is not *{nimber}");
-        print_row(&[board.to_string(), nimber, format!("{:.1} s", ours.seconds)]);
+    }
+    Ok(())
+}
+
+fn graphs(graphs: &[&str]) -> Result<()> {
+    print_header(&["nodekayles", "nimber", "one thread", "two threads"]);
+    for graph in graphs {
+        time_threads(graph, &format!("nodekayles({graph})"))?;
     }
     Ok(())
 }

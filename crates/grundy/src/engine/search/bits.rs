@@ -31,6 +31,8 @@ pub(crate) trait Bits:
     fn reversed(self) -> Self;
     /// The lowest bit alone.
     fn lowest(self) -> Self;
+    /// The sum as numbers, wrapping.
+    fn plus(self, other: Self) -> Self;
 
     /// The indexes of the bits, lowest first.
     fn members(mut self) -> impl Iterator<Item = u32> {
@@ -82,6 +84,11 @@ macro_rules! bits {
             #[inline]
             fn lowest(self) -> Self {
                 self & self.wrapping_neg()
+            }
+
+            #[inline]
+            fn plus(self, other: Self) -> Self {
+                self.wrapping_add(other)
             }
         }
     )*};

@@ -28,6 +28,30 @@ pub(crate) fn tuned<T>(allowed: bool, work: impl FnOnce() -> T) -> T {
     work()
 }
 
+/// [`tuned`], or with vectors of 512 bits on processors that do not slow down for them.
+#[inline(always)]
+pub(super) fn widest<T>(allowed: bool, work: impl FnOnce() -> T) -> T {
+    #[cfg(target_arch = "x86_64")]
+    {
+        #[target_feature(enable = "avx512f,avx512bw,avx512cd,avx512dq,avx512vl,avx512vpopcntdq")]
+        #[target_feature(enable = "gfni,bmi1,bmi2,lzcnt,popcnt")]
+        fn latest<T>(work: impl FnOnce() -> T) -> T {
+            work()
+        }
+        macro_rules! has {
+            ($($feature:tt)*) => { $(std::is_x86_feature_detected!($feature))&&* };
+        }
+        if allowed
+            && has!("avx512f" "avx512bw" "avx512cd" "avx512dq" "avx512vl" "avx512vpopcntdq")
+            && has!("gfni" "bmi1" "bmi2" "lzcnt" "popcnt")
+        {
+            // SAFETY: each feature that `latest` enables has just been detected.
+            return unsafe { latest(work) };
+        }
+    }
+    tuned(allowed, work)
+}
+
 /// Starts to bring `item` into the cache.
 #[inline(always)]
 pub(super) fn prefetch<T>(item: &T) {

@@ -46,6 +46,12 @@ impl Facts {
             || (above < WINDOW && self.0 >> (Self::WINDOW_SHIFT + above) & 1 == 1)
     }
 
+    /// Those of the first 32 values that are not ruled out, while the nimber is not known.
+    #[inline]
+    pub(super) fn open(self) -> u32 {
+        (!(self.0 >> Self::WINDOW_SHIFT << 1)).unbounded_shl(self.least())
+    }
+
     /// Adds that the nimber, which is not yet known, is not `value`. Far values are forgotten.
     #[inline]
     pub(super) fn rule_out(&mut self, value: u32) {

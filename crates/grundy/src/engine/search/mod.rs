@@ -8,8 +8,10 @@ pub(crate) mod bitboard;
 pub(crate) mod bits;
 pub(crate) mod cpu;
 mod facts;
+mod odds;
 mod options;
 pub(crate) mod packed;
+mod recent;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -39,6 +41,13 @@ pub(crate) trait Rules: Sync {
     /// Adds each move from a part to `options`, or stops once they [suffice](Options::suffice).
     /// Returns false if one cannot be expressed.
     fn options(&self, part: Self::Key, options: &mut Options<'_, Self::Key>) -> Result<bool>;
+
+    /// How hard a part is, in the units of its size. This is asked of far fewer parts than are
+    /// listed, so it can be a better guess.
+    #[inline(always)]
+    fn effort(&self, part: Part<Self::Key>) -> u32 {
+        part.size
+    }
 }
 
 /// Rules with their type erased, so that the search is compiled once and not for every game.

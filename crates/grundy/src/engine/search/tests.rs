@@ -22,6 +22,7 @@ fn facts_hold_only_what_is_true() {
         let (one, other) = (learn(), learn());
         let both = one.merged(other);
         assert!(!both.settle(nimber));
+        assert!((0..32).all(|value| both.settle(value) == (both.open() >> value & 1 == 0)));
         assert!(
             (0..60).all(|value| both.settle(value) == (one.settle(value) || other.settle(value)))
         );

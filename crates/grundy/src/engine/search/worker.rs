@@ -4,8 +4,9 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 use super::facts::Facts;
 use super::options::Choice;
+use super::recent::Recent;
 use super::table::{Table, hash};
-use super::{Options, Part, Rules, cpu};
+use super::{Options, Part, Rules, cpu, odds};
 use crate::budget::meter::Meter;
 use crate::error::Error;
 
@@ -21,14 +22,16 @@ const NODES_PER_CHECK: u64 = 128;
 /// Deeper nodes are too quickly solved to be worth keeping threads apart.
 const DEEPEST_SHARED: usize = 7;
 
-/// Greater nimbers are rare in small parts.
-const LAST_COMMON_NIMBER: u32 = 3;
+/// A shorter search does not repay the making of a [`Recent`].
+const NODES_BEFORE_RECENT: u64 = 1 << 13;
 
-/// What an option's place in the order pays, in the units of [`Part::size`], for a part that is new
-/// to the search, and for one that has lower values to rule out. Keeping to parts already met makes
-/// transpositions common, which halves the search of Cram.
-const NEW_PART_DELAY: u32 = 48;
-const FAR_VALUE_DELAY: u32 = 8;
+/// Once the table holds [`LARGE_TABLE`] entries, so many parts that took a single node count as one
+/// towards its growth. Most are such, and finding a few again costs less than fresh memory does.
+const LEAVES_PER_ENTRY: u64 = 4;
+const LARGE_TABLE: u64 = 1 << 19;
+
+/// How much sooner than a part's own least value an option's turn must come, to be worth a bet.
+const MARGIN_OF_BETS: u32 = 60;
 
 /// Why a search unwinds.
 pub(super) enum Stop {
@@ -111,14 +114,19 @@ impl<'a, R: Rules> Worker<'a, R> {
         let (parts, choices, order) =
             (self.options.parts.len(), self.options.choices.len(), self.order.len());
         let nodes = self.nodes;
-        let result = self.search(part.key, value, &mut facts);
+        let result = self.search(part, value, &mut facts);
         self.line.pop();
         self.options.parts.truncate(parts);
         self.options.choices.truncate(choices);
         self.order.truncate(order);
         if facts != Facts::default() {
             let new = self.round.table.put(part.key, facts, self.nodes - nodes);
-            self.unshared.entries += u64::from(new);
+            let is_spare = self.nodes - nodes == 1 && self.round.last_entry >= LARGE_TABLE;
+            let counts = !is_spare || nodes.is_multiple_of(LEAVES_PER_ENTRY);
+            self.unshared.entries += u64::from(new && counts);
+        }
+        if let (Some(recent), Some(nimber)) = (&mut self.options.recent, facts.nimber()) {
+            recent.put(part.key, nimber);
         }
         match result {
             Err(Stop::Answered(at, answer)) if at == depth => Ok(answer),
@@ -127,8 +135,11 @@ impl<'a, R: Rules> Worker<'a, R> {
     }
 
     /// Adds to `facts` until they settle `value`.
-    fn search(&mut self, key: R::Key, value: u32, facts: &mut Facts) -> Result<(), Stop> {
+    fn search(&mut self, part: Part<R::Key>, value: u32, facts: &mut Facts) -> Result<(), Stop> {
         self.nodes += 1;
+        if self.nodes == NODES_BEFORE_RECENT {
+            self.options.recent = Recent::new(self.round.meter);
+        }
         self.unshared.nodes += 1;
         if self.unshared.nodes >= NODES_PER_CHECK || self.unshared.moves >= 1 << 16 {
             self.check()?;
@@ -138,65 +149,70 @@ impl<'a, R: Rules> Worker<'a, R> {
         let first = self.options.choices.len();
         let (rules, options) = (self.round.rules, &mut self.options);
         options.begin(*facts, value);
-        let listed = cpu::tuned(
+        let listed = cpu::widest(
             self.round.meter.vectors(),
             #[inline(always)]
-            || rules.options(key, options).inspect(|_| _ = options.suffice()),
+            || {
+                let listed = rules.options(part.key, options)?;
+                if listed {
+                    options.finish(rules);
+                }
+                Ok(listed)
+            },
         );
         if !listed.map_err(Stop::Failed)? {
             return Err(Stop::Unsuited);
         }
         *facts = self.options.facts;
-        self.unshared.moves += (self.options.choices.len() - first) as u64;
+        self.unshared.moves += self.options.listed() as u64;
 
-        // 2. One option with the value refutes it, which is the quickest end. Not for a rare
-        // value, though: looking for one of those would search everything.
-        if !facts.settle(value) && value <= LAST_COMMON_NIMBER {
-            let settled = self.find_option(first, value, value, facts)?;
-            if !settled && value == facts.least() {
-                *facts = Facts::exactly(value);
-            }
-        }
-
-        // 3. The nimber is the least value that no option has, so try values from the least up.
+        // 2. The nimber is the least value that no option has, so try values from the least up.
         while !facts.settle(value) {
             if facts.near_limit() {
                 return Err(Stop::Unsuited);
             }
+            // 3. One option with the value refutes it. First bet on those that promise to be
+            // quicker than showing that the nimber is less.
             let least = facts.least();
-            if !self.find_option(first, least, value, facts)? {
+            if value != ANY && value != least {
+                let own_turn = rules.effort(part).saturating_add(odds::against(least, *facts));
+                let last_turn = own_turn.saturating_sub(MARGIN_OF_BETS);
+                if self.find_option(first, (value, last_turn), value, facts)? {
+                    break;
+                } else if facts.least() > least {
+                    continue;
+                }
+            }
+            if !self.find_option(first, (least, u32::MAX), value, facts)? {
                 *facts = Facts::exactly(least);
             } else if self.line.len() == 1 {
                 // Reports of progress read the root's facts from the table.
-                self.unshared.entries += u64::from(self.round.table.put(key, *facts, self.nodes));
+                let new = self.round.table.put(part.key, *facts, self.nodes);
+                self.unshared.entries += u64::from(new);
             }
         }
         Ok(())
     }
 
-    /// Looks for an option with nimber `wanted`. Says if one was found, or `value` was settled.
+    /// Looks for an option with nimber `wanted`, among those whose turn is `last_turn` or sooner.
+    /// Says if one was found, or `value` was settled.
     fn find_option(
         &mut self,
         first: usize,
-        wanted: u32,
+        (wanted, last_turn): (u32, u32),
         value: u32,
         facts: &mut Facts,
     ) -> Result<bool, Stop> {
         // 4. Order the options that may have it, the cheapest to decide first.
         let start = self.order.len();
         for (index, choice) in self.options.choices.iter().enumerate().skip(first) {
-            let (solved, needed) = (choice.only_main_unsolved(), wanted ^ choice.rest);
             if choice.nimber() == Some(wanted) {
                 self.order.truncate(start);
                 facts.rule_out(wanted);
                 return Ok(true);
             }
-            if !solved || !(choice.facts.settle(needed) || needed > choice.main.most) {
-                let new = solved && choice.facts == Facts::default();
-                let far = solved && needed > choice.facts.least();
-                let delay = NEW_PART_DELAY * u32::from(new) + FAR_VALUE_DELAY * u32::from(far);
-                let cost = choice.main.size.saturating_add(choice.delay + delay);
-                self.order.push(u64::from(cost) << 32 | index as u64);
+            if let Some(turn) = choice.turn(wanted).filter(|&turn| turn <= last_turn) {
+                self.order.push(u64::from(turn) << 32 | index as u64);
             }
         }
         self.order[start..].sort_unstable();

@@ -1,7 +1,10 @@
 //! Cram: cover two free cells that are side by side. Either player may lay a domino either way.
 
+mod effort;
 mod frame;
+mod images;
 mod lesson;
+mod regions;
 #[cfg(test)]
 mod tests;
 
@@ -24,7 +27,7 @@ use crate::ruleset::moves::{Move, Shortcut, Visit, Visitor};
 use crate::ruleset::scene::Scene;
 use crate::ruleset::words::MoveWords;
 use crate::value::{Outcome, Play};
-use frame::Frame;
+use regions::Regions;
 
 pub(super) const CRAM: Entry = Entry {
     name: "cram",
@@ -53,8 +56,8 @@ fn lay(board: &Board, domino: Domino, visit: &mut impl Visitor<Board>) -> Visit 
 /// The searches so far. Boards that fit the same frame share one.
 #[derive(Default)]
 struct Frames {
-    narrow: Vec<Solved<Frame<u64>>>,
-    wide: Vec<Solved<Frame<u128>>>,
+    narrow: Vec<Solved<Regions<u64>>>,
+    wide: Vec<Solved<Regions<u128>>>,
 }
 
 impl Frames {
@@ -72,20 +75,22 @@ impl Frames {
 }
 
 fn answer_in<B: Bits>(
-    frames: &mut Vec<Solved<Frame<B>>>,
+    frames: &mut Vec<Solved<Regions<B>>>,
     board: &Board,
     question: Question,
     meter: &Meter,
 ) -> Result<u64> {
-    let fitting =
-        frames.iter().enumerate().filter(|(_, f)| f.rules.holds(board.height(), board.width()));
+    let fitting = frames
+        .iter()
+        .enumerate()
+        .filter(|(_, f)| f.rules.frame.holds(board.height(), board.width()));
     let index = fitting.max_by_key(|(_, frame)| frame.search.nodes).map(|(index, _)| index);
     let index = index.unwrap_or_else(|| {
-        frames.push(Solved::new(Frame::new(board.height())));
+        frames.push(Solved::new(Regions::new(board.height())));
         frames.len() - 1
     });
     let (frame, mut parts) = (&mut frames[index], Vec::new());
-    let heap = frame.rules.split(frame.rules.place(board.marked()), |part| parts.push(part));
+    let heap = frame.rules.split(frame.rules.frame.place(board.marked()), |part| parts.push(part));
     frame.answer(&parts, heap, question, meter)
 }
 

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
+use super::Network;
 use super::symmetry::automorphisms;
-use super::{Network, first_part};
 use crate::budget::meter::{Lease, Meter};
 use crate::engine::search::bitboard::Solved;
 use crate::engine::search::bits::{Bits, Shuffle};
@@ -15,6 +15,10 @@ const GRAPHS_KEPT: usize = 4;
 
 /// Smaller graphs are solved sooner than their symmetries are found.
 const FEWEST_FOR_SYMMETRY: usize = 12;
+
+/// What a vertex adds to the effort of a part, by how many neighbours it has there. The last is
+/// for all greater numbers too.
+const EFFORT_BY_DEGREE: [u32; 5] = [0, 18, 24, 32, 40];
 
 /// Moves between looks at whether the others are needed.
 const BATCH: usize = 6;
@@ -88,7 +92,7 @@ fn answer_in<B: Bits>(
     meter: &Meter,
 ) -> Result<u64> {
     let mut parts = Vec::new();
-    let heap = solved.rules.split(B::narrow(left), |part| parts.push(part));
+    let heap = solved.rules.split(B::narrow(left), !B::NONE, |part| parts.push(part));
     solved.answer(&parts, heap, question, meter)
 }
 
@@ -96,8 +100,10 @@ fn answer_in<B: Bits>(
 struct Subgraphs<B> {
     name: String,
     neighbours: Vec<B>,
-    /// What each move needs and takes, under the lowest vertex that it needs.
-    moves: Vec<Vec<[B; 2]>>,
+    /// Then degrees say little about a part's effort, and are not worth counting.
+    is_dense: bool,
+    /// What each move needs, takes and borders on, under the lowest vertex that it needs.
+    moves: Vec<Vec<[B; 3]>>,
     /// For each lowest vertex of a set, how far the set can be shifted down unchanged.
     slack: [u8; 128],
     symmetries: Vec<Symmetry<B>>,
@@ -119,12 +125,14 @@ impl<B: Bits> Subgraphs<B> {
         let (neighbours, order) = (&network.neighbours[..], network.order() as u32);
         let mut for_moves = meter.lease();
         let on_edges = kinds.iter().filter(|kind| kind.on_edge).count();
-        for_moves.resize((on_edges * network.size() * size_of::<[B; 4]>()) as u64)?;
+        for_moves.resize((on_edges * network.size() * size_of::<[B; 6]>()) as u64)?;
         let moves_at = |low| {
             let moves = kinds.iter().flat_map(|kind| kind.at(low, neighbours));
-            moves.map(|sets| sets.map(B::narrow)).collect()
+            let border =
+                |takes: u128| takes.members().fold(0, |set, v| set | neighbours[v as usize]);
+            moves.map(|[needs, takes]| [needs, takes, border(takes)].map(B::narrow)).collect()
         };
-        let moves: Vec<Vec<[B; 2]>> = (0..order).map(moves_at).collect();
+        let moves: Vec<Vec<[B; 3]>> = (0..order).map(moves_at).collect();
         let slack = |lowest| network.shift().map_or(0, |step| lowest / step * step) as u8;
 
         let mut found =
@@ -142,12 +150,13 @@ impl<B: Bits> Subgraphs<B> {
             let spoilt = moves
                 .iter()
                 .flatten()
-                .filter(|&&[needs, takes]| takes & images.apply(needs) != B::NONE);
+                .filter(|&&[needs, takes, _]| takes & images.apply(needs) != B::NONE);
             let unpaired = unswapped.map(|vertex| B::ONE << vertex).chain(spoilt.map(|it| it[0]));
             Symmetry { unpaired: unpaired.fold(B::NONE, |all, set| all | set), images }
         };
         Ok(Subgraphs {
             name: name.into(),
+            is_dense: network.size() > 3 * network.order(),
             neighbours: neighbours.iter().copied().map(B::narrow).collect(),
             symmetries: found.iter().map(symmetry).collect(),
             moves,
@@ -157,11 +166,12 @@ impl<B: Bits> Subgraphs<B> {
     }
 
     /// Passes on the parts of `vertices` that need a search, and returns the nim-sum of the others.
+    /// Each part has a vertex in `border`.
     #[inline(always)]
-    fn split(&self, mut vertices: B, mut add: impl FnMut(Part<B>)) -> u32 {
+    fn split(&self, mut vertices: B, border: B, mut add: impl FnMut(Part<B>)) -> u32 {
         let mut nimber = 0;
         while vertices != B::NONE {
-            let part = first_part(&self.neighbours, vertices);
+            let part = self.one_part(vertices, border & vertices);
             vertices = vertices ^ part;
             if let Some(moves) = self.length_if_short(part) {
                 nimber ^= moves;
@@ -172,12 +182,27 @@ impl<B: Bits> Subgraphs<B> {
         nimber
     }
 
+    /// Grows a part from one of `seeds`. If it meets them all, it is known to be everything.
+    #[inline(always)]
+    fn one_part(&self, vertices: B, seeds: B) -> B {
+        let (mut part, mut edge) = (seeds.lowest(), seeds.lowest());
+        while part & seeds != seeds {
+            if edge == B::NONE {
+                return part;
+            }
+            let reached = edge.members().fold(B::NONE, |set, v| set | self.neighbours[v as usize]);
+            edge = reached & vertices & !part;
+            part = part | edge;
+        }
+        vertices
+    }
+
     /// 0 if `part` has no move, and 1 if every move takes all of it.
     #[inline(always)]
     fn length_if_short(&self, part: B) -> Option<u32> {
         let mut length = 0;
         for vertex in part.members() {
-            for &[needs, takes] in &self.moves[vertex as usize] {
+            for &[needs, takes, _] in &self.moves[vertex as usize] {
                 if needs & part == needs {
                     length = (takes & part == part).then_some(1)?;
                 }
@@ -211,15 +236,29 @@ impl<B: Bits> Rules for Subgraphs<B> {
     }
 
     #[inline(always)]
+    fn effort(&self, part: Part<B>) -> u32 {
+        if self.is_dense {
+            return part.size;
+        }
+        let mut effort = 0;
+        for vertex in part.key.members() {
+            let degree = (self.neighbours[vertex as usize] & part.key).count() as usize;
+            effort += EFFORT_BY_DEGREE[degree.min(EFFORT_BY_DEGREE.len() - 1)];
+        }
+        effort
+    }
+
+    #[inline(always)]
     fn options(&self, part: B, options: &mut Options<'_, B>) -> Result<bool> {
         let mut count = 0;
         for vertex in part.members() {
-            for &[needs, takes] in &self.moves[vertex as usize] {
+            for &[needs, takes, border] in &self.moves[vertex as usize] {
                 if needs & part != needs {
                     continue;
                 }
                 let nimber = self.split(
                     part & !takes,
+                    border,
                     #[inline(always)]
                     |part| options.add(part),
                 );

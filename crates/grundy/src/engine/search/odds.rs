@@ -1,0 +1,32 @@
+//! How unlikely a part is to have some nimber, judged by the values that it is known not to have.
+//!
+//! The weights are in the units of [`Part::size`](super::Part::size), and were fitted together with
+//! those of Cram's regions.
+
+use super::facts::Facts;
+
+/// Greater nimbers are rare, and each is rarer than the last.
+const LAST_COMMON_NIMBER: u32 = 3;
+const RARE: u32 = 90;
+const RARER: u32 = 26;
+
+/// A part that has been searched has failed to have some nimber, and is a worse bet than a new one,
+/// unless that nimber differs from the wanted one in the last bit alone.
+const SEARCHED: u32 = 57;
+const PARTNER_OPEN: u32 = 98;
+const COMMON_NIMBER_OPEN: u32 = 21;
+
+/// For a move that leaves other parts to solve first, so that the nimber needed is not yet known.
+pub(super) const OF_SUM: u32 = 319;
+
+/// What is added to the effort of asking whether a part has this nimber, to give its turn.
+#[inline(always)]
+pub(super) fn against(nimber: u32, facts: Facts) -> u32 {
+    let open = facts.open();
+    let rarity = nimber.saturating_sub(LAST_COMMON_NIMBER);
+    SEARCHED * u32::from(facts != Facts::default())
+        + PARTNER_OPEN * (open >> (nimber ^ 1).min(31) & 1)
+        + COMMON_NIMBER_OPEN * (open % (2 << LAST_COMMON_NIMBER)).count_ones()
+        + RARE * rarity.min(1)
+        + RARER * rarity
+}
