@@ -1,23 +1,23 @@
 //! How unlikely a part is to have some nimber, judged by the values that it is known not to have.
 //!
-//! The weights are in the units of [`Part::size`](super::Part::size), and were fitted together with
-//! those of Cram's regions.
+//! The weights are in the units of [`Part::size`](super::Part::size). They were fitted to logs of
+//! Cram, and then moved to where graphs and games with cruder sizes gain too.
 
 use super::facts::Facts;
 
 /// Greater nimbers are rare, and each is rarer than the last.
 const LAST_COMMON_NIMBER: u32 = 3;
-const RARE: u32 = 90;
+const RARE: u32 = 190;
 const RARER: u32 = 26;
 
-/// A part that has been searched has failed to have some nimber, and is a worse bet than a new one,
-/// unless that nimber differs from the wanted one in the last bit alone.
-const SEARCHED: u32 = 57;
-const PARTNER_OPEN: u32 = 98;
-const COMMON_NIMBER_OPEN: u32 = 21;
+/// A part that has been searched is a little less likely than a new one, and each common nimber that
+/// it may still have is a rival. The strongest is the wanted one with its last bit changed.
+const SEARCHED: u32 = 15;
+const PARTNER_OPEN: u32 = 120;
+const COMMON_NIMBER_OPEN: u32 = 12;
 
 /// For a move that leaves other parts to solve first, so that the nimber needed is not yet known.
-pub(super) const OF_SUM: u32 = 319;
+pub(super) const OF_SUM: u32 = 255;
 
 /// What is added to the effort of asking whether a part has this nimber, to give its turn.
 #[inline(always)]

@@ -21,6 +21,8 @@ const TAIL: i32 = 20;
 const CORRIDOR: i32 = 9;
 const ROW: i32 = 5;
 const COLUMN: i32 = 4;
+/// Every move. Efforts are good guesses here, so bets on options need less slack than elsewhere.
+const MOVE: u32 = 90;
 /// For a move, each half cell between it and the middle. Keeping to the middle cuts a region up
 /// soonest, and leads different lines to the same positions.
 const OFF_MIDDLE_ROW: u32 = 8;
@@ -56,5 +58,6 @@ pub(super) fn of_region<B: Bits>(frame: &Frame<B>, region: B) -> u32 {
 /// What a domino adds to that, from the sums of its two rows and of its two columns.
 #[inline(always)]
 pub(super) fn of_move([rows, columns]: [u32; 2], [last_row, last_column]: [u32; 2]) -> u32 {
-    OFF_MIDDLE_ROW * rows.abs_diff(last_row) + OFF_MIDDLE_COLUMN * columns.abs_diff(last_column)
+    MOVE + OFF_MIDDLE_ROW * rows.abs_diff(last_row)
+        + OFF_MIDDLE_COLUMN * columns.abs_diff(last_column)
 }
