@@ -30,10 +30,6 @@ const NODES_BEFORE_RECENT: u64 = 1 << 13;
 const LEAVES_PER_ENTRY: u64 = 4;
 const LARGE_TABLE: u64 = 1 << 19;
 
-/// How much later than that of a part's own least value an option's turn may come, and still be
-/// worth a bet. It allows for the delays of moves, and for sizes that are poor guesses.
-const SLACK_OF_BETS: u32 = 120;
-
 /// Why a search unwinds.
 pub(super) enum Stop {
     Failed(Error),
@@ -177,7 +173,7 @@ impl<'a, R: Rules> Worker<'a, R> {
             let least = facts.least();
             if value != ANY && value != least {
                 let own_turn = rules.effort(part).saturating_add(odds::against(least, *facts));
-                let last_turn = own_turn.saturating_add(SLACK_OF_BETS);
+                let last_turn = own_turn.saturating_add(odds::slack(value));
                 if self.find_option(first, (value, last_turn), value, facts)? {
                     break;
                 } else if facts.least() > least {

@@ -12,7 +12,7 @@ fn one_thread_searches_a_fixed_number_of_nodes() {
         let meter = Meter::new(Budget::new().threads(1).vectors(vectors));
         let mut frames = Frames::default();
         assert_eq!(frames.answer(&Board::new(5, 6, |_| FREE), Question::Nimber, &meter), Ok(2));
-        assert_eq!(frames.narrow[0].search.nodes, 18_273);
+        assert_eq!(frames.narrow[0].search.nodes, 18_278);
     }
 }
 

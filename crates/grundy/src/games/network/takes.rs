@@ -18,7 +18,7 @@ const FEWEST_FOR_SYMMETRY: usize = 12;
 
 /// What a vertex adds to the effort of a part, by how many neighbours it has there. The last is
 /// for all greater numbers too.
-const EFFORT_BY_DEGREE: [u32; 5] = [0, 14, 18, 26, 30];
+const EFFORT_BY_DEGREE: [u32; 5] = [0, 18, 24, 32, 40];
 
 /// Moves between looks at whether the others are needed.
 const BATCH: usize = 6;
