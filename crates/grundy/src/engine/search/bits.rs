@@ -93,13 +93,13 @@ macro_rules! bits {
             }
 
             #[inline]
-            fn plus(self, other: Self) -> Self {
-                self.wrapping_add(other)
+            fn lowest(self) -> Self {
+                self & self.wrapping_neg()
             }
 
             #[inline]
-            fn lowest(self) -> Self {
-                self & self.wrapping_neg()
+            fn plus(self, other: Self) -> Self {
+                self.wrapping_add(other)
             }
         }
     )*};

@@ -8,27 +8,24 @@ pub(crate) mod bitboard;
 pub(crate) mod bits;
 pub(crate) mod cpu;
 mod facts;
+mod odds;
 mod options;
 pub(crate) mod packed;
 pub(crate) mod pool;
+mod recent;
 pub(crate) mod table;
 #[cfg(test)]
 mod tests;
 mod worker;
 
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::time::Duration;
-
 use self::bits::Bits;
 use self::facts::Facts;
 pub(crate) use self::options::Options;
-use self::table::Table;
-use self::worker::{ANY, Round, Stop, Worker};
+use self::pool::{Allowance, Pool};
+use self::worker::{ANY, Worker};
 use crate::budget::meter::Meter;
+use crate::engine::stop::Stop;
 use crate::error::Result;
-
-/// A question is given this many nodes before more threads join in.
-const NODES_ALONE: u64 = 2048;
 
 /// A game under normal play, in the search's terms.
 pub(crate) trait Rules: Sync {
@@ -40,6 +37,13 @@ pub(crate) trait Rules: Sync {
     /// Adds each move from a part to `options`, or stops once they [suffice](Options::suffice).
     /// Returns false if one cannot be expressed.
     fn options(&self, part: Self::Key, options: &mut Options<'_, Self::Key>) -> Result<bool>;
+
+    /// How hard a part is, in the units of its size. This is asked of far fewer parts than are
+    /// listed, so it can be a better guess.
+    #[inline(always)]
+    fn effort(&self, part: Part<Self::Key>) -> u32 {
+        part.size
+    }
 }
 
 /// Rules with their type erased, so that the search is compiled once and not for every game.
@@ -95,17 +99,13 @@ fn unpaired<K: Bits>(parts: &[Part<K>]) -> Vec<Part<K>> {
 
 /// All that has been found about one game.
 pub(crate) struct Search<K> {
-    table: Option<Table<K>>,
-    entries: u64,
-    /// How many positions have had their moves listed.
-    pub(crate) nodes: u64,
-    reported: Duration,
+    pool: Pool<K, Facts>,
     unsuited: bool,
 }
 
 impl<K> Default for Search<K> {
     fn default() -> Self {
-        Search { table: None, entries: 0, nodes: 0, reported: Duration::ZERO, unsuited: false }
+        Search { pool: Pool::default(), unsuited: false }
     }
 }
 
@@ -124,6 +124,11 @@ impl<K: Bits> Search<K> {
             Question::Is(n) => self.has_nimber(rules, parts, n ^ heap, meter)?.map(u64::from),
             Question::PlainlyIs(n) => Some((unpaired(parts).is_empty() && n == heap).into()),
         })
+    }
+
+    /// How many positions have had their moves listed.
+    pub(crate) fn nodes(&self) -> u64 {
+        self.pool.nodes
     }
 
     /// Whether the game has been found not to suit this engine.
@@ -161,7 +166,6 @@ impl<K: Bits> Search<K> {
         Ok(self.settle(rules, hardest, value, meter)?.map(|facts| facts.nimber() == Some(value)))
     }
 
-    /// Searches in rounds. Between them the table grows, and it keeps what each round found.
     fn settle(
         &mut self,
         rules: &impl Rules<Key = K>,
@@ -169,81 +173,18 @@ impl<K: Bits> Search<K> {
         value: u32,
         meter: &Meter,
     ) -> Result<Option<Facts>> {
-        let first_node = self.nodes;
-        while !self.unsuited {
-            let alone = self.nodes < first_node + NODES_ALONE;
-            // How far an attempt gets must not depend on threads.
-            let most_threads = if meter.is_attempt() { 1 } else { 256 };
-            let threads = if alone { 1 } else { meter.threads().min(most_threads) };
-            let last_node = if alone { first_node + NODES_ALONE } else { u64::MAX };
-            match self.round(rules, part, value, (threads, last_node), meter) {
-                Ok(facts) => return Ok(Some(facts)),
-                Err(Stop::Failed(error)) => {
-                    let nodes = self.nodes;
-                    return Err(error.after(format_args!("{nodes} positions had been searched")));
-                }
-                Err(Stop::Unsuited) => *self = Search { unsuited: true, ..Search::default() },
-                Err(Stop::Pause | Stop::Answered(..)) => {}
-            }
+        if self.unsuited {
+            return Ok(None);
         }
-        Ok(None)
-    }
-
-    fn round(
-        &mut self,
-        rules: &impl Rules<Key = K>,
-        part: Part<K>,
-        value: u32,
-        (threads, last_node): (usize, u64),
-        meter: &Meter,
-    ) -> Result<Facts, Stop> {
-        let table = match &mut self.table {
-            Some(table) => table,
-            empty => empty.insert(Table::new(meter).map_err(Stop::Failed)?),
-        };
-        while !table.at_limit && self.entries >= table.comfortable() {
-            table.grow(meter).map_err(Stop::Failed)?;
-        }
-        let busy = if threads > 1 { 512 * threads + 1 } else { 0 };
-        let round = Round {
-            rules,
-            table,
-            meter,
-            busy: (0..busy).map(|_| AtomicU64::new(0)).collect(),
-            over: false.into(),
-            nodes: self.nodes.into(),
-            last_node,
-            entries: self.entries.into(),
-            last_entry: if table.at_limit { u64::MAX } else { table.comfortable() },
-        };
-        let mut on_check = |moves: u64| {
-            meter.tick(moves)?;
-            if meter.report_is_due(&mut self.reported) {
-                let least = round.table.get(part.key).least();
-                let known = format!("the nimber is at least {least}");
-                let detail = if least > 0 && value == ANY { &known } else { "" };
-                let task = format!("positions of {}", rules.name());
-                meter.report(&task, round.nodes.load(Relaxed), None, detail);
+        match self
+            .pool
+            .run(Allowance::ALL, meter, &|seat| Worker::new(rules, seat).run(part, value))
+        {
+            Err(Stop::Unsuited) => {
+                *self = Search { unsuited: true, ..Search::default() };
+                Ok(None)
             }
-            Ok(())
-        };
-        let mut lead = || Worker::new(&round, Some(&mut on_check)).run(part, value);
-        let result = if threads == 1 {
-            lead()
-        } else {
-            std::thread::scope(|scope| {
-                let help = || Worker::new(&round, None).run(part, value);
-                // A thread that the system refuses leaves its share to the others.
-                let spawn = |_| std::thread::Builder::new().spawn_scoped(scope, help).ok();
-                let helpers: Vec<_> = (1..threads).filter_map(spawn).collect();
-                helpers.into_iter().fold(lead(), |result, helper| {
-                    let other =
-                        helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
-                    if matches!(result, Err(Stop::Pause)) { other } else { result }
-                })
-            })
-        };
-        (self.nodes, self.entries) = (round.nodes.into_inner(), round.entries.into_inner());
-        result
+            found => Ok(found?),
+        }
     }
 }

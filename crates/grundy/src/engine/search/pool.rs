@@ -47,7 +47,8 @@ pub(crate) struct Round<'a, K, E> {
     nodes: AtomicU64,
     last_node: u64,
     entries: AtomicU64,
-    last_entry: u64,
+    /// The count of entries at which the table is to grow.
+    pub(super) last_entry: u64,
     last_step: u64,
 }
 

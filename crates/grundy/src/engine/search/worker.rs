@@ -1,12 +1,14 @@
 //! One thread's search.
 
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
 
 use super::facts::Facts;
 use super::options::Choice;
-use super::table::{Table, hash};
-use super::{Options, Part, Rules, cpu};
-use crate::budget::meter::Meter;
+use super::pool::{Round, Seat};
+use super::recent::Recent;
+use super::table::hash;
+use super::{Options, Part, Rules, cpu, odds};
+use crate::engine::stop::{self, Tried};
 use crate::error::Error;
 
 /// A value that no nimber has, so that only the nimber itself settles whether it is that.
@@ -21,17 +23,16 @@ const NODES_PER_CHECK: u64 = 128;
 /// Deeper nodes are too quickly solved to be worth keeping threads apart.
 const DEEPEST_SHARED: usize = 7;
 
-/// Greater nimbers are rare in small parts.
-const LAST_COMMON_NIMBER: u32 = 3;
+/// A shorter search does not repay the making of a [`Recent`].
+const NODES_BEFORE_RECENT: u64 = 1 << 13;
 
-/// What an option's place in the order pays, in the units of [`Part::size`], for a part that is new
-/// to the search, and for one that has lower values to rule out. Keeping to parts already met makes
-/// transpositions common, which halves the search of Cram.
-const NEW_PART_DELAY: u32 = 48;
-const FAR_VALUE_DELAY: u32 = 8;
+/// Once the table holds [`LARGE_TABLE`] entries, so many parts that took a single node count as one
+/// towards its growth. Most are such, and finding a few again costs less than fresh memory does.
+const LEAVES_PER_ENTRY: u64 = 4;
+const LARGE_TABLE: u64 = 1 << 19;
 
 /// Why a search unwinds.
-pub(super) enum Stop {
+enum Stop {
     Failed(Error),
     /// The game is too long or its nimbers too large for this engine.
     Unsuited,
@@ -41,61 +42,31 @@ pub(super) enum Stop {
     Answered(usize, Facts),
 }
 
-/// What the threads of one round share.
-pub(super) struct Round<'a, R: Rules> {
-    pub(super) rules: &'a R,
-    pub(super) table: &'a Table<R::Key>,
-    pub(super) meter: &'a Meter,
-    /// Hashes of the questions that threads are working on; empty when there is only one thread.
-    /// They only steer the order of moves.
-    pub(super) busy: Vec<AtomicU64>,
-    pub(super) over: AtomicBool,
-    pub(super) nodes: AtomicU64,
-    pub(super) last_node: u64,
-    pub(super) entries: AtomicU64,
-    pub(super) last_entry: u64,
-}
-
-pub(super) struct Worker<'a, R: Rules> {
-    round: &'a Round<'a, R>,
-    /// Called now and then by the requesting thread alone, with the moves visited since last time.
-    on_check: Option<&'a mut dyn FnMut(u64) -> Result<(), Error>>,
+pub(super) struct Worker<'a, 'r, R: Rules> {
+    rules: &'a R,
+    round: &'r Round<'r, R::Key, Facts>,
+    seat: &'a mut Seat<'r, R::Key, Facts>,
     /// The options of every node on the line, and their order of search, as stacks.
-    options: Options<'a, R::Key>,
+    options: Options<'r, R::Key>,
     order: Vec<u64>,
     line: Vec<(R::Key, u32)>,
     nodes: u64,
-    unshared: Counts,
 }
 
-#[derive(Default)]
-struct Counts {
-    nodes: u64,
-    entries: u64,
-    moves: u64,
-}
-
-impl<'a, R: Rules> Worker<'a, R> {
-    pub(super) fn new(
-        round: &'a Round<'a, R>,
-        on_check: Option<&'a mut dyn FnMut(u64) -> Result<(), Error>>,
-    ) -> Self {
-        Worker {
-            round,
-            on_check,
-            options: Options::new(round.table),
-            order: Vec::new(),
-            line: Vec::new(),
-            nodes: 0,
-            unshared: Counts::default(),
-        }
+impl<'a, 'r, R: Rules> Worker<'a, 'r, R> {
+    pub(super) fn new(rules: &'a R, seat: &'a mut Seat<'r, R::Key, Facts>) -> Self {
+        let (round, order, line) = (seat.round, Vec::new(), Vec::new());
+        Worker { rules, round, seat, options: Options::new(round.table), order, line, nodes: 0 }
     }
 
-    /// Searches until it is known whether the nimber of `part` is `value`, and ends the round.
-    pub(super) fn run(mut self, part: Part<R::Key>, value: u32) -> Result<Facts, Stop> {
-        let result = self.settle(part, value);
-        self.round.over.store(true, Relaxed);
-        self.share_counts().and(result)
+    /// Searches until it is known whether the nimber of `part` is `value`, or the round ends.
+    pub(super) fn run(mut self, part: Part<R::Key>, value: u32) -> Tried<Option<Facts>> {
+        match self.settle(part, value) {
+            Ok(facts) => Ok(Some(facts)),
+            Err(Stop::Failed(error)) => Err(error.into()),
+            Err(Stop::Unsuited) => Err(stop::Stop::Unsuited),
+            Err(Stop::Pause | Stop::Answered(..)) => Ok(None),
+        }
     }
 
     fn settle(&mut self, part: Part<R::Key>, value: u32) -> Result<Facts, Stop> {
@@ -111,14 +82,19 @@ impl<'a, R: Rules> Worker<'a, R> {
         let (parts, choices, order) =
             (self.options.parts.len(), self.options.choices.len(), self.order.len());
         let nodes = self.nodes;
-        let result = self.search(part.key, value, &mut facts);
+        let result = self.search(part, value, &mut facts);
         self.line.pop();
         self.options.parts.truncate(parts);
         self.options.choices.truncate(choices);
         self.order.truncate(order);
         if facts != Facts::default() {
             let new = self.round.table.put(part.key, facts, self.nodes - nodes);
-            self.unshared.entries += u64::from(new);
+            let is_spare = self.nodes - nodes == 1 && self.round.last_entry >= LARGE_TABLE;
+            let counts = !is_spare || nodes.is_multiple_of(LEAVES_PER_ENTRY);
+            self.seat.unshared.entries += u64::from(new && counts);
+        }
+        if let (Some(recent), Some(nimber)) = (&mut self.options.recent, facts.nimber()) {
+            recent.put(part.key, nimber);
         }
         match result {
             Err(Stop::Answered(at, answer)) if at == depth => Ok(answer),
@@ -127,76 +103,84 @@ impl<'a, R: Rules> Worker<'a, R> {
     }
 
     /// Adds to `facts` until they settle `value`.
-    fn search(&mut self, key: R::Key, value: u32, facts: &mut Facts) -> Result<(), Stop> {
+    fn search(&mut self, part: Part<R::Key>, value: u32, facts: &mut Facts) -> Result<(), Stop> {
         self.nodes += 1;
-        self.unshared.nodes += 1;
-        if self.unshared.nodes >= NODES_PER_CHECK || self.unshared.moves >= 1 << 16 {
+        if self.nodes == NODES_BEFORE_RECENT {
+            self.options.recent = Recent::new(self.round.meter);
+        }
+        self.seat.unshared.nodes += 1;
+        if self.seat.unshared.nodes >= NODES_PER_CHECK || self.seat.unshared.steps >= 1 << 16 {
             self.check()?;
         }
 
         // 1. List the options. Each whose nimber is in the table rules that value out for free.
         let first = self.options.choices.len();
-        let (rules, options) = (self.round.rules, &mut self.options);
+        let (rules, options) = (self.rules, &mut self.options);
         options.begin(*facts, value);
-        let listed = cpu::tuned(
+        let listed = cpu::widest(
             self.round.meter.vectors(),
             #[inline(always)]
-            || rules.options(key, options).inspect(|_| _ = options.suffice()),
+            || {
+                let listed = rules.options(part.key, options)?;
+                if listed {
+                    options.finish(rules);
+                }
+                Ok(listed)
+            },
         );
         if !listed.map_err(Stop::Failed)? {
             return Err(Stop::Unsuited);
         }
         *facts = self.options.facts;
-        self.unshared.moves += (self.options.choices.len() - first) as u64;
+        self.seat.unshared.steps += self.options.listed() as u64;
 
-        // 2. One option with the value refutes it, which is the quickest end. Not for a rare
-        // value, though: looking for one of those would search everything.
-        if !facts.settle(value) && value <= LAST_COMMON_NIMBER {
-            let settled = self.find_option(first, value, value, facts)?;
-            if !settled && value == facts.least() {
-                *facts = Facts::exactly(value);
-            }
-        }
-
-        // 3. The nimber is the least value that no option has, so try values from the least up.
+        // 2. The nimber is the least value that no option has, so try values from the least up.
         while !facts.settle(value) {
             if facts.near_limit() {
                 return Err(Stop::Unsuited);
             }
+            // 3. One option with the value refutes it. First bet on those that promise to be
+            // quicker than showing that the nimber is less.
             let least = facts.least();
-            if !self.find_option(first, least, value, facts)? {
+            if value != ANY && value != least {
+                let own_turn = rules.effort(part).saturating_add(odds::against(least, *facts));
+                let last_turn = own_turn.saturating_add(odds::slack(value));
+                if self.find_option(first, (value, last_turn), value, facts)? {
+                    break;
+                } else if facts.least() > least {
+                    continue;
+                }
+            }
+            if !self.find_option(first, (least, u32::MAX), value, facts)? {
                 *facts = Facts::exactly(least);
             } else if self.line.len() == 1 {
                 // Reports of progress read the root's facts from the table.
-                self.unshared.entries += u64::from(self.round.table.put(key, *facts, self.nodes));
+                let new = self.round.table.put(part.key, *facts, self.nodes);
+                self.seat.unshared.entries += u64::from(new);
             }
         }
         Ok(())
     }
 
-    /// Looks for an option with nimber `wanted`. Says if one was found, or `value` was settled.
+    /// Looks for an option with nimber `wanted`, among those whose turn is `last_turn` or sooner.
+    /// Says if one was found, or `value` was settled.
     fn find_option(
         &mut self,
         first: usize,
-        wanted: u32,
+        (wanted, last_turn): (u32, u32),
         value: u32,
         facts: &mut Facts,
     ) -> Result<bool, Stop> {
         // 4. Order the options that may have it, the cheapest to decide first.
         let start = self.order.len();
         for (index, choice) in self.options.choices.iter().enumerate().skip(first) {
-            let (solved, needed) = (choice.only_main_unsolved(), wanted ^ choice.rest);
             if choice.nimber() == Some(wanted) {
                 self.order.truncate(start);
                 facts.rule_out(wanted);
                 return Ok(true);
             }
-            if !solved || !(choice.facts.settle(needed) || needed > choice.main.most) {
-                let new = solved && choice.facts == Facts::default();
-                let far = solved && needed > choice.facts.least();
-                let delay = NEW_PART_DELAY * u32::from(new) + FAR_VALUE_DELAY * u32::from(far);
-                let cost = choice.main.size.saturating_add(choice.delay + delay);
-                self.order.push(u64::from(cost) << 32 | index as u64);
+            if let Some(turn) = choice.turn(wanted).filter(|&turn| turn <= last_turn) {
+                self.order.push(u64::from(turn) << 32 | index as u64);
             }
         }
         self.order[start..].sort_unstable();
@@ -248,14 +232,14 @@ impl<'a, R: Rules> Worker<'a, R> {
 
     #[cold]
     fn check(&mut self) -> Result<(), Stop> {
-        self.share_counts()?;
-        let round = self.round;
-        if round.over.load(Relaxed)
-            || round.nodes.load(Relaxed) >= round.last_node
-            || round.entries.load(Relaxed) >= round.last_entry
-        {
+        if !self.seat.share().map_err(Stop::Failed)? {
             return Err(Stop::Pause);
         }
+        let (round, (root, asked)) = (self.round, self.line[0]);
+        self.seat.report(self.rules.name(), || match round.table.get(root).least() {
+            least @ 1.. if asked == ANY => format!("the nimber is at least {least}"),
+            _ => String::new(),
+        });
         if !round.busy.is_empty() {
             for (depth, &(key, value)) in self.line.iter().enumerate() {
                 let facts = round.table.get(key);
@@ -265,16 +249,5 @@ impl<'a, R: Rules> Worker<'a, R> {
             }
         }
         Ok(())
-    }
-
-    fn share_counts(&mut self) -> Result<(), Stop> {
-        let Counts { nodes, entries, moves } = std::mem::take(&mut self.unshared);
-        self.round.nodes.fetch_add(nodes, Relaxed);
-        self.round.entries.fetch_add(entries, Relaxed);
-        match &mut self.on_check {
-            Some(on_check) => on_check(moves),
-            None => self.round.meter.check(),
-        }
-        .map_err(Stop::Failed)
     }
 }

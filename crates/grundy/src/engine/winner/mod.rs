@@ -33,8 +33,8 @@ pub(crate) use scores::Scores;
 use super::options::{Movers, moves_of};
 use super::partizan::{self, Analysis, Worth};
 use super::plan::{Decision, Engine, Fact, Strategy, Subject, Turn, WinningSink};
-use super::{normal, refusal};
 use super::stop::{Stop, Tried, attempt};
+use super::{normal, refusal};
 use crate::budget::meter::within_reach;
 use crate::error::{Error, Result};
 use crate::position::{Component, ErasedMove, Reassigned};
@@ -119,19 +119,20 @@ impl Race {
             }
             let is_crowded = cx.meter.refusals() > refusals;
             let is_refused = |it| refusal::unless_searchable_at_all(it, cx.meter).is_err();
-            let searched = if is_crowded || self.hard().next().is_some() && self.hard().all(is_refused) {
-                // The search needs the memory that the values could not do with.
-                partizan::forget_positions(cx)?;
-                self.search_alone(&mut wins, cx).map(Some)
-            } else {
-                let share = match self.hard().count() {
-1 if self.is_on_a_board() => SHARE_ON_A_BOARD,
-1 => SHARE_ALONE,
-_ => SHARE_IN_A_SUM,
-};
-                let spent = cx.meter.steps().saturating_sub(start).max(steps);
-                self.search(&mut wins, spent.saturating_mul(share), cx)
-            };
+            let searched =
+                if is_crowded || self.hard().next().is_some() && self.hard().all(is_refused) {
+                    // The search needs the memory that the values could not do with.
+                    partizan::forget_positions(cx)?;
+                    self.search_alone(&mut wins, cx).map(Some)
+                } else {
+                    let share = match self.hard().count() {
+                        1 if self.is_on_a_board() => SHARE_ON_A_BOARD,
+                        1 => SHARE_ALONE,
+                        _ => SHARE_IN_A_SUM,
+                    };
+                    let spent = cx.meter.steps().saturating_sub(start).max(steps);
+                    self.search(&mut wins, spent.saturating_mul(share), cx)
+                };
             match searched {
                 Ok(Some(finish)) => return Ok(finish),
                 Ok(None) => steps = steps.saturating_mul(2),
@@ -258,13 +259,15 @@ impl Strategy for Race {
     ) -> Visit {
         let mut race = self.clone();
         if self.play == Play::Normal
-            && let Some(Finish::Value(analysis, _)) = race.by_values(Some(STEPS_BEFORE_LISTING), cx)?
+            && let Some(Finish::Value(analysis, _)) =
+                race.by_values(Some(STEPS_BEFORE_LISTING), cx)?
         {
             return analysis.winning_moves(turn, cx, sink);
         }
         let (meter, mut tried) = (cx.meter, 0);
         components.iter().enumerate().try_for_each(|(index, component)| {
-            let (adds, mut by_nimber) = (self.play == Play::Normal && !component.is_partizan(), HashMap::new());
+            let (adds, mut by_nimber) =
+                (self.play == Play::Normal && !component.is_partizan(), HashMap::new());
             let wins = |parts: &[Component], cx: &mut Context| {
                 let nimber = adds.then(|| normal::nimber_of_sum(parts, cx)).transpose()?;
                 if let Some(&known) = nimber.and_then(|nimber| by_nimber.get(&nimber)) {
@@ -272,7 +275,8 @@ impl Strategy for Race {
                 }
                 tried += 1;
                 let stage = format!("{mover} wins by starting; trying move {tried}");
-                let wins = meter.during(stage, || race.is_won_by(turn, self.play, index, parts, cx))?;
+                let wins =
+                    meter.during(stage, || race.is_won_by(turn, self.play, index, parts, cx))?;
                 by_nimber.extend(nimber.map(|nimber| (nimber, wins)));
                 Ok(wins)
             };

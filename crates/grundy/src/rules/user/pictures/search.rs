@@ -76,7 +76,7 @@ fn answer_in<B: Bits, Key: Bits, const K: usize>(
             search: Search::default(),
         });
     }
-    let busiest = frames.iter_mut().filter(|it| holds(it)).max_by_key(|it| it.search.nodes);
+    let busiest = frames.iter_mut().filter(|it| holds(it)).max_by_key(|it| it.search.nodes());
     let Some(Framed { board, search, .. }) = busiest else { return Ok(None) };
     let planes = tiling.planes::<B, K>(region).map(|plane| {
         let place = |cell: u32| cell / width as u32 * board.frame.stride + cell % width as u32;
