@@ -232,6 +232,11 @@ impl Error {
         self.or_hint("an `if` can rule this case out")
     }
 
+    /// Whether the work passed a limit other than that of time.
+    pub(crate) fn is_too_large(&self) -> bool {
+        self.kind() == ErrorKind::Limit && !self.is_timeout()
+    }
+
     /// Says how far the work got, if a limit or an interruption stopped it.
     #[must_use]
     pub(crate) fn after(mut self, progress: impl fmt::Display) -> Error {

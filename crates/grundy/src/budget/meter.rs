@@ -352,7 +352,7 @@ impl Drop for Lease {
 /// request. Running out of time is a failure, so that no answer depends on the machine's speed.
 pub(crate) fn within_reach<T>(result: Result<T>) -> Result<Result<T>> {
     match result {
-        Err(error) if error.kind() != ErrorKind::Limit || error.is_timeout() => Err(error),
+        Err(error) if !error.is_too_large() => Err(error),
         result => Ok(result),
     }
 }

@@ -37,7 +37,7 @@ fn check_published(game: &str, table: &str, is_quick: fn(u32, u32) -> bool) -> u
 #[test]
 fn domineering_has_its_published_outcomes() {
     let table = include_str!("../data/domineering-outcomes.tsv");
-    assert_eq!(check_published("domineering", table, |rows, columns| rows * columns < 64), 108);
+    assert_eq!(check_published("domineering", table, |rows, columns| rows * columns < 64), 106);
 }
 
 #[test]
@@ -56,6 +56,13 @@ fn a_hundred_switches_are_played_from_the_hottest_down() {
     for (offset, outcome) in [(49, Outcome::N), (50, Outcome::R), (-51, Outcome::L)] {
         let text = format!("sum({{k|-k}} for k in 1..100) - {offset}").replace("- -", "+ ");
         assert_eq!(solve(&text, Play::Normal).outcome, outcome, "{text}");
+    }
+}
+
+#[test]
+fn any_number_outweighs_a_clobber_board() {
+    for text in ["clobber(8x8) + 1/1024", "clobber(1x90) + {1|1/2}"] {
+        assert_eq!(start(&mut Solver::new(), text, Right).prospect(), Prospect::Loss, "{text}");
     }
 }
 

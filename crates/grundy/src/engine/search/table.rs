@@ -23,12 +23,16 @@ pub(crate) trait Entry {
     /// The bits that say which question about the key is answered. A key has an entry for each.
     const QUESTION: u32;
 
+    /// How many eighths of the free memory the table may take.
+    const SHARE: u64;
+
     /// All that two entries for one question know.
     fn merged(new: u32, old: u32) -> u32;
 }
 
 impl Entry for Facts {
     const QUESTION: u32 = 0;
+    const SHARE: u64 = 7;
 
     fn merged(new: u32, old: u32) -> u32 {
         Facts::from_bits(new).merged(Facts::from_bits(old)).bits()
@@ -132,11 +136,11 @@ impl<K: Bits, E: Entry> Table<K, E> {
     /// Moves to a larger table, or notes that the budget has no room for one.
     pub(super) fn grow(&mut self, meter: &Meter) -> Result<()> {
         let old = self.buckets.len() as u64;
-        // Leave a share for the other games of a sum. Small tables need not ask what there is.
+        // Leave a share for values, and for the other games of a sum. Small tables need not ask what there is.
         let room = if 4 * old <= 1 << 14 && meter.lease().resize(16 * old * BUCKET_BYTES).is_ok() {
             u64::MAX
         } else {
-            meter.memory_left() / 8 * 7 / BUCKET_BYTES
+            meter.memory_left() / 8 * E::SHARE / BUCKET_BYTES
         };
         // Both tables exist for a while, so a step that would block the next one takes everything.
         let count = if room / 10 >= old { 4 * old } else { room };

@@ -135,7 +135,10 @@ impl<N: Eq + Hash, P: Default> Walk<N, P> {
         self.proceed(fold, meter).map_err(|stop| {
             let stop = stop.map(|error| {
                 let place = match self.show(0, None, fold) {
-                    Some(line) if line.len() <= LONGEST_LINE => format!("at {line}"),
+                    // A line that fills the memory may show a rule that runs away.
+                    Some(line) if line.len() <= LONGEST_LINE || error.is_too_large() => {
+                        format!("at {line}")
+                    }
                     Some(_) => format!("{} moves deep", self.line.len() - 1),
                     None => return error,
                 };

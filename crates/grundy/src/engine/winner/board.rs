@@ -18,6 +18,9 @@ pub(crate) trait Board: Send + Sync + 'static {
     /// Whether it pays to look up every option before one is searched.
     const LOOKS_AHEAD: bool = false;
 
+    /// Whether both players can move until neither can.
+    const IS_ALL_SMALL: bool = false;
+
     /// Whether it has [bounds](Self::surely_wins).
     const HAS_BOUNDS: bool = false;
 

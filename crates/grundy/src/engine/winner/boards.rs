@@ -34,7 +34,10 @@ impl<K> Default for Notes<K> {
 
 pub(super) struct Boards<K> {
     board: Box<dyn AnyBoard<K>>,
+    /// The most cells of a part that is replaced by its value, and of one that is scored.
     small: u32,
+    scored: u32,
+    is_all_small: bool,
     looks_ahead: bool,
     has_bounds: bool,
     vectors: bool,
@@ -46,11 +49,20 @@ impl<K: Bits> Boards<K> {
         Boards {
             board: Box::new(board),
             small: B::SMALL,
+            scored: MOST_SCORED,
+            is_all_small: B::IS_ALL_SMALL,
             looks_ahead: B::LOOKS_AHEAD,
             has_bounds: B::HAS_BOUNDS,
             vectors: meter.vectors(),
             values: Mutex::new(Table::new(meter)),
         }
+    }
+
+    /// The same with values for smaller parts only, and none kept. `None` if it has no values to lose.
+    pub(super) fn more_frugal(self, meter: &Meter) -> Option<Self> {
+        let (small, scored, values) =
+            (self.small.saturating_sub(3), self.scored / 2, Mutex::new(Table::new(meter)));
+        (self.small > 0).then_some(Boards { small, scored, values, ..self })
     }
 
     /// A board beside a rest.
@@ -92,7 +104,7 @@ impl<K: Bits> Boards<K> {
 
     fn scores(&self, key: K, player: Player, rests: &Rests, meter: &Meter) -> Result<Scores> {
         let mut parts = Small::new();
-        if self.board.split(key, MOST_SCORED, &mut parts, self.vectors)[0] != K::NONE {
+        if self.board.split(key, self.scored, &mut parts, self.vectors)[0] != K::NONE {
             return Ok(Scores::UNKNOWN);
         }
         rests.write(meter, |writer| {
@@ -174,7 +186,9 @@ impl<K: Bits> Field for Boards<K> {
         desk: &mut Desk<Notes<K>>,
     ) -> Result<bool> {
         if !self.has_bounds {
-            return Ok(false);
+            return Ok(
+                self.is_all_small && desk.rests[state.rest].outweighs_all_small(player, starts)
+            );
         }
         let (rests, meter, mut failure) = (desk.rests, desk.meter, Ok(()));
         let beside = (rests.scores(state.rest, meter)?[player as usize], starts);

@@ -410,6 +410,9 @@ impl Field for Parts {
             let Some(weights) = weights else { return Ok(false) };
             sum = sum.plus(weights[player as usize].1).in_range();
         }
+        if desk.rests[state.rest].outweighs_all_small(player, starts) {
+            return Ok(true);
+        }
         let rest = desk.rests.scores_of_weight(state.rest, desk.meter)?;
         Ok(sum.plus(rest[player as usize]).margin(starts) >= 0)
     }

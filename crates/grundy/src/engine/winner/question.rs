@@ -143,23 +143,39 @@ impl Question<'_> {
             |_| LastBoards([None, None]),
             |LastBoards(kept), cx| {
                 let (kept, meter) = (&mut kept[self.play as usize], cx.meter);
-                let (_, search) = match kept.take().filter(|held| held.0 == shape) {
-                    Some(held) => kept.insert(held),
-                    None => kept.insert((
-                        shape,
-                        Search::new(make(meter).ok_or(Stop::Unsuited)?, self.play, meter)?,
-                    )),
+                let mut search = match kept.take().filter(|held| held.0 == shape) {
+                    Some((_, search)) => search,
+                    None => Search::new(make(meter).ok_or(Stop::Unsuited)?, self.play, meter)?,
                 };
-                let rest = self.rest(search, meter)?;
-                let root =
-                    search.at_desk(meter, |mut desk| search.field.state(key, rest, &mut desk))?;
-                search.wins(
-                    (root, self.mover),
-                    Allowance { steps: self.steps, ..Allowance::ALL },
-                    meter,
-                )
+                loop {
+                    let error = match self.on_kept_board(&mut search, key, meter) {
+                        Err(Stop::Failed(error))
+                            if error.is_too_large() && meter.afford(1.0).is_ok() =>
+                        {
+                            error
+                        }
+                        answer => {
+                            *kept = Some((shape, search));
+                            return answer;
+                        }
+                    };
+                    // Values cannot be evicted, so a search that they have crowded out starts afresh.
+                    let field = { search }.field.more_frugal(meter).ok_or(error)?;
+                    search = Search::new(field, self.play, meter)?;
+                }
             },
         )
+    }
+
+    fn on_kept_board<K: Bits>(
+        self,
+        search: &mut Search<Boards<K>>,
+        key: K,
+        meter: &Meter,
+    ) -> Tried<Option<bool>> {
+        let rest = self.rest(search, meter)?;
+        let root = search.at_desk(meter, |mut desk| search.field.state(key, rest, &mut desk))?;
+        search.wins((root, self.mover), Allowance { steps: self.steps, ..Allowance::ALL }, meter)
     }
 
     fn on_parts(self, hard: &[Component], ends: Ends, cx: &mut Context) -> Tried<Option<bool>> {

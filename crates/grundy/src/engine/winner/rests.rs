@@ -50,6 +50,15 @@ pub(super) struct Cell {
     options: [OnceLock<Box<[Rest]>>; 2],
 }
 
+impl Cell {
+    /// Whether `player` is ahead by some number, which no infinitesimal can make up for.
+    #[inline]
+    pub(super) fn outweighs_all_small(&self, player: Player, starts: bool) -> bool {
+        let Lead { first, second } = self.leads[player as usize];
+        (if starts { first } else { second }) > 0
+    }
+}
+
 #[derive(Clone, Copy)]
 struct Sensible {
     term: Form,

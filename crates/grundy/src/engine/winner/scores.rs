@@ -76,18 +76,6 @@ impl Scores {
         Ok([for_player(Player::Left)?, for_player(Player::Right)?])
     }
 
-    #[cfg(test)]
-    pub(crate) fn of_position(text: &str, player: Player, solver: &mut crate::Solver) -> Scores {
-        let position = solver.parse(text).unwrap();
-        let scores = solver.request(|cx| {
-            let value = crate::engine::plan::value(position.components(), cx)?;
-            crate::engine::partizan::lend_algebra(cx, |algebra, _| {
-                Scores::of(algebra.of_value(&value)?, algebra)
-            })
-        });
-        scores.unwrap()[player as usize]
-    }
-
     /// Those of a sum.
     #[inline(always)]
     pub(crate) fn plus(self, other: Scores) -> Scores {

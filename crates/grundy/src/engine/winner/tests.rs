@@ -73,6 +73,17 @@ fn solver(budget: Budget) -> Solver {
     solver
 }
 
+impl Scores {
+    pub(crate) fn of_position(text: &str, player: Player, solver: &mut Solver) -> Scores {
+        let position = solver.parse(text).unwrap();
+        let scores = solver.request(|cx| {
+            let value = plan::value(position.components(), cx)?;
+            partizan::lend_algebra(cx, |algebra, _| Scores::of(algebra.of_value(&value)?, algebra))
+        });
+        scores.unwrap()[player as usize]
+    }
+}
+
 /// By the search alone, with no turn for the canonical forms.
 fn searched(
     solver: &mut Solver,
@@ -161,7 +172,7 @@ fn on_board(text: &str, budget: Budget) -> (bool, u64, bool) {
 fn one_thread_searches_a_fixed_number_of_nodes() {
     let boards = ["domineering(7x7)", "clobber(3x6)", "toads(\"TTTT.....FFFF\")"];
     let nodes = boards.map(|text| on_board(text, Budget::new().threads(1)).1);
-    assert_eq!(nodes, [1, 1, 1]);
+    assert_eq!(nodes, [349, 4442, 5072]);
 }
 
 #[test]
@@ -172,7 +183,7 @@ fn threads_and_a_table_that_must_evict_change_no_answer() {
         ("toads(\"TTTTTT.....FFFFFF\")", true),
     ] {
         for threads in [1, 3] {
-            let (found, _, evicts) = on_board(text, Budget::new().threads(threads).memory(2 << 20));
+            let (found, _, evicts) = on_board(text, Budget::new().threads(threads).memory(1 << 20));
             assert_eq!((found, evicts), (wins, true), "{text} on {threads}");
         }
     }

@@ -32,6 +32,7 @@ pub(super) struct Winner;
 
 impl Entry for Winner {
     const QUESTION: u32 = (1 << ENTRY_BITS) - 2;
+    const SHARE: u64 = 5;
 
     fn merged(new: u32, _: u32) -> u32 {
         new

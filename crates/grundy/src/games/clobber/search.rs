@@ -51,6 +51,7 @@ impl<K: Bits> Stones<K> {
 impl<K: Bits> Board for Stones<K> {
     type Key = K;
     const SMALL: u32 = 7;
+    const IS_ALL_SMALL: bool = true;
     const LOOKS_AHEAD: bool = true;
 
     fn name(&self) -> &str {

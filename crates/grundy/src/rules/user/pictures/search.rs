@@ -113,7 +113,7 @@ impl<B: Bits, const K: usize> Board<B, K> {
         }
         let (key, (weights, fall)) = (key_of(region.planes), self.descent);
         let weight: u32 = (0..K).map(|index| weights[index] * region.planes[index].count()).sum();
-        // Cells that play passes through make a region hard, as they do in Cram.
+        // Cells that play passes through make a region hard.
         let (across, down) = (joins.steps[0][lane] & cells, joins.steps[1][lane] & cells);
         let passed_through = across & across << 1 | down & down << (self.frame.stride % B::BITS);
         let size = 3 * (across.count() + down.count()) + 16 * passed_through.count();
