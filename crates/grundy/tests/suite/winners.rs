@@ -67,6 +67,12 @@ fn any_number_outweighs_a_clobber_board() {
 }
 
 #[test]
+fn a_large_star_beside_a_board_leaves_its_value_a_turn() {
+    assert_eq!(solve("clobber(3x4) + nim(1000,2000)", Play::Normal).outcome, Outcome::N);
+    assert_eq!(solve("clobber(3x5) + *100", Play::Normal).outcome, Outcome::N);
+}
+
+#[test]
 fn a_board_cancels_its_negative() {
     assert_eq!(solve("domineering(9x10) + domineering(10x9)", Play::Normal).outcome, Outcome::P);
 }

@@ -6,9 +6,10 @@ use super::{Facts, keep};
 use crate::grundy_with_input;
 
 /// Between them, these give every field a value.
-const COMMANDS: [&str; 36] = [
+const COMMANDS: [&str; 37] = [
     "solve nim(4,10,12) --explain --remoteness",
     "solve +-1",
+    "solve +-1 --starter left",
     "solve nmi(3)",
     "solve nim(3) --rules missing.game",
     "value {3||2|1}",

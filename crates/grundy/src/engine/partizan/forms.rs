@@ -13,6 +13,9 @@ use crate::value::canonical::Node;
 use crate::value::simple::{Simple, UpStar};
 use crate::value::{CanonicalForm, Dyadic, Player, Value};
 
+/// This many ups and options of a star add nothing to the size of a form.
+const FEW: u64 = 12;
+
 /// A game in a [`Forms`]. Outside this module's neighbours it is always canonical.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Form(u32);
@@ -41,7 +44,7 @@ pub(crate) struct Record {
     pub(super) rest: Option<UpStar>,
     /// This many ups or downs outweigh every infinitesimal in the form.
     pub(super) height: u64,
-    /// How many positions its tree has, with a simple form counted as a few.
+    /// Roughly how many positions its tree has.
     pub(super) size: u32,
     /// Where Left's options start in `Forms::options`, where Right's do, and where those end.
     /// A simple form lists them on first use, and a number never does.
@@ -138,8 +141,12 @@ impl Forms {
         if let Some(&form) = self.simple_ids.get(&(number, rest)) {
             return Ok(form);
         }
-        let form =
-            self.push([number; 2], rest.ups.unsigned_abs() + 3, 1 + (rest != UpStar::ZERO) as u32)?;
+        let size = match rest.ups.unsigned_abs().saturating_add(rest.nimber) {
+            0 => 1,
+            ..=FEW => 2,
+            many => many.try_into().unwrap_or(u32::MAX),
+        };
+        let form = self.push([number; 2], rest.ups.unsigned_abs() + 3, size)?;
         (self[form].rest, self[form].canonical) = (Some(rest), Some(form));
         self.simple_ids.insert((number, rest), form).map(|()| form)
     }

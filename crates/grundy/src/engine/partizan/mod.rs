@@ -37,6 +37,7 @@ pub(super) const CANONICAL_FORMS: Engine = Engine {
 pub(super) const MOST_UNASKED: u64 = 20_000_000;
 
 const MOST_STAR_SEARCHED: u64 = 1 << 12;
+const BULKY: u64 = 16;
 
 /// A sum under normal play, whose value is `total + *star`. It holds for one request.
 pub(super) struct Analysis {
@@ -115,6 +116,8 @@ pub(crate) fn lend_algebra<T>(
 pub(super) struct Worth {
     value: Form,
     star: u64,
+    /// Whether it has so many positions that it multiplies the search of a game beside it.
+    pub(super) is_bulky: bool,
 }
 
 impl Worth {
@@ -136,7 +139,8 @@ pub(super) fn worth(
 ) -> Tried<Option<Worth>> {
     cx.tick(1)?;
     if !component.is_partizan() {
-        return Ok(Some(Worth { value: Form::ZERO, star: normal::nimber(component, cx)? }));
+        let star = normal::nimber(component, cx)?;
+        return Ok(Some(Worth { value: Form::ZERO, star, is_bulky: star > BULKY }));
     }
     with_algebra(cx, |search, algebra, cx| {
         let value = match steps {
@@ -147,7 +151,11 @@ pub(super) fn worth(
             },
         };
         let apart = value.map(|value| algebra.without_large_star(value)).transpose()?;
-        Ok(apart.map(|(value, star)| Worth { value, star }))
+        Ok(apart.map(|(value, star)| Worth {
+            value,
+            star,
+            is_bulky: star.max(algebra.size(value).into()) > BULKY,
+        }))
     })
 }
 
@@ -170,7 +178,7 @@ impl Analysis {
     pub(super) fn of(worths: impl Iterator<Item = Worth>, cx: &mut Context) -> Result<Analysis> {
         lend_algebra(cx, |algebra, _| {
             let mut sum = Analysis::ZERO;
-            for Worth { value, star } in worths {
+            for Worth { value, star, .. } in worths {
                 sum.terms.push(Term { value, star, before: sum.total });
                 sum.total.add(value, algebra)?;
                 sum.star ^= star;

@@ -119,20 +119,23 @@ impl Race {
             }
             let is_crowded = cx.meter.refusals() > refusals;
             let is_refused = |it| refusal::unless_searchable_at_all(it, cx.meter).is_err();
-            let searched =
-                if is_crowded || self.hard().next().is_some() && self.hard().all(is_refused) {
-                    // The search needs the memory that the values could not do with.
-                    partizan::forget_positions(cx)?;
-                    self.search_alone(&mut wins, cx).map(Some)
-                } else {
-                    let share = match self.hard().count() {
-                        1 if self.is_on_a_board() => SHARE_ON_A_BOARD,
-                        1 => SHARE_ALONE,
-                        _ => SHARE_IN_A_SUM,
-                    };
-                    let spent = cx.meter.steps().saturating_sub(start).max(steps);
-                    self.search(&mut wins, spent.saturating_mul(share), cx)
+            let searched = if is_crowded
+                || self.hard().next().is_some() && self.hard().all(is_refused)
+            {
+                // The search needs the memory that the values could not do with.
+                partizan::forget_positions(cx)?;
+                self.search_alone(&mut wins, cx).map(Some)
+            } else {
+                let is_bulky = |item: &Item| item.worth.as_ref().is_some_and(|it| it.0.is_bulky);
+                let share = match self.hard().count() {
+                    _ if self.items.iter().any(is_bulky) => SHARE_IN_A_SUM,
+                    1 if self.is_on_a_board() => SHARE_ON_A_BOARD,
+                    1 => SHARE_ALONE,
+                    _ => SHARE_IN_A_SUM,
                 };
+                let spent = cx.meter.steps().saturating_sub(start).max(steps);
+                self.search(&mut wins, spent.saturating_mul(share), cx)
+            };
             match searched {
                 Ok(Some(finish)) => return Ok(finish),
                 Ok(None) => steps = steps.saturating_mul(2),

@@ -18,7 +18,7 @@ pub(crate) fn best_first<M>(
     meter: &Meter,
 ) -> Result<Vec<M>> {
     let (mut ranked, mut last) = (Vec::new(), None::<(usize, Vec<_>, i32)>);
-    for option in moves {
+    for (number, option) in moves.into_iter().enumerate() {
         let (index, parts) = made(&option);
         let whole = &components[index..=index];
         let (_, merits, before) = match last.take().filter(|&(known, ..)| known == index) {
@@ -30,10 +30,10 @@ pub(crate) fn best_first<M>(
             )),
         };
         let key = parts.first().filter(|_| !merits.is_empty()).and_then(key_on_board);
-        // Of equal moves on a board, the search takes the last.
+        // Of equal moves, the search takes the last.
         let rank = match merits.iter().position(|&(own, _)| Some(own) == key) {
             Some(place) => (merits[place].1, place),
-            None => (mobility(parts, mover, meter)? - *before, 0),
+            None => (mobility(parts, mover, meter)? - *before, number),
         };
         ranked.push((Reverse(rank), option));
     }

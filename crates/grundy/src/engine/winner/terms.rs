@@ -131,7 +131,9 @@ impl Terms {
             return Ok(known);
         }
         let [one, other] = [a, b].map(|form| u64::from(algebra.size(form)));
-        let sum = if one * other <= MOST_TO_ADD {
+        let sum = if algebra.is_simple(a) && algebra.is_simple(b) {
+            Some(algebra.add(a, b)?)
+        } else if one * other <= MOST_TO_ADD {
             let sum = algebra.add(a, b)?;
             Some(sum)
                 .filter(|&sum| u64::from(algebra.size(sum)) <= (one + other).max(SURELY_SIMPLE))

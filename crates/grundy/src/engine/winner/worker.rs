@@ -272,7 +272,10 @@ impl<'r, F: Field> Worker<'_, 'r, F> {
             let (steps, tried) = (&mut self.steps[floor..], &mut self.line[depth - 1].tried);
             let Some(last) = steps.len().checked_sub(1) else { return Ok(Err(false)) };
             match *tried {
+                // The first moves keep one order, by which a winning move is found again.
+                0 if depth == 1 => steps.sort_by_key(|step| step.merit),
                 0 => steps.swap(last, (0..=last).max_by_key(|&at| steps[at].merit).unwrap_or(last)),
+                1 if depth == 1 => steps.sort_by_key(|step| step.merit),
                 1 => steps.sort_unstable_by_key(|step| step.merit),
                 _ => {}
             }
