@@ -21,8 +21,8 @@ const STEPS_PER_MOVE: u64 = 4;
 /// Steps between looks at the meter and at the other threads.
 const STEPS_PER_CHECK: u64 = 1 << 13;
 
-/// Deeper nodes are too quickly solved to be worth keeping threads apart.
-const DEEPEST_SHARED: usize = 12;
+/// Threads keep apart this far down, which a game with few moves and long play needs.
+const DEEPEST_SHARED: usize = 128;
 
 /// Of two moves that gain as much, the one in a hard part brings the end nearer.
 const REST_DELAY: i32 = 32;
@@ -331,7 +331,7 @@ impl<'r, F: Field> Worker<'_, 'r, F> {
     fn look_around(&mut self) -> Option<bool> {
         let line = &self.line;
         self.seat.report(self.field.name(), || progress(line));
-        let shared = if self.seat.round.busy.is_empty() { 0 } else { 2 * DEEPEST_SHARED };
+        let shared = if self.seat.round.busy.is_empty() { 0 } else { DEEPEST_SHARED };
         let (depth, wins) = (self.line.iter().take(shared).enumerate())
             .find_map(|(depth, node)| Some((depth, self.by_table(node.state, node.mover)?)))?;
         self.line.truncate(depth + 1);
