@@ -6,6 +6,7 @@
 use std::marker::PhantomData;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicU32, AtomicU64, fence};
+use std::sync::{Mutex, PoisonError};
 
 use super::bits::Bits;
 use super::facts::Facts;
@@ -14,6 +15,10 @@ use crate::error::Result;
 
 const FEWEST_BUCKETS: u64 = 16;
 const BUCKET_BYTES: u64 = 64;
+const BUCKETS_PER_PAGE: usize = 64;
+
+/// The buckets that one thread takes at a time while the table grows: a huge page.
+const CHUNK: usize = 1 << 15;
 
 /// The low bits of a word that an entry may use.
 pub(crate) const ENTRY_BITS: u32 = 26;
@@ -63,6 +68,29 @@ pub(crate) fn hash<K: Bits>(key: K) -> u64 {
     let mixed =
         (low ^ high.wrapping_mul(0xc2b2_ae3d_27d4_eb4f)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
     (mixed ^ mixed >> 32).wrapping_mul(0xd6e8_feb8_6659_fd93)
+}
+
+/// Does `work` on each chunk, on all the threads that the budget allows.
+fn share_out<T>(
+    chunks: impl ExactSizeIterator<Item = T> + Send,
+    meter: &Meter,
+    work: impl Fn(T) + Sync,
+) -> Result<()> {
+    let threads =
+        if chunks.len() > 1 && !meter.is_attempt() { meter.threads().min(chunks.len()) } else { 1 };
+    let chunks = Mutex::new(chunks);
+    let next = || chunks.lock().unwrap_or_else(PoisonError::into_inner).next();
+    let serve =
+        || std::iter::from_fn(next).try_for_each(|chunk| meter.check().map(|()| work(chunk)));
+    if threads == 1 {
+        return serve();
+    }
+    // A thread that the system refuses leaves its share to the others.
+    std::thread::scope(|scope| {
+        (1..threads).for_each(|_| drop(std::thread::Builder::new().spawn_scoped(scope, serve)));
+        serve()
+    })?;
+    meter.check()
 }
 
 impl Bucket {
@@ -121,9 +149,16 @@ impl<K: Bits, E: Entry> Table<K, E> {
         let (mut buckets, count) = (Vec::new(), usize::try_from(count).unwrap_or(usize::MAX));
         buckets.try_reserve_exact(count).map_err(|_| out_of_memory())?;
         super::cpu::prefer_huge_pages(buckets.spare_capacity_mut());
+        // The system's first touch of a page costs far more than filling it.
+        share_out(buckets.spare_capacity_mut().chunks_mut(CHUNK), meter, |chunk| {
+            chunk
+                .iter_mut()
+                .step_by(BUCKETS_PER_PAGE)
+                .for_each(|it| _ = it.write(Bucket::default()));
+        })?;
         while buckets.len() < count {
             meter.check()?;
-            buckets.resize_with(count.min(buckets.len() + (1 << 16)), Bucket::default);
+            buckets.resize_with(count.min(buckets.len() + CHUNK), Bucket::default);
         }
         Ok(Table { buckets, at_limit: false, _lease: lease, _keys: PhantomData })
     }
@@ -152,8 +187,7 @@ impl<K: Bits, E: Entry> Table<K, E> {
                 return Ok(());
             }
         };
-        for buckets in self.buckets.chunks(1 << 14) {
-            meter.check()?;
+        share_out(self.buckets.chunks(CHUNK), meter, |buckets| {
             for (bucket, slot) in buckets.iter().flat_map(|b| (0..Self::SLOTS).map(move |s| (b, s)))
             {
                 match bucket.entries[slot].load(Relaxed) {
@@ -161,7 +195,7 @@ impl<K: Bits, E: Entry> Table<K, E> {
                     entry => _ = larger.write(bucket.key(slot), entry),
                 }
             }
-        }
+        })?;
         *self = larger;
         Ok(())
     }

@@ -3,6 +3,7 @@
 //! Some games have few values and a vast tree, and others the reverse. So under normal play this
 //! search takes turns with the canonical forms, and starts from whatever values those have found.
 
+mod any_game;
 mod board;
 mod boards;
 mod field;
