@@ -301,12 +301,13 @@ impl Engine {
         max_moves: Option<usize>,
         remoteness: bool,
     ) -> PyResult<Forms> {
-        let (starter, options) =
-            (variant("starter", starter)?, SolveOptions::new(convention(misere)));
+        let options = SolveOptions::new(convention(misere));
         let options =
             max_moves.into_iter().fold(options.remoteness(remoteness), SolveOptions::max_moves);
-        self.ask(py, &subject, |solver, position| solver.solve_for(&position, starter, options))
-            .map(answer::start)
+        self.ask(py, &subject, |solver, position| {
+            solver.solve_for(&position, variant("starter", starter)?, options)
+        })
+        .map(answer::start)
     }
 
     fn value(&mut self, py: Python<'_>, subject: Subject<'_>, misere: bool) -> PyResult<Forms> {

@@ -143,7 +143,7 @@ impl Forms {
         }
         let size = match rest.ups.unsigned_abs().saturating_add(rest.nimber) {
             0 => 1,
-            ..=FEW => 2,
+            1..=FEW => 2,
             many => many.try_into().unwrap_or(u32::MAX),
         };
         let form = self.push([number; 2], rest.ups.unsigned_abs() + 3, size)?;

@@ -44,6 +44,9 @@ fn question(rest: Rest, mover: Player) -> u32 {
     (rest.index() << 1 | mover as u32) << 1
 }
 
+/// A position, and the player to move.
+type Start<K> = (State<K>, Player);
+
 /// All that has been found about one field under one convention.
 pub(super) struct Search<F: Field> {
     pub(super) field: F,
@@ -67,7 +70,7 @@ impl<F: Field> Search<F> {
     /// Whether `mover` wins by starting, unless the allowance runs out first.
     pub(super) fn wins(
         &mut self,
-        (root, mover): (State<F::Key>, Player),
+        (root, mover): Start<F::Key>,
         allowance: Allowance,
         meter: &Meter,
     ) -> Tried<Option<bool>> {
@@ -263,7 +266,7 @@ impl<'r, F: Field> Worker<'_, 'r, F> {
 
     /// The next option of the last node that needs a search, or else whether that node is won.
     #[inline]
-    fn next_option(&mut self) -> Tried<Result<(State<F::Key>, Player), bool>> {
+    fn next_option(&mut self) -> Tried<Result<Start<F::Key>, bool>> {
         let depth = self.line.len();
         let Node { state, mover, floor, .. } = self.line[depth - 1];
         let other = mover.opponent();
