@@ -3,9 +3,8 @@
 import pickle
 from collections.abc import Hashable, Iterator
 
-import pytest
-
 import grundy
+import pytest
 
 Cells = frozenset[tuple[int, int]]
 

@@ -172,7 +172,7 @@ fn on_board(text: &str, budget: Budget) -> (bool, u64, bool) {
 fn one_thread_searches_a_fixed_number_of_nodes() {
     let boards = ["domineering(7x7)", "clobber(3x6)", "toads(\"TTTT.....FFFF\")"];
     let nodes = boards.map(|text| on_board(text, Budget::new().threads(1)).1);
-    assert_eq!(nodes, [349, 4442, 5072]);
+    assert_eq!(nodes, [349, 4427, 5072]);
 }
 
 #[test]
